@@ -1,0 +1,27 @@
+package bytescan
+
+import "math/bits"
+
+const (
+	ones  = 0x0101010101010101
+	highs = 0x8080808080808080
+)
+
+// Word returns the eight bytes at text[i:], the first in the lowest place.
+func Word(text string, i int) uint64 {
+	b := text[i : i+8]
+	return uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
+		uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
+}
+
+// Below returns a word with the top bit set in each byte of w that is less than
+// limit, which must not exceed 128.
+func Below(w uint64, limit byte) uint64 {
+	return ^(((w | highs) - ones*uint64(limit)) | w) & highs
+}
+
+// Equal returns a word with the top bit set in each byte of w that is c.
+func Equal(w uint64, c byte) uint64 { return Below(w^(ones*uint64(c)), 1) }
+
+// First returns the place of the first byte found by [Below] or [Equal].
+func First(found uint64) int { return bits.TrailingZeros64(found) >> 3 }

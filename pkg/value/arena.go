@@ -1,0 +1,210 @@
+package value
+
+import (
+	"strings"
+	"unsafe"
+)
+
+// Change is a way in which a value had to be altered to keep output well-formed.
+type Change uint8
+
+// The changes that are counted.
+const (
+	HalfSurrogate Change = iota // replaced by U+FFFD
+	XMLCharacter                // replaced by U+FFFD
+	XMLName                     // escaped as _xHHHH_
+	Formula                     // given a leading apostrophe
+	changeCount
+)
+
+// Changes counts each kind of [Change].
+type Changes [changeCount]int64
+
+// Arena is the memory for the values of one event. It belongs to one goroutine,
+// and allocates nothing once it has grown to fit. The zero Arena is ready to use.
+type Arena struct {
+	Changes Changes
+
+	chunks  [][]byte // one for each Buffer that is open at the same time
+	open    int
+	pending []Member // the members of composites still being built
+	members []Member
+	nodes   []Node
+}
+
+// Reset frees every value for reuse. It keeps the counts in Changes.
+func (a *Arena) Reset() {
+	for i := range a.chunks {
+		a.chunks[i] = a.chunks[i][:0]
+	}
+	a.open = 0
+	a.pending = a.pending[:0]
+	a.members = a.members[:0]
+	a.nodes = a.nodes[:0]
+}
+
+// Buffer returns an empty slice to append text to and then pass to [Arena.Keep].
+// Pairs of the two calls may nest.
+func (a *Arena) Buffer() []byte {
+	if a.open == len(a.chunks) {
+		a.chunks = append(a.chunks, make([]byte, 0, 1024))
+	}
+	chunk := a.chunks[a.open]
+	a.open++
+	return chunk[len(chunk):]
+}
+
+// Keep returns the text in buf, which lasts until the next Reset.
+func (a *Arena) Keep(buf []byte) string {
+	a.open--
+	chunk := &a.chunks[a.open]
+	if free := (*chunk)[len(*chunk):]; unsafe.SliceData(free) == unsafe.SliceData(buf) {
+		*chunk = (*chunk)[:len(*chunk)+len(buf)]
+	} else {
+		// buf outgrew the chunk and moved to the heap; have room next time.
+		const maxChunk = 1 << 20
+		*chunk = make([]byte, 0, min(2*(cap(*chunk)+len(buf)), maxChunk))
+	}
+	return View(buf)
+}
+
+// Mark begins a list or object. Push its members, then pass the mark to
+// [Arena.List] or [Arena.Object]. Composites under construction may nest.
+func (a *Arena) Mark() int { return len(a.pending) }
+
+// Push adds a member to the innermost composite under construction.
+func (a *Arena) Push(key string, v Value) { a.pending = append(a.pending, Member{key, v}) }
+
+// PushAll is Push for each of members.
+func (a *Arena) PushAll(members []Member) { a.pending = append(a.pending, members...) }
+
+// Pending returns the members pushed since mark, until the next Push.
+func (a *Arena) Pending(mark int) []Member { return a.pending[mark:] }
+
+// Discard abandons the members pushed since mark.
+func (a *Arena) Discard(mark int) { a.pending = a.pending[:mark] }
+
+// Take ends a composite and returns the members pushed since mark.
+func (a *Arena) Take(mark int) []Member {
+	taken := a.pending[mark:]
+	a.pending = a.pending[:mark]
+	if len(taken) == 0 {
+		return nil
+	}
+	if len(taken) > cap(a.members)-len(a.members) {
+		a.members = make([]Member, 0, max(2*cap(a.members), len(taken), 64))
+	}
+	start := len(a.members)
+	a.members = append(a.members, taken...)
+	return a.members[start:len(a.members):len(a.members)]
+}
+
+// List returns the members pushed since mark as a list.
+func (a *Arena) List(mark int) Value { return a.composite(List, a.Take(mark)) }
+
+// Object returns the members pushed since mark, whose keys must differ, as an object.
+func (a *Arena) Object(mark int) Value { return a.composite(Object, a.Take(mark)) }
+
+// ListOf returns a list that uses items without copying them.
+func (a *Arena) ListOf(items []Member) Value { return a.composite(List, items) }
+
+// UniqueObject is [Arena.Object] for keys that may repeat: a repeated key keeps
+// its first place and its last value.
+func (a *Arena) UniqueObject(mark int) Value {
+	members := a.pending[mark:]
+	var index keyIndex
+	kept := 0
+	for _, m := range members {
+		if at := index.find(members[:kept], m.Key); at >= 0 {
+			members[at].Value = m.Value
+			continue
+		}
+		members[kept] = m
+		kept++
+	}
+	a.pending = a.pending[:mark+kept]
+	return a.Object(mark)
+}
+
+// keyIndex finds keys in a list of members that only grows. It searches a short
+// list and hashes a long one.
+type keyIndex map[string]int
+
+func (x *keyIndex) find(members []Member, key string) int {
+	const longList = 48
+	if len(members) < longList {
+		for i := range members {
+			if sameKey(members[i].Key, key) {
+				return i
+			}
+		}
+		return -1
+	}
+	if *x == nil {
+		*x = keyIndex{}
+	}
+	for i := len(*x); i < len(members); i++ {
+		(*x)[members[i].Key] = i
+	}
+	if at, ok := (*x)[key]; ok {
+		return at
+	}
+	return -1
+}
+
+// sameKey is a == b, with the call to compare bytes avoided for most unequal keys.
+func sameKey(a, b string) bool {
+	return len(a) == len(b) && (len(a) == 0 || a[len(a)-1] == b[len(b)-1] && a == b)
+}
+
+// NewNode returns an empty node.
+func (a *Arena) NewNode() *Node {
+	if len(a.nodes) == cap(a.nodes) {
+		a.nodes = make([]Node, 0, max(2*cap(a.nodes), 16))
+	}
+	a.nodes = append(a.nodes, Node{})
+	return &a.nodes[len(a.nodes)-1]
+}
+
+func (a *Arena) composite(kind Kind, members []Member) Value {
+	node := a.NewNode()
+	node.Members = members
+	return Value{kind: kind, node: node}
+}
+
+// Clone returns a copy of v that borrows nothing. The copy of an element has no parent.
+func (v Value) Clone() Value { return v.cloneUnder(nil) }
+
+func (v Value) cloneUnder(parent *Node) Value {
+	v.text = strings.Clone(v.text)
+	if v.node != nil {
+		node := &Node{Name: strings.Clone(v.node.Name), Parent: parent}
+		node.Attrs = cloneMembers(v.node.Attrs, node)
+		node.Members = cloneMembers(v.node.Members, node)
+		v.node = node
+	}
+	return v
+}
+
+func cloneMembers(members []Member, parent *Node) []Member {
+	if len(members) == 0 {
+		return nil
+	}
+	clones := make([]Member, len(members))
+	for i, m := range members {
+		clones[i] = Member{strings.Clone(m.Key), m.Value.cloneUnder(parent)}
+	}
+	return clones
+}
+
+// RepeatedKey returns a key that two of the members pushed since mark have.
+func (a *Arena) RepeatedKey(mark int) (string, bool) {
+	members := a.pending[mark:]
+	var index keyIndex
+	for i := range members {
+		if index.find(members[:i], members[i].Key) >= 0 {
+			return members[i].Key, true
+		}
+	}
+	return "", false
+}
