@@ -1,0 +1,163 @@
+package csv
+
+import (
+	"cmp"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/evmap/evmap/pkg/bytescan"
+	"github.com/evmap/evmap/pkg/format"
+	"github.com/evmap/evmap/pkg/value"
+)
+
+type writer struct {
+	options   format.Options
+	shape     *format.Shape
+	columns   []string // nil if the events give them
+	delimiter string
+	newline   string
+	null      string
+	hasNull   bool
+	guarded   bool
+	digitSafe bool        // no number or bool has the delimiter in it
+	safe      value.Flags // marks strings that need no search for quotes and delimiters
+}
+
+func newWriter(layout format.Layout, options format.Options, delimiter string) (format.Writer, error) {
+	w := &writer{
+		options: options,
+		shape:   layout.Shape,
+		newline: options.Newline(),
+		null:    options.Text("null", ""),
+		hasNull: options.Has("null"),
+		guarded: options.Choice("formulas", "guard") == "guard",
+	}
+	var err error
+	if w.delimiter, err = delimiterOption(options, cmp.Or(delimiter, ",")); err != nil {
+		return nil, err
+	}
+	if w.needsQuotes(w.null) {
+		return nil, options.Errorf("null", "the text for null cannot have a quote, a line break or the delimiter in it")
+	}
+	w.digitSafe = !w.hasNull && strings.Contains(usualDelimiters+" ", w.delimiter)
+	if w.delimiter == "," {
+		w.safe = value.CSVSafe
+	}
+	if w.shape.Object {
+		w.columns, err = w.shape.Columns()
+	}
+	return w, err
+}
+
+func (w *writer) NewEncoder(arena *value.Arena) format.Encoder {
+	if w.columns == nil {
+		return &spoolEncoder{encoder: encoder{w, arena}}
+	}
+	return &encoder{w, arena}
+}
+
+func (w *writer) Open(out io.Writer) format.Sink {
+	if w.columns == nil {
+		return &spoolSink{writer: w, out: out, index: map[string]int{}}
+	}
+	return w.envelope(w.columns).Open(out)
+}
+
+// envelope returns the text around rows that have the given columns.
+func (w *writer) envelope(columns []string) format.Envelope {
+	if !w.options.Switch("header", true) {
+		return w.options.Envelope("", "")
+	}
+	var row []byte
+	for i, name := range columns {
+		if i > 0 {
+			row = append(row, w.delimiter...)
+		}
+		if w.guarded && isFormula(name) {
+			name = "'" + name
+		}
+		// A reader finds the delimiter and the padding in the header.
+		if w.needsQuotes(name) || strings.ContainsAny(name, usualDelimiters) || strings.HasPrefix(name, " ") ||
+			i == 0 && (name == "" && len(columns) == 1 || strings.HasPrefix(name, "\ufeff")) {
+			row = appendQuoted(row, name)
+		} else {
+			row = append(row, name...)
+		}
+	}
+	return w.options.Envelope(string(row)+w.newline, "")
+}
+
+type encoder struct {
+	*writer
+	arena *value.Arena
+}
+
+func (e *encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
+	return append(e.appendRow(dst, record.Holes), e.newline...), nil
+}
+
+func (e *encoder) appendRow(dst []byte, cells []value.Value) []byte {
+	start := len(dst)
+	for i, v := range cells {
+		if i > 0 && len(e.delimiter) == 1 {
+			dst = append(dst, e.delimiter[0])
+		} else if i > 0 {
+			dst = append(dst, e.delimiter...)
+		}
+		if v.IsNull() {
+			dst = append(dst, e.null...)
+			continue
+		}
+		if v.Kind() < value.String && e.digitSafe {
+			dst = append(dst, v.Raw()...)
+			continue
+		}
+		text := e.arena.Text(v)
+		if text != "" && text[0] <= '@' && text[0]-'0' > 9 && e.guarded && isFormula(text) {
+			e.arena.Changes[value.Formula]++
+			text = e.arena.Keep(append(append(e.arena.Buffer(), '\''), text...))
+		}
+		if !v.Has(e.safe) && e.needsQuotes(text) || e.hasNull && text == e.null ||
+			len(cells) == 1 && strings.ContainsAny(text, usualDelimiters) { // or a reader would doubt the header
+			dst = appendQuoted(dst, text)
+		} else {
+			dst = append(dst, text...)
+		}
+	}
+	return e.keepBlankRow(dst, start)
+}
+
+// keepBlankRow quotes the first cell of the row at dst[start:] if it has only
+// blanks and delimiters, so that it is not read as an empty line.
+func (w *writer) keepBlankRow(dst []byte, start int) []byte {
+	row := value.View(dst[start:])
+	if row != "" && row[0] > ' ' && row[0] != w.delimiter[0] || strings.Trim(row, " \t"+w.delimiter) != "" {
+		return dst
+	}
+	first, _, _ := strings.Cut(row, w.delimiter)
+	return slices.Insert(slices.Insert(dst, start+len(first), '"'), start, '"')
+}
+
+func (w *writer) needsQuotes(text string) bool {
+	lead, i := w.delimiter[0], 0
+	for ; i+8 <= len(text); i += 8 {
+		if word := bytescan.Word(text, i); bytescan.Below(word, '\r'+1)|bytescan.Equal(word, '"')|bytescan.Equal(word, lead) != 0 {
+			break
+		}
+	}
+	for ; i < len(text); i++ {
+		if c := text[i]; c == '"' || c == '\n' || c == '\r' || c == lead && strings.HasPrefix(text[i:], w.delimiter) {
+			return true
+		}
+	}
+	return false
+}
+
+func appendQuoted(dst []byte, text string) []byte {
+	dst = append(dst, '"')
+	for i := strings.IndexByte(text, '"'); i >= 0; i = strings.IndexByte(text, '"') {
+		dst, text = append(append(dst, text[:i+1]...), '"'), text[i+1:]
+	}
+	return append(append(dst, text...), '"')
+}

@@ -1,0 +1,374 @@
+package json
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/evmap/evmap/pkg/bytescan"
+	"github.com/evmap/evmap/pkg/format"
+	"github.com/evmap/evmap/pkg/path"
+	"github.com/evmap/evmap/pkg/value"
+)
+
+// SyntaxError is the place where a text stops being JSON.
+type SyntaxError struct {
+	Offset  int
+	Message string
+}
+
+func (e *SyntaxError) Error() string { return e.Message }
+
+// Parser validates JSON and picks the wanted paths from it in the same pass.
+// The zero Parser is ready to use.
+//
+// Its methods take the offset at which something begins, and return the offset
+// at which it ends or else failed.
+type Parser struct {
+	text    string
+	marks   bytescan.Bitmap // quotes, backslashes and control characters
+	slots   []value.Value
+	scratch value.Arena // for keys with escapes
+	depth   int
+
+	copying bool        // inside a list or object that is wanted whole
+	layout  value.Flags // what is known of that composite's text so far
+	keys    []uint64    // hashes of the keys of the open objects inside it
+
+	faultAt  int    // len(text) if the text ended too soon
+	expected string // what should have been there
+}
+
+const failed = -1
+
+// tooDeep stands in Parser.expected for nesting past the limit.
+const tooDeep = "less nesting"
+
+// Parse returns the one JSON value in text.
+func (p *Parser) Parse(text string) (value.Value, error) {
+	p.reset(text)
+	v, end := p.pick(p.space(0), nil, nil, true)
+	if end != failed && p.space(end) < len(text) {
+		end = p.fail(p.space(end), "the end of the text")
+	}
+	if end == failed {
+		return value.Value{}, p.syntaxError()
+	}
+	return v, nil
+}
+
+func (p *Parser) reset(text string) {
+	set := bytescan.NewSet(`"\`, ' ')
+	p.text, p.marks = text, p.marks.Mark(text, &set)
+}
+
+// pick reads the value at i into the slots of want, which may be nil, and also
+// returns it if whole is set.
+func (p *Parser) pick(i int, want *path.Node, slots []value.Value, whole bool) (value.Value, int) {
+	p.slots, p.depth, p.copying, p.keys = slots, 0, false, p.keys[:0]
+	if whole {
+		return p.capture(i, want)
+	}
+	return value.Value{}, p.value(i, want)
+}
+
+func (p *Parser) fail(i int, expected string) int {
+	p.faultAt, p.expected = min(i, len(p.text)), expected
+	return failed
+}
+
+func (p *Parser) syntaxError() *SyntaxError { return newSyntaxError(p.text, p.faultAt, p.expected) }
+
+func newSyntaxError(text string, at int, expected string) *SyntaxError {
+	if expected == tooDeep {
+		return &SyntaxError{at, fmt.Sprintf("JSON is nested more than %d levels deep", format.MaxDepth)}
+	}
+	if at == len(text) {
+		return &SyntaxError{at, "JSON ends too soon: expected " + expected}
+	}
+	found := "a byte that is not UTF-8"
+	if r, _ := utf8.DecodeRuneInString(text[at:]); r != utf8.RuneError {
+		found = value.Quote(string(r))
+	}
+	return &SyntaxError{at, "invalid JSON: expected " + expected + ", found " + found}
+}
+
+// byteAt returns text[i], or 0, which is valid nowhere, past the end.
+func byteAt(text string, i int) byte {
+	if uint(i) < uint(len(text)) {
+		return text[i]
+	}
+	return 0
+}
+
+func isSpace(c byte) bool { return c <= ' ' && (1<<' '|1<<'\n'|1<<'\r'|1<<'\t')>>c&uint64(1) != 0 }
+
+// space skips white space.
+func (p *Parser) space(i int) int {
+	for text := p.text; isSpace(byteAt(text, i)); i++ {
+		p.layout |= value.Spaced
+	}
+	return i
+}
+
+// value reads the value at i, and fills the slots of want unless that is nil.
+func (p *Parser) value(i int, want *path.Node) int {
+	if want == nil || want.Slot == path.NoSlot {
+		return p.validate(i, want)
+	}
+	v, end := p.capture(i, want)
+	p.slots[want.Slot] = v
+	return end
+}
+
+// validate is value without want's own slot.
+func (p *Parser) validate(i int, want *path.Node) int {
+	switch byteAt(p.text, i) {
+	case '{':
+		return p.object(i, want)
+	case '[':
+		return p.list(i)
+	case '"':
+		return p.stringFrom(i + 1)
+	case 't':
+		return p.word(i, "true")
+	case 'f':
+		return p.word(i, "false")
+	case 'n':
+		return p.word(i, "null")
+	}
+	end, ok := value.ScanNumber(p.text, i)
+	switch {
+	case ok:
+		return end
+	case end == i:
+		return p.fail(i, "a value")
+	}
+	return p.fail(end, "a digit")
+}
+
+// capture is validate that also returns the value.
+func (p *Parser) capture(i int, want *path.Node) (value.Value, int) {
+	outerLayout, outerCopying := p.layout, p.copying
+	p.layout, p.copying = 0, true
+	end := p.validate(i, want)
+	layout := p.layout
+	p.layout, p.copying = outerLayout|layout, outerCopying
+	if end == failed {
+		return value.Value{}, failed
+	}
+	switch text := p.text[i:end]; text[0] {
+	case '{':
+		return value.New(value.Object, text, layout), end
+	case '[':
+		return value.New(value.List, text, layout), end
+	case '"':
+		flags := value.JSONSafe
+		if p.marks.Next(i+1) < end-1 {
+			flags |= value.Escaped
+		}
+		return value.New(value.String, text[1:len(text)-1], flags), end
+	case 't', 'f':
+		return value.New(value.Bool, text, 0), end
+	case 'n':
+		return value.NewNull(), end
+	default:
+		return value.NewNumber(text), end
+	}
+}
+
+func (p *Parser) word(i int, word string) int {
+	rest := p.text[i:]
+	if strings.HasPrefix(rest, word) {
+		return i + len(word)
+	}
+	if strings.HasPrefix(word, rest) {
+		i = len(p.text)
+	}
+	return p.fail(i, "a value")
+}
+
+// stringFrom reads the rest of a string, up to and with its closing quote.
+func (p *Parser) stringFrom(i int) int {
+	for text := p.text; ; {
+		i = p.marks.Next(i)
+		switch byteAt(text, i) {
+		case '"':
+			return i + 1
+		case '\\':
+		default:
+			return p.fail(i, "a closing quote")
+		}
+		switch byteAt(text, i+1) {
+		case '"', '\\', '/', 'b', 'f', 'n', 'r', 't':
+			i += 2
+		case 'u':
+			for digit := i + 2; digit < i+6; digit++ {
+				if c := byteAt(text, digit); c-'0' > 9 && c|0x20-'a' > 5 {
+					return p.fail(digit, "a hexadecimal digit")
+				}
+			}
+			i += 6
+		default:
+			return p.fail(i+1, "an escape after the backslash")
+		}
+	}
+}
+
+// key reads a key and its colon, and returns the decoded key and where its value begins.
+func (p *Parser) key(i int) (string, int) {
+	if i = p.space(i); byteAt(p.text, i) != '"' {
+		return "", p.fail(i, "a key in quotes")
+	}
+	quoted, end := p.capture(i, nil)
+	if end == failed {
+		return "", failed
+	}
+	if end = p.space(end); byteAt(p.text, end) != ':' {
+		return "", p.fail(end, `":"`)
+	}
+	key := quoted.Raw()
+	if quoted.Has(value.Escaped) {
+		p.scratch.Reset()
+		key = p.scratch.Text(quoted)
+	}
+	return key, end + 1
+}
+
+// object is the hot loop. It handles a plain key, a plain string and a number
+// itself, and calls out for anything else.
+func (p *Parser) object(i int, want *path.Node) int {
+	if p.depth++; p.depth > format.MaxDepth {
+		return p.fail(i, tooDeep)
+	}
+	text, marks := p.text, p.marks
+	if i = p.space(i + 1); byteAt(text, i) == '}' {
+		p.depth--
+		return i + 1
+	}
+	var seen keySet
+	seen.start = len(p.keys)
+	for {
+		var key string
+		end := 0
+		if byteAt(text, i) == '"' {
+			end = marks.Next(i + 1)
+		}
+		if end > 0 && end+1 < len(text) && text[end] == '"' && text[end+1] == ':' {
+			key, i = text[i+1:end], end+2
+		} else if key, i = p.key(i); i == failed {
+			return failed
+		}
+		if p.copying {
+			p.noteKey(&seen, key)
+		}
+		var field *path.Node
+		if want != nil {
+			field = want.Child(key)
+		}
+		slot := path.NoSlot
+		if field != nil {
+			slot = field.Slot
+			for _, below := range field.Below {
+				p.slots[below] = value.Value{} // the last of repeated keys wins
+			}
+		}
+
+		c := byteAt(text, i)
+		if c <= ' ' {
+			i = p.space(i)
+			c = byteAt(text, i)
+		}
+		plain := false
+		if c == '"' {
+			if end = marks.Next(i + 1); byteAt(text, end) == '"' {
+				if slot != path.NoSlot {
+					p.slots[slot] = value.New(value.String, text[i+1:end], value.JSONSafe)
+				}
+				plain, end = true, end+1
+			}
+		} else if c <= '9' {
+			if end, plain = value.ScanNumber(text, i); plain && slot != path.NoSlot {
+				p.slots[slot] = value.NewNumber(text[i:end])
+			}
+		}
+		if plain {
+			i = end
+		} else if i = p.value(i, field); i == failed {
+			return failed
+		}
+
+		if c = byteAt(text, i); c <= ' ' {
+			i = p.space(i)
+			c = byteAt(text, i)
+		}
+		switch i++; c {
+		case ',':
+			if byteAt(text, i) <= ' ' {
+				i = p.space(i)
+			}
+		case '}':
+			p.depth--
+			p.keys = p.keys[:seen.start]
+			return i
+		default:
+			return p.fail(i-1, `"," or "}"`)
+		}
+	}
+}
+
+func (p *Parser) list(i int) int {
+	if p.depth++; p.depth > format.MaxDepth {
+		return p.fail(i, tooDeep)
+	}
+	if i = p.space(i + 1); byteAt(p.text, i) == ']' {
+		p.depth--
+		return i + 1
+	}
+	for {
+		if i = p.validate(i, nil); i == failed {
+			return failed
+		}
+		switch i = p.space(i); byteAt(p.text, i) {
+		case ',':
+			i = p.space(i + 1)
+		case ']':
+			p.depth--
+			return i + 1
+		default:
+			return p.fail(i, `"," or "]"`)
+		}
+	}
+}
+
+// keySet is the keys of one object that is being copied: a Bloom filter in
+// front of the hashes in Parser.keys[start:].
+type keySet struct {
+	filter [4]uint64
+	start  int
+}
+
+// noteKey marks the text as untidy if key may have come before in its object.
+// A false alarm only costs time, since untidy text is rebuilt with exact comparisons.
+func (p *Parser) noteKey(seen *keySet, key string) {
+	hash := uint64(len(key))
+	if len(key) >= 8 {
+		hash += bytescan.Word(key, 0)*31 + bytescan.Word(key, len(key)-8)
+	} else {
+		for i := range len(key) {
+			hash = hash<<8 | uint64(key[i])
+		}
+	}
+	place := hash * 0x9e3779b97f4a7c15 >> 56
+	word, bit := &seen.filter[place/64], uint64(1)<<(place%64)
+	if *word&bit != 0 {
+		const mostSearched = 512
+		if earlier := p.keys[seen.start:]; len(earlier) > mostSearched || slices.Contains(earlier, hash) {
+			p.layout |= value.Untidy
+			return
+		}
+	}
+	*word |= bit
+	p.keys = append(p.keys, hash)
+}

@@ -1,0 +1,133 @@
+package text
+
+import (
+	"strings"
+
+	"github.com/evmap/evmap/pkg/format"
+	"github.com/evmap/evmap/pkg/path"
+	"github.com/evmap/evmap/pkg/regex"
+	"github.com/evmap/evmap/pkg/value"
+)
+
+type reader struct {
+	format.Demand
+	separated bool
+	infer     bool
+	pattern   *regex.Regexp
+	groups    []group
+}
+
+// group is a named group of the pattern.
+type group struct {
+	name  string
+	index int
+	slot  int
+}
+
+func newReader(demand format.Demand, options format.Options) (format.Reader, error) {
+	r := &reader{Demand: demand, separated: options.Has("separator"), infer: options.Switch("infer", false)}
+	if !options.Has("pattern") {
+		return r, nil
+	}
+	var err error
+	if r.pattern, err = regex.Compile(options.Text("pattern", "")); err != nil {
+		return nil, options.Errorf("pattern", "pattern: %v", err)
+	}
+	for index, name := range r.pattern.Names() {
+		if name == "" {
+			continue
+		}
+		g := group{name, index, path.NoSlot}
+		if node := demand.Fields.Root.Child(name); node != nil {
+			g.slot = node.Slot
+		}
+		r.groups = append(r.groups, g)
+	}
+	return r, nil
+}
+
+func (r *reader) Cut(text string, _ format.State) int { return format.AfterLastLine(text) }
+
+func (r *reader) NewScanner(arena *value.Arena) format.Scanner {
+	return &scanner{reader: r, arena: arena, lines: format.Lines{Limit: r.MaxEventSize, Whole: r.separated}}
+}
+
+type scanner struct {
+	*reader
+	arena  *value.Arena
+	lines  format.Lines
+	text   string
+	bounds []int
+}
+
+// skipping is the only state besides nil: within a line that was too long.
+type skipping struct{}
+
+func (skipping) Equal(other format.State) bool { return other == skipping{} }
+
+func (s *scanner) Reset(text string, state format.State, last bool) {
+	s.text = text
+	s.lines.Reset(text, state != nil, last)
+}
+
+func (s *scanner) Rest() (int, format.State) {
+	if s.lines.Skipping {
+		return s.lines.Pos, skipping{}
+	}
+	return s.lines.Pos, nil
+}
+
+func (s *scanner) Next(event *format.Event) error {
+	start, end, err := s.lines.Next()
+	if err != nil {
+		return err
+	}
+	line := s.text[start:end]
+	event.Source = line
+	if s.separated && strings.IndexByte(line, '\r') >= 0 {
+		line = strings.ReplaceAll(strings.ReplaceAll(line, "\r\n", "\n"), "\r", "\n")
+	}
+	if s.pattern == nil {
+		event.Value = value.NewString(line)
+		return nil
+	}
+	var matched bool
+	if s.bounds, matched = s.pattern.Find(s.bounds, line); !matched {
+		return format.Reject(s.text, start, end, "%s does not match the pattern", value.Quote(line))
+	}
+	mark := s.arena.Mark()
+	for _, g := range s.groups {
+		field := value.NewNull()
+		if from, to := s.bounds[2*g.index], s.bounds[2*g.index+1]; from >= 0 && s.infer {
+			field = value.Infer(line[from:to])
+		} else if from >= 0 {
+			field = value.NewString(line[from:to])
+		}
+		if g.slot != path.NoSlot && (!field.IsNull() || event.Slots[g.slot].IsNull()) {
+			event.Slots[g.slot] = field
+		}
+		if s.Whole {
+			s.push(mark, g.name, field)
+		}
+	}
+	if s.Whole && len(s.groups) > 0 {
+		event.Value = s.arena.Object(mark)
+	} else {
+		event.Value = value.NewString(line)
+	}
+	return nil
+}
+
+// push adds a field. Of groups that share a name, the one that took part counts.
+func (s *scanner) push(mark int, name string, field value.Value) {
+	fields := s.arena.Pending(mark)
+	for i := range fields {
+		if fields[i].Key == name {
+			if !field.IsNull() {
+				fields[i].Value = field
+			}
+			return
+		}
+	}
+	s.arena.Push(name, field)
+}

@@ -1,0 +1,129 @@
+package xml
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/evmap/evmap/pkg/format"
+	"github.com/evmap/evmap/pkg/path"
+	"github.com/evmap/evmap/pkg/value"
+)
+
+// lookahead is the search of one element for the fields of $root or $parent. It
+// stops at the events if it has all the fields by then, and otherwise reads
+// past them, which holds them back.
+type lookahead struct {
+	event    path.Step
+	known    []bool // by slot: found, or certain not to come
+	children bool   // more than attributes is wanted
+	eventsAt int    // where the first event may begin
+	stopped  bool
+}
+
+// opened notes that the attributes of an element are known.
+func (l *lookahead) opened(want *path.Node) {
+	if want == nil {
+		return
+	}
+	for _, child := range want.Children {
+		if strings.HasPrefix(child.Name(), "@") {
+			l.learn(child)
+		}
+	}
+}
+
+// closed notes that an element has been read to its end.
+func (l *lookahead) closed(want *path.Node) {
+	if want != nil && want.Use&path.Many == 0 && !l.stopped {
+		l.children = true
+		l.learn(want)
+	}
+}
+
+func (l *lookahead) learn(want *path.Node) {
+	if want.Slot != path.NoSlot {
+		l.known[want.Slot] = true
+	}
+	for _, slot := range want.Below {
+		l.known[slot] = true
+	}
+}
+
+// stopsAt reports whether the search is over at a child element. It goes on to
+// the first event, so that a repeated field ahead of it is noticed.
+func (l *lookahead) stopsAt(i int, name string) bool {
+	_, local := value.SplitName(name)
+	event := l.event.Match == path.Any || name == l.event.Name || local == l.event.Name
+	if event {
+		l.eventsAt = min(l.eventsAt, i)
+	}
+	l.stopped = (event || !l.children) && !slices.Contains(l.known, false)
+	return l.stopped
+}
+
+// peek returns the element at i with the wanted fields, and does not use it up.
+func (s *scanner) peek(i int, want *path.Set) (value.Value, error) {
+	ahead := lookahead{event: s.Each[len(s.Each)-1], known: make([]bool, len(want.Paths)), eventsAt: len(s.text)}
+	s.parser.ahead = &ahead
+	element, end := s.read(i, &want.Root, false, &s.scopes)
+	s.parser.ahead = nil
+	switch reach := s.reach(end); {
+	case reach-ahead.eventsAt > s.MaxEventSize || reach-i > max(s.MaxEventSize, format.MaxSkipped):
+		return element, format.TooLate(i, s.MaxEventSize)
+	case end == failed:
+		return element, s.broken()
+	case s.parser.entity != "" && hasText(element, func(text string) bool { return strings.ContainsRune(text, utf8.RuneError) }):
+		return element, format.Fail(i, "%s", s.parser.entityMessage())
+	case hasText(element, func(text string) bool { return !utf8.ValidString(text) }):
+		return element, format.Fail(i, format.InvalidText)
+	}
+	return element, nil
+}
+
+// hasText reports whether any name or text in v passes the test.
+func hasText(v value.Value, test func(string) bool) bool {
+	inside := func(m value.Member) bool { return test(m.Key) || hasText(m.Value, test) }
+	return test(v.Raw()) || v.Node() != nil && (slices.ContainsFunc(v.Node().Attrs, inside) || slices.ContainsFunc(v.Node().Members, inside))
+}
+
+// rootPaths returns the paths of $root as seen from inside the root element,
+// whose name they may or may not begin with.
+func (s *scanner) rootPaths(name string) *path.Set {
+	if s.rootName == name {
+		return s.inRoot
+	}
+	s.rootName, s.inRoot = strings.Clone(name), path.NewSet()
+	_, local := value.SplitName(name)
+	for _, node := range s.Root.Paths {
+		keys := node.Keys
+		if len(keys) > 0 && (keys[0] == name || keys[0] == local) {
+			keys = keys[1:]
+		}
+		s.inRoot.Add(keys, node.Use)
+	}
+	return s.inRoot
+}
+
+// hasBareSibling reports whether an element called name, without a prefix,
+// follows among the siblings from i on. It looks no further than format.MaxHeld.
+func (s *scanner) hasBareSibling(i int, name string) (bool, error) {
+	p := &s.parser
+	for start := i; ; {
+		if byteAt(s.text, i) == '<' && byteAt(s.text, i+1) == '/' {
+			return false, nil
+		}
+		if end := nameEnd(s.text, i+1); end < len(s.text) && s.text[i+1:end] == name {
+			return true, nil
+		}
+		if _, i = s.read(i, nil, false, s.arena); i != failed {
+			_, i = p.run(i, false)
+		}
+		switch {
+		case s.reach(i)-start > format.MaxHeld || i == failed && !s.cutOff():
+			return false, nil
+		case i == failed:
+			return false, s.broken()
+		}
+	}
+}

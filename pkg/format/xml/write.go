@@ -1,0 +1,147 @@
+package xml
+
+import (
+	"errors"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/evmap/evmap/pkg/format"
+	"github.com/evmap/evmap/pkg/mapping"
+	"github.com/evmap/evmap/pkg/value"
+)
+
+type writer struct {
+	envelope  format.Envelope
+	templates []template
+
+	event    *field
+	depth    int // of an event
+	indent   string
+	newline  string
+	prefixes []string // those that the text before the events declares
+}
+
+// field is an element or attribute whose name the mapping fixes.
+type field struct {
+	name        string
+	open, close string // the tags of a hole
+	hole        int    // -1 for an object
+	attributes  []*field
+	children    []*field // with #text, whose name is empty
+	mixed       bool     // has text, so its children cannot be indented
+	prefixes    []string // those declared here and above
+}
+
+func newWriter(layout format.Layout, options format.Options) (format.Writer, error) {
+	w := &writer{newline: options.Newline()}
+	var faults mapping.Diagnostics
+	var err error
+	w.indent, err = options.Indent()
+	faults.Add(mapping.Pos{}, err)
+	if before := options.Text("before", ""); before != "" {
+		for _, match := range regexp.MustCompile(`\sxmlns:([^\s=]+)\s*=`).FindAllStringSubmatch(before, -1) {
+			w.prefixes = append(w.prefixes, match[1])
+		}
+	}
+	root, item := options.Text("root", "root"), options.Text("item", "event")
+	for _, option := range [][2]string{{"root", root}, {"item", item}} {
+		if !isName(option[1], w.prefixes) {
+			faults.Add(mapping.Pos{}, options.Errorf(option[0], "%s must be the name of an XML element, not %s", option[0], value.Quote(option[1])))
+		}
+	}
+	w.envelope = options.Envelope("", "")
+	if options.Switch("wrap", true) && (layout.Shape != nil || options.Has("root")) {
+		w.envelope, w.depth = options.Envelope("<"+root+">"+w.newline, "</"+root+">"+w.newline), 1
+	}
+	if len(faults) == 0 {
+		faults.Add(mapping.Pos{}, checkEnvelope(w.envelope, options))
+	}
+	if len(faults) > 0 {
+		return nil, faults.Err()
+	}
+
+	if layout.Shape != nil {
+		holes := 0
+		w.event = compileField(item, layout.Shape, w.prefixes, &holes, &faults)
+	}
+	for _, source := range layout.Templates {
+		t, err := compileTemplate(source, options, w.envelope.Head, w.envelope.Tail)
+		faults.Add(source.Pos, err)
+		w.templates = append(w.templates, t)
+	}
+	encoding := strings.ToUpper(options.Text("encoding", "UTF-8"))
+	if (options.Switch("declaration", false) || encoding != "UTF-8" && encoding != "UTF8") && !strings.HasPrefix(w.envelope.Head, "<?xml ") {
+		w.envelope.Head = `<?xml version="1.0" encoding="` + encoding + `"?>` + w.newline + w.envelope.Head
+	}
+	return w, faults.Err()
+}
+
+// checkEnvelope makes sure that the text around the events is well-formed.
+func checkEnvelope(envelope format.Envelope, options format.Options) error {
+	if !options.Has("before") && !options.Has("after") {
+		return nil
+	}
+	sample := envelope.Head + "<event/>" + envelope.Tail
+	_, err := new(Parser).parseAll(new(value.Arena), sample)
+	if syntax, ok := errors.AsType[*SyntaxError](err); ok {
+		option := "before"
+		if syntax.Offset > len(envelope.Head) && options.Has("after") || !options.Has("before") {
+			option = "after"
+		}
+		return options.Errorf(option, "before and after are not well-formed around the events: %s", strings.TrimPrefix(syntax.Message, "invalid XML: "))
+	}
+	if in, ok := contextAt(sample, len(envelope.Head)); !ok || in != inContent {
+		return options.Errorf("before", "before must end where an element can begin")
+	}
+	return nil
+}
+
+// compileField checks the names in a shape and numbers its holes.
+func compileField(name string, shape *format.Shape, prefixes []string, holes *int, faults *mapping.Diagnostics) *field {
+	for _, inner := range shape.Fields {
+		if prefix, ok := declaredPrefix(strings.TrimPrefix(inner.Key, "@")); ok && inner.Key[0] == '@' {
+			prefixes = append(slices.Clip(prefixes), prefix)
+		}
+	}
+	f := &field{name: name, open: "<" + name + ">", close: "</" + name + ">", hole: -1, prefixes: prefixes}
+	if !shape.Object {
+		f.hole = *holes
+		*holes++
+	}
+	for _, item := range shape.Items {
+		compileField(name, item, prefixes, new(int), faults)
+	}
+	for _, inner := range shape.Fields {
+		key, isAttribute := strings.CutPrefix(inner.Key, "@")
+		compiled := compileField(key, inner, prefixes, holes, faults)
+		legal := isName(key, compiled.prefixes)
+		switch {
+		case isAttribute:
+			f.attributes, legal = append(f.attributes, compiled), isAttributeName(key, prefixes)
+		case key == value.TextKey:
+			f.children, f.mixed, compiled.name, legal = append(f.children, compiled), true, "", true
+		default:
+			f.children = append(f.children, compiled)
+		}
+		switch prefix, _ := value.SplitName(key); {
+		case inner.Object && (isAttribute || key == value.TextKey):
+			faults.Addf(inner.Pos, "%s is text in XML, and cannot have fields", value.Quote(inner.Key))
+		case !legal && isName(key, []string{prefix}):
+			faults.Addf(inner.Pos, "the prefix of %s is not declared; add a field \"@xmlns:%s\"", value.Quote(inner.Key), prefix)
+		case !legal:
+			faults.Addf(inner.Pos, "%s is not a legal name in XML", value.Quote(inner.Key))
+		}
+	}
+	return f
+}
+
+func (w *writer) Open(out io.Writer) format.Sink { return w.envelope.Open(out) }
+
+func (w *writer) NewEncoder(arena *value.Arena) format.Encoder {
+	if w.event == nil {
+		return &templateEncoder{w.templates, arena}
+	}
+	return &encoder{writer: w, arena: arena}
+}
