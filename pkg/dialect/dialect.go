@@ -1,0 +1,38 @@
+// Package dialect loads mapping files. It tells the dialects apart by content,
+// and each of the folders below it translates one into the one model.
+package dialect
+
+import (
+	"path/filepath"
+
+	"github.com/evmap/evmap/pkg/dialect/native"
+	"github.com/evmap/evmap/pkg/fileio"
+	"github.com/evmap/evmap/pkg/mapping"
+)
+
+// Options are what some dialects need to know besides the file.
+type Options struct {
+	// Stream is a file or folder of WSO2 stream definitions.
+	Stream string
+	// Registry is the folder of WSO2 registry templates. The default is the mapping's.
+	Registry string
+	// Pipeline picks the Siddhi stream or the mapper pipeline, where there are several.
+	Pipeline string
+}
+
+// Load reads a mapping file of any dialect.
+//
+// If the error is [mapping.Diagnostics], there may be a mapping too. It lacks
+// the faulty parts, and is only good for finding the faults in the others.
+func Load(name string, options Options) (*mapping.Mapping, error) {
+	text, err := fileio.ReadText(name)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(&mapping.Source{Name: name, Text: text}, filepath.Dir(name), options)
+}
+
+// Parse is Load for text in memory. The files that it names are looked for from dir.
+func Parse(source *mapping.Source, dir string, _ Options) (*mapping.Mapping, error) {
+	return native.Parse(source, dir)
+}

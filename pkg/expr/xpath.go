@@ -1,0 +1,174 @@
+package expr
+
+import (
+	"strings"
+
+	"github.com/evmap/evmap/pkg/path"
+	"github.com/evmap/evmap/pkg/value"
+)
+
+func xpathFunction() Function {
+	return Function{
+		Name: "xpath", Params: "x?, path",
+		Help: "The first match or the value of an XPath 1.0 expression, from the event or from x. It sees the event and its ancestors, but no other event.",
+		Examples: examplesOn(`<order id="7"><line>a</line><line>b</line></order>`,
+			`xpath('line')`, `"a"`, `xpath('/order/@id')`, `"7"`, `xpath('count(//line)')`, `2`),
+		build: buildXPath,
+	}
+}
+
+func buildXPath(c *call) Expr {
+	query, index, ok := c.query()
+	if !ok {
+		return constant(value.Value{})
+	}
+	all := c.eachCall == c.node
+	search, err := c.xpathSearch(query, all)
+	if err != nil {
+		return c.fault(index, err)
+	}
+	f, context := c.Frame, c.path(c.subject(nil), single)
+	if c.FromReader {
+		c.Needs.Event = true // the path can lead out of an item of $each
+	}
+	return c.watchResult(c.node, Expr{Eval: func() value.Value {
+		element := context.Eval()
+		if element.Kind() != value.Element {
+			if element.IsNull() {
+				return element
+			}
+			return f.misfit(element, "is not XML, which xpath needs")
+		}
+		return search(f.topOf(element), element)
+	}})
+}
+
+// topOf returns the event that element is in, or else element itself.
+func (f *Frame) topOf(element value.Value) value.Value {
+	for _, top := range []value.Value{f.top, f.Event} {
+		for node := element.Node(); node != nil && top.Kind() == value.Element; node = node.Parent {
+			if node == top.Node() {
+				return top
+			}
+		}
+	}
+	return element
+}
+
+// xpathSearch compiles a query that is evaluated at context, inside the event
+// top. With all, nodes come back as a list, and otherwise as the first.
+func (c *Compiler) xpathSearch(query string, all bool) (func(top, context value.Value) value.Value, error) {
+	plain, isPlain := c.plainXPath(query)
+	if !isPlain || all {
+		return c.libraryXPath(query, all)
+	}
+	return func(top, context value.Value) value.Value {
+		if !plain.absolute {
+			return plain.find(context, path.Start)
+		}
+		if top.Node().Name == "" {
+			return plain.find(top, path.Start)
+		}
+		at, found := plain.fromDocument(top.Node().Parent)
+		if found.Kind() != value.Missing {
+			return found
+		}
+		return plain.find(top, plain.pattern.Advance(at, top.Node()))
+	}, nil
+}
+
+// plainPath is an XPath of names only, which needs no library.
+type plainPath struct {
+	absolute  bool
+	pattern   path.Pattern
+	attribute *path.Step
+}
+
+func (c *Compiler) plainXPath(query string) (plainPath, bool) {
+	query = strings.TrimSpace(query)
+	p := plainPath{absolute: strings.HasPrefix(query, "/")}
+	if !p.absolute {
+		query = "/" + strings.TrimPrefix(query, "./")
+	}
+	for query != "" {
+		var s path.Step
+		query, s.Deep = strings.CutPrefix(query[1:], "/")
+		end := strings.IndexByte(query+"/", '/')
+		name, isAttribute := strings.CutPrefix(query[:end], "@")
+		prefix, local := value.SplitName(name)
+		switch uri, bound := c.Namespaces[prefix]; {
+		case name == "*" && !isAttribute:
+			s.Match = path.Any
+		case !isXMLName(local) || prefix != "" && !isXMLName(prefix) || len(p.pattern) == path.MaxSteps:
+			return p, false
+		case bound && prefix != "":
+			s.Name, s.Match, s.Space = local, path.ByNamespace, uri
+		default:
+			s.Name, s.Match = name, path.Exact
+		}
+		if query = query[end:]; isAttribute {
+			p.attribute = &s
+			return p, query == "" && !s.Deep && !strings.HasPrefix(name, "xmlns")
+		}
+		p.pattern = append(p.pattern, s)
+	}
+	return p, true
+}
+
+func isXMLName(name string) bool {
+	for i, r := range name {
+		if !isNameStart(r) && (i == 0 || !isNamePart(r) && r != '-' && r != '.') {
+			return false
+		}
+	}
+	return name != ""
+}
+
+// fromDocument follows the path down to an ancestor of the event. It returns
+// the progress there, and any match on the way.
+func (p *plainPath) fromDocument(ancestor *value.Node) (path.Progress, value.Value) {
+	if ancestor == nil || ancestor.Name == "" {
+		return path.Start, value.Value{}
+	}
+	at, found := p.fromDocument(ancestor.Parent)
+	if at = p.pattern.Advance(at, ancestor); found.Kind() == value.Missing && p.attribute != nil && p.pattern.Complete(at) {
+		found = p.attributeOf(ancestor)
+	}
+	return at, found
+}
+
+// find returns the first match at or in an element that the path has reached with the given progress.
+func (p *plainPath) find(element value.Value, at path.Progress) value.Value {
+	if p.pattern.Complete(at) {
+		if p.attribute == nil {
+			return element
+		}
+		if v := p.attributeOf(element.Node()); v.Kind() != value.Missing {
+			return v
+		}
+	}
+	if !p.pattern.Continues(at) {
+		return value.Value{}
+	}
+	children := element.Node().Members
+	for i := range children {
+		if child := children[i].Value; children[i].Key != "" {
+			if next := p.pattern.Advance(at, child.Node()); next != 0 {
+				if v := p.find(child, next); v.Kind() != value.Missing {
+					return v
+				}
+			}
+		}
+	}
+	return value.Value{}
+}
+
+func (p *plainPath) attributeOf(element *value.Node) value.Value {
+	for _, attr := range element.Attrs {
+		// An attribute without a prefix is in no namespace.
+		if p.attribute.Matches(&value.Node{Name: attr.Key, Parent: element}) && (p.attribute.Match == path.Exact || strings.Contains(attr.Key, ":")) {
+			return attr.Value
+		}
+	}
+	return value.Value{}
+}

@@ -1,0 +1,182 @@
+package expr
+
+import (
+	"cmp"
+	stdxml "encoding/xml"
+	"slices"
+
+	"github.com/antchfx/xmlquery"
+	"github.com/antchfx/xpath"
+
+	"github.com/evmap/evmap/pkg/value"
+)
+
+// xmlTree is an event and its ancestors as xmlquery nodes. All the XPath
+// expressions of a mapping share it, and its nodes are reused.
+type xmlTree struct {
+	generation uint64
+	top        *value.Node
+	nodes      []*xmlquery.Node // in document order; each has its index as its LineNumber
+	values     []value.Value    // by the same index
+}
+
+// at returns a navigator at the element context, inside the event top.
+func (t *xmlTree) at(f *Frame, top, context value.Value) xpath.NodeNavigator {
+	if t.top != top.Node() || t.generation != f.Generation {
+		t.top, t.generation, t.values = top.Node(), f.Generation, t.values[:0]
+		document := t.add(nil, xmlquery.DocumentNode, top)
+		if t.top.Name == "" {
+			t.addChildren(document, top)
+		} else {
+			t.addChildren(t.addElement(t.addAncestors(document, t.top.Parent), top), top)
+		}
+	}
+	index := 1 + slices.IndexFunc(t.values[1:], func(v value.Value) bool { return v.Node() == context.Node() })
+	return &navigator{document: t.nodes[0], node: t.nodes[index], attribute: -1}
+}
+
+func (t *xmlTree) add(parent *xmlquery.Node, kind xmlquery.NodeType, v value.Value) *xmlquery.Node {
+	index := len(t.values)
+	if index == len(t.nodes) {
+		t.nodes = append(t.nodes, new(xmlquery.Node))
+	}
+	node := t.nodes[index]
+	*node = xmlquery.Node{Type: kind, LineNumber: index, Attr: node.Attr[:0]}
+	if t.values = append(t.values, v); parent != nil {
+		xmlquery.AddChild(parent, node)
+	}
+	return node
+}
+
+func (t *xmlTree) addAncestors(document *xmlquery.Node, ancestor *value.Node) *xmlquery.Node {
+	if ancestor == nil || ancestor.Name == "" {
+		return document
+	}
+	// Without its other children, since those may be events.
+	bare := value.NewElement(&value.Node{Name: ancestor.Name, Attrs: ancestor.Attrs, Parent: ancestor.Parent}, "", value.Whole)
+	return t.addElement(t.addAncestors(document, ancestor.Parent), bare)
+}
+
+func (t *xmlTree) addElement(parent *xmlquery.Node, element value.Value) *xmlquery.Node {
+	node, source := t.add(parent, xmlquery.ElementNode, element), element.Node()
+	node.Prefix, node.Data = value.SplitName(source.Name)
+	node.NamespaceURI = source.Namespace(node.Prefix)
+	for _, attr := range source.Attrs {
+		prefix, local := value.SplitName(attr.Key)
+		if prefix == "xmlns" || attr.Key == "xmlns" {
+			continue
+		}
+		converted := xmlquery.Attr{Name: stdxml.Name{Space: prefix, Local: local}, Value: attr.Value.Raw()}
+		if prefix != "" {
+			converted.NamespaceURI = source.Namespace(prefix)
+		}
+		node.Attr = append(node.Attr, converted)
+	}
+	return node
+}
+
+func (t *xmlTree) addChildren(node *xmlquery.Node, element value.Value) {
+	if text := element.Raw(); text != "" {
+		t.add(node, xmlquery.TextNode, value.NewString(text)).Data = text
+	}
+	for _, child := range element.Node().Members {
+		if child.Key == "" {
+			t.add(node, xmlquery.TextNode, child.Value).Data = child.Value.Raw()
+		} else {
+			t.addChildren(t.addElement(node, child.Value), child.Value)
+		}
+	}
+}
+
+// navigator moves through an xmlTree. Unlike xmlquery's own, it can start below
+// the document, gives the document its text, and does not skip white space.
+type navigator struct {
+	document, node *xmlquery.Node
+	attribute      int // -1 at the node itself
+}
+
+func (n *navigator) NodeType() xpath.NodeType {
+	switch {
+	case n.attribute >= 0:
+		return xpath.AttributeNode
+	case n.node.Type == xmlquery.ElementNode:
+		return xpath.ElementNode
+	case n.node.Type == xmlquery.TextNode:
+		return xpath.TextNode
+	}
+	return xpath.RootNode
+}
+
+// name returns the prefix, local name and namespace.
+func (n *navigator) name() (prefix, local, uri string) {
+	if n.attribute >= 0 {
+		attr := &n.node.Attr[n.attribute]
+		return attr.Name.Space, attr.Name.Local, attr.NamespaceURI
+	}
+	if n.node.Type != xmlquery.ElementNode {
+		return "", "", ""
+	}
+	return n.node.Prefix, n.node.Data, n.node.NamespaceURI
+}
+
+func (n *navigator) Prefix() string       { prefix, _, _ := n.name(); return prefix }
+func (n *navigator) LocalName() string    { _, local, _ := n.name(); return local }
+func (n *navigator) NamespaceURL() string { _, _, uri := n.name(); return uri }
+
+func (n *navigator) Value() string {
+	switch child := n.node.FirstChild; {
+	case n.attribute >= 0:
+		return n.node.Attr[n.attribute].Value
+	case child != nil && child == n.node.LastChild && child.Type == xmlquery.TextNode:
+		return child.Data
+	}
+	return n.node.InnerText()
+}
+
+func (n *navigator) Copy() xpath.NodeNavigator { return new(*n) }
+
+func (n *navigator) MoveToRoot() { n.node, n.attribute = n.document, -1 }
+
+func (n *navigator) MoveToParent() bool {
+	if n.attribute >= 0 {
+		n.attribute = -1
+		return true
+	}
+	return n.move(n.node.Parent)
+}
+
+func (n *navigator) MoveToNextAttribute() bool {
+	if n.attribute+1 >= len(n.node.Attr) {
+		return false
+	}
+	n.attribute++
+	return true
+}
+
+func (n *navigator) MoveToChild() bool    { return n.move(n.node.FirstChild) }
+func (n *navigator) MoveToNext() bool     { return n.move(n.node.NextSibling) }
+func (n *navigator) MoveToPrevious() bool { return n.move(n.node.PrevSibling) }
+func (n *navigator) MoveToFirst() bool {
+	return n.node.PrevSibling != nil && n.move(n.node.Parent.FirstChild)
+}
+
+func (n *navigator) move(to *xmlquery.Node) bool {
+	if n.attribute >= 0 || to == nil {
+		return false
+	}
+	n.node = to
+	return true
+}
+
+func (n *navigator) MoveTo(other xpath.NodeNavigator) bool {
+	to, ok := other.(*navigator)
+	if ok {
+		*n = *to
+	}
+	return ok
+}
+
+// compareOrder compares the places of two nodes in the document.
+func compareOrder(a, b navigator) int {
+	return cmp.Or(a.node.LineNumber-b.node.LineNumber, a.attribute-b.attribute)
+}
