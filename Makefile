@@ -1,0 +1,44 @@
+GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+FUZZTIME ?= 30s
+
+export CGO_ENABLED = 0
+
+.PHONY: build install test test-race test-databases test-spark fuzz lint docs bench dist clean
+
+build: ## bin/evmap
+	go build -trimpath -o bin/evmap ./cmd/evmap
+
+install: ## into Go's bin folder
+	go install -trimpath ./cmd/evmap
+
+test: ## all that needs only Go
+	go test ./...
+
+test-race: ## the concurrent parts under the race detector; needs a C compiler
+	CGO_ENABLED=1 go test -race ./pkg/engine/... ./pkg/cli/...
+
+test-databases: ## against throwaway MariaDB and PostgreSQL servers
+	scripts/test-databases.sh
+
+test-spark: build ## as a stage of Apache Spark
+	scripts/test-spark.sh
+
+fuzz: ## every fuzz target, each for FUZZTIME
+	scripts/fuzz.sh $(FUZZTIME)
+
+lint:
+	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
+	go vet ./...
+	$(GOLANGCI_LINT) run ./...
+
+docs: ## the generated pages of the manual
+	go run ./scripts/gendocs
+
+bench: build ## evmap beside its peers
+	go run ./scripts/bench $(BENCH)
+
+dist: ## release archives in dist/
+	scripts/dist.sh
+
+clean:
+	rm -rf bin dist

@@ -1,0 +1,13 @@
+// Command evmap reads events, applies a mapping, and writes events.
+package main
+
+import (
+	"context"
+	"os"
+
+	"github.com/evmap/evmap/pkg/cli"
+)
+
+func main() {
+	os.Exit(cli.Main(context.Background(), os.Args[1:], cli.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}))
+}

@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evmap/evmap/pkg/engine"
+	"github.com/evmap/evmap/pkg/mapping"
+)
+
+func newCheckCommand(streams Streams) *cobra.Command {
+	var flags mappingFlags
+	cmd := &cobra.Command{
+		Use:     "check MAPPING...",
+		Short:   "Load mappings and report what is wrong with them",
+		Example: "evmap check orders.yaml eventpublishers/*.xml",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(_ *cobra.Command, names []string) error {
+			var result error
+			for _, name := range names {
+				flags.files = []string{name}
+				_, mappings, err := flags.compile(engine.Options{})
+				printWarnings(streams, mappings)
+				if err != nil {
+					printError(streams.Err, err)
+					result = exitUsage
+				}
+			}
+			return result
+		},
+	}
+	flags.addDialectFlags(cmd.Flags())
+	return cmd
+}
+
+func printWarnings(streams Streams, mappings []*mapping.Mapping) {
+	for _, m := range mappings {
+		for _, warning := range m.Warnings {
+			fmt.Fprintf(streams.Err, "evmap: warning: %s\n", warning)
+		}
+	}
+}

@@ -1,0 +1,89 @@
+// Package cli is evmap's command line: flags, the terminal, files and exit statuses.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/mattn/go-isatty"
+	"github.com/spf13/cobra"
+
+	"github.com/evmap/evmap/pkg/mapping"
+	"github.com/evmap/evmap/pkg/value"
+)
+
+// Streams are the standard streams of one command line.
+type Streams struct {
+	In       io.Reader
+	Out, Err io.Writer
+}
+
+// exitStatus is an error that has been reported already, and only has to end the command.
+type exitStatus int
+
+// The exit statuses besides 0.
+const (
+	exitRejected    exitStatus = 1   // some events were rejected, or a fixture failed
+	exitUsage       exitStatus = 2   // bad usage or a bad mapping
+	exitFailed      exitStatus = 3   // an input or the output failed
+	exitInterrupted exitStatus = 130 // as a shell reports SIGINT
+)
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+// Main runs a command line, without the program's name, and returns its exit status.
+func Main(ctx context.Context, args []string, streams Streams) int {
+	root := newRoot(streams)
+	root.SetArgs(append([]string{}, args...)) // cobra takes nil for os.Args
+	err := root.ExecuteContext(ctx)
+	if err == nil {
+		return 0
+	}
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
+	printError(streams.Err, err)
+	return int(exitUsage)
+}
+
+func newRoot(streams Streams) *cobra.Command {
+	root := newConvertCommand(streams)
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SetIn(streams.In)
+	root.SetOut(streams.Out)
+	root.SetErr(streams.Err)
+	root.AddCommand(
+		newInitCommand(streams),
+		newFieldsCommand(streams),
+		newExplainCommand(streams),
+		newCheckCommand(streams),
+		newTestCommand(streams),
+		newMigrateCommand(streams),
+		newFunctionsCommand(streams),
+		newSchemaCommand(streams),
+	)
+	return root
+}
+
+// printError writes an error as one message, or as one for each fault of a mapping.
+func printError(w io.Writer, err error) {
+	var faults mapping.Diagnostics
+	faults.Add(mapping.Pos{}, err)
+	for _, fault := range faults {
+		fmt.Fprintf(w, "evmap: %s\n", fault)
+	}
+}
+
+// printf writes a message, with whatever a terminal would act on escaped.
+func printf(w io.Writer, format string, args ...any) {
+	fmt.Fprintf(w, "evmap: %s\n", value.Printable(fmt.Sprintf(format, args...)))
+}
+
+// isTerminal reports whether a stream is one.
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && (isatty.IsTerminal(file.Fd()) || isatty.IsCygwinTerminal(file.Fd()))
+}

@@ -1,0 +1,122 @@
+package cli
+
+import (
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/evmap/evmap/pkg/engine"
+)
+
+// input is something to read, with what the command line knows of it.
+type input struct {
+	engine.Input
+	info     fs.FileInfo // of a regular file
+	relative string      // its name below the folder that was given, or else its last name; empty for standard input
+}
+
+// listInputs returns the inputs that args name. A folder stands for its files,
+// sorted, without the hidden ones.
+func listInputs(args []string, stdin io.Reader) []input {
+	if len(args) == 0 {
+		args = []string{"-"}
+	}
+	var inputs []input
+	for _, arg := range args {
+		if arg == "-" {
+			inputs = append(inputs, input{Input: engine.Reader("stdin", stdin), info: regularFile(stdin)})
+		} else {
+			inputs = appendPath(inputs, arg, "")
+		}
+	}
+	return inputs
+}
+
+func appendPath(inputs []input, name, relative string) []input {
+	info, err := os.Stat(name)
+	if err == nil && info.IsDir() {
+		var entries []fs.DirEntry
+		if entries, err = os.ReadDir(name); err == nil {
+			return appendEntries(inputs, name, relative, entries)
+		}
+	}
+	in := input{Input: engine.Input{Name: name, Open: func() (io.ReadCloser, error) { return nil, err }}, relative: relative}
+	if relative == "" {
+		in.relative = filepath.Base(name)
+	}
+	if err == nil {
+		if in.Input = engine.FileOf(name, info); info.Mode().IsRegular() {
+			in.info = info
+		}
+	}
+	return append(inputs, in)
+}
+
+func appendEntries(inputs []input, dir, relative string, entries []fs.DirEntry) []input {
+	for _, entry := range entries {
+		name := filepath.Join(dir, entry.Name())
+		if strings.HasPrefix(entry.Name(), ".") {
+			continue
+		}
+		// A link to a folder could lead in a circle, and a socket or a pipe would never end.
+		if !entry.IsDir() && !entry.Type().IsRegular() {
+			if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
+				continue
+			}
+		}
+		inputs = appendPath(inputs, name, filepath.Join(relative, entry.Name()))
+	}
+	return inputs
+}
+
+// regularFile describes the file behind a stream, or returns nil if there is none.
+func regularFile(stream any) fs.FileInfo {
+	if file, ok := stream.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			return info
+		}
+	}
+	return nil
+}
+
+// fileSet finds files whatever names they go by.
+type fileSet map[fileTraits][]fs.FileInfo
+
+// fileTraits narrows down which files can be the same.
+type fileTraits struct{ size, modified int64 }
+
+func traitsOf(info fs.FileInfo) fileTraits { return fileTraits{info.Size(), info.ModTime().UnixNano()} }
+
+func newFileSet(inputs []input) fileSet {
+	set := fileSet{}
+	for _, in := range inputs {
+		set.add(in.info)
+	}
+	return set
+}
+
+func (s fileSet) add(info fs.FileInfo) {
+	if info != nil {
+		s[traitsOf(info)] = append(s[traitsOf(info)], info)
+	}
+}
+
+func (s fileSet) has(info fs.FileInfo) bool {
+	return info != nil && slices.ContainsFunc(s[traitsOf(info)], func(other fs.FileInfo) bool { return os.SameFile(info, other) })
+}
+
+func (s fileSet) hasNamed(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && s.has(info)
+}
+
+func engineInputs(inputs []input) []engine.Input {
+	all := make([]engine.Input, len(inputs))
+	for i, in := range inputs {
+		all[i] = in.Input
+	}
+	return all
+}

@@ -1,0 +1,157 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/evmap/evmap/pkg/dialect"
+	"github.com/evmap/evmap/pkg/engine"
+	"github.com/evmap/evmap/pkg/expr"
+	"github.com/evmap/evmap/pkg/mapping"
+	"github.com/evmap/evmap/pkg/value"
+)
+
+// mappingFlags are the flags that say what to do to events. Each command adds the groups that it takes.
+type mappingFlags struct {
+	files   []string
+	dialect dialect.Options
+
+	from, to        choice
+	inOpts, outOpts []string
+	maxEventSize    size
+
+	each                     string
+	wheres, sets, drops, sel []string
+}
+
+func (f *mappingFlags) addFileFlags(flags *pflag.FlagSet) {
+	flags.StringArrayVarP(&f.files, "mapping", "m", nil, "a mapping `FILE` of any dialect; repeat it to chain")
+	f.addDialectFlags(flags)
+}
+
+func (f *mappingFlags) addDialectFlags(flags *pflag.FlagSet) {
+	flags.StringVar(&f.dialect.Stream, "stream", "", "a `FILE` or folder of WSO2 stream definitions")
+	flags.StringVar(&f.dialect.Registry, "registry", "", "the `DIR` of WSO2 registry templates")
+	flags.StringVar(&f.dialect.Pipeline, "pipeline", "", "the `NAME` of a Siddhi stream, or a mapper pipeline's number")
+}
+
+func (f *mappingFlags) addInputFlags(flags *pflag.FlagSet) {
+	f.from.allowed, f.maxEventSize = engine.FormatNames(engine.InputFormats()), engine.DefaultMaxEventSize
+	flags.VarP(&f.from, "from", "f", "the input's `FORMAT`: "+strings.Join(f.from.allowed, " "))
+	flags.StringArrayVarP(&f.inOpts, "in-opt", "I", nil, "an input option, as `K=V`")
+	flags.Var(&f.maxEventSize, "max-event-size", "the `SIZE` of the largest event")
+}
+
+func (f *mappingFlags) addOutputFlags(flags *pflag.FlagSet) {
+	f.to.allowed = engine.FormatNames(engine.OutputFormats())
+	flags.VarP(&f.to, "to", "t", "the output's `FORMAT`: "+strings.Join(f.to.allowed, " "))
+	flags.StringArrayVarP(&f.outOpts, "out-opt", "O", nil, "an output option, as `K=V`")
+}
+
+func (f *mappingFlags) addStepFlags(flags *pflag.FlagSet) {
+	flags.StringVar(&f.each, "each", "", "make an event of each match of `PATH`")
+	flags.StringArrayVar(&f.wheres, "where", nil, "keep the events for which `EXPR` is true")
+	flags.StringArrayVar(&f.sets, "set", nil, "replace or add a field, as `PATH=EXPR`")
+	flags.StringArrayVar(&f.drops, "drop", nil, "remove the field at `PATH`")
+	flags.StringArrayVar(&f.sel, "select", nil, "keep only these fields, as `[NAME=]PATH,...`")
+}
+
+// compile loads the mappings and compiles them with the flags' settings added
+// to options. Its error has the faults of all of them.
+func (f *mappingFlags) compile(options engine.Options) (*engine.Program, []*mapping.Mapping, error) {
+	var faults mapping.Diagnostics
+	mappings := f.load(&faults)
+	options.Input = append(options.Input, settings("--from", f.from.value, "-I", f.inOpts, &faults)...)
+	options.Output = append(options.Output, settings("--to", f.to.value, "-O", f.outOpts, &faults)...)
+	options.MaxEventSize = int(f.maxEventSize)
+	program, err := engine.Compile(mappings, options)
+	faults.Add(mapping.Pos{}, err)
+	return program, mappings, faults.Err()
+}
+
+// load returns the chain of mappings, with the steps of the flags ahead of the first.
+func (f *mappingFlags) load(faults *mapping.Diagnostics) []*mapping.Mapping {
+	var mappings []*mapping.Mapping
+	for _, name := range f.files {
+		m, err := dialect.Load(name, f.dialect)
+		if faults.Add(mapping.Pos{}, err); m != nil {
+			mappings = append(mappings, m)
+		}
+	}
+	if len(mappings) == 0 {
+		mappings = append(mappings, new(mapping.Mapping))
+	}
+	mappings[0].Steps = append(f.steps(faults), mappings[0].Steps...)
+	return mappings
+}
+
+// flagText returns the text of a flag as an expression, so that a fault in it is shown with a caret.
+func flagText(flag, text string) mapping.Expr {
+	return mapping.Expr{Text: text, Pos: (&mapping.Source{Name: flag, Text: text}).At(0)}
+}
+
+func settings(formatFlag, formatName, flag string, pairs []string, faults *mapping.Diagnostics) mapping.Settings {
+	var all mapping.Settings
+	for _, pair := range pairs {
+		pos := flagText(flag, pair).Pos
+		if key, text, ok := strings.Cut(pair, "="); ok {
+			all = append(all, mapping.Setting{Key: key, Value: text, Pos: pos})
+		} else {
+			faults.Addf(pos, "an option is written KEY=VALUE, as in %s=true", pair)
+		}
+	}
+	if formatName != "" {
+		all = append(all, mapping.Setting{Key: "format", Value: formatName, Pos: flagText(formatFlag, formatName).Pos})
+	}
+	return all
+}
+
+// steps returns what --each, --where, --set, --drop and --select say. Each --where after the first needs a step of its own.
+func (f *mappingFlags) steps(faults *mapping.Diagnostics) []mapping.Step {
+	if f.each == "" && len(f.wheres)+len(f.sets)+len(f.drops)+len(f.sel) == 0 {
+		return nil
+	}
+	steps := make([]mapping.Step, max(1, len(f.wheres)))
+	if f.each != "" {
+		steps[0].Each = new(flagText("--each", f.each))
+	}
+	for i, text := range f.wheres {
+		steps[i].Where = new(flagText("--where", text))
+	}
+	step := &steps[len(steps)-1]
+	for _, text := range f.sets {
+		if path, source, ok := expr.CutAssignment(flagText("--set", text)); ok {
+			step.Set = append(step.Set, mapping.Assignment{Path: path, Value: mapping.Placeholder(source.Text, source.Pos)})
+		} else {
+			faults.Addf(source.Pos, "--set takes PATH=EXPR, as in total=qty*price")
+		}
+	}
+	for _, text := range f.drops {
+		step.Drop = append(step.Drop, expr.SplitList(flagText("--drop", text))...)
+	}
+	if len(f.sel) > 0 {
+		step.Map = selection(f.sel, faults)
+	}
+	return steps
+}
+
+func selection(lists []string, faults *mapping.Diagnostics) *mapping.Node {
+	object := &mapping.Node{Kind: mapping.Object}
+	for _, list := range lists {
+		for _, item := range expr.SplitList(flagText("--select", list)) {
+			name, source, named := expr.CutAssignment(item)
+			if !named {
+				name, source = item, expr.AsName(item)
+			}
+			key := expr.Unquote(name.Text)
+			if slices.ContainsFunc(object.Fields, func(f mapping.Field) bool { return f.Key == key }) {
+				faults.Addf(item.Pos, "%s is selected twice", value.Quote(key))
+			}
+			object.Fields = append(object.Fields, mapping.Field{Key: key, Value: mapping.Placeholder(source.Text, source.Pos), Pos: item.Pos})
+			object.Pos = item.Pos
+		}
+	}
+	return object
+}

@@ -1,0 +1,123 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"syscall"
+	"time"
+
+	"github.com/evmap/evmap/pkg/engine"
+	"github.com/evmap/evmap/pkg/format"
+	"github.com/evmap/evmap/pkg/value"
+)
+
+// mostMessages is how many bad events, and how many warnings, are described.
+const mostMessages = 20
+
+// runLog tells the user what a conversion meets, and works out its exit status.
+type runLog struct {
+	stderr   io.Writer
+	quiet    bool
+	ignore   bool
+	stats    bool
+	rejects  *rejectsFile
+	started  time.Time
+	rejected int
+	warnings map[string]bool
+}
+
+func newRunLog(c *conversion) (*runLog, error) {
+	l := &runLog{stderr: c.streams.Err, quiet: c.quiet, ignore: c.onError.value == "ignore", stats: c.stats, started: time.Now(), warnings: map[string]bool{}}
+	var err error
+	if c.rejects != "" {
+		l.rejects, err = createRejects(c.rejects, c.appends)
+	}
+	return l, err
+}
+
+func (l *runLog) reporter() engine.Reporter {
+	r := engine.Reporter{Rejected: l.reject, Failed: func(e *engine.InputError) { printf(l.stderr, "%v", e) }}
+	if !l.quiet {
+		r.Warn = l.warn
+		r.Idle = func(held string) {
+			if held != "" {
+				printf(l.stderr, "note: %s", held)
+			}
+		}
+	}
+	return r
+}
+
+func (l *runLog) reject(e *engine.InputError) error {
+	if l.rejected++; l.rejected <= mostMessages && !l.ignore {
+		printf(l.stderr, "%v", e)
+	}
+	if l.rejects == nil {
+		return nil
+	}
+	return l.rejects.add(e)
+}
+
+func (l *runLog) warn(message string) {
+	if !l.warnings[message] && len(l.warnings) < mostMessages {
+		l.warnings[message] = true
+		printf(l.stderr, "warning: %s", message)
+	}
+}
+
+// finish prints the closing counts, and returns the exit status as an error.
+func (l *runLog) finish(stats engine.Stats, err error) error {
+	if l.rejects != nil {
+		err = cmp.Or(err, l.rejects.close())
+	}
+	if errors.Is(err, syscall.EPIPE) {
+		return nil // the reader has all that it wants
+	}
+	if !l.quiet {
+		l.printChanges(stats.Changes)
+	}
+	if stats.Stopped {
+		printf(l.stderr, "stopped at the first bad event, after %s", format.Counted(stats.Events()-1, "good one"))
+	} else if stats.Rejected > 0 {
+		printf(l.stderr, "%d of %s rejected", stats.Rejected, format.Counted(stats.Events(), "event"))
+	}
+	if l.stats {
+		seconds := time.Since(l.started).Seconds()
+		printf(l.stderr, "%s read, %d written, %d filtered, %d rejected; %.1f MB in %.2f s, %.0f MB/s", format.Counted(stats.Events(), "event"),
+			stats.Written, stats.Filtered, stats.Rejected, float64(stats.Bytes)/1e6, seconds, float64(stats.Bytes)/1e6/seconds)
+	}
+	switch {
+	case errors.Is(err, context.Canceled):
+		printf(l.stderr, "interrupted")
+		return exitInterrupted
+	case err != nil:
+		printf(l.stderr, "%v", err)
+		return exitFailed
+	case stats.FailedInputs > 0:
+		return exitFailed
+	case stats.Rejected > 0 && (!l.ignore || !stats.Complete()):
+		return exitRejected
+	}
+	return nil
+}
+
+// printChanges counts what had to be altered to keep the output well-formed.
+func (l *runLog) printChanges(changes value.Changes) {
+	for change, count := range changes {
+		if count == 0 {
+			continue
+		}
+		switch value.Change(change) {
+		case value.HalfSurrogate:
+			printf(l.stderr, "replaced %s without the other half by U+FFFD", format.Counted(count, "surrogate"))
+		case value.XMLCharacter:
+			printf(l.stderr, "replaced %s that XML cannot hold by U+FFFD", format.Counted(count, "character"))
+		case value.XMLName:
+			printf(l.stderr, "escaped %s that XML does not allow, as in user_x0020_agent", format.Counted(count, "name"))
+		case value.Formula:
+			printf(l.stderr, "put an apostrophe before %s that a spreadsheet would run; -O formulas=keep turns that off", format.Counted(count, "cell"))
+		}
+	}
+}

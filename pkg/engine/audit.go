@@ -1,0 +1,81 @@
+package engine
+
+import (
+	"errors"
+	"unicode/utf8"
+
+	"github.com/evmap/evmap/pkg/expr"
+	"github.com/evmap/evmap/pkg/format"
+	"github.com/evmap/evmap/pkg/value"
+)
+
+// auditedEvents is how many events a path has to match in before it earns a warning.
+const auditedEvents = 1000
+
+// audit reads the first events a second time, whole, to find the paths that
+// match nothing and the names that are there instead. It usually ends at the
+// first event, and costs the workers nothing.
+type audit struct {
+	paths     expr.Audit
+	arena     value.Arena
+	pipelines map[*reading]*pipeline
+	events    int
+	over      bool
+}
+
+// Write, Reject and Filter make an audit the plan.Output of its own evaluators.
+func (a *audit) Write(*format.Record) error { a.events++; return nil }
+func (a *audit) Reject(error)               { a.events++ }
+func (a *audit) Filter()                    { a.events++ }
+
+func (r *run) auditBlock(b block) {
+	a := &r.audit
+	if a.over || r.reporter.Warn == nil {
+		return
+	}
+	p := r.auditPipeline(b.source.reading)
+	if a.over = a.paths.Done(); a.over {
+		return
+	}
+	p.evaluator.Frame.File = b.source.Name
+	p.scanner.Reset(b.text, b.state, b.last)
+	for !a.paths.Done() && a.events < auditedEvents {
+		a.arena.Reset()
+		clear(p.event.Slots)
+		err := p.scanner.Next(&p.event)
+		if problem, ok := errors.AsType[*format.Problem](err); err != nil && (!ok || problem.Severity == format.Fatal) {
+			return
+		}
+		if err == nil && utf8.ValidString(p.event.Source) {
+			p.evaluator.Run(&p.event)
+		}
+	}
+	r.finishAudit()
+}
+
+func (r *run) auditPipeline(of *reading) *pipeline {
+	a := &r.audit
+	if p := a.pipelines[of]; p != nil {
+		return p
+	}
+	demand := of.plan.Demand
+	demand.Whole = true
+	reader, _ := r.program.newReader(of.format, demand) // the same options have made a reader before
+	p := &pipeline{scanner: reader.NewScanner(&a.arena), evaluator: of.plan.NewEvaluator(&a.arena, a, &a.paths)}
+	p.event.Slots = make([]value.Value, len(demand.Fields.Paths))
+	p.evaluator.Frame.Line = func() int64 { return 1 }
+	if a.pipelines == nil {
+		a.pipelines = map[*reading]*pipeline{}
+	}
+	a.pipelines[of] = p
+	return p
+}
+
+func (r *run) finishAudit() {
+	if a := &r.audit; !a.over {
+		a.over, a.pipelines = true, nil
+		for _, warning := range a.paths.Warnings() {
+			r.warn(warning)
+		}
+	}
+}

@@ -1,0 +1,70 @@
+package engine
+
+import (
+	"fmt"
+
+	"github.com/evmap/evmap/pkg/value"
+)
+
+// Stats count what a run did.
+type Stats struct {
+	Written, Filtered, Rejected int64
+	// Bytes is how much text was read, after decompression.
+	Bytes int64
+	// FailedInputs could not be read to their end.
+	FailedInputs int
+	// Stopped says that Options.StopOnError ended the run.
+	Stopped bool
+	Changes value.Changes
+}
+
+// Events returns the number of events that were read.
+func (s Stats) Events() int64 { return s.Written + s.Filtered + s.Rejected }
+
+// Complete reports whether the output is fit to publish: every input was read
+// to its end, and not every event was bad.
+func (s Stats) Complete() bool {
+	return s.FailedInputs == 0 && !s.Stopped && (s.Rejected == 0 || s.Rejected < s.Events())
+}
+
+// Add adds the counts of other.
+func (s *Stats) Add(other Stats) {
+	s.Written += other.Written
+	s.Filtered += other.Filtered
+	s.Rejected += other.Rejected
+	s.Bytes += other.Bytes
+	s.FailedInputs += other.FailedInputs
+	s.Stopped = s.Stopped || other.Stopped
+	for i, n := range other.Changes {
+		s.Changes[i] += n
+	}
+}
+
+// InputError is something wrong at a place in an input.
+type InputError struct {
+	File    string
+	Line    int64 // 0 for the input as a whole
+	Message string
+	Event   string // the source text of a rejected event
+}
+
+func (e *InputError) Error() string {
+	if e.Line == 0 {
+		return value.Printable(e.File + ": " + e.Message)
+	}
+	return value.Printable(fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message))
+}
+
+// Reporter is told what a run meets. Its functions are called one at a time, in
+// the order of the input, and any of them may be nil.
+type Reporter struct {
+	// Rejected is given each bad event. An error ends the run.
+	Rejected func(*InputError) error
+	// Failed is given the reason why an input could not be read to its end.
+	Failed func(*InputError)
+	// Warn is given what the user should know though nothing failed. If it is nil, paths are not audited.
+	Warn func(string)
+	// Idle is called once, the first time that a stream falls silent after an
+	// event. held says why output is being held back, and is empty if it is not.
+	Idle func(held string)
+}
