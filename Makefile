@@ -2,6 +2,8 @@ GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v
 FUZZTIME ?= 30s
 
 export CGO_ENABLED = 0
+# Property tests draw the same cases each time; RAPID_SEED=0 draws new ones.
+export RAPID_SEED ?= 1
 
 .PHONY: build install test test-race test-databases test-spark fuzz lint docs bench dist clean
 

@@ -72,7 +72,7 @@ func (s *source) open(ctx context.Context) (err error) {
 
 // next fills j with the next block. It calls idle if a stream has had nothing for a while.
 func (s *source) next(ctx context.Context, j *job, idle func()) {
-	*j = job{source: s, text: append(j.text[:0], s.tail...), result: j.result.emptied()}
+	*j = job{source: s, text: append(j.text[:0], s.tail...), result: j.emptied()}
 	var err error
 	if s.text == nil && s.pump == nil {
 		err = s.open(ctx)

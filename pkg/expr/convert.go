@@ -58,8 +58,9 @@ func (c *converter) digits(v value.Value, what string, suffix bool) (string, boo
 }
 
 func (c *converter) decimal(v value.Value) (number.Decimal, bool) {
-	digits, ok := v.Raw(), true
+	digits := v.Raw()
 	if v.Kind() != value.Number {
+		var ok bool
 		if digits, ok = c.digits(v, "a number", false); !ok {
 			return number.Decimal{}, false
 		}

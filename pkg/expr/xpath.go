@@ -63,17 +63,10 @@ func (c *Compiler) xpathSearch(query string, all bool) (func(top, context value.
 		return c.libraryXPath(query, all)
 	}
 	return func(top, context value.Value) value.Value {
-		if !plain.absolute {
-			return plain.find(context, path.Start)
+		if plain.absolute {
+			context = c.xmlTree.documentOf(c.Frame, top)
 		}
-		if top.Node().Name == "" {
-			return plain.find(top, path.Start)
-		}
-		at, found := plain.fromDocument(top.Node().Parent)
-		if found.Kind() != value.Missing {
-			return found
-		}
-		return plain.find(top, plain.pattern.Advance(at, top.Node()))
+		return plain.find(context, path.Start)
 	}, nil
 }
 
@@ -122,19 +115,6 @@ func isXMLName(name string) bool {
 		}
 	}
 	return name != ""
-}
-
-// fromDocument follows the path down to an ancestor of the event. It returns
-// the progress there, and any match on the way.
-func (p *plainPath) fromDocument(ancestor *value.Node) (path.Progress, value.Value) {
-	if ancestor == nil || ancestor.Name == "" {
-		return path.Start, value.Value{}
-	}
-	at, found := p.fromDocument(ancestor.Parent)
-	if at = p.pattern.Advance(at, ancestor); found.Kind() == value.Missing && p.attribute != nil && p.pattern.Complete(at) {
-		found = p.attributeOf(ancestor)
-	}
-	return at, found
 }
 
 // find returns the first match at or in an element that the path has reached with the given progress.

@@ -92,7 +92,7 @@ func compileXPath(query string, namespaces map[string]string) (compiled *xpath.E
 	}
 	// Evaluate keeps state between calls, unless a conversion is the outermost function.
 	empty := &xmlquery.Node{Type: xmlquery.DocumentNode}
-	conversion := ""
+	var conversion string
 	switch trial.Evaluate(&navigator{document: empty, node: empty, attribute: -1}).(type) {
 	case bool:
 		conversion = "boolean"
@@ -133,9 +133,10 @@ func xpathTokens(query string) []string {
 func isBalanced(query string) bool {
 	depth := 0
 	for _, token := range xpathTokens(query) {
-		if token == "(" {
+		switch token {
+		case "(":
 			depth++
-		} else if token == ")" {
+		case ")":
 			if depth--; depth < 0 {
 				return false
 			}

@@ -11,27 +11,44 @@ import (
 	"github.com/evmap/evmap/pkg/value"
 )
 
-// xmlTree is an event and its ancestors as xmlquery nodes. All the XPath
-// expressions of a mapping share it, and its nodes are reused.
+// xmlTree is what XPath sees of an event: a document with the event and its
+// ancestors. All the XPath expressions of a mapping share it.
 type xmlTree struct {
 	generation uint64
 	top        *value.Node
-	nodes      []*xmlquery.Node // in document order; each has its index as its LineNumber
-	values     []value.Value    // by the same index
+	document   value.Value
+
+	// The same for the library, once it is needed. The nodes are reused.
+	nodes  []*xmlquery.Node // in document order; each has its index as its LineNumber
+	values []value.Value    // by the same index
+}
+
+// documentOf returns the document for the event top.
+func (t *xmlTree) documentOf(f *Frame, top value.Value) value.Value {
+	if t.top == top.Node() && t.generation == f.Generation {
+		return t.document
+	}
+	t.top, t.generation, t.values, t.document = top.Node(), f.Generation, t.values[:0], top
+	a := f.Arena
+	// Each ancestor is copied without its other children, since those may be events.
+	for inner := top.Node(); inner.Name != ""; {
+		outer, mark := a.NewNode(), a.Mark()
+		if parent := inner.Parent; parent != nil {
+			outer.Name, outer.Attrs, outer.Parent = parent.Name, parent.Attrs, parent.Parent
+		}
+		a.Push(inner.Name, t.document)
+		outer.Members = a.Take(mark)
+		t.document, inner = value.NewElement(outer, "", 0), outer
+	}
+	return t.document
 }
 
 // at returns a navigator at the element context, inside the event top.
 func (t *xmlTree) at(f *Frame, top, context value.Value) xpath.NodeNavigator {
-	if t.top != top.Node() || t.generation != f.Generation {
-		t.top, t.generation, t.values = top.Node(), f.Generation, t.values[:0]
-		document := t.add(nil, xmlquery.DocumentNode, top)
-		if t.top.Name == "" {
-			t.addChildren(document, top)
-		} else {
-			t.addChildren(t.addElement(t.addAncestors(document, t.top.Parent), top), top)
-		}
+	if document := t.documentOf(f, top); len(t.values) == 0 {
+		t.addChildren(t.add(nil, xmlquery.DocumentNode, document), document)
 	}
-	index := 1 + slices.IndexFunc(t.values[1:], func(v value.Value) bool { return v.Node() == context.Node() })
+	index := slices.IndexFunc(t.values, func(v value.Value) bool { return v.Node() == context.Node() })
 	return &navigator{document: t.nodes[0], node: t.nodes[index], attribute: -1}
 }
 
@@ -46,15 +63,6 @@ func (t *xmlTree) add(parent *xmlquery.Node, kind xmlquery.NodeType, v value.Val
 		xmlquery.AddChild(parent, node)
 	}
 	return node
-}
-
-func (t *xmlTree) addAncestors(document *xmlquery.Node, ancestor *value.Node) *xmlquery.Node {
-	if ancestor == nil || ancestor.Name == "" {
-		return document
-	}
-	// Without its other children, since those may be events.
-	bare := value.NewElement(&value.Node{Name: ancestor.Name, Attrs: ancestor.Attrs, Parent: ancestor.Parent}, "", value.Whole)
-	return t.addElement(t.addAncestors(document, ancestor.Parent), bare)
 }
 
 func (t *xmlTree) addElement(parent *xmlquery.Node, element value.Value) *xmlquery.Node {

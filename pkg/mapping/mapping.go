@@ -2,7 +2,11 @@
 // data: expressions are still text, and nothing in it has been checked.
 package mapping
 
-import "github.com/evmap/evmap/pkg/value"
+import (
+	"slices"
+
+	"github.com/evmap/evmap/pkg/value"
+)
 
 // Mapping is one mapping file.
 type Mapping struct {
@@ -25,9 +29,9 @@ type Settings []Setting
 
 // Get returns the setting with the given key.
 func (s Settings) Get(key string) (Setting, bool) {
-	for i := len(s) - 1; i >= 0; i-- {
-		if s[i].Key == key {
-			return s[i], true
+	for _, setting := range slices.Backward(s) {
+		if setting.Key == key {
+			return setting, true
 		}
 	}
 	return Setting{}, false

@@ -2,6 +2,7 @@ package csv
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/evmap/evmap/pkg/format"
@@ -14,7 +15,7 @@ func IsSepLine(line string) bool { return namedDelimiter(line) != "" }
 func namedDelimiter(line string) string {
 	named, ok := strings.CutPrefix(strings.Trim(line, `"`), "sep=")
 	// A spreadsheet that saves the file again fills the line up with empty cells.
-	if _, size := utf8.DecodeRuneInString(named); ok && isDelimiter(named[:size]) && strings.Trim(named, named[:size]) == "" {
+	if r, size := utf8.DecodeRuneInString(named); ok && !unicode.IsLetter(r) && isDelimiter(named[:size]) && strings.Trim(named, named[:size]) == "" {
 		return named[:size]
 	}
 	return ""

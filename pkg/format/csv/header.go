@@ -153,7 +153,7 @@ func (s *scanner) delimitersIn(i int) []string {
 		c := s.text[i]
 		if c == '"' && (inQuotes || i == start || strings.IndexByte(usualDelimiters+` "`, s.text[i-1]) >= 0) {
 			inQuotes = !inQuotes
-		} else if n := strings.IndexByte(usualDelimiters, c); n >= 0 && !inQuotes {
+		} else if n := strings.IndexByte(usualDelimiters, c); n >= 0 && !inQuotes && (c != ',' || !s.decimalComma || i == start || s.text[i-1]-'0' > 9) {
 			found[n] = true
 		} else if (c == '\n' || c == '\r') && !inQuotes {
 			break
@@ -165,10 +165,13 @@ func (s *scanner) delimitersIn(i int) []string {
 			delimiters = append(delimiters, usualDelimiters[n:n+1])
 		}
 	}
-	if delimiters == nil {
-		return []string{s.loneDelimiter}
+	switch {
+	case delimiters != nil:
+		return delimiters
+	case s.decimalComma:
+		return []string{";"}
 	}
-	return delimiters
+	return []string{","}
 }
 
 // readCandidate reads the row at i. A blank row has no names.
@@ -177,11 +180,13 @@ func (s *scanner) readCandidate(i int, delimiter string) (*candidate, error) {
 	split := &s.splitter
 	s.use(c.dialect)
 	end, result := split.row(i)
-	if c.padding = padding(split); c.padding > 0 && s.header != noHeader {
-		s.use(c.dialect)
-		end, result = split.row(i)
-	} else {
-		c.padding = 0
+	if len(split.cells) > 1 && strings.HasPrefix(s.text[split.cells[1].start:], " ") && s.header != noHeader && result != cutOff {
+		split.padding = anyPadding
+		if end, result = split.row(i); s.last || result == complete || result == junk {
+			c.padding = padding(split)
+			s.use(c.dialect)
+			end, result = split.row(i)
+		}
 	}
 	switch c.end = end; {
 	case (result == cutOff || result == openQuote) && !s.last:
@@ -205,20 +210,24 @@ func (s *scanner) readCandidate(i int, delimiter string) (*candidate, error) {
 	return c, nil
 }
 
-// padding returns how many blanks follow the delimiters of a row that has some after each.
+const anyPadding = math.MaxInt
+
+// padding returns how many blanks follow the delimiters of a row that has some
+// after each. The row has been split with anyPadding.
 func padding(split *splitter) int {
 	count := 0
-	for _, c := range split.cells[1:] {
-		text := split.text[c.start:c.end]
-		switch {
-		case c.quoting >= quoted || !strings.HasPrefix(text, " "):
-			if text != "" || c != split.cells[len(split.cells)-1] {
-				return 0
-			}
-		case strings.HasPrefix(text, "  "):
-			count = math.MaxInt // the columns are lined up
-		default:
+	for n, c := range split.cells[1:] {
+		before := split.text[:c.start]
+		if c.quoting >= quoted {
+			before = before[:len(before)-1]
+		}
+		switch blanks := len(before) - len(strings.TrimRight(before, " ")); {
+		case blanks > 1:
+			count = anyPadding // the columns are lined up
+		case blanks == 1 && split.delimiter != " ":
 			count = max(count, 1)
+		case c.start < c.end || n+2 < len(split.cells):
+			return 0
 		}
 	}
 	return count
@@ -266,7 +275,7 @@ func (s *scanner) checkIsHeader(row *candidate, delimiter string) error {
 		if err != nil && !s.last {
 			return err
 		}
-		if next != nil && len(next.names) > 1 && (len(row.names) == 1 || next.delimiter != row.delimiter) {
+		if next != nil && len(next.names) > 1 && (len(row.names) == 1 || !strings.Contains(s.text[next.start:next.end], row.delimiter)) {
 			reason = "it lacks the delimiter that the next row has"
 		}
 	}

@@ -18,34 +18,31 @@ const (
 
 type reader struct {
 	format.Demand
-	delimiter     string // "" to find it in the header
-	loneDelimiter string // for a header of one column
-	header        headerRule
-	columns       []string
-	skip          int
-	null          string
-	hasNull       bool
-	ragged        bool
-	trim          bool
-	infer         bool
-	guarded       bool
+	delimiter    string // "" to find it in the header
+	decimalComma bool
+	header       headerRule
+	columns      []string
+	skip         int
+	null         string
+	hasNull      bool
+	ragged       bool
+	trim         bool
+	infer        bool
+	guarded      bool
 }
 
 func newReader(demand format.Demand, options format.Options, delimiter string) (format.Reader, error) {
 	r := &reader{
-		Demand:        demand,
-		loneDelimiter: ",",
-		columns:       options.Names("columns"),
-		skip:          options.Count("skip", 0),
-		null:          options.Text("null", ""),
-		hasNull:       options.Has("null"),
-		ragged:        options.Switch("ragged", false),
-		trim:          options.Switch("trim", false),
-		infer:         options.Switch("infer", false),
-		guarded:       options.Choice("formulas", "guard") == "guard",
-	}
-	if options.Text("decimal", "") == "," {
-		r.loneDelimiter = ";"
+		Demand:       demand,
+		decimalComma: options.Text("decimal", "") == ",",
+		columns:      options.Names("columns"),
+		skip:         options.Count("skip", 0),
+		null:         options.Text("null", ""),
+		hasNull:      options.Has("null"),
+		ragged:       options.Switch("ragged", false),
+		trim:         options.Switch("trim", false),
+		infer:        options.Switch("infer", false),
+		guarded:      options.Choice("formulas", "guard") == "guard",
 	}
 	if !options.Switch("header", true) {
 		r.header = noHeader

@@ -94,6 +94,7 @@ func (s *splitter) cell(i int, afterDelimiter bool) (cell, int, outcome) {
 	c := cell{start: i + 1, quoting: quoted}
 	for i = s.marks.Next(i + 1); ; i = s.marks.Next(i + 1) {
 		if i == len(text) {
+			c.end = i
 			return c, i, openQuote
 		}
 		if text[i] != '"' {

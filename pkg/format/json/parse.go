@@ -36,7 +36,7 @@ type Parser struct {
 	layout  value.Flags // what is known of that composite's text so far
 	keys    []uint64    // hashes of the keys of the open objects inside it
 
-	faultAt  int    // len(text) if the text ended too soon
+	faultAt  int    // the last byte that had to be seen, or len(text) if the text ended too soon
 	expected string // what should have been there
 }
 
@@ -179,14 +179,13 @@ func (p *Parser) capture(i int, want *path.Node) (value.Value, int) {
 }
 
 func (p *Parser) word(i int, word string) int {
-	rest := p.text[i:]
-	if strings.HasPrefix(rest, word) {
+	if strings.HasPrefix(p.text[i:], word) {
 		return i + len(word)
 	}
-	if strings.HasPrefix(word, rest) {
-		i = len(p.text)
+	for n := 0; byteAt(p.text, i) == word[n]; n++ {
+		i++
 	}
-	return p.fail(i, "a value")
+	return p.fail(i, word+" or text in quotes")
 }
 
 // stringFrom reads the rest of a string, up to and with its closing quote.

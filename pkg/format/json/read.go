@@ -111,7 +111,7 @@ func (s *scanner) openBatch(i int) error {
 			}
 		}
 		if end == failed && (s.parser.faultAt < len(s.text) || !s.last) {
-			return s.brokenValue(i)
+			return s.broken()
 		}
 	}
 	s.push(level{closer: ']', batch: true}, i)
@@ -204,9 +204,6 @@ func (s *scanner) tooLarge(start int) error {
 
 // broken handles a failure of the parser in the current step.
 func (s *scanner) broken() error {
-	if len(s.levels) == 0 {
-		return s.brokenValue(s.stepFrom)
-	}
 	held := s.held.active && s.parser.faultAt-s.held.start <= format.MaxHeld
 	if s.cutOff() {
 		if s.parser.faultAt-s.pos > max(s.MaxEventSize, format.MaxSkipped)+format.MaxHeld {
@@ -216,6 +213,9 @@ func (s *scanner) broken() error {
 			s.rewind()
 		}
 		return format.ErrEndOfBlock
+	}
+	if len(s.levels) == 0 {
+		return s.brokenValue(s.stepFrom)
 	}
 	fatal := format.Fail(s.parser.faultAt, "%s", s.parser.syntaxError())
 	from := s.stepFrom
@@ -248,10 +248,7 @@ func (s *scanner) brokenValue(start int) error {
 	if !resumes {
 		end = len(s.text)
 	}
-	if s.cutOff() && len(s.text)-start > s.MaxEventSize {
-		return s.tooLarge(start)
-	}
-	if s.cutOff() || !resumes && !s.last && end-start <= s.MaxEventSize {
+	if !resumes && !s.last && end-start <= s.MaxEventSize {
 		s.pos = start
 		return format.ErrEndOfBlock
 	}

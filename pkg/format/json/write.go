@@ -97,9 +97,10 @@ func compileTemplate(template format.Template, options format.Options) (program,
 			}
 		}
 		for i := 0; i < len(literal); i++ {
-			if literal[i] == '"' {
+			switch literal[i] {
+			case '"':
 				inString = !inString
-			} else if literal[i] == '\\' {
+			case '\\':
 				i++
 			}
 		}

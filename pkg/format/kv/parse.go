@@ -175,7 +175,8 @@ func (p *parser) key(line string, i int) (key string, end int, err error) {
 		}
 		return p.unescape(line[i+1 : end]), end + 1, nil
 	}
-	for end = i; end < len(line) && line[end] != p.assign && !p.endsValue(line[end]); end++ {
+	for end = i; end < len(line) && line[end] != p.assign && !p.endsValue(line[end]); {
+		end++
 	}
 	for end > i && isBlank(line[end-1]) {
 		end--

@@ -69,6 +69,7 @@ type encoder struct {
 	*writer
 	arena *value.Arena
 	pairs []value.Member
+	lone  bool // the event has one pair, so no delimiter shows that a blank is none
 }
 
 func (e *encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
@@ -77,6 +78,7 @@ func (e *encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
 		fixed = fixed && hole.Kind() != value.Object
 	}
 	if fixed {
+		e.lone = len(record.Holes) == 1
 		for i, hole := range record.Holes {
 			if i > 0 {
 				dst = append(dst, e.delimiter...)
@@ -94,6 +96,7 @@ func (e *encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
 	if len(e.pairs) == 0 {
 		return dst, errors.New("an event without fields cannot be written as key-value pairs")
 	}
+	e.lone = len(e.pairs) == 1
 	for i, pair := range e.pairs {
 		if i > 0 {
 			dst = append(dst, e.delimiter...)
@@ -122,7 +125,7 @@ func (e *encoder) appendValue(dst []byte, v value.Value) []byte {
 		return appendSingleQuoted(dst, e.arena.Text(v))
 	case v.Kind() >= value.String:
 		text := e.arena.Text(v)
-		if e.needsQuotes(text) {
+		if e.needsQuotes(text) || e.lone && strings.Contains(text, " ") {
 			return appendQuoted(dst, text)
 		}
 		return append(dst, text...)

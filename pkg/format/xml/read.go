@@ -281,7 +281,7 @@ func (s *scanner) broken() error {
 	if !s.cutOff() {
 		message := s.parser.syntaxError().Message
 		if s.parser.faultAt == len(s.text) && len(s.levels) > 0 {
-			message += fmt.Sprintf(": %s is not closed", value.Quote("<"+s.topNode().Name+">"))
+			message += fmt.Sprintf(": %s is not closed", value.Quote("<"+s.levels[0].element.Node().Name+">"))
 		}
 		return format.Fail(s.parser.faultAt, "%s", message)
 	}

@@ -27,7 +27,7 @@ type tokenizer struct {
 	infer bool
 
 	entity  string // the first entity met that is not built in
-	faultAt int    // len(text) if the text ended too soon
+	faultAt int    // the last byte that had to be seen, or len(text) if the text ended too soon
 	fault   string
 }
 
@@ -155,7 +155,7 @@ func (t *tokenizer) reference(i int) (rune, int) {
 	}
 	code, err := strconv.ParseUint(digits, base, 21)
 	if err != nil || !isChar(rune(code)) {
-		return 0, t.fail(i, value.Quote(t.text[i:end+1])+" is not a character that XML allows")
+		return 0, t.fail(end, value.Quote(t.text[i:end+1])+" is not a character that XML allows")
 	}
 	return rune(code), end + 1
 }
@@ -254,7 +254,7 @@ func (t *tokenizer) endTag(i int, name string) int {
 	case byteAt(t.text, end) != '>':
 		return t.fail(end, "expected > at the end of a tag")
 	case t.text[start:stop] != name:
-		return t.fail(i, fmt.Sprintf("%s is closed by %s", value.Quote("<"+name+">"), value.Quote("</"+t.text[start:stop]+">")))
+		return t.fail(end, fmt.Sprintf("%s is closed by %s", value.Quote("<"+name+">"), value.Quote("</"+t.text[start:stop]+">")))
 	}
 	return end + 1
 }
@@ -288,10 +288,12 @@ func (t *tokenizer) markup(i int) (end int, cdata bool) {
 			return t.fail(i+2, "expected a name after <?"), false
 		}
 		return t.through(i+2, "?>"), false
-	case len(rest) < len(cdataOpen):
-		return t.fail(len(t.text), ""), false
 	}
-	return t.fail(i, "expected a comment or a CDATA section after <!"), false
+	end = i + len("<!")
+	for end < len(t.text) && (t.text[end] == '[' || isASCIIName(t.text[end])) {
+		end++ // the word may yet turn out to be one of them
+	}
+	return t.fail(end, "expected a comment or a CDATA section after <!"), false
 }
 
 // through returns the offset that follows the next closer.

@@ -1,0 +1,88 @@
+package engine_test
+
+import (
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"github.com/evmap/evmap/pkg/engine"
+)
+
+// scenario is a mapping with the pieces that inputs for it are made of, good and bad.
+type scenario struct {
+	mapping string
+	head    string
+	pieces  []string
+}
+
+func scenarios() []scenario {
+	const fields = "map: {a: '{{ a }}', b: '{{ b | int }}', at: '{{ $line }}'}\n"
+	const scopes = "map: {a: '{{ a }}', p: '{{ $parent.p }}', r: '{{ $root.r }}', at: '{{ $line }}'}\n"
+	jsonLines := []string{`{"a":"x","b":1}` + "\n", "{\n \"a\": [1, {\"b\": 2}],\r\n \"b\": \"3\"\n}", `{"b":"z"}`, "\r", "\n", `{"a":`, `[`, `]`, `,`, `12`, `"é`, "\xff", ` true`, `{a:'b',}`, "/* c */", "\n--\n"}
+	jsonDocuments := []string{`{"r":1,"o":{"p":2,"l":[{"a":1},{"a":2}]}}` + "\n", `{"o":[{"l":[{"a":3}],"p":"\u00e9"},{"l":[]}],"x":[[1]],"r":{"k":1}}`, `{"o":{"l":[`, `{"a":4},`, `{"a":5}`, `]}}`, `{"x":1}`, "\n", `[`, `]`, `,`, `{"o":{"l":null}}`}
+	xmlPieces := []string{`<e><a>x</a><b>1</b></e>`, "<e k='>'>\r\n<a>&amp;<![CDATA[<e>]]></a></e>", `<e/>`, `<e><b>&z;</b></e>`, `<p>2</p>`, `<r>3</r>`, `<o>`, `</o>`, `<d>`, `</d>`, `<events>`, `</events>`, `<event><a>1</a></event>`, `<n:e><a>5</a></n:e>`, `<!-- <e> -->`, `<?xml version="1.0"?>`, "\n", `<e>`, `</e>`, `<o><e><a>é</a></e></o>`, "\n--\n"}
+	csvPieces := []string{"x,1\n", "\"p\r\nq\",2\r\n", "\"\"\"\",3\r", "5\",4\n", "a,b\n", ",\n", "\n", `"`, "y", ",", "z,z\n", "\xff,1\n", "title\n", "a;b\n", "--\n"}
+	kvPieces := []string{"a=x b=1\n", "a=\"p q\" b=z\r\n", "a=1,\n", "b=2\n", "b:3,\n", "\n", "word", " ", "\"", "{}\n", "--\n", "é=1\r"}
+	return []scenario{
+		{"input: {format: json}\n" + fields, "", jsonLines},
+		{"input: {format: json, lenient: true}\n", "", jsonLines},
+		{"input: {format: json, separator: --}\noutput: {format: csv}\n", "", jsonLines},
+		{"map: {i: '{{ $index }}'}\noutput: {array: true}\n", "[", []string{`{"a":1},`, "{\"a\":[{\"a\":2},{\"a\":3}]},\n", `{"a":4}]`, "\n", `"s",`}},
+		{"input: {format: json}\neach: o.l\n" + scopes, "", jsonDocuments},
+		{"input: {format: json, lenient: true}\neach: o.l\nkeep-empty: true\n", "", jsonDocuments},
+		{"input: {format: json}\neach: ..l\n" + scopes, "", jsonDocuments},
+		{"input: {format: xml}\n" + fields, "", xmlPieces},
+		{"input: {separator: --}\noutput: {format: xml}\n", "<e/>", xmlPieces},
+		{"each: d.e\n" + scopes, "<d>", xmlPieces},
+		{"each: d.o.e\nkeep-empty: true\nmap: {a: '{{ a }}'}\n", "<d>", xmlPieces},
+		{"each: ..e\nmap: {a: \"{{ xpath('//e/a') }}\", k: '{{ $parent.@k }}'}\n", "<d k='1'>", xmlPieces},
+		{"input: {format: csv}\n" + fields, "a,b\n", csvPieces},
+		{"input: {format: csv}\n" + fields, "", csvPieces},
+		{"input: {format: csv, separator: --}\noutput: {format: kv}\n", "", csvPieces},
+		{"input: {format: csv, skip: 1}\n", "", csvPieces},
+		{"", "", csvPieces},
+		{"input: {format: kv}\n" + fields, "", kvPieces},
+		{"input: {format: kv, separator: --}\n", "", kvPieces},
+		{"input: {pattern: '(?P<a>\\w)=(?P<b>\\w)'}\n" + fields, "", kvPieces},
+	}
+}
+
+// checkIndependence compares a run in one block with one that is divided as given.
+func checkIndependence(t fataler, yaml, input string, options engine.Options, readSize int) {
+	t.Helper()
+	want := run(t, compile(t, engine.Options{Jobs: 1, MaxEventSize: options.MaxEventSize, StopOnError: options.StopOnError}, yaml), text(input))
+	source := text(input)
+	if readSize > 0 {
+		source = dribble(input, readSize)
+	}
+	if diff := cmp.Diff(want, run(t, compile(t, options, yaml), source)); diff != "" {
+		t.Fatalf("mapping %q\ninput %q\n(-in one block +in blocks of %d):\n%s", yaml, input, options.BlockSize, diff)
+	}
+}
+
+func TestOutputDoesNotDependOnBlocksOrWorkers(t *testing.T) {
+	for i, s := range scenarios() {
+		t.Run(strconv.Itoa(i), rapid.MakeCheck(func(t *rapid.T) {
+			input := s.head + strings.Join(rapid.SliceOfN(rapid.SampledFrom(s.pieces), 0, 30).Draw(t, "pieces"), "")
+			checkIndependence(t, s.mapping, input, engine.Options{
+				Jobs:         rapid.IntRange(1, 5).Draw(t, "jobs"),
+				BlockSize:    rapid.IntRange(1, 90).Draw(t, "block size"),
+				MaxEventSize: rapid.SampledFrom([]int{0, 0, 12, 40}).Draw(t, "limit"),
+			}, rapid.IntRange(0, 9).Draw(t, "read size"))
+		}))
+	}
+}
+
+func FuzzBlocks(f *testing.F) {
+	all := scenarios()
+	for i, s := range all {
+		f.Add(uint8(i), s.head+strings.Join(s.pieces, ""), uint8(5), uint8(0))
+	}
+	f.Fuzz(func(t *testing.T, which uint8, input string, blockSize, limit uint8) {
+		options := engine.Options{Jobs: 2, BlockSize: 1 + int(blockSize), MaxEventSize: int(limit)}
+		checkIndependence(t, all[int(which)%len(all)].mapping, input, options, 0)
+	})
+}

@@ -1,0 +1,181 @@
+package engine_test
+
+import (
+	"encoding/json"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"github.com/evmap/evmap/pkg/engine"
+)
+
+// hardText draws strings of the characters that formats give a meaning to.
+func hardText(also ...string) *rapid.Generator[string] {
+	pieces := append([]string{
+		"a", "é", "🚀", "1", " ", "\t", "\n", "\r", `"`, "'", `\`, ",", ";", "|", "=", ":", "<", "&", "]]>", "{", "+", "-", "@", "x(", "null", "sep=", "\ufeff", "\u2028",
+	}, also...)
+	return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 5), func(s []string) string { return strings.Join(s, "") })
+}
+
+// drawTable draws events that all have the same keys.
+func drawTable(t *rapid.T, keys, values *rapid.Generator[string]) []map[string]string {
+	names := rapid.SliceOfNDistinct(keys, 1, 4, rapid.ID).Draw(t, "keys")
+	events := make([]map[string]string, rapid.IntRange(1, 3).Draw(t, "events"))
+	for i := range events {
+		events[i] = map[string]string{}
+		for _, name := range names {
+			events[i][name] = values.Draw(t, "value")
+		}
+	}
+	return events
+}
+
+func encode(t *rapid.T, v any) string {
+	data, err := json.Marshal(v)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func convert(t *rapid.T, yaml, input string) string {
+	o := run(t, compile(t, engine.Options{}, yaml), text(input))
+	if len(o.Messages) > 0 {
+		t.Fatalf("%q with %q: %q", input, yaml, o.Messages)
+	}
+	return o.Output
+}
+
+func TestTextReadsBack(t *testing.T) {
+	named := hardText("\x00").Filter(func(key string) bool { return strings.TrimSpace(key) != "" && !strings.HasPrefix(key, "sep=") })
+	for _, c := range []struct {
+		format, options string
+		keys, values    *rapid.Generator[string]
+	}{
+		{"json", "indent: 2", hardText("\x00"), hardText("\x00")},
+		{"csv", "", named, hardText("\x00")},
+		{"csv", "delimiter: ';', crlf: true", named, hardText()},
+		{"tsv", "", named, hardText()},
+		{"kv", "", hardText("\x00"), hardText("\x00")},
+		{"kv", "delimiter: ','", hardText(), hardText()},
+		{"kv", "style: typed", hardText(), hardText()},
+		{"xml", "indent: 2", rapid.StringMatching(`@?[a-cé_][a-c.-]{0,2}`), hardText()},
+	} {
+		t.Run(c.format+" "+c.options, rapid.MakeCheck(func(t *rapid.T) {
+			want := drawTable(t, c.keys, c.values)
+			written := convert(t, fmt.Sprintf("output: {format: %s, %s}", c.format, c.options), encode(t, want))
+			var got []map[string]string
+			if err := json.Unmarshal([]byte(convert(t, "input: {format: "+c.format+"}\noutput: {array: true}", written)), &got); err != nil {
+				t.Fatalf("written as %q: %v", written, err)
+			}
+			if diff := cmp.Diff(want, got); diff != "" {
+				t.Fatalf("written as %q:\n%s", written, diff)
+			}
+		}))
+	}
+}
+
+// anyJSON draws a value of any shape, with the given keys.
+func anyJSON(keys *rapid.Generator[string], depth int) *rapid.Generator[any] {
+	kinds := []*rapid.Generator[any]{
+		rapid.SampledFrom([]any{nil, true, json.Number("1.50"), json.Number("-12345678901234567890")}), hardText("\x00", "\uffff").AsAny(),
+	}
+	if depth > 0 {
+		inner := anyJSON(keys, depth-1)
+		kinds = append(kinds, rapid.SliceOfN(inner, 0, 3).AsAny(), rapid.MapOfN(keys, inner, 0, 3).AsAny())
+	}
+	return rapid.OneOf(kinds...)
+}
+
+func TestXMLIsAlwaysWellFormed(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		event := map[string]any{"v": anyJSON(hardText("#text", "@xmlns:a", "_x"), 3).Draw(t, "event")}
+		o := run(t, compile(t, engine.Options{}, "output: {format: xml, indent: 1}"), text(strings.ReplaceAll(encode(t, event), "🚀", "b")))
+		for decoder := xml.NewDecoder(strings.NewReader(strings.ReplaceAll(o.Output, "\ufeff", "b"))); ; {
+			if _, err := decoder.Token(); errors.Is(err, io.EOF) {
+				break
+			} else if err != nil {
+				t.Fatalf("%q: %v", o.Output, err)
+			}
+		}
+		if again := run(t, compile(t, engine.Options{}), text(o.Output)); again.Stats.Written != o.Stats.Written || len(again.Messages) > 0 {
+			t.Fatalf("%q is read back as %+v", o.Output, again)
+		}
+	})
+}
+
+func TestEveryEventIsAccountedFor(t *testing.T) {
+	// Of each format's three events, the mapping writes the first, filters the second and rejects the third.
+	formats := map[string][]string{
+		"json": {"", "{\"n\":1}\n", "{\"n\":0}\n", "{\"n\":\"x\"}\n", "{\"n\":,}\n"},
+		"xml":  {"", "<e><n>1</n></e>", "<e><n>0</n></e>", "<e><n>x</n></e>", "<e>&z;</e>"},
+		"csv":  {"n,m\n", "1,\n", "0,\n", "x,\n", "1\n"},
+		"kv":   {"", "n=1\n", "n=0\n", "n=x\n", "n=\"\n"},
+	}
+	for name, pieces := range formats {
+		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
+			input, counts := pieces[0], [5]int64{}
+			for _, kind := range rapid.SliceOfN(rapid.IntRange(1, 4), 0, 40).Draw(t, "events") {
+				input += pieces[kind]
+				counts[kind]++
+			}
+			options := engine.Options{Jobs: 3, BlockSize: rapid.IntRange(1, 60).Draw(t, "block size")}
+			o := run(t, compile(t, options, "input: {format: "+name+"}\nwhere: n > 0"), text(input))
+			want := engine.Stats{Written: counts[1], Filtered: counts[2], Rejected: counts[3] + counts[4]}
+			if o.Stats != want || int64(strings.Count(o.Output, "\n")) != want.Written || int64(len(o.Rejects)) != want.Rejected {
+				t.Fatalf("got %+v, want %+v", o, want)
+			}
+		}))
+	}
+}
+
+// TestPlainPathsAgreeWithTheLibraries compares each plain path, which the single
+// pass follows, with a spelling of it that only the library can.
+func TestPlainPathsAgreeWithTheLibraries(t *testing.T) {
+	names := rapid.SampledFrom([]string{"a", "b", "0"})
+	t.Run("JSON", rapid.MakeCheck(func(t *rapid.T) {
+		event := encode(t, rapid.MapOfN(names, anyJSON(names, 3), 0, 3).Draw(t, "event"))
+		keys := rapid.SliceOfN(names, 1, 3).Draw(t, "path")
+		dotted, bracketed := strings.Join(keys, "."), `["`+strings.Join(keys, `"]["`)+`"]`
+		result := func(expression string) string {
+			return run(t, compile(t, engine.Options{}, "map: "+encode(t, "{{ "+expression+" }}")), text(event)).Output
+		}
+		if plain, library := result("gjson('"+dotted+"')"), result("gjson('@this."+dotted+"')"); plain != library {
+			t.Fatalf("gjson gives %s by the plain path and %s by the library", plain, library)
+		}
+		own, singular := result("$"+bracketed), result("jsonpath('$"+bracketed+"')")
+		filtered := result("[$] | jsonpath('$[?@" + bracketed + "]" + bracketed + "') | first")
+		if own != singular || own != filtered {
+			t.Fatalf("the own path gives %s, the singular query %s and the filter %s", own, singular, filtered)
+		}
+	}))
+	t.Run("XML", rapid.MakeCheck(func(t *rapid.T) {
+		tags := rapid.SampledFrom([]string{"a", "b", "p:a", "q:a"})
+		count := 0
+		var element func(depth int) string
+		element = func(depth int) string {
+			count++
+			tag, attribute, content := tags.Draw(t, "tag"), tags.Draw(t, "attribute"), fmt.Sprint(count)
+			for range rapid.IntRange(0, depth).Draw(t, "children") {
+				content += element(depth - 1)
+			}
+			return fmt.Sprintf(`<%s %s="%d">%s</%[1]s>`, tag, attribute, count, content)
+		}
+		document := `<a xmlns:p="urn:p" xmlns:q="urn:q">` + element(3) + element(3) + `</a>`
+		query := rapid.StringMatching(`(/a/|//|)(a|b|n:a|q:a|\*)(//?(a|b|n:a|\*)){0,2}(/@(a|n:a))?`).Draw(t, "path")
+		each := rapid.SampledFrom([]string{"", "each: a.*\n"}).Draw(t, "each")
+		result := func(query string) string {
+			yaml := each + "input: {namespaces: {n: 'urn:p'}}\nmap: \"{{ xpath('" + query + "') }}\""
+			return run(t, compile(t, engine.Options{}, yaml), text(document)).Output
+		}
+		if plain, library := result(query), result(query+"[true()]"); plain != library {
+			t.Fatalf("in %s, %s gives\n%s by the plain path and\n%s by the library", document, query, plain, library)
+		}
+	}))
+}
