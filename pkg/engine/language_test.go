@@ -104,6 +104,7 @@ func TestWriters(t *testing.T) {
 		{name: "empty JSON array", mapping: "output: {array: true}", want: `[ ]`},
 		{name: "XML lists and text", mapping: "output: {format: xml, wrap: false}", input: `{"l":[[1],null],"e":"","t":{"#text":"a\r","@k":"\t","@n":null},"z":[]}`, want: `<event><l><item>1</item></l><l/><e></e><t k="&#9;">a&#13;</t></event>`},
 		{name: "XML prefixes", mapping: "output: {format: xml, wrap: false}", input: `{"a:b":1,"c:d":{"@xmlns:c":"u"},"pos_x":1}`, want: `<event><a_x003A_b>1</a_x003A_b><c:d xmlns:c="u"/><pos_x>1</pos_x></event>`},
+		{name: "XML indented inside before", mapping: "output: {format: xml, indent: 1, before: '<a><h/><b>', after: '</b></a>'}", input: `{}`, want: `<a><h/><b>   <root>    <event/>   </root> </b></a>`},
 		{name: "XML template contexts", mapping: "template: \"<a b='{{ s }}'>{{ e }}><![CDATA[{{ e }}>]]></a>\"\noutput: {format: xml}", input: `{"s":"'\"","e":"]]"}`, want: `<a b='&apos;"'>]]&gt;<![CDATA[]]]]><![CDATA[>]]></a>`},
 		{name: "CSV of a mapping", mapping: "map: {a: {b: '{{ x }}'}, c: '{{ y }}'}\noutput: {format: csv, 'null': NA}", input: `{"x":{"k":1},"y":"NA"} {"x":null,"y":null}`, want: `a.b,c "{""k"":1}","NA" NA,NA`},
 		{name: "CSV keys that collide", mapping: "output: {format: csv}", input: `{"a.b":1,"a":{"b":2}} {"c":{}}`, want: `c {}`, message: `both called "a.b"`},

@@ -51,12 +51,13 @@ func newWriter(layout format.Layout, options format.Options) (format.Writer, err
 			faults.Add(mapping.Pos{}, options.Errorf(option[0], "%s must be the name of an XML element, not %s", option[0], value.Quote(option[1])))
 		}
 	}
+	w.depth, err = openElements(options)
+	faults.Add(mapping.Pos{}, err)
 	w.envelope = options.Envelope("", "")
 	if options.Switch("wrap", true) && (layout.Shape != nil || options.Has("root")) {
-		w.envelope, w.depth = options.Envelope("<"+root+">"+w.newline, "</"+root+">"+w.newline), 1
-	}
-	if len(faults) == 0 {
-		faults.Add(mapping.Pos{}, checkEnvelope(w.envelope, options))
+		margin := strings.Repeat(w.indent, w.depth)
+		w.envelope = options.Envelope(margin+"<"+root+">"+w.newline, margin+"</"+root+">"+w.newline)
+		w.depth++
 	}
 	if len(faults) > 0 {
 		return nil, faults.Err()
@@ -78,24 +79,39 @@ func newWriter(layout format.Layout, options format.Options) (format.Writer, err
 	return w, faults.Err()
 }
 
-// checkEnvelope makes sure that the text around the events is well-formed.
-func checkEnvelope(envelope format.Envelope, options format.Options) error {
+// openElements returns how many elements the before option leaves open, after
+// making sure that the after option closes them.
+func openElements(options format.Options) (int, error) {
 	if !options.Has("before") && !options.Has("after") {
-		return nil
+		return 0, nil
 	}
-	sample := envelope.Head + "<event/>" + envelope.Tail
-	_, err := new(Parser).parseAll(new(value.Arena), sample)
+	around := options.Envelope("", "")
+	sample := around.Head + "<event/>" + around.Tail
+	elements, err := new(Parser).parseAll(new(value.Arena), sample)
 	if syntax, ok := errors.AsType[*SyntaxError](err); ok {
 		option := "before"
-		if syntax.Offset > len(envelope.Head) && options.Has("after") || !options.Has("before") {
+		if syntax.Offset > len(around.Head) && options.Has("after") || !options.Has("before") {
 			option = "after"
 		}
-		return options.Errorf(option, "before and after are not well-formed around the events: %s", strings.TrimPrefix(syntax.Message, "invalid XML: "))
+		return 0, options.Errorf(option, "before and after are not well-formed around the events: %s", strings.TrimPrefix(syntax.Message, "invalid XML: "))
 	}
-	if in, ok := contextAt(sample, len(envelope.Head)); !ok || in != inContent {
-		return options.Errorf("before", "before must end where an element can begin")
+	for depth := 0; ; depth++ {
+		start := -1
+		at := slices.IndexFunc(elements, func(m value.Member) bool {
+			if m.Key == "" {
+				return false
+			}
+			start, _ = value.Offset(sample, m.Value.Node().Source)
+			return start <= len(around.Head) && len(around.Head) < start+len(m.Value.Node().Source)
+		})
+		switch {
+		case at < 0:
+			return 0, options.Errorf("before", "before must end where an element can begin")
+		case start == len(around.Head):
+			return depth, nil
+		}
+		elements = elements[at].Value.Node().Members
 	}
-	return nil
 }
 
 // compileField checks the names in a shape and numbers its holes.
