@@ -4,8 +4,10 @@ package dialect
 
 import (
 	"path/filepath"
+	"strings"
 
 	"github.com/evmap/evmap/pkg/dialect/native"
+	"github.com/evmap/evmap/pkg/dialect/wso2"
 	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/mapping"
 )
@@ -32,7 +34,19 @@ func Load(name string, options Options) (*mapping.Mapping, error) {
 	return Parse(&mapping.Source{Name: name, Text: text}, filepath.Dir(name), options)
 }
 
+// LoadStream returns the default builder of the WSO2 stream that options.Stream defines.
+func LoadStream(options Options) (*mapping.Mapping, error) {
+	return wso2.DefaultBuilder(options.wso2(""))
+}
+
 // Parse is Load for text in memory. The files that it names are looked for from dir.
-func Parse(source *mapping.Source, dir string, _ Options) (*mapping.Mapping, error) {
+func Parse(source *mapping.Source, dir string, options Options) (*mapping.Mapping, error) {
+	if strings.HasPrefix(strings.TrimSpace(source.Text), "<") {
+		return wso2.Parse(source, options.wso2(dir))
+	}
 	return native.Parse(source, dir)
+}
+
+func (o Options) wso2(dir string) wso2.Options {
+	return wso2.Options{Dir: dir, Stream: o.Stream, Registry: o.Registry, Pick: o.Pipeline}
 }

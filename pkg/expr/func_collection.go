@@ -9,7 +9,7 @@ import (
 )
 
 func collectionFunctions() []Function {
-	return append(listFunctions(), objectFunctions()...)
+	return slices.Concat(listFunctions(), objectFunctions(), reshapeFunctions())
 }
 
 func listFunctions() []Function {
