@@ -1,0 +1,125 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/evmap/evmap/pkg/fileio"
+)
+
+// dataset is a kind of input file.
+type dataset struct {
+	make       func(generator, int) record // flat if nil
+	text       func(record) string
+	header     bool // of CSV
+	head, tail string
+	between    string
+	suffix     string // .gz or .zst
+	encoding   string
+	perFile    int // records in each file of a folder; 0 for one file
+}
+
+func datasets() map[string]dataset {
+	element := func(prefix, margin string) func(record) string {
+		return func(r record) string { return xmlElement("shipment", r, prefix, margin) + "\n" }
+	}
+	inline := func(r record) string { return jsonText(r, "") }
+	const open, end = "<shipments>\n", "</shipments>\n"
+	return map[string]dataset{
+		"json":           {text: jsonLine},
+		"json-nested":    {make: generator.nested, text: jsonLine},
+		"json-array":     {text: inline, head: "[", between: ",\n", tail: "]\n"},
+		"json-document":  {text: inline, head: `{"batch":7,"shipments":[`, between: ",", tail: "]}\n"},
+		"json-nested-1":  {make: generator.nested, text: inline, head: "[", between: ",", tail: "]"},
+		"json-blanks":    {text: func(r record) string { return jsonText(r, " ") + "\n" }},
+		"json-indented":  {make: generator.nested, text: indentedJSON},
+		"json-irregular": {make: generator.irregular, text: jsonLine},
+		"json-escaped":   {make: generator.escaped, text: asciiJSONLine},
+		"json-wide":      {make: generator.wide, text: jsonLine},
+		"json-long":      {make: generator.long, text: jsonLine},
+		"json-gzip":      {text: jsonLine, suffix: ".gz"},
+		"json-zstd":      {text: jsonLine, suffix: ".zst"},
+		"json-files":     {text: jsonLine, perFile: 20},
+		"csv":            {text: csvLine, header: true},
+		"csv-quoted":     {text: func(r record) string { return joined(r, ",", csvQuoted) + "\r\n" }, header: true},
+		"csv-escaped":    {make: generator.escaped, text: csvLine, header: true},
+		"csv-wide":       {make: generator.wide, text: csvLine, header: true},
+		"csv-utf16":      {text: csvLine, header: true, encoding: "utf-16"},
+		"csv-gb18030":    {text: csvLine, header: true, encoding: "gb18030"},
+		"kv":             {text: kvLine},
+		"xml":            {text: element("", ""), head: open, tail: end},
+		"xml-documents":  {text: element("", "")},
+		"xml-nested":     {make: generator.nested, text: element("", "\n    "), head: open, tail: end},
+		"xml-attributes": {text: xmlAttributes, head: open, tail: end},
+		"xml-prefixed":   {text: element("f:", "\n  "), head: `<f:shipments xmlns:f="urn:freight">`, tail: "</f:shipments>"},
+		"log":            {text: logLine},
+	}
+}
+
+// input is a dataset that has been written. It holds its records over and over.
+type input struct {
+	path    string
+	bytes   int64 // of text, before compression
+	records []record
+	repeats int
+}
+
+// write makes a file, or a folder of them, with about size bytes of text.
+func (d dataset) write(path string, size int64, seed uint64) (*input, error) {
+	const distinctBytes = 4 << 20 // more than a processor's branch predictor can learn
+	in := &input{path: path + d.suffix}
+	g := generator{rand.New(rand.NewPCG(seed, 0))}
+	if d.make == nil {
+		d.make = generator.flat
+	}
+	var texts []string
+	for len(texts) == 0 || in.bytes < min(size, distinctBytes) {
+		in.records = append(in.records, d.make(g, len(texts)))
+		texts = append(texts, d.text(in.records[len(texts)]))
+		in.bytes += int64(len(texts[len(texts)-1]) + len(d.between))
+	}
+	in.repeats = int(max(1, size/in.bytes))
+	in.bytes *= int64(in.repeats)
+	if d.header {
+		d.head = csvHeader(in.records[0])
+	}
+	if d.perFile == 0 {
+		return in, d.writeFile(in.path, strings.Join(texts, d.between), in.repeats)
+	}
+	err := os.MkdirAll(in.path, 0o777)
+	for n, repeat := 0, 0; repeat < in.repeats; repeat++ {
+		for start := 0; start < len(texts) && err == nil; start, n = start+d.perFile, n+1 {
+			err = d.writeFile(filepath.Join(in.path, fmt.Sprintf("%07d.json", n)), strings.Join(texts[start:min(start+d.perFile, len(texts))], ""), 1)
+		}
+	}
+	return in, err
+}
+
+func (d dataset) writeFile(name, body string, repeats int) error {
+	file, err := fileio.Create(name)
+	if err != nil {
+		return err
+	}
+	encoding, err := fileio.LookupEncoding(cmp.Or(d.encoding, "utf-8"))
+	if err != nil {
+		return errors.Join(err, file.Discard())
+	}
+	var out io.Writer = file
+	if encoding != nil {
+		out = encoding.Encode(file) // holds nothing back after whole characters
+	}
+	w := bufio.NewWriter(out)
+	fmt.Fprint(w, d.head, body)
+	for range repeats - 1 {
+		fmt.Fprint(w, d.between, body)
+	}
+	fmt.Fprint(w, d.tail)
+	return errors.Join(w.Flush(), file.Commit())
+}
