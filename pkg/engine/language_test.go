@@ -92,6 +92,7 @@ func TestPathWarnings(t *testing.T) {
 		{name: "list", mapping: "map: '{{ l.a }}'", input: `{"l":[{"a":1}]}`, want: `null`, message: "write l[*].a"},
 		{name: "dotted key", mapping: "map: '{{ a.b }}'", input: `{"a.b":1}`, want: `null`, message: "is written `a.b`"},
 		{name: "root element", mapping: "map: '{{ e.a }}'", input: `<e><a/></e>`, want: `null`, message: "paths start inside <e>"},
+		{name: "none of several", mapping: "map: '{{ either(a, b.a) }}'", input: `{}`, want: `null`, message: `"a" matches nothing`},
 		{name: "found later", mapping: "map: '{{ a }}'", input: `{} {"a":1}`, want: `null 1`},
 		{name: "optional", mapping: "map: ['{{ a | default(1) }}', '{{ try(b) }}', '{{ c | exists }}', '{{ coalesce(d, e) }}']", input: `{}`, want: `[1,null,false,null]`},
 		{name: "empty list or null on the way", mapping: "map: ['{{ l[*].a }}', '{{ n.a }}']", input: `{"l":[],"n":null}`, want: `[[],null]`},

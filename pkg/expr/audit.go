@@ -86,7 +86,7 @@ func (c *Compiler) watchEach(n *node, start *Expr, steps []step) {
 	}
 }
 
-// watchResult keeps the record of a path in another language by its result alone.
+// watchResult keeps the record of an expression that looks for something by its result alone.
 func (c *Compiler) watchResult(n *node, e Expr) Expr {
 	if c.Audit == nil || c.optional > 0 {
 		return e
@@ -94,7 +94,7 @@ func (c *Compiler) watchResult(n *node, e Expr) Expr {
 	w, eval := c.newWatch(n), e.Eval
 	e.Eval = func() value.Value {
 		v := eval()
-		w.matched, w.missed = w.matched || v.Kind() != value.Missing, 1
+		w.matched, w.missed = w.matched || v.Kind() != value.Missing || c.Frame.Err != nil, 1
 		return v
 	}
 	return e

@@ -148,7 +148,8 @@ func absenceFunctions() []Function {
 			Help:     "The first argument that exists, even if it is null.",
 			Examples: examplesOn(event, `either(z, b, c)`, `null`, `either(z, fail('no z'))`, `error: no z`),
 			build: func(c *call) Expr {
-				return c.firstWhere(func(v value.Value) bool { return v.Kind() != value.Missing }, true)
+				// No one of its paths has to match, but one of them should.
+				return c.watchResult(c.node.args[0], c.firstWhere(func(v value.Value) bool { return v.Kind() != value.Missing }, true))
 			},
 		},
 		{

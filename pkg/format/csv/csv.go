@@ -33,6 +33,7 @@ func declare(name, delimiter string, extensions ...string) format.Format {
 			{Name: "columns", Type: format.Names, Help: "Names for the columns of a file that has no header."},
 			{Name: "skip", Type: format.Count, Default: "0", Help: "Lines to skip ahead of the header."},
 			{Name: "ragged", Type: format.Switch, Default: "false", Help: "Pad short rows with null."},
+			{Name: "extra", Type: format.Choice, Values: []string{"reject", "ignore"}, Default: "reject", Help: "What to do about a row with more cells than there are columns."},
 			{Name: "null", Help: "Unquoted text that is read as null."},
 			{Name: "trim", Type: format.Switch, Default: "false", Help: "Remove blanks around cells."},
 			formulas,

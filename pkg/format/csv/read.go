@@ -26,6 +26,7 @@ type reader struct {
 	null         string
 	hasNull      bool
 	ragged       bool
+	ignoreExtra  bool
 	trim         bool
 	infer        bool
 	guarded      bool
@@ -40,6 +41,7 @@ func newReader(demand format.Demand, options format.Options, delimiter string) (
 		null:         options.Text("null", ""),
 		hasNull:      options.Has("null"),
 		ragged:       options.Switch("ragged", false),
+		ignoreExtra:  options.Choice("extra", "reject") == "ignore",
 		trim:         options.Switch("trim", false),
 		infer:        options.Switch("infer", false),
 		guarded:      options.Choice("formulas", "guard") == "guard",
@@ -200,7 +202,7 @@ func (s *scanner) fill(event *format.Event, start, end int) error {
 		width--
 		cells = cells[:min(len(cells), width)]
 	}
-	if len(cells) > width || len(cells) < width && !s.ragged {
+	if len(cells) > width && !s.ignoreExtra || len(cells) < width && !s.ragged {
 		hint := ""
 		if len(cells) < width {
 			hint = "; -I ragged=true pads short rows"

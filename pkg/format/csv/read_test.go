@@ -32,6 +32,7 @@ func TestRead(t *testing.T) {
 		{Name: "columns", Options: []string{"columns=a,b"}, Input: "1,2\n", Want: row},
 		{Name: "columns and a header", Options: []string{"columns=b,a"}, Input: "a,b\n1,2\n", Want: row},
 		{Name: "ragged", Options: []string{"ragged=true"}, Input: "a,b\n1\n1,2,3\n", Want: `{"a":"1","b":null}`, Problem: "3 cells"},
+		{Name: "extra", Options: []string{"extra=ignore"}, Input: "a,b\n1,2,3\n", Want: row},
 		{Name: "null", Options: []string{"null=NA"}, Input: "a,b\nNA,\"NA\"\n", Want: `{"a":null,"b":"NA"}`},
 		{Name: "trim", Options: []string{"trim=true"}, Input: " a ,b\n 1\t, \" 2\" \n", Want: `{"a":"1","b":" 2"}`},
 		{Name: "guard", Input: "a,b\n'=1,'tis\n", Want: `{"a":"=1","b":"'tis"}`},
