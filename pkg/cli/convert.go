@@ -42,7 +42,7 @@ func newConvertCommand(streams Streams) *cobra.Command {
 	c.addInputFlags(flags)
 	c.addOutputFlags(flags)
 	c.addStepFlags(flags)
-	flags.StringVarP(&c.output, "output", "o", "", "write to `FILE`, which is replaced only if all goes well")
+	flags.StringVarP(&c.output, "output", "o", "", "write to `FILE` or a database, which is changed only if all goes well")
 	flags.BoolVar(&c.appends, "append", false, "add to the output as events come, for live streams")
 	flags.StringVar(&c.outDir, "out-dir", "", "write one file into `DIR` for each input")
 	flags.Var(&c.onError, "on-error", "the `ACTION` on a bad event: continue, stop or ignore")
@@ -60,19 +60,26 @@ func (c *conversion) run(ctx context.Context, args []string) error {
 	if err := c.checkFlags(); err != nil {
 		return err
 	}
-	program, mappings, err := c.compile(engine.Options{
-		DefaultFormat: engine.FormatOf(c.output, engine.OutputFormats()),
-		StopOnError:   c.onError.value == "stop",
-		Jobs:          c.jobs,
-	})
+	options, destination, err := c.outputOptions()
+	if err != nil {
+		return err
+	}
+	options.StopOnError, options.Jobs = c.onError.value == "stop", c.jobs
+	program, mappings, err := c.compile(options)
 	if err != nil {
 		return err
 	}
 	if !c.quiet {
 		printWarnings(c.streams, mappings)
 	}
-	inputs := listInputs(args, c.streams.In)
+	inputs, err := listInputs(ctx, args, c.streams.In, program.InputOptions())
+	if err != nil {
+		return err
+	}
 	targets, err := c.targets(inputs, program)
+	if err == nil && destination != nil {
+		err = c.checkOverlap(destination, inputs, program)
+	}
 	if err != nil {
 		return err
 	}
@@ -89,9 +96,12 @@ func (c *conversion) run(ctx context.Context, args []string) error {
 		return c.failure(c.rejects, err)
 	}
 	var stats engine.Stats
-	if c.outDir != "" {
+	switch {
+	case destination != nil:
+		stats, err = loadTable(ctx, program, engineInputs(inputs), destination, log.reporter())
+	case c.outDir != "":
 		stats, err = c.convertEach(ctx, program, inputs, targets, log)
-	} else {
+	default:
 		stats, err = c.convert(ctx, program, engineInputs(inputs), c.output, log.reporter())
 	}
 	return log.finish(stats, err)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"io"
 	"io/fs"
 	"os"
@@ -8,31 +9,42 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evmap/evmap/pkg/database"
 	"github.com/evmap/evmap/pkg/engine"
+	"github.com/evmap/evmap/pkg/format"
 )
 
 // input is something to read, with what the command line knows of it.
 type input struct {
 	engine.Input
-	info     fs.FileInfo // of a regular file
-	relative string      // its name below the folder that was given, or else its last name; empty for standard input
+	info     fs.FileInfo      // of a regular file
+	relative string           // its name below the folder that was given, or else its last name; empty for standard input
+	database *database.Source // nil for a file or a stream
 }
 
 // listInputs returns the inputs that args name. A folder stands for its files,
-// sorted, without the hidden ones.
-func listInputs(args []string, stdin io.Reader) []input {
+// sorted, without the hidden ones. A database is read as JSON lines, from the
+// table or query that the input options name.
+func listInputs(ctx context.Context, args []string, stdin io.Reader, options format.Options) ([]input, error) {
 	if len(args) == 0 {
 		args = []string{"-"}
 	}
 	var inputs []input
 	for _, arg := range args {
-		if arg == "-" {
+		switch {
+		case arg == "-":
 			inputs = append(inputs, input{Input: engine.Reader("stdin", stdin), info: regularFile(stdin)})
-		} else {
+		case database.IsURL(arg):
+			in, err := databaseInput(ctx, arg, options)
+			if err != nil {
+				return nil, err
+			}
+			inputs = append(inputs, in)
+		default:
 			inputs = appendPath(inputs, arg, "")
 		}
 	}
-	return inputs
+	return inputs, nil
 }
 
 func appendPath(inputs []input, name, relative string) []input {

@@ -10,13 +10,14 @@ import (
 	"github.com/evmap/evmap/pkg/format/csv"
 	"github.com/evmap/evmap/pkg/format/json"
 	"github.com/evmap/evmap/pkg/format/kv"
+	"github.com/evmap/evmap/pkg/format/sql"
 	"github.com/evmap/evmap/pkg/format/text"
 	"github.com/evmap/evmap/pkg/format/xml"
 )
 
 // OutputFormats returns the table of formats.
 func OutputFormats() []format.Format {
-	return []format.Format{json.Format(), xml.Format(), csv.Format(), csv.TabFormat(), kv.Format(), text.Format()}
+	return []format.Format{json.Format(), xml.Format(), csv.Format(), csv.TabFormat(), kv.Format(), text.Format(), sql.Format()}
 }
 
 // InputFormats returns the formats that can be read.
@@ -51,6 +52,7 @@ func CommonInputOptions() []format.Option {
 		[]format.Option{{Name: "format", Type: format.Choice, Values: FormatNames(InputFormats()), Help: "The format to read. Otherwise the extension or the first line tells."}},
 		format.CommonReadOptions(),
 		[]format.Option{{Name: "namespaces", Type: format.Names, Help: "The prefixes of xpath(), as prefix=URI; in YAML, a mapping."}},
+		sql.SourceOptions(),
 	)
 }
 
