@@ -36,9 +36,22 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 
 // Main runs a command line, without the program's name, and returns its exit status.
 func Main(ctx context.Context, args []string, streams Streams) int {
-	root := newRoot(streams)
-	root.SetArgs(append([]string{}, args...)) // cobra takes nil for os.Args
-	err := root.ExecuteContext(ctx)
+	root := NewCommand(streams)
+	if asksForCompletions(args) {
+		addCompletions(root)
+	}
+	return execute(ctx, root, args, streams)
+}
+
+// execute runs a command, reports its error and returns the exit status.
+func execute(ctx context.Context, cmd *cobra.Command, args []string, streams Streams) int {
+	cmd.SilenceErrors, cmd.SilenceUsage = true, true
+	cmd.SetIn(streams.In)
+	cmd.SetOut(streams.Out)
+	cmd.SetErr(streams.Err)
+	cmd.SetFlagErrorFunc(explainFlagError)
+	cmd.SetArgs(append([]string{}, args...)) // cobra takes nil for os.Args
+	err := cmd.ExecuteContext(ctx)
 	if err == nil {
 		return 0
 	}
@@ -46,15 +59,15 @@ func Main(ctx context.Context, args []string, streams Streams) int {
 		return int(status)
 	}
 	printError(streams.Err, err)
+	if usage, ok := errors.AsType[usageError](err); ok {
+		fmt.Fprintf(streams.Err, "    For help, run: %s --help\n", usage.cmd.CommandPath())
+	}
 	return int(exitUsage)
 }
 
-func newRoot(streams Streams) *cobra.Command {
+// NewCommand returns the tree of commands, from which the manual is made too.
+func NewCommand(streams Streams) *cobra.Command {
 	root := newConvertCommand(streams)
-	root.SilenceErrors, root.SilenceUsage = true, true
-	root.SetIn(streams.In)
-	root.SetOut(streams.Out)
-	root.SetErr(streams.Err)
 	root.AddCommand(
 		newInitCommand(streams),
 		newFieldsCommand(streams),
@@ -64,7 +77,10 @@ func newRoot(streams Streams) *cobra.Command {
 		newMigrateCommand(streams),
 		newFunctionsCommand(streams),
 		newSchemaCommand(streams),
+		newCompletionCommand(streams),
 	)
+	addVersionFlag(root, streams)
+	addHelp(root, streams)
 	return root
 }
 

@@ -1,7 +1,23 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
 
-func newFunctionsCommand(Streams) *cobra.Command {
-	return &cobra.Command{Use: "functions", Hidden: true}
+	"github.com/evmap/evmap/pkg/manual"
+)
+
+func newFunctionsCommand(streams Streams) *cobra.Command {
+	return &cobra.Command{
+		Use:     "functions [NAME...]",
+		Short:   "List the functions of expressions, or show some with examples",
+		Example: "evmap functions\nevmap functions time formatTime",
+		RunE: func(_ *cobra.Command, names []string) error {
+			text, err := manual.Functions(names)
+			if err != nil {
+				return err
+			}
+			return printReference(streams, text)
+		},
+		ValidArgsFunction: completeFunctions,
+	}
 }

@@ -1,0 +1,28 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+)
+
+// version is set by the linker in a release. Other builds have what Go recorded of the checkout.
+var version string
+
+// addVersionFlag stands in for cobra's, which has to be given the version at every start.
+func addVersionFlag(root *cobra.Command, streams Streams) {
+	asked, run := root.Flags().Bool("version", false, "print the version"), root.RunE
+	root.RunE = func(cmd *cobra.Command, args []string) error {
+		if !*asked {
+			return run(cmd, args)
+		}
+		recorded := ""
+		if info, ok := debug.ReadBuildInfo(); ok {
+			recorded = info.Main.Version
+		}
+		return printReference(streams, fmt.Sprintf("evmap %s %s %s/%s\n", cmp.Or(version, recorded, "(devel)"), runtime.Version(), runtime.GOOS, runtime.GOARCH))
+	}
+}
