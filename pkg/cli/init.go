@@ -1,7 +1,149 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
 
-func newInitCommand(Streams) *cobra.Command {
-	return &cobra.Command{Use: "init", Hidden: true}
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/evmap/evmap/pkg/database"
+	"github.com/evmap/evmap/pkg/draft"
+	"github.com/evmap/evmap/pkg/engine"
+	"github.com/evmap/evmap/pkg/format"
+	"github.com/evmap/evmap/pkg/mapping"
+	"github.com/evmap/evmap/pkg/sample"
+)
+
+func newInitCommand(streams Streams) *cobra.Command {
+	var flags mappingFlags
+	var like string
+	cmd := &cobra.Command{
+		Use:   "init [INPUT...] [--like EXAMPLE]",
+		Short: "Draft a mapping from a sample, and an example of the output",
+		Long: `Print a mapping that runs as it is. It copies every field of the input, or with
+--like gives output like an example: its fields, found in the input by their
+values or names, and its layout. A TODO comment marks each doubt.`,
+		Example: `evmap init orders.xml > orders.yaml
+evmap init orders.xml --like wanted.csv > orders.yaml
+evmap init orders.xml --like sqlite:shop.db -O table=orders`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return runInit(cmd.Context(), &flags, like, args, streams)
+		},
+	}
+	cmd.Flags().StringVar(&like, "like", "", "an `EXAMPLE` of the wanted output: a file, or a database with -O table")
+	flags.addSurveyFlags(cmd.Flags())
+	return cmd
+}
+
+func runInit(ctx context.Context, flags *mappingFlags, like string, args []string, streams Streams) error {
+	if like == "-" && (len(args) == 0 || args[0] == "-") {
+		return errors.New("standard input cannot be both the input and the example")
+	}
+	survey, output, err := flags.survey(ctx, args, streams)
+	if err != nil {
+		return err
+	}
+	var result draft.Draft
+	if like == "" {
+		result, err = survey.Copy(ctx, output)
+	} else {
+		var example *draft.Example
+		if example, err = readExample(ctx, survey, like, output, streams); err == nil {
+			result, err = survey.Like(ctx, example, output)
+		}
+	}
+	if err != nil {
+		return failedInput(streams, err)
+	}
+	if err := printReference(streams, result.Text); err != nil {
+		return err
+	}
+	if result.Doubts > 0 {
+		printf(streams.Err, "note: the draft has %s to look at", format.Counted(result.Doubts, "TODO"))
+	}
+	return nil
+}
+
+func readExample(ctx context.Context, survey *draft.Survey, name string, output mapping.Settings, streams Streams) (*draft.Example, error) {
+	if database.IsURL(name) {
+		table, ok := output.Get("table")
+		if !ok {
+			return nil, errors.New("name the table with -O table=NAME")
+		}
+		columns, err := tableColumns(ctx, name, mapping.Settings{table}, streams)
+		return draft.TableExample(table.Value, columns), err
+	}
+	// The example is in the encoding that the output is to have.
+	var options engine.Options
+	if encoding, ok := output.Get("encoding"); ok {
+		options.Input = mapping.Settings{encoding}
+	}
+	program, err := engine.Compile(nil, options)
+	if err != nil {
+		return nil, err
+	}
+	from, err := takeSample(ctx, program, []string{name}, streams)
+	if err != nil {
+		return nil, err
+	}
+	return survey.ReadExample(ctx, from, output)
+}
+
+func tableColumns(ctx context.Context, url string, settings mapping.Settings, streams Streams) ([]draft.Column, error) {
+	source, err := database.NewSource(url, format.Options{Settings: settings})
+	if err != nil {
+		return nil, err
+	}
+	found, err := source.Columns(ctx)
+	if err != nil {
+		return nil, failedInput(streams, &engine.InputError{File: source.Name, Message: err.Error()})
+	}
+	columns := make([]draft.Column, len(found))
+	for i, c := range found {
+		columns[i] = draft.Column{Name: c.Name, Type: c.Type, Automatic: c.Automatic}
+	}
+	return columns, nil
+}
+
+// addSurveyFlags adds the flags of the commands that look at a sample without a mapping.
+func (f *mappingFlags) addSurveyFlags(flags *pflag.FlagSet) {
+	flags.SortFlags = false
+	flags.StringVar(&f.each, "each", "", "make an event of each match of `PATH`")
+	f.addInputFlags(flags)
+	f.addOutputFlags(flags)
+}
+
+// survey reads a sample of the inputs, and also returns the output settings of the flags.
+func (f *mappingFlags) survey(ctx context.Context, args []string, streams Streams) (*draft.Survey, mapping.Settings, error) {
+	// Whether the output settings are enough is only known once there is a draft.
+	program, _, err := f.compile(engine.Options{NewWriter: func(format.Layout, format.Options) (format.Writer, error) { return nil, nil }})
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(args) == 0 && isTerminal(streams.In) {
+		return nil, nil, errors.New("name an input, or pipe one in")
+	}
+	from, err := takeSample(ctx, program, args, streams)
+	if err != nil {
+		return nil, nil, failedInput(streams, err)
+	}
+	options := draft.Options{Input: program.InputOptions().Settings, MaxEventSize: int(f.maxEventSize)}
+	if f.each != "" {
+		options.Each = new(flagText("--each", f.each))
+	}
+	survey, err := draft.Read(ctx, from, options)
+	if err != nil {
+		return nil, nil, failedInput(streams, err)
+	}
+	warnOfRejects(streams, survey)
+	return survey, program.OutputOptions().Settings, nil
+}
+
+func takeSample(ctx context.Context, program *engine.Program, args []string, streams Streams) (*sample.Sample, error) {
+	inputs, err := listInputs(ctx, args, streams.In, program.InputOptions())
+	if err != nil {
+		return nil, err
+	}
+	return sample.Take(ctx, program, engineInputs(inputs))
 }
