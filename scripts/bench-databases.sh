@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# Loads and reads a CSV file of ROWS rows with evmap and with each database's own
+# tools, and prints a table. It needs hyperfine, GNU time and the sqlite3 shell.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+[[ -n ${EVMAP_TEST_POSTGRES-} ]] || exec scripts/with-databases.sh scripts/bench-databases.sh
+
+dir=$(mktemp -d)
+trap 'rm -rf "$dir"' EXIT
+CGO_ENABLED=0 go build -o "$dir/evmap" ./cmd/evmap
+cd "$dir"
+
+awk -v rows="${ROWS:-1000000}" 'BEGIN {
+  print "id,name,city,amount,qty,at"
+  split("Oslo Bern Porto Kyoto Lima", city)
+  for (i = 1; i <= rows; i++)
+    printf "%d,customer %d,%s,%d.%02d,%d,2024-%02d-%02d %02d:%02d:%02d\n",
+      i, i * 7919 % 100003, city[i % 5 + 1], i * 31 % 9973, i % 100, i % 50, i % 12 + 1, i % 28 + 1, i % 24, i % 60, i * 7 % 60
+}' >rows.csv
+
+# compare NAME PREPARE NATIVE EVMAP prints the median seconds of both, their ratio, and evmap's peak memory.
+compare() {
+  hyperfine --style none --warmup 1 --runs "${RUNS:-5}" --prepare "$2" --export-csv times.csv -n native "$3" -n evmap "$4" 2>log || { cat log >&2; exit 1; }
+  bash -c "$2 && /usr/bin/time -f %M -o memory $4"
+  awk -F, -v name="$1" -v memory="$(<memory)" 'NR == 2 { native = $4 }
+    NR == 3 { printf "| %s | %.2f | %.2f | %.2f | %.0f |\n", name, native, $4, native / $4, memory / 1024 }' times.csv
+}
+
+# bench NAME URL CLIENT TIME_TYPE LOAD READ
+bench() {
+  local table="CREATE TABLE bench (id bigint, name text, city varchar(40), amount decimal(10,2), qty int, at $4)"
+  compare "$1, load" "$3 'DROP TABLE IF EXISTS bench; $table'" "$5" "./evmap rows.csv -o '$2' -O table=bench"
+  compare "$1, read" true "$6 >out.csv" "./evmap '$2' -I table=bench --select id,name,city,amount,qty,at -t csv >out.csv"
+  (($(wc -l <out.csv) == $(wc -l <rows.csv))) || { echo "$1: rows are missing" >&2; exit 1; }
+}
+
+mariadb="mariadb --no-defaults --socket=$MYSQL_UNIX_PORT -u root evmap"
+echo "| work | native, s | evmap, s | speed, evmap to native | evmap's peak MiB |"
+echo "|---|--:|--:|--:|--:|"
+bench PostgreSQL "$EVMAP_TEST_POSTGRES" "psql -X -q -c" timestamp \
+  "psql -X -q -c '\copy bench from rows.csv csv header'" "psql -X -q -c '\copy bench to stdout csv header'"
+bench MariaDB "$EVMAP_TEST_MYSQL" "$mariadb -e" datetime \
+  "$mariadb --local-infile -e \"LOAD DATA LOCAL INFILE 'rows.csv' INTO TABLE bench FIELDS TERMINATED BY ',' IGNORE 1 LINES\"" \
+  "$mariadb --batch --quick -e 'SELECT * FROM bench'"
+bench SQLite sqlite:bench.db "sqlite3 bench.db" datetime \
+  "sqlite3 bench.db '.import --csv --skip 1 rows.csv bench'" "sqlite3 -csv -header bench.db 'SELECT * FROM bench'"
