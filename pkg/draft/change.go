@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -31,8 +32,8 @@ func newChanger(a *value.Arena, notation number.Notation, partial bool) *changer
 	return &changer{expr.Compiler{Frame: &expr.Frame{Arena: a}, Notation: notation}, map[string]expr.Expr{}, partial}
 }
 
-// apply returns a source after a function, or nil if that fails or does nothing.
-func (c *changer) apply(from *source, function string, how change) *source {
+// apply returns a source after a function, or nil if that fails, and whether it did anything.
+func (c *changer) apply(from *source, function string, how change) (*source, bool) {
 	e, ok := c.compiled[function]
 	if !ok {
 		e = c.compiler.Expression(mapping.Expr{Text: "$ | " + function})
@@ -45,15 +46,13 @@ func (c *changer) apply(from *source, function string, how change) *source {
 		frame.Generation++
 		result := e.Eval()
 		if frame.Err != nil {
-			return nil
+			return nil, false
 		}
 		to.rows = append(to.rows, result)
-		differs = differs || result.Present().Kind() != v.Present().Kind() || frame.Arena.Text(result) != frame.Arena.Text(v)
+		to.respells = to.respells || frame.Arena.Text(result) != frame.Arena.Text(v)
+		differs = differs || to.respells || result.Present().Kind() != v.Present().Kind()
 	}
-	if !differs {
-		return nil
-	}
-	return &to
+	return &to, differs
 }
 
 // numberType returns the narrower of int and number that takes all of a field's values.
@@ -69,7 +68,7 @@ func (c *changer) variants(from *source) []*source {
 	var all []*source
 	try := func(from *source, how change, functions ...string) {
 		for _, function := range functions {
-			if to := c.apply(from, function, how); to != nil {
+			if to, differs := c.apply(from, function, how); differs {
 				all = append(all, to)
 			}
 		}
@@ -89,11 +88,11 @@ func (c *changer) variants(from *source) []*source {
 		}
 	}
 	for _, read := range timeReaders(from.example) {
-		if read != "" {
-			try(from, reworded, strings.TrimSuffix(read, " | "))
-		} else if try(from, reworded, "time"); c.apply(from, "formatTime('s')", reworded) == nil {
+		toTime := cmp.Or(strings.TrimSuffix(read, " | "), "time")
+		if times, _ := c.apply(from, toTime, reworded); times == nil {
 			continue
 		}
+		try(from, reworded, toTime)
 		for _, layout := range timeLayouts() {
 			try(from, reworded, read+"formatTime("+expr.Literal(layout)+")")
 		}

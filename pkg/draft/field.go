@@ -17,6 +17,7 @@ type field struct {
 	name string // in a path: the key without an XML prefix, where that is clear
 	tally
 	example value.Value // the first scalar that says something
+	odd     string      // the first text that a conversion to a number would change or reject
 	varies  bool        // another scalar differs from it
 	longest int         // of the lists
 
@@ -129,7 +130,10 @@ func (s *surveyor) addValue(f *field, v value.Value) {
 			f.tally[wholeNumber]++
 		}
 	case value.String:
-		s.addText(&f.tally, s.arena.Text(v))
+		text, numbers := s.arena.Text(v), f.tally[numberText]
+		if s.addText(&f.tally, text); f.odd == "" && f.tally[numberText] == numbers {
+			f.odd = strings.Clone(text)
+		}
 	}
 	if v.Kind() > value.String {
 		return
@@ -291,7 +295,7 @@ func (f *field) finishElement() {
 		f.tally, f.example = tally{value.String: f.count(), emptyText: f.count()}, value.NewString("")
 	case text != nil && len(f.members) == 1:
 		empty := f.count() - text.count()
-		f.tally, f.example, f.varies, f.members = text.tally, text.example, text.varies, nil
+		f.tally, f.example, f.odd, f.varies, f.members = text.tally, text.example, text.odd, text.varies, nil
 		f.tally[value.String] += empty
 		f.tally[emptyText] += empty
 	case text != nil && isBlank(text.example):

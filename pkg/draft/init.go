@@ -33,17 +33,26 @@ func (s *Survey) Copy(ctx context.Context, output mapping.Settings) (Draft, erro
 	if chosen != nil {
 		event = chosen.last().element()
 	}
-	body := s.copyOf(event, "", event.count(), 0)
+	events := s
+	if s.beyond != nil && chosen != nil { // now that the events are known, they can be streamed
+		events = &Survey{sample: s.beyond, options: s.options}
+		events.options.Each = &mapping.Expr{Text: s.eachPath(chosen)}
+		if err := events.read(ctx); err != nil {
+			return Draft{}, err
+		}
+		event = events.root
+	}
+	body := events.copyOf(event, "", event.count(), 0)
 	if body.key = "map"; chosen != nil && body.members != nil {
 		body.members = append(body.members, s.outerFields(chosen)...)
 	}
 	d := s.newDocument(chosen, body, output)
 	d.describeLists(s, chosen, lists)
-	d.head = []string{"Drafted from " + s.origin(event.count()) + "."}
-	if s.sample.Partial {
+	d.head = []string{"Drafted from " + events.origin(event.count()) + "."}
+	if events.sample.Partial {
 		d.head = append(d.head, todo+"the rest was not read. A field that only comes later is left out, and no text is converted, since a later value might not fit.")
 	}
-	return s.tryOut(ctx, d)
+	return events.tryOut(ctx, d)
 }
 
 func (s *Survey) noEvents() error {
@@ -163,7 +172,8 @@ func (s *Survey) newDocument(events route, body *entry, output mapping.Settings)
 	d := &document{input: section("input", input), each: new(entry), body: body, output: section("output", output)}
 	for _, e := range d.input.members {
 		if e.key == "skip" && s.titles > 0 {
-			e.note("the lines above the header")
+			title, _, _ := strings.Cut(s.sample.Text(), "\n")
+			e.note("a title: %s", value.Quote(strings.TrimSpace(title)))
 		}
 	}
 	if _, given := input.Get("header"); !given && s.headerIsData() {
@@ -183,15 +193,15 @@ func (d *document) describeLists(s *Survey, chosen route, lists []route) {
 	var lines []string
 	for _, r := range lists {
 		if !slices.Equal(r, chosen) && r.last().items != nil && len(lines) < most {
-			lines = append(lines, fmt.Sprintf("  each: %s  # %s", scalar(s.eachPath(r)), format.Counted(r.last().items.count(), "item")))
+			lines = append(lines, fmt.Sprintf("  %s (%s)", s.eachPath(r), format.Counted(r.last().items.count(), "item")))
 		}
 	}
 	switch {
 	case lines == nil:
 	case chosen == nil:
-		d.each.above = append([]string{"To make an event of each item of a list, draft again with --each:"}, lines...)
+		d.each.above = append([]string{"For an event from each item of a list, draft again with --each and its path:"}, lines...)
 	default:
-		d.each.above = append([]string{"For the items of another list, draft again with --each:"}, lines...)
+		d.each.above = append([]string{"For the items of another list, draft again with --each and its path:"}, lines...)
 	}
 }
 
@@ -214,6 +224,9 @@ func (s *Survey) run(ctx context.Context, d *document, where string, out io.Writ
 
 // tryOut runs a document on the sample, and adds to its head what goes wrong.
 func (s *Survey) tryOut(ctx context.Context, d *document) (Draft, error) {
+	if s.beyond != nil && (d.each.key == "" || d.body.readsGrandparent()) {
+		d.head = append(d.head, todo+"this holds the whole document in memory, so a large one needs --max-event-size.")
+	}
 	outcome, err := s.run(ctx, d, "", io.Discard)
 	if problem := outcome.Problem(); problem != nil {
 		lead := "the input cannot be read to its end"

@@ -129,6 +129,9 @@ func (p piece) tears(text string, offset int) bool {
 	if unicode.IsDigit(before) && unicode.IsDigit(after) {
 		return p.fixed || len(p.texts[0]) <= 2
 	}
+	if p.fixed && len(p.texts[0]) == 1 {
+		return isWordRune(before) && isWordRune(after)
+	}
 	return p.fixed && unicode.IsLetter(before) && unicode.IsLetter(after) && (unicode.IsUpper(before) || !unicode.IsUpper(after))
 }
 

@@ -200,7 +200,7 @@ func (e *Example) xmlLayout(events route, root *value.Node) layout {
 	return l
 }
 
-func (e *Example) describeCSV(ctx context.Context, input *Survey) error {
+func (e *Example) describeCSV(ctx context.Context, input *Survey) (err error) {
 	l := e.newLayout(nil)
 	lines := slices.Collect(strings.Lines(e.sample.Text()))
 	above := e.titles
@@ -213,21 +213,13 @@ func (e *Example) describeCSV(ctx context.Context, input *Survey) error {
 			l.set("delimiter", strings.Replace(delimiter, "\t", "tab", 1))
 		}
 	}
-	headless, err := e.with(ctx, "header", "false")
-	if _, given := e.options.Input.Get("header"); err == nil && !given && len(headless.events) > 0 {
-		var arena value.Arena
-		var cells []string
-		for _, cell := range arena.Members(headless.events[0]) {
-			cells = append(cells, arena.Text(cell.Value))
-		}
-		if e.headerIsData() || input.hasValuesNotNames(cells) {
-			e.Survey = headless
-			l.set("header", "false")
-		} else if len(e.events) == 0 {
-			e.root.tally[value.Object] = 1
-			for _, name := range cells {
-				e.root.member(name, nil).tally[value.Null] = 1
-			}
+	if _, given := e.options.Input.Get("header"); !given && (e.headerIsData() || input.hasValuesNotNames(e.firstRow(ctx))) {
+		e.Survey, err = e.with(ctx, "header", "false")
+		l.set("header", "false")
+	} else if e.header != nil {
+		e.root.tally[value.Object] = 1
+		for _, name := range e.header {
+			e.root.member(name, nil).tally[value.Null] = 1
 		}
 	}
 	e.layouts = []layout{l}

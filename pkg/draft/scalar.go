@@ -33,7 +33,7 @@ func (m *matcher) scalar(s *scope, want series, names []string) match {
 		return found
 	}
 	found, ok := m.byValue(s, want, names)
-	if !ok && !silent {
+	if !ok && !silent && !m.byName {
 		found, ok = m.joined(s, want)
 	}
 	switch {
@@ -122,9 +122,9 @@ func (m *matcher) byValue(s *scope, want series, names []string) (match, bool) {
 	fixed, first := !m.varies(want), m.Text(want.rows[0])
 	slight := fixed && (len(first) < 2 || first == "true" || first == "false")
 	var fitting []*source
-	for _, from := range m.withVariants(s) {
+	for _, from := range m.candidates(s, want) {
 		farFetched := from.change > retyped && len(first) < 4 || from.change == excerpted && len(want.rows) > 1 ||
-			from.change == retyped && m.Text(from.example) != first && slight
+			from.respells && slight
 		if m.fits(from, want) && (!fixed || !farFetched || affinity(from.names, names) > 0) {
 			fitting = append(fitting, from)
 		}
@@ -141,19 +141,39 @@ func (m *matcher) byValue(s *scope, want series, names []string) (match, bool) {
 	case slight || fixed && from.change == excerpted:
 		found.doubt("%s fits, but that may be chance", m.Describe(want.rows[0]))
 	}
+	if from := rivals[0]; from.risksChange() {
+		found.doubt("the input also has %s here, which this would change or reject", value.Quote(from.odd))
+	}
 	if found.hits = 1; slight && !sameName {
 		found.hits, found.score = 0, min(found.score, scoreWeak*len(want.rows))
 	}
 	return found, true
 }
 
+// candidates returns what could give a field: only its own type, if the example spells that out.
+func (m *matcher) candidates(s *scope, want series) []*source {
+	forced := m.example.types[want.key]
+	if forced == "" {
+		return m.withVariants(s)
+	}
+	var all []*source
+	for _, from := range s.sources {
+		if to, _ := m.apply(from, forced, retyped); to != nil {
+			all = append(all, to)
+		}
+	}
+	return all
+}
+
+// risksChange reports whether a source makes a number of text, some of which is
+// more than a number, and no row shows that this is meant.
+func (s *source) risksChange() bool {
+	return s.change == retyped && s.odd != "" && !s.respells && slices.ContainsFunc(s.rows, func(v value.Value) bool { return v.Kind() == value.Number })
+}
+
 // use returns the match that reads the first of some sources which are equally good.
 func (m *matcher) use(rivals []*source, want series, filter string) match {
 	from := rivals[0]
-	if forced := m.example.types[want.key]; forced != "" && from.scalars() > 0 && from.change <= retyped {
-		retyped := *from
-		retyped.filter, filter, from = "", " | "+forced, &retyped
-	}
 	found := match{entry: &entry{text: placeholder(from.expression() + filter), sources: rivals[:1]}}
 	found.score, found.indexed = from.weight()*max(1, len(want.rows)), from.inList != ""
 	if len(rivals) > 1 {
@@ -209,6 +229,8 @@ func (m *matcher) byNameOnly(rivals []*source, want series) match {
 	from, filter := rivals[0], ""
 	switch fits := from.fits(); {
 	case !m.example.typed:
+	case m.example.types[want.key] != "":
+		filter = " | " + m.example.types[want.key]
 	case want.tally[value.String] > 0 && from.tally[value.Number]+from.tally[value.Bool] > 0:
 		filter = " | string"
 	case want.tally[value.Number] > 0 && (fits == "int" || fits == "number"):

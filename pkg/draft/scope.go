@@ -121,6 +121,8 @@ type source struct {
 	filter string   // the functions that follow the path
 	names  []string // those of the path, folded
 	change change
+	// respells says that the filter changes the text of a row.
+	respells bool
 	// inList is the path of the list that it reaches into, if any.
 	inList string
 }

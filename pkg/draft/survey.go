@@ -8,10 +8,9 @@ import (
 	"encoding/xml"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/evmap/evmap/pkg/engine"
+	"github.com/evmap/evmap/pkg/expr"
 	"github.com/evmap/evmap/pkg/format"
 	"github.com/evmap/evmap/pkg/mapping"
 	"github.com/evmap/evmap/pkg/number"
@@ -41,6 +40,9 @@ type Survey struct {
 	notation number.Notation
 	titles   int // the lines above a CSV header, if the survey found them
 
+	header []string       // of a CSV file without rows
+	beyond *sample.Sample // the whole sample, if only the beginning of its first document was surveyed
+
 	root   *field
 	events []value.Value // the first
 }
@@ -51,15 +53,18 @@ const mostEvents = 1000
 // Read surveys a sample. It fails if an input is broken, or not one event is good.
 func Read(ctx context.Context, from *sample.Sample, options Options) (*Survey, error) {
 	s := &Survey{sample: from, options: options}
-	err := s.read(ctx)
-	if err == nil && s.Outcome.Written == 0 && from.CloseDocument(s.format) {
-		err = s.read(ctx)
+	if !options.isExample && s.readLargeDocument(ctx) {
+		return s, nil
 	}
-	if err != nil || s.Outcome.Failure != nil || s.Outcome.Rejected > s.Outcome.Written {
+	err := s.read(ctx)
+	if err != nil || s.Outcome.Problem() != nil || len(s.root.members) == 1 {
 		if s.titles = s.countTitles(ctx); s.titles > 0 {
 			s.options.Input = withSkip(options.Input, s.titles)
 			err = s.read(ctx)
 		}
+	}
+	if err == nil && s.Outcome.Written == 0 && s.isCSV() {
+		s.header = s.firstRow(ctx)
 	}
 	switch problem := s.Outcome.Problem(); {
 	case err != nil:
@@ -70,6 +75,22 @@ func Read(ctx context.Context, from *sample.Sample, options Options) (*Survey, e
 		return nil, &engine.InputError{File: from.Name(), Message: "its beginning holds no whole event"}
 	}
 	return s, nil
+}
+
+// readLargeDocument surveys only the beginning of a first document that is too
+// large to hold as a tree, and reports whether there is one.
+func (s *Survey) readLargeDocument(ctx context.Context) bool {
+	const largest = 2 << 20
+	if len(s.sample.Text()) <= largest {
+		return false
+	}
+	top := &Survey{sample: s.sample.Top(largest), options: s.options, beyond: s.sample}
+	if top.read(ctx) != nil || top.Outcome != (sample.Outcome{}) || !top.sample.CloseDocument(top.format) ||
+		top.read(ctx) != nil || top.Outcome.Written == 0 {
+		return false
+	}
+	*s = *top
+	return true
 }
 
 func (s *Survey) read(ctx context.Context) error {
@@ -102,53 +123,10 @@ func (s *Survey) read(ctx context.Context) error {
 	return err
 }
 
-func (s *Survey) isTable() bool {
-	return s.format == "csv" || s.format == "tsv" || s.sample.HasOwnFormat()
-}
+func (s *Survey) isTable() bool { return s.isCSV() || s.sample.HasOwnFormat() }
 
 // isAllText reports whether the format has no way to say that a value is a number.
 func (s *Survey) isAllText() bool { return s.format != "json" }
-
-func withSkip(settings mapping.Settings, lines int) mapping.Settings {
-	return append(slices.Clip(settings), mapping.Setting{Key: "skip", Value: strconv.Itoa(lines)})
-}
-
-// countTitles returns the number of lines after which a sample is a flawless table, or 0.
-func (s *Survey) countTitles(ctx context.Context) int {
-	given := format.Options{Settings: s.options.Input}
-	if given.Has("skip") || given.Has("header") || s.format != "" && !s.isTable() {
-		return 0
-	}
-	const mostTitles, enough = 20, 64 << 10
-	for lines := 1; lines <= mostTitles; lines++ {
-		trial := &Survey{sample: s.sample.Top(enough), options: s.options}
-		trial.options.Input = withSkip(s.options.Input, lines)
-		if trial.read(ctx) == nil && trial.Outcome.Problem() == nil && len(trial.root.members) > 1 && !trial.headerIsData() {
-			return lines
-		}
-	}
-	return 0
-}
-
-// headerIsData reports whether the first row of a CSV file looks like the others:
-// a column's name is a value of that column, or the first is a number as they are.
-func (s *Survey) headerIsData() bool {
-	if !s.isTable() || s.sample.HasOwnFormat() {
-		return false
-	}
-	numbers := 0
-	for _, column := range s.root.members {
-		if column.key == column.example.Raw() && column.key != "" {
-			return true
-		}
-		if value.IsNumber(column.key) {
-			numbers++
-		} else if column.tally[numberText] > 0 && column.fits() != "" {
-			return false
-		}
-	}
-	return numbers > 0
-}
 
 // documentPath returns the names that lead from an XML document to what the survey took for an event.
 func (s *Survey) documentPath() []string {
@@ -210,6 +188,9 @@ func (s *Survey) Fields() []Field {
 		}
 	}
 	visit(s.root, "", s.root.count())
+	for _, name := range s.header {
+		all = append(all, Field{Path: expr.Key(name), Types: []string{"string"}})
+	}
 	return all
 }
 
@@ -235,8 +216,13 @@ func (s *Survey) origin(events int) string {
 	if others := s.sample.Inputs() - 1; others > 0 {
 		name += " and " + format.Counted(others, "more file")
 	}
-	if s.sample.Partial {
-		return fmt.Sprintf("the first %s of %s", format.Counted(events, "event"), name)
+	switch {
+	case s.sample.Partial && events == 1:
+		return "the beginning of " + name
+	case s.sample.Partial:
+		return fmt.Sprintf("the first %d events of %s", events, name)
+	case events == 1:
+		return "the one event of " + name
 	}
-	return fmt.Sprintf("the %s of %s", strings.TrimPrefix(format.Counted(events, "event"), "1 "), name)
+	return fmt.Sprintf("the %d events of %s", events, name)
 }

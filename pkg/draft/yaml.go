@@ -39,6 +39,15 @@ func (e *entry) doubt(format string, args ...any) {
 	e.above = append(e.above, todo+fmt.Sprintf(format, args...))
 }
 
+// readsGrandparent reports whether a field of the event reads more than a stream keeps of the document.
+func (e *entry) readsGrandparent() bool {
+	if len(e.members) > 0 && e.members[0].key == native.EachKey {
+		return false
+	}
+	return slices.ContainsFunc(e.sources, func(s *source) bool { return strings.HasPrefix(s.origin, "$parent.") }) ||
+		slices.ContainsFunc(e.members, (*entry).readsGrandparent)
+}
+
 func eachEntry(path string) *entry { return &entry{key: native.EachKey, text: scalar(path)} }
 
 // section returns settings as an entry, with the last of each key in the place of the first.
@@ -154,11 +163,23 @@ func (p *printer) entry(e *entry, indent, label string) {
 	if e.off {
 		label = "# " + label
 	}
+	if label == "-" && e.members != nil && e.members[0].above == nil && !e.isList {
+		// An object begins on the line of its dash.
+		inner := new(printer)
+		inner.members(e, indent)
+		p.WriteString(indent + "- " + inner.String()[len(indent+"  "):])
+		p.doubts += inner.doubts
+		return
+	}
 	line := strings.TrimSuffix(indent+label+" "+e.text, " ")
 	if e.notes != nil {
 		line += "  # " + value.Printable(strings.Join(e.notes, "; "))
 	}
 	p.WriteString(line + "\n")
+	p.members(e, indent)
+}
+
+func (p *printer) members(e *entry, indent string) {
 	for _, m := range e.members {
 		if e.isList {
 			p.entry(m, indent+"  ", "-")
