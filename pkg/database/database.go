@@ -80,9 +80,9 @@ func ParseURL(text string) (Address, error) {
 		}}, nil
 	}
 	scheme, rest, _ := strings.Cut(text, "://")
-	// A stray slash in a password would turn its end into a name that messages show.
 	u, err := url.Parse(text)
-	if end := strings.IndexAny(rest, "/?#"); err != nil || strings.Contains(rest, "#") || end >= 0 && strings.Contains(rest[end:], "@") {
+	// With a stray mark in it, part of a password would be taken for a name that messages show.
+	if user := rest[:max(0, strings.LastIndexByte(rest, '@'))]; err != nil || strings.ContainsAny(user, "@/?") || strings.Contains(rest, "#") {
 		return Address{}, errors.New("a database URL reads SCHEME://USER:PASSWORD@HOST:PORT/DATABASE, with any of @ / ? # % in its parts written as %40 %2F %3F %23 %25")
 	}
 	address := Address{Name: u.Scheme + "://" + u.Host + u.Path}

@@ -1,6 +1,7 @@
 package database
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -110,11 +111,11 @@ func (in *inserter) end() error {
 }
 
 func (in *inserter) commit(ctx context.Context) error {
-	if err := in.end(); err != nil || !in.begun {
+	if err := cmp.Or(in.end(), ctx.Err()); err != nil || !in.begun {
 		return err
 	}
 	in.begun = false
-	return in.conn.commit(ctx)
+	return in.conn.commit(context.WithoutCancel(ctx)) // or an interrupt would leave its outcome unknown
 }
 
 // abandon frees the connection to be closed.

@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/url"
 	"os"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -212,8 +213,18 @@ func (c *mysqlConn) columns(ctx context.Context, table string) ([]Column, error)
 	return columns, err
 }
 
+// isQuery reports whether a statement begins as one that reads. A read-only
+// transaction does not stop them all: SET, for one, can change the server.
+func isQuery(statement string) bool {
+	const comment = `/\*(?:[^!M*][^*]*)?\*+(?:[^*/][^*]*\*+)*/|(?:#|--\s)[^\n]*\n` // but not /*! … */, which is run
+	return regexp.MustCompile(`^(?is)(?:[\s(]|` + comment + `)*(?:select|with|values|table|show|describe|call)\b`).MatchString(statement)
+}
+
 // query prepares the statement, because only then does a FLOAT come with all its digits.
 func (c *mysqlConn) query(ctx context.Context, statement string, out *renderer) error {
+	if !isQuery(statement) {
+		return errNoRows
+	}
 	stmt, err := c.session.PrepareContext(ctx, statement)
 	if err != nil {
 		return mysqlError(err)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -33,8 +34,7 @@ func postgresConnector(url string) (func(context.Context, access) (connection, e
 		pg, err := pgconn.ConnectConfig(ctx, config)
 		if err != nil {
 			// There is a line for each attempt, with and without TLS.
-			message := err.Error()
-			return nil, errors.New(strings.TrimSpace(message[strings.LastIndexByte(message, '\n')+1:]))
+			return nil, errors.New(strings.Join(slices.Compact(strings.Split(err.Error(), "\n\t")), " "))
 		}
 		c := &postgresConn{pg}
 		setup := "SET TimeZone = 'UTC'; SET DateStyle = ISO; SET IntervalStyle = iso_8601; SET extra_float_digits = 3; SET bytea_output = hex"

@@ -105,12 +105,16 @@ func TestQuery(t *testing.T) {
 func TestSourceIsReadOnly(t *testing.T) {
 	each(t, func(d *db) {
 		d.exec("CREATE TABLE t (id int); INSERT INTO t VALUES (1);")
-		for _, query := range []string{"DELETE FROM t", "DELETE FROM t RETURNING id", "DROP TABLE t", "SELECT 1; DELETE FROM t", "COMMIT", "-- nothing"} {
+		for _, query := range []string{
+			"DELETE FROM t", "DELETE FROM t RETURNING id", "DROP TABLE t", "SELECT 1; DELETE FROM t", "COMMIT", "-- nothing",
+			"/* a */ SET STATEMENT tx_read_only = 0 FOR DROP TABLE t /* b */ -- select",
+		} {
 			if r := d.evmap("", d.url, "-I", "query="+query); r.status != 3 {
 				d.Errorf("%s: %+v", query, r)
 			}
 			d.wantRows(`{"id":1}`)
 		}
+		d.equal(lines(`{"id":1}`), d.ok("", d.url, "-I", "query=/* a * b */ -- c\n SELECT id FROM t"))
 	})
 }
 
@@ -178,7 +182,7 @@ func TestBadURLsAreNotQuoted(t *testing.T) {
 	for _, text := range []string{
 		"mysql://me:secret/1@db.invalid/shop", "postgres://me:12/secret@db.invalid/shop", "postgres://me:12#secret@db.invalid/shop",
 		"postgres://me:12?secret@db.invalid/shop", "mysql://me:secret%zz@db.invalid/shop", "mysql://me:secret/shop",
-		"mysql://db.invalid/shop?password=secret", "oracle://me:secret@db.invalid/shop", "mysql://me:secret@tcp(db.invalid:3306)/shop",
+		"mysql://db.invalid/shop?password=secret", "postgres://me:1@secret@db.invalid/shop", "oracle://me:secret@db.invalid/shop", "mysql://me:secret@tcp(db.invalid:3306)/shop",
 		"postgres://me:secret@db.invalid/shop?sslmode=odd", "postgres://db.invalid/shop?password=secret&port=x",
 	} {
 		if _, err := database.ParseURL(text); !database.IsURL(text) || err == nil || strings.Contains(err.Error(), "secret") {

@@ -78,7 +78,7 @@ func sqliteStorage(declared string) storage {
 		return storage{class: binary}
 	case declared == "" || declared == "ANY":
 		return storage{class: untyped}
-	case has("REAL") || has("FLOA") || has("DOUB"):
+	case has("REAL") || has("FLOA") || has("DOUB"): //nolint:misspell // as SQLite has it
 		s.class = floating
 	case has("BOOL"):
 		s.class = boolean
