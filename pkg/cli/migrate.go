@@ -1,7 +1,45 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"io"
 
-func newMigrateCommand(Streams) *cobra.Command {
-	return &cobra.Command{Use: "migrate", Hidden: true}
+	"github.com/spf13/cobra"
+
+	"github.com/evmap/evmap/pkg/dialect"
+	"github.com/evmap/evmap/pkg/dialect/native"
+	"github.com/evmap/evmap/pkg/engine"
+)
+
+func newMigrateCommand(streams Streams) *cobra.Command {
+	var flags mappingFlags
+	cmd := &cobra.Command{
+		Use:   "migrate MAPPING...",
+		Short: "Print mappings of any dialect as one YAML file",
+		Long: "Print a mapping of any dialect as a YAML file that gives the same bytes. Stream definitions,\n" +
+			"registry templates and tables are written into it. Several mappings are a chain, as with -m.",
+		Example: "evmap migrate eventreceivers/orders.xml eventpublishers/orders.xml > orders.yaml",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(_ *cobra.Command, names []string) error {
+			flags.files = names
+			_, chain, err := flags.compile(engine.Options{})
+			if printWarnings(streams, chain); err != nil {
+				return err
+			}
+			joined, err := dialect.Join(chain)
+			if err != nil {
+				return err
+			}
+			text, err := native.Print(joined)
+			if err != nil {
+				return err
+			}
+			if _, err := io.WriteString(streams.Out, text); err != nil {
+				printError(streams.Err, err)
+				return exitFailed
+			}
+			return nil
+		},
+	}
+	flags.addDialectFlags(cmd.Flags())
+	return cmd
 }

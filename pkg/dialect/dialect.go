@@ -4,9 +4,14 @@ package dialect
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
+	"github.com/evmap/evmap/pkg/dialect/mapper"
 	"github.com/evmap/evmap/pkg/dialect/native"
+	"github.com/evmap/evmap/pkg/dialect/siddhi"
 	"github.com/evmap/evmap/pkg/dialect/wso2"
 	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/mapping"
@@ -41,10 +46,24 @@ func LoadStream(options Options) (*mapping.Mapping, error) {
 
 // Parse is Load for text in memory. The files that it names are looked for from dir.
 func Parse(source *mapping.Source, dir string, options Options) (*mapping.Mapping, error) {
-	if strings.HasPrefix(strings.TrimSpace(source.Text), "<") {
+	switch text := strings.TrimSpace(source.Text); {
+	case strings.HasPrefix(text, "<"):
 		return wso2.Parse(source, options.wso2(dir))
+	case siddhi.Detect(text):
+		return siddhi.Parse(source, options.Pipeline)
+	case hasAnyKey(text, "map", "template", "steps"):
+	case hasAnyKey(text, "metaData", "correlationData", "payloadData"):
+		return wso2.Parse(source, options.wso2(dir))
+	case strings.HasPrefix(text, "[") || hasAnyKey(text, "type", "outputEvent", "processors", "pipelines", "integrations"):
+		return mapper.Parse(source, options.Pipeline)
 	}
 	return native.Parse(source, dir)
+}
+
+// hasAnyKey reports whether text begins as a JSON object with one of the keys.
+// It may be broken further on, which its own dialect explains best.
+func hasAnyKey(text string, keys ...string) bool {
+	return strings.HasPrefix(text, "{") && slices.ContainsFunc(keys, func(key string) bool { return gjson.Get(text, key).Exists() })
 }
 
 func (o Options) wso2(dir string) wso2.Options {

@@ -16,22 +16,16 @@ func JSONPath(query string) string {
 	if list, ok := strings.CutSuffix(query, ".length()"); ok {
 		return JSONPath(list) + " | length"
 	}
-	segments := jsonSegments(query)
-	var own, standard strings.Builder
-	plain := true
-	for _, s := range segments {
-		standard.WriteString(s.standard())
+	var own strings.Builder
+	for _, s := range jsonSegments(query) {
 		switch _, err := strconv.ParseUint(strings.TrimPrefix(s.selector, "-"), 10, 31); {
 		case s.deep || s.selector != "" && err != nil:
-			plain = false
+			return Call("jsonpath", expr.Literal(StandardJSONPath(query)))
 		case s.selector != "":
 			own.WriteString("[" + s.selector + "]")
 		default:
 			own.WriteString("." + expr.Key(s.name))
 		}
-	}
-	if !plain {
-		return Call("jsonpath", expr.Literal("$"+standard.String()))
 	}
 	if path, named := strings.CutPrefix(own.String(), "."); named {
 		return path
@@ -39,9 +33,18 @@ func JSONPath(query string) string {
 	return "$" + own.String()
 }
 
+// StandardJSONPath returns a path of the Jayway library as RFC 9535 spells it.
+func StandardJSONPath(query string) string {
+	var path strings.Builder
+	for _, s := range jsonSegments(query) {
+		path.WriteString(s.standard())
+	}
+	return "$" + path.String()
+}
+
 // JSONNames returns the names of a path that has nothing else.
 func JSONNames(query string) (names []string, ok bool) {
-	for _, s := range jsonSegments(strings.TrimSpace(query)) {
+	for _, s := range jsonSegments(query) {
 		if s.deep || s.selector != "" {
 			return nil, false
 		}
@@ -72,7 +75,7 @@ func (s jsonSegment) standard() string {
 
 func jsonSegments(query string) []jsonSegment {
 	var segments []jsonSegment
-	for rest := strings.TrimPrefix(query, "$"); rest != "" && rest != "."; {
+	for rest := strings.TrimPrefix(strings.TrimSpace(query), "$"); rest != "" && rest != "."; {
 		var s jsonSegment
 		rest, s.deep = strings.CutPrefix(rest, "..")
 		if rest = strings.TrimPrefix(rest, "."); !strings.HasPrefix(rest, "[") {

@@ -53,17 +53,23 @@ func Wider(a, b Type) Type {
 	return b
 }
 
+// Function returns the name of evmap's function for the type, which must not be Any.
+func (t Type) Function() string {
+	switch t {
+	case Int:
+		return "int32"
+	case Long:
+		return "int"
+	}
+	return string(t)
+}
+
 // Convert returns the expression that gives x as this type. x must bind as tightly as a call does.
 func (t Type) Convert(x string) string {
-	switch t {
-	case Any:
+	if t == Any {
 		return x
-	case Int:
-		return x + " | int32"
-	case Long:
-		return x + " | int"
 	}
-	return x + " | " + string(t)
+	return x + " | " + t.Function()
 }
 
 // ConvertXML is Convert for what may be an XML element. As a string, one with children is its markup.

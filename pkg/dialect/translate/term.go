@@ -1,0 +1,78 @@
+package translate
+
+// Term is an expression that knows how tightly it binds, so that it is put in
+// parentheses only where it needs them.
+type Term struct {
+	Text  string
+	Type  Type
+	slack int // 0 for a name, literal or call; more for each looser operator
+}
+
+const (
+	product = 1 + iota
+	sum
+	comparison
+	negation
+	conjunction
+	disjunction
+	conditional
+)
+
+// MaxDepth bounds the nesting of a dialect's expressions, and MaxLength what they are translated into.
+const (
+	MaxDepth  = 100
+	MaxLength = 1 << 20
+)
+
+func (t Term) within(slack int) string {
+	if t.slack > slack {
+		return "(" + t.Text + ")"
+	}
+	return t.Text
+}
+
+// Operand returns the text of t as it can stand before a | or a dot.
+func (t Term) Operand() string { return t.within(0) }
+
+// Binary joins two terms with one of evmap's operators. kind is the type of the result.
+func Binary(kind Type, left Term, operator string, right Term) Term {
+	slack, chains := comparison, 1
+	switch operator {
+	case "*", "/", "%":
+		slack = product
+	case "+", "-":
+		slack = sum
+	case "and":
+		slack = conjunction
+	case "or":
+		slack = disjunction
+	default:
+		chains = 0
+	}
+	return Term{left.within(slack-1+chains) + " " + operator + " " + right.within(slack-1), kind, slack}
+}
+
+// Not returns the opposite of a condition.
+func Not(t Term) Term { return Term{"not " + t.Operand(), Bool, negation} }
+
+// Negate returns a number with the other sign.
+func Negate(t Term) Term { return Term{"-" + t.Operand(), t.Type, product} }
+
+// Choose returns the term that picks one of two by a condition.
+func Choose(condition, then, otherwise Term) Term {
+	return Term{condition.within(disjunction) + " ? " + then.within(disjunction) + " : " + otherwise.Text, then.Type, conditional}
+}
+
+// Apply returns the call of a function that gives the type kind.
+func Apply(kind Type, function string, args ...Term) Term {
+	return Term{Text: Call(function, Texts(args)...), Type: kind}
+}
+
+// Texts returns the text of each term.
+func Texts(terms []Term) []string {
+	texts := make([]string, len(terms))
+	for i, term := range terms {
+		texts[i] = term.Text
+	}
+	return texts
+}
