@@ -43,7 +43,7 @@ func addHelp(root *cobra.Command, streams Streams) {
 	root.PersistentFlags().BoolP("help", "h", false, "print this help")
 	root.SetHelpFunc(func(cmd *cobra.Command, _ []string) { fmt.Fprint(streams.Out, manual.Help(cmd)) })
 	root.SetUsageFunc(func(cmd *cobra.Command) error {
-		_, err := io.WriteString(streams.Err, shortHelp(cmd))
+		_, err := io.WriteString(cmd.OutOrStderr(), shortHelp(cmd))
 		return err
 	})
 	root.SetHelpCommand(newHelpCommand(streams))

@@ -80,7 +80,8 @@ func runFixture(ctx context.Context, command fixture.Command) (outcome fixture.O
 		}
 		wanted := engine.FormatOf(command.Output, engine.OutputFormats())
 		written, err := outputFormat(command.Args, wanted)
-		if outcome.Extension = written.Extension; err != nil || written.Name != wanted || cmd.Flags().Changed("to") {
+		isUnsaid := written.Name == wanted && wanted != "json" && !cmd.Flags().Changed("to")
+		if outcome.Extension = written.Extension; err != nil || !isUnsaid {
 			return err
 		}
 		outcome.Args = append(outcome.Args, "-t", wanted)
