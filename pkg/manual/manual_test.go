@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/evmap/evmap/pkg/cli"
+	"github.com/evmap/evmap/pkg/engine"
 	"github.com/evmap/evmap/pkg/manual"
 )
 
@@ -26,6 +27,15 @@ func TestHelpFitsATerminal(t *testing.T) {
 	for line := range strings.SplitSeq(strings.Join(texts, ""), "\n") {
 		if utf8.RuneCountInString(line) > 80 {
 			t.Errorf("wider than 80 columns: %s", line)
+		}
+	}
+}
+
+func TestEveryOptionIsDescribed(t *testing.T) {
+	text := manual.Options("")
+	for _, option := range append(engine.InputOptions(), engine.OutputOptions()...) {
+		if option.Help == "" || !strings.Contains(text, "\n  "+option.Name+"=") {
+			t.Errorf("the option %s is not described", option.Name)
 		}
 	}
 }

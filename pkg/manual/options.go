@@ -17,39 +17,29 @@ type section struct {
 
 // group is the options of a format, or of several that have the same.
 type group struct {
-	formats []string // none for the options of a database, which is no format
+	formats []string
 	options []format.Option
 }
 
 func inputSection() section {
-	return newSection("Reading", engine.CommonInputOptions(), engine.InputOptions(), engine.InputFormats(),
+	return newSection("Reading", engine.CommonInputOptions(), engine.InputFormats(),
 		func(f format.Format) []format.Option { return f.ReadOptions })
 }
 
 func outputSection() section {
-	return newSection("Writing", engine.CommonOutputOptions(), engine.OutputOptions(), engine.OutputFormats(),
+	return newSection("Writing", engine.CommonOutputOptions(), engine.OutputFormats(),
 		func(f format.Format) []format.Option { return f.WriteOptions })
 }
 
-func newSection(verb string, common, all []format.Option, formats []format.Format, own func(format.Format) []format.Option) section {
+func newSection(verb string, common []format.Option, formats []format.Format, own func(format.Format) []format.Option) section {
 	s := section{verb: verb, common: common}
 	same := func(a, b format.Option) bool { return a.Name == b.Name && a.Help == b.Help && a.Default == b.Default }
-	remove := func(options []format.Option) {
-		all = slices.DeleteFunc(all, func(o format.Option) bool {
-			return slices.ContainsFunc(options, func(other format.Option) bool { return same(o, other) })
-		})
-	}
-	remove(common)
 	for _, f := range formats {
 		if last := len(s.groups) - 1; last >= 0 && slices.EqualFunc(s.groups[last].options, own(f), same) {
 			s.groups[last].formats = append(s.groups[last].formats, f.Name)
 		} else {
 			s.groups = append(s.groups, group{[]string{f.Name}, own(f)})
 		}
-		remove(own(f))
-	}
-	if len(all) > 0 {
-		s.groups = append(s.groups, group{options: all})
 	}
 	return s
 }
@@ -120,12 +110,7 @@ func writeOptions(l layout, formatName string) {
 	}
 }
 
-func (g group) title() string {
-	if g.formats == nil {
-		return "databases"
-	}
-	return strings.Join(g.formats, " and ")
-}
+func (g group) title() string { return strings.Join(g.formats, " and ") }
 
 func optionTable(options []format.Option) table {
 	t := table{of: "option"}
