@@ -163,6 +163,8 @@ func (c *cel) member(t term, name string) term {
 	case c.accept("(") == "":
 	case name == "exists" || name == "all":
 		return c.macro(t, name == "all")
+	case name == "map" || name == "filter" || name == "exists_one":
+		return c.failf("evmap cannot run the macro %s", name)
 	default:
 		return c.call(name, append([]term{t}, c.list(")")...))
 	}

@@ -40,7 +40,8 @@ func Print(m *mapping.Mapping) (string, error) {
 	add(sections[3], "output", settingsNode(m.Output))
 	var texts []string
 	for _, section := range slices.DeleteFunc(sections, func(n *yaml.Node) bool { return len(n.Content) == 0 }) {
-		text, err := yaml.Dump(section, yaml.WithIndent(2), yaml.WithCompactSeqIndent(false), yaml.WithLineWidth(-1), yaml.WithUnicode(true))
+		text, err := yaml.Dump(section, yaml.WithIndent(2), yaml.WithCompactSeqIndent(false), 
+			yaml.WithLineWidth(-1), yaml.WithUnicode(true), yaml.WithQuotePreference(yaml.QuoteDouble))
 		p.faults.Add(mapping.Pos{}, err)
 		texts = append(texts, strings.TrimSuffix(string(text), "...\n"))
 	}
@@ -71,9 +72,9 @@ func bare(text string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Val
 
 // stringNode returns a scalar that stays text. It is quoted only if it has to be.
 func stringNode(text string) *yaml.Node {
-	n := bare(text)
-	if text == "" || text == "<<" || value.IsNumber(text) || n.ShortTag() != "!!str" || strings.ContainsAny(text, "\r\n\t") ||
-		strings.ContainsAny(text[:1], "!\"#%&'*,-:>?@[]`{|} ") || strings.Contains(text, ": ") || strings.Contains(text, "{{") {
+	n := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
+	// The library would prefer a block or single quotes, and knows other numbers than JSON's.
+	if text == "<<" || value.IsNumber(text) || strings.ContainsAny(text, "\r\n") || strings.Contains(text, "{{") {
 		n.Style = yaml.DoubleQuotedStyle
 	}
 	return n
@@ -87,7 +88,7 @@ func settingsNode(settings mapping.Settings) *yaml.Node {
 		}
 		n := stringNode(s.Value)
 		if s.Value == "true" || s.Value == "false" || value.IsNumber(s.Value) {
-			n.Style = 0
+			n = bare(s.Value)
 		}
 		put(object, s.Key, n)
 	}
@@ -130,13 +131,10 @@ func (p *printer) step(step mapping.Step) *yaml.Node {
 
 // templateNode returns a template as a block, which shows its quotes and lines as they are.
 func templateNode(template mapping.Template) *yaml.Node {
-	n := bare(spell(template))
-	// Without the blanks at its start, a block would need its indentation spelt out.
-	if n.Style = yaml.LiteralStyle; strings.IndexAny(n.Value, " \t\n") == 0 || n.Value == "" {
-		n.Style = yaml.DoubleQuotedStyle
-	}
-	if strings.HasSuffix(n.Value, "\n\n") {
-		n.Style = yaml.DoubleQuotedStyle // a block would take in the blank line after it
+	n := stringNode(spell(template))
+	// Blanks at the start of a block pass for indentation, and one that keeps blank lines would take in the next.
+	if strings.IndexAny(n.Value, " \t\n") != 0 && !strings.HasSuffix(n.Value, "\n\n") {
+		n.Style = yaml.LiteralStyle
 	}
 	return n
 }

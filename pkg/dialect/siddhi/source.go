@@ -201,6 +201,9 @@ func (b *builder) fromCSV(m *mapper, readings []*reading) {
 		}
 		r.found, r.place = columns[column], "column "+strconv.Itoa(column)
 	}
+	if columns != nil {
+		b.m.Input = append(b.m.Input, translate.Settings(m.pos, "columns", strings.Join(columns, ","), "extra", "ignore")...)
+	}
 }
 
 const maxColumns = 10_000

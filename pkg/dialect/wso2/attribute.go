@@ -104,8 +104,11 @@ func read(a attribute, s *stream) string {
 	return kind.Convert(found)
 }
 
+// arbitraryData returns the expression for an event's arbitrary data, which most events lack.
+func arbitraryData() string { return translate.Call("coalesce", wrapped(arbitraryKey)...) }
+
 func arbitraryField(pos mapping.Pos) mapping.Field {
-	return translate.Field(arbitraryKey, either(wrapped(arbitraryKey)...), pos)
+	return translate.Field(arbitraryKey, arbitraryData(), pos)
 }
 
 // hasSections is the condition that an event is not flat.
@@ -135,7 +138,7 @@ func flatSections() []string {
 func flatten(s *stream, pos mapping.Pos) mapping.Step {
 	if s == nil {
 		others := translate.Call("omit", "$", "'"+strings.Join(append(frameKeys(), arbitraryKey, "@xmlns*"), "', '")+"'")
-		arbitrary := "{" + arbitraryKey + ": " + either(wrapped(arbitraryKey)...) + "}"
+		arbitrary := "{" + arbitraryKey + ": " + arbitraryData() + "}"
 		merged := translate.Call("merge", slices.Concat(flatSections(), []string{others, arbitrary})...)
 		return translate.Map(mapping.Placeholder(hasSections()+" ? "+merged+" : "+translate.Call("merge", "$", arbitrary), pos))
 	}
