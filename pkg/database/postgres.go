@@ -39,7 +39,8 @@ func postgresConnector(url string) (func(context.Context, access) (connection, e
 		c := &postgresConn{pg}
 		setup := "SET TimeZone = 'UTC'; SET DateStyle = ISO; SET IntervalStyle = iso_8601; SET extra_float_digits = 3; SET bytea_output = hex"
 		if a == reading {
-			setup += "; BEGIN READ ONLY"
+			// Or a large table would begin wherever another reader of it happens to be.
+			setup += "; SET synchronize_seqscans = off; BEGIN READ ONLY"
 		}
 		if err := c.exec(ctx, setup); err != nil {
 			return nil, errors.Join(err, c.close())
