@@ -193,7 +193,11 @@ func (d *document) describeLists(s *Survey, chosen route, lists []route) {
 	var lines []string
 	for _, r := range lists {
 		if !slices.Equal(r, chosen) && r.last().items != nil && len(lines) < most {
-			lines = append(lines, fmt.Sprintf("  %s (%s)", s.eachPath(r), format.Counted(r.last().items.count(), "item")))
+			line := "  " + s.eachPath(r)
+			if !s.sample.Partial {
+				line += " (" + format.Counted(r.last().items.count(), "item") + ")"
+			}
+			lines = append(lines, line)
 		}
 	}
 	switch {

@@ -150,7 +150,7 @@ func (e explainer) fill(ctx context.Context, step *Step) error {
 				return err
 			}
 			if v = alone.value; alone.problem != nil {
-				row.Failure = strings.TrimPrefix(alone.problem.Message, strings.Repeat(probeKey+"[*].", row.depth)+probeKey+": ")
+				row.Failure = strings.TrimPrefix(alone.problem.Message, strings.Repeat("[*]."+probeKey, row.depth)+": ")
 			}
 		}
 		row.set(arena, together.shape.Items[i], v)

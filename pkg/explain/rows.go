@@ -166,7 +166,7 @@ func rowsOfEdits(step mapping.Step, event value.Value) []Row {
 		}
 	}
 	for _, path := range step.Drop {
-		rows = append(rows, Row{Field: path.Text, From: "(dropped)"})
+		rows = append(rows, Row{Field: path.Text, From: "(dropped)", Type: "-"})
 	}
 	return rows
 }
