@@ -41,12 +41,12 @@ func runFields(ctx context.Context, flags *mappingFlags, args []string, streams 
 		return err
 	}
 	fields := survey.Fields()
-	if fields == nil && len(args) == 1 && database.IsURL(args[0]) { // a table without rows still has columns
+	if len(args) == 1 && database.IsURL(args[0]) {
 		columns, err := tableColumns(ctx, args[0], survey.InputSettings(), streams)
 		if err != nil {
 			return err
 		}
-		fields = draft.ColumnFields(columns)
+		fields = draft.WithColumns(fields, columns)
 	}
 	if survey.Partial() {
 		printf(streams.Err, "note: these are the fields of the beginning of the input")

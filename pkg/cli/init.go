@@ -97,7 +97,8 @@ func tableColumns(ctx context.Context, url string, settings mapping.Settings, st
 	}
 	found, err := source.Columns(ctx)
 	if err != nil {
-		return nil, failedInput(streams, &engine.InputError{File: source.Name, Message: err.Error()})
+		printf(streams.Err, "%v", err)
+		return nil, exitFailed
 	}
 	columns := make([]draft.Column, len(found))
 	for i, c := range found {

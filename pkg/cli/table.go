@@ -65,13 +65,13 @@ func (t table) render(width int, wraps bool) string {
 			row[last] = row[last][:fitting(row[last], widths[last]-1)] + "…"
 		}
 		for indent := ""; slices.ContainsFunc(row, func(cell string) bool { return cell != "" }); indent = "  " {
-			line := ""
+			var line strings.Builder
 			for i := range row {
 				var cell string
 				cell, row[i] = cutLine(indent+row[i], widths[i])
-				line += cell + strings.Repeat(" ", widths[i]+columnGap-mapping.DisplayWidth(cell))
+				line.WriteString(cell + strings.Repeat(" ", widths[i]+columnGap-mapping.DisplayWidth(cell)))
 			}
-			out.WriteString(strings.TrimRight(line, " ") + "\n")
+			out.WriteString(strings.TrimRight(line.String(), " ") + "\n")
 		}
 	}
 	return out.String()

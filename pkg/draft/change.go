@@ -80,7 +80,12 @@ func (c *changer) variants(from *source) []*source {
 		return all
 	}
 	try(from, retyped, c.numberType(from.field), "bool", "string")
-	try(from, reworded, "upper", "lower", "trim", "nullIf('')", "round(2)", "round(1)", "round(0)")
+	if from.filter != "" {
+		return all
+	}
+	if try(from, reworded, "round(2)", "round(1)", "round(0)"); from.tally[value.String] > 0 {
+		try(from, reworded, "upper", "lower", "trim", "nullIf('')")
+	}
 	for _, separator := range []string{" ", "@", ",", ", ", ";", "|", "/", "-", ":"} {
 		if strings.Contains(from.example.Raw(), separator) {
 			split := "split(" + expr.Literal(separator) + ")"

@@ -102,7 +102,8 @@ func (m *matcher) constant(v value.Value) string {
 func rank(names []string) func(a, b *source) int {
 	detour := func(s *source) int { return 2*min(len(s.inList), 1) + min(len(s.origin), 1) }
 	return func(a, b *source) int {
-		return cmp.Or(affinity(b.names, names)-affinity(a.names, names), int(a.change)-int(b.change), detour(a)-detour(b))
+		return cmp.Or(affinity(b.names, names)-affinity(a.names, names), int(a.change)-int(b.change), detour(a)-detour(b),
+			strings.Count(a.filter, " | ")-strings.Count(b.filter, " | "))
 	}
 }
 

@@ -2,6 +2,8 @@ package draft
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/evmap/evmap/pkg/expr"
 	"github.com/evmap/evmap/pkg/value"
@@ -16,15 +18,16 @@ type Column struct {
 	Automatic bool
 }
 
-// ColumnFields returns the fields of a table that has no rows.
-func ColumnFields(columns []Column) []Field {
-	var fields []Field
+// WithColumns completes the fields of a table with what its rows cannot show:
+// the type of a column that is always null, and all columns if there are no rows.
+func WithColumns(fields []Field, columns []Column) []Field {
 	for _, column := range columns {
-		kind := column.Type
-		if kind == "time" {
-			kind = "string"
+		path, kind := expr.Key(column.Name), strings.Replace(column.Type, "time", "string", 1)
+		if at := slices.IndexFunc(fields, func(f Field) bool { return f.Path == path }); at < 0 {
+			fields = append(fields, Field{Path: path, Types: []string{kind}})
+		} else if fields[at].Types[0] == "null" {
+			fields[at].Types = []string{kind, "null"}
 		}
-		fields = append(fields, Field{Path: expr.Key(column.Name), Types: []string{kind}})
 	}
 	return fields
 }

@@ -42,11 +42,11 @@ func spell(n *mapping.Node) string {
 		return string(new(value.Arena).AppendJSON(nil, n.Value))
 	case mapping.Computed:
 		if len(n.Text.Parts) == 1 && n.Text.Parts[0].Expr != nil {
-			return n.Text.Parts[0].Expr.Text
+			return abridge(n.Text.Parts[0].Expr.Text)
 		}
 		for _, part := range n.Text.Parts {
 			if parts = append(parts, part.Literal); part.Expr != nil {
-				parts = append(parts, "{{ "+part.Expr.Text+" }}")
+				parts = append(parts, "{{ "+abridge(part.Expr.Text)+" }}")
 			}
 		}
 		return strings.Join(parts, "")
@@ -60,6 +60,32 @@ func spell(n *mapping.Node) string {
 		parts = append(parts, expr.Key(f.Key)+": "+spell(f.Value))
 	}
 	return "{" + strings.Join(parts, ", ") + "}"
+}
+
+// abridge leaves out all but the first of the many places in which a dialect
+// looks for one field, and the message that it gives if the field is not there.
+func abridge(text string) string {
+	const most = 3
+	before, rest, found := strings.Cut(text, "either(")
+	for end, depth := 0, 1; found && end < len(rest); end++ {
+		switch rest[end] {
+		case '(':
+			depth++
+		case ')':
+			depth--
+		}
+		if depth > 0 {
+			continue
+		}
+		switch places := expr.SplitList(mapping.Expr{Text: rest[:end]}); {
+		case len(places) == 2 && strings.HasPrefix(places[1].Text, "fail("):
+			return before + places[0].Text + abridge(rest[end+1:])
+		case len(places) > most:
+			return before + "either(" + places[0].Text + ", …" + abridge(rest[end:])
+		}
+		return before + "either(" + abridge(rest)
+	}
+	return text
 }
 
 // rowsOfNode returns a row for each value that a node builds at a path.
@@ -107,7 +133,7 @@ func rowsOfTemplate(template mapping.Template) []Row {
 		} else if found != nil {
 			name = cmp.Or(found[1:]...)
 		}
-		rows = append(rows, Row{Field: name, From: part.Expr.Text, node: mapping.Placeholder(part.Expr.Text, part.Expr.Pos)})
+		rows = append(rows, Row{Field: name, From: abridge(part.Expr.Text), node: mapping.Placeholder(part.Expr.Text, part.Expr.Pos)})
 		ahead += "…"
 	}
 	return rows
