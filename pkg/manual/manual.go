@@ -29,7 +29,7 @@ func Pages(root *cobra.Command) []Page {
 		page("options.md", "Options", func(l *markdown) { writeOptions(l, "") }),
 		page("functions.md", "Functions", writeFunctionReference),
 		{"evmap.1", manPage(root)},
-		{"mapping.schema.json", Schema()},
+		{"evmap.schema.json", Schema()},
 	}
 }
 
