@@ -1,6 +1,10 @@
 package bytescan
 
-import "math/bits"
+import (
+	"encoding/binary"
+	"math/bits"
+	"unsafe"
+)
 
 const (
 	ones  = 0x0101010101010101
@@ -9,9 +13,7 @@ const (
 
 // Word returns the eight bytes at text[i:], the first in the lowest place.
 func Word(text string, i int) uint64 {
-	b := text[i : i+8]
-	return uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
-		uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
+	return binary.LittleEndian.Uint64(unsafe.Slice(unsafe.StringData(text), len(text))[i : i+8])
 }
 
 // Below returns a word with the top bit set in each byte of w that is less than

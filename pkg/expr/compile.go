@@ -13,6 +13,10 @@ type Expr struct {
 	// Type is what Eval is known to give besides null, as in format.Shape.
 	Type string
 
+	// Slot is one more than the slot that Eval gives as it is unless it holds
+	// elements, and 0 if there is none. Reading it directly saves the call.
+	Slot int
+
 	constant     bool
 	neverReturns bool                          // always fails
 	number       func() (number.Decimal, bool) // Eval without the round trip through text; false is null

@@ -79,7 +79,7 @@ func regexFunctions() []Function {
 }
 
 func (c *call) group(m *matcher) Expr {
-	names := m.Names()
+	names := m.SubexpNames()
 	group := min(1, len(names)-1)
 	if c.has(2) {
 		name, ok := c.literal(2, "the group")

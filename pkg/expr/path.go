@@ -50,6 +50,14 @@ func (c *Compiler) path(n *node, plural plurality) Expr {
 		}
 	case len(n.steps) == 0 && (n.name == event || n.name == here) && c.filters == 0:
 		e.Eval = func() value.Value { return whole(eval()) }
+	case start.Slot > 0 && len(steps) == 0 && plural == single:
+		slot := start.Slot - 1
+		e.Slot, e.Eval = start.Slot, func() value.Value {
+			if v := &f.Slots[slot]; v.Kind() < value.Repeated {
+				return *v
+			}
+			return f.singular(f.Slots[slot])
+		}
 	case len(n.steps) > 0 && plural == single:
 		e.Eval = func() value.Value {
 			v := eval()
@@ -125,7 +133,7 @@ func (c *Compiler) origin(n *node, pick bool) (Expr, []step) {
 			use |= path.Required
 		}
 		if slot := c.Fields.Add(keys, use); pick && c.Audit == nil {
-			return Expr{Eval: func() value.Value { return f.Slots[slot] }}, n.steps[len(keys):]
+			return Expr{Slot: slot + 1, Eval: func() value.Value { return f.Slots[slot] }}, n.steps[len(keys):]
 		}
 	}
 	return from(c.event())

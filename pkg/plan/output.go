@@ -15,7 +15,7 @@ import (
 
 // hole is a value that the writer is given for each event.
 type hole struct {
-	eval func() value.Value
+	expr.Expr
 	name string
 	pos  mapping.Pos
 }
@@ -23,9 +23,22 @@ type hole struct {
 // filler returns a function that evaluates holes, up to the first that fails.
 func (b *builder) filler(holes []hole) func() []value.Value {
 	f, values := b.Frame, make([]value.Value, len(holes))
+	var all, computed []int
+	var copies []slotCopy
+	for i, h := range holes {
+		if all = append(all, i); h.Slot > 0 {
+			copies = append(copies, slotCopy{i, h.Slot - 1})
+		} else {
+			computed = append(computed, i)
+		}
+	}
 	return func() []value.Value {
-		for i := range holes {
-			values[i] = f.Arena.Settle(holes[i].eval())
+		remaining := computed
+		if !copySlots(values, f.Slots, copies) {
+			remaining = all
+		}
+		for _, i := range remaining {
+			values[i] = f.Arena.Settle(holes[i].Eval())
 			if f.Err != nil {
 				f.Blame(holes[i].name, holes[i].pos)
 				break
@@ -35,6 +48,23 @@ func (b *builder) filler(holes []hole) func() []value.Value {
 	}
 }
 
+// slotCopy is a hole that is a picked field and nothing more.
+type slotCopy struct{ hole, slot int }
+
+// copySlots fills such holes, unless one of them is XML that takes more to settle.
+func copySlots(holes, slots []value.Value, copies []slotCopy) bool {
+	for _, c := range copies {
+		v := slots[c.slot]
+		if v.IsPlainLeaf() {
+			v = value.NewString(v.Raw())
+		} else if v.Kind() >= value.Element {
+			return false
+		}
+		holes[c.hole] = v
+	}
+	return true
+}
+
 // holes compiles a map into its shape and the function that fills the shape's holes.
 func (b *builder) holes(node *mapping.Node) (*format.Shape, func() []value.Value) {
 	var holes []hole
@@ -42,7 +72,7 @@ func (b *builder) holes(node *mapping.Node) (*format.Shape, func() []value.Value
 	compile = func(n *mapping.Node, name string) *format.Shape {
 		if n.Kind != mapping.Object || n.Each != nil || len(n.Fields) == 0 {
 			e, shape := b.Node(n, name)
-			holes = append(holes, hole{e.Eval, name, n.Pos})
+			holes = append(holes, hole{e, name, n.Pos})
 			return shape
 		}
 		shape := &format.Shape{Object: true, Pos: n.Pos}
@@ -98,7 +128,7 @@ func (b *builder) templates(step *mapping.Step) (format.Layout, func(*format.Rec
 				template.Literals[len(holes)] += part.Literal
 				continue
 			}
-			holes = append(holes, hole{b.Expression(*part.Expr).Eval, cmp.Or(part.Name, part.Expr.Text), part.Expr.Pos})
+			holes = append(holes, hole{b.Expression(*part.Expr), cmp.Or(part.Name, part.Expr.Text), part.Expr.Pos})
 			template.Literals = append(template.Literals, "")
 		}
 		layout.Templates, fills = append(layout.Templates, template), append(fills, b.filler(holes))

@@ -52,8 +52,13 @@ func (a *Arena) Text(v Value) string {
 	if v.kind <= String && v.flags&Escaped == 0 {
 		return v.text
 	}
-	return a.Keep(a.AppendText(a.Buffer(), v))
+	return a.decodedText(v)
 }
+
+// decodedText is apart so that Text can be inlined.
+//
+//go:noinline
+func (a *Arena) decodedText(v Value) string { return a.Keep(a.AppendText(a.Buffer(), v)) }
 
 // AppendText appends what [Arena.Text] returns.
 func (a *Arena) AppendText(dst []byte, v Value) []byte {

@@ -149,6 +149,11 @@ func leafText(v Value) Value {
 	return NewString(v.text)
 }
 
+// IsPlainLeaf reports whether v is an element that settles to its Raw text as a string.
+func (v Value) IsPlainLeaf() bool {
+	return v.kind == Element && v.flags == 0 && len(v.node.Members) == 0
+}
+
 // Scalar returns the text of an element that has no children, and any other
 // value as it is.
 func (v Value) Scalar() Value {
@@ -161,10 +166,10 @@ func (v Value) Scalar() Value {
 // Settle returns v with every element in it turned into JSON kinds: one without
 // children becomes its text, unless it is marked [Whole], and any other an object.
 func (a *Arena) Settle(v Value) Value {
-	if v.node == nil {
-		return v
+	if v.node != nil {
+		v = a.settle(v)
 	}
-	return a.settle(v)
+	return v
 }
 
 func (a *Arena) settle(v Value) Value {

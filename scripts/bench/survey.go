@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -29,8 +30,8 @@ func survey() [][]feature {
 		}
 		return features
 	}
-	receiver := func(kind, from string) string {
-		return `<eventReceiver><mapping type="` + kind + `"><xpathDefinition prefix="f" namespace="urn:freight"/>` +
+	receiver := func(kind, prefixes, from string) string {
+		return `<eventReceiver><mapping type="` + kind + `">` + prefixes +
 			regexp.MustCompile(`(\w+),?`).ReplaceAllString(picked, `<property><from `+from+`/><to name="$1" type="string"/></property>`) + `</mapping></eventReceiver>`
 	}
 	const attributes = "(no long, code string, kilos double, east double, north double, remark string);\n"
@@ -59,7 +60,7 @@ func survey() [][]feature {
 			{"time with a layout", "json", mapOf("no", "at=at | time('%Y-%m-%dT%H:%M:%SZ', 'Europe/Oslo')"), ""},
 			{"text functions", "json", mapOf("a=remark | split(' ') | first", "b=code | replace('-', '') | substr(2)", "c=code | match('(\\d+)') | int"), ""},
 			{"division and rounding", "json", mapOf("no", "rate=(price / kilos) | round(2)"), ""},
-			{"WSO2 receiver", "json", receiver("json", `jsonPath="$$.$1"`), ""},
+			{"WSO2 receiver", "json", receiver("json", "", `jsonPath="$$.$1"`), ""},
 			{"WSO2 default publisher", "json", `<eventPublisher><mapping customMapping="disable" type="json"/></eventPublisher>`, ""},
 			{"Siddhi app", "json", "@source(type='http', @map(type='json')) define stream In " + attributes +
 				"@sink(type='log') define stream Out " + attributes + "from In[kilos > 40] select * insert into Out;", ""},
@@ -97,7 +98,7 @@ func survey() [][]feature {
 			{"nested", "xml-nested", eachXML + nested, ""},
 			{"nested, no mapping", "xml-nested", eachXML, ""},
 			{"each at any depth", "xml", "each: ..shipment\n" + pick, ""},
-			{"WSO2 receiver", "xml-prefixed", receiver("xml", `xpath="//f:shipment/f:$1"`), ""},
+			{"WSO2 receiver", "xml-prefixed", receiver("xml", `<xpathDefinition prefix="f" namespace="urn:freight"/>`, `xpath="//f:shipment/f:$1"`), ""},
 			{"full XPath", "xml", eachXML + mapOf("a=xpath('self::*[kilos > 40]/code')", "b=xpath('concat(depot, no)')"), ""},
 		}...),
 		{
@@ -110,6 +111,7 @@ func survey() [][]feature {
 
 func (b *bench) runSurvey(only *regexp.Regexp) error {
 	fmt.Println("| feature | MB/s | with one worker | MiB | time over the plain path's |\n|---|--:|--:|--:|--:|")
+	var failures []error
 	for _, group := range survey() {
 		var plainSpeed float64
 		for i, f := range group {
@@ -124,7 +126,8 @@ func (b *bench) runSurvey(only *regexp.Regexp) error {
 			command := `evmap -m mapping "$IN" ` + f.args
 			samples, err := b.compare(in, command, command+" -j 1")
 			if err != nil {
-				return fmt.Errorf("%s: %w", f.name, err)
+				failures = append(failures, fmt.Errorf("%s: %w", f.name, err))
+				continue
 			}
 			speed := in.megabytesPerSecond(samples[0])
 			if i == 0 {
@@ -133,5 +136,5 @@ func (b *bench) runSurvey(only *regexp.Regexp) error {
 			fmt.Printf("| %s | %.0f | %.0f | %.0f | %.1f |\n", f.name, speed, in.megabytesPerSecond(samples[1]), samples[0].mebibytes, plainSpeed/speed)
 		}
 	}
-	return nil
+	return errors.Join(failures...)
 }

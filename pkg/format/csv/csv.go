@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/evmap/evmap/pkg/format"
+	"github.com/evmap/evmap/pkg/value"
 )
 
 // Format declares CSV.
@@ -81,6 +82,9 @@ func isFormula(text string) bool {
 		case '=':
 			return true
 		case '+', '-', '@':
+			if end, _ := value.ScanNumber(text, 0); end == len(text) {
+				return false // the usual case, quickly
+			}
 			afterLetter := false
 			for _, r := range text {
 				if r == '|' || r == '(' && afterLetter {

@@ -210,26 +210,19 @@ func (s *scanner) fill(event *format.Event, start, end int) error {
 		return format.Reject(s.text, start, end, "the row has %s where %d are expected%s", format.Counted(len(cells), "cell"), width, hint)
 	}
 	event.Source = s.text[start:end]
-	var safe value.Flags
-	if h.delimiter == "," {
-		safe = value.CSVSafe
-	}
-	asItIs := !s.hasNull && !s.infer
-	for _, p := range h.picks {
-		if p.column >= len(cells) {
-			event.Slots[p.slot] = value.NewNull()
-		} else if c := cells[p.column]; asItIs && c.quoting == plain && s.text[c.start:min(c.start+1, c.end)] != "'" {
-			event.Slots[p.slot] = value.New(value.String, s.text[c.start:c.end], safe)
-		} else {
-			event.Slots[p.slot] = s.cellValue(c, safe)
+	for _, p := range h.picks[s.pickPlain(event.Slots, cells):] {
+		v := value.NewNull()
+		if p.column < len(cells) {
+			v = s.cellValue(cells[p.column])
 		}
+		event.Slots[p.slot] = v
 	}
 	if s.Whole {
 		mark := s.arena.Mark()
 		for i := range width {
 			v := value.NewNull()
 			if i < len(cells) {
-				v = s.cellValue(cells[i], safe)
+				v = s.cellValue(cells[i])
 			}
 			s.arena.Push(h.names[i].Key, v)
 		}
@@ -238,17 +231,35 @@ func (s *scanner) fill(event *format.Event, start, end int) error {
 	return nil
 }
 
-func (s *scanner) cellValue(c cell, safe value.Flags) value.Value {
+// pickPlain fills slots without a call as long as their cells are just text, and returns how many it filled.
+func (s *scanner) pickPlain(slots []value.Value, cells []cell) int {
+	if s.hasNull || s.infer {
+		return 0
+	}
+	for n, p := range s.state.picks {
+		if uint(p.column) >= uint(len(cells)) {
+			return n
+		}
+		c := &cells[p.column]
+		text := s.text[c.start:c.end]
+		if c.quoting == doubled || text != "" && text[0] == '\'' {
+			return n
+		}
+		slots[p.slot] = value.New(value.String, text, c.flags)
+	}
+	return len(s.state.picks)
+}
+
+func (s *scanner) cellValue(c cell) value.Value {
 	text := s.unquoted(c)
 	switch {
 	case c.quoting != plain:
-		return value.NewString(text)
 	case s.hasNull && text == s.null:
 		return value.NewNull()
 	case s.infer:
 		return value.Infer(text)
 	}
-	return value.New(value.String, text, safe)
+	return value.New(value.String, text, c.flags)
 }
 
 // unquoted returns a cell's text without quotes or the guard of a formula.

@@ -1,6 +1,7 @@
 package csv
 
 import (
+	"math/bits"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/bytescan"
@@ -18,6 +19,7 @@ type dialect struct {
 type cell struct {
 	start, end int
 	quoting    quoting
+	flags      value.Flags // what is known of the text
 }
 
 type quoting uint8
@@ -49,32 +51,84 @@ type splitter struct {
 }
 
 func (s *splitter) reset(text string, last bool, d dialect) {
-	set := bytescan.NewSet("\"\r\n"+d.delimiter[:1], 0)
+	set := bytescan.NewSet(`"\`+d.delimiter[:1], ' ') // with all that JSON would have to escape
 	s.text, s.last, s.dialect, s.marks = text, last, d, s.marks.Mark(text, &set)
 }
 
 // row splits the row at i into s.cells, and returns where it ends, before its line end.
 func (s *splitter) row(i int) (end int, result outcome) {
-	text, marks, cells := s.text, s.marks, s.cells[:0]
-	lead, simple := s.delimiter[0], len(s.delimiter) == 1 && s.padding == 0 && !s.trim
-	for {
-		c := cell{start: i, end: marks.Next(i)}
-		if i = c.end; i >= len(text) || text[i] != lead || !simple {
-			var r outcome
-			if c, i, r = s.cell(c.start, len(cells) > 0); r != complete {
-				result = r
-			}
-			if r == openQuote || i >= len(text) || text[i] == '\n' || text[i] == '\r' {
-				if s.cells = append(cells, c); i == len(text) && !s.last && r != openQuote {
-					result = cutOff
-				}
+	s.cells = s.cells[:0]
+	for simple := len(s.delimiter) == 1 && s.padding == 0 && !s.trim; ; i += len(s.delimiter) {
+		if simple {
+			var ended bool
+			if i, ended = s.simpleCells(i); ended {
 				return i, result
 			}
-			i += len(s.delimiter) - 1
 		}
-		cells = append(cells, c)
-		i++
+		c, next, r := s.cell(i, len(s.cells) > 0)
+		if s.cells, i = append(s.cells, c), next; r != complete {
+			result = r
+		}
+		if i == len(s.text) && !s.last && r != openQuote {
+			return i, cutOff
+		}
+		if i == len(s.text) || s.text[i] == '\n' || s.text[i] == '\r' {
+			return i, result
+		}
 	}
+}
+
+// simpleCells is the hot loop, and makes no call. It reads the cells that have
+// no quote, or none but those around them. It returns the start of the first
+// that it leaves or, with ended, the end of the row.
+func (s *splitter) simpleCells(i int) (next int, ended bool) {
+	text, marks, delimiter := s.text, s.marks, s.delimiter[0]
+	n, cells := len(s.cells), s.cells[:cap(s.cells)]
+	base := i &^ 63
+	word := marks[base/64] >> (uint(i) % 64) << (uint(i) % 64)
+	safe := value.JSONSafe
+	if delimiter == ',' {
+		safe |= value.CSVSafe
+	}
+	quotes, flags := 0, safe
+	for uint(n) < uint(len(cells)) {
+		for word == 0 {
+			base += 64
+			word = marks[uint(base)/64]
+		}
+		at := base + bits.TrailingZeros64(word)
+		if word &= word - 1; uint(at) >= uint(len(text)) {
+			break
+		}
+		c := text[at]
+		if c == '"' {
+			if quotes++; quotes > 2 || quotes == 1 && at != i {
+				break
+			}
+			continue
+		}
+		if quotes == 1 || c != delimiter && c != '\n' && c != '\r' {
+			if flags &^= value.CSVSafe; c != delimiter || c < ' ' {
+				flags = 0
+			}
+			continue
+		}
+		if quotes == 0 {
+			cells[n] = cell{i, at, plain, flags}
+		} else if text[at-1] == '"' {
+			cells[n] = cell{i + 1, at - 1, quoted, flags}
+		} else {
+			break
+		}
+		quotes, flags = 0, safe
+		if n++; c != delimiter {
+			i, ended = at, true
+			break
+		}
+		i = at + 1
+	}
+	s.cells = cells[:n]
+	return i, ended
 }
 
 // cell reads any cell, and returns the offset of the delimiter or line end after it.
@@ -119,7 +173,7 @@ func (s *splitter) cellEnd(i int) (int, quoting) {
 	for i = s.marks.Next(i); i < len(s.text); i = s.marks.Next(i + 1) {
 		if c := s.text[i]; c == '"' {
 			found = stray
-		} else if c == '\n' || c == '\r' || len(s.delimiter) == 1 || strings.HasPrefix(s.text[i:], s.delimiter) {
+		} else if c == '\n' || c == '\r' || strings.HasPrefix(s.text[i:], s.delimiter) {
 			break
 		}
 	}

@@ -20,7 +20,7 @@ type writer struct {
 	null      string
 	hasNull   bool
 	guarded   bool
-	digitSafe bool        // no number or bool has the delimiter in it
+	asRead    bool        // no number or bool has the delimiter in it, and no text stands for null
 	safe      value.Flags // marks strings that need no search for quotes and delimiters
 }
 
@@ -40,7 +40,7 @@ func newWriter(layout format.Layout, options format.Options, delimiter string) (
 	if w.needsQuotes(w.null) {
 		return nil, options.Errorf("null", "the text for null cannot have a quote, a line break or the delimiter in it")
 	}
-	w.digitSafe = !w.hasNull && strings.Contains(usualDelimiters+" ", w.delimiter)
+	w.asRead = !w.hasNull && strings.Contains(usualDelimiters+" ", w.delimiter)
 	if w.delimiter == "," {
 		w.safe = value.CSVSafe
 	}
@@ -99,33 +99,38 @@ func (e *encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
 
 func (e *encoder) appendRow(dst []byte, cells []value.Value) []byte {
 	start := len(dst)
-	for i, v := range cells {
-		if i > 0 && len(e.delimiter) == 1 {
-			dst = append(dst, e.delimiter[0])
-		} else if i > 0 {
-			dst = append(dst, e.delimiter...)
-		}
-		if v.IsNull() {
-			dst = append(dst, e.null...)
-			continue
-		}
-		if v.Kind() < value.String && e.digitSafe {
-			dst = append(dst, v.Raw()...)
-			continue
-		}
-		text := e.arena.Text(v)
-		if text != "" && text[0] <= '@' && text[0]-'0' > 9 && e.guarded && isFormula(text) {
-			e.arena.Changes[value.Formula]++
-			text = e.arena.Keep(append(append(e.arena.Buffer(), '\''), text...))
-		}
-		if !v.Has(e.safe) && e.needsQuotes(text) || e.hasNull && text == e.null ||
-			len(cells) == 1 && strings.ContainsAny(text, usualDelimiters) { // or a reader would doubt the header
-			dst = appendQuoted(dst, text)
+	for i := range cells {
+		v := &cells[i]
+		// Most cells are known to need no quotes, and begin with a letter or a digit, as no formula does.
+		if text := v.Raw(); text != "" && len(cells) > 1 && e.asRead &&
+			(v.Kind() < value.String || v.Has(e.safe) && (text[0] > '@' || text[0]-'0' <= 9)) {
+			dst = append(append(dst, text...), e.delimiter[0])
 		} else {
-			dst = append(dst, text...)
+			dst = append(e.appendCell(dst, *v, len(cells) == 1), e.delimiter...)
 		}
 	}
+	dst = dst[:max(start, len(dst)-len(e.delimiter))]
+	if len(dst) > start && dst[start] > ' ' && dst[start] != e.delimiter[0] {
+		return dst
+	}
 	return e.keepBlankRow(dst, start)
+}
+
+// appendCell appends any cell. In a lone column it also quotes the other
+// delimiters, or a reader would doubt the header.
+func (e *encoder) appendCell(dst []byte, v value.Value, lone bool) []byte {
+	if v.IsNull() {
+		return append(dst, e.null...)
+	}
+	text := e.arena.Text(v)
+	if text != "" && text[0] <= '@' && e.guarded && isFormula(text) {
+		e.arena.Changes[value.Formula]++
+		text = e.arena.Keep(append(append(e.arena.Buffer(), '\''), text...))
+	}
+	if !v.Has(e.safe) && e.needsQuotes(text) || e.hasNull && text == e.null || lone && strings.ContainsAny(text, usualDelimiters) {
+		return appendQuoted(dst, text)
+	}
+	return append(dst, text...)
 }
 
 // keepBlankRow quotes the first cell of the row at dst[start:] if it has only

@@ -2,7 +2,6 @@ package json
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -32,6 +31,10 @@ type Parser struct {
 	scratch value.Arena // for keys with escapes
 	depth   int
 
+	habit      habit     // of the values that pick is given
+	anyMember  [1]member // whose guess is empty
+	remembered int       // members, in all habits
+
 	copying bool        // inside a list or object that is wanted whole
 	layout  value.Flags // what is known of that composite's text so far
 	keys    []uint64    // hashes of the keys of the open objects inside it
@@ -60,7 +63,7 @@ func (p *Parser) Parse(text string) (value.Value, error) {
 
 func (p *Parser) reset(text string) {
 	set := bytescan.NewSet(`"\`, ' ')
-	p.text, p.marks = text, p.marks.Mark(text, &set)
+	p.text, p.marks, p.anyMember[0].Guess = text, p.marks.Mark(text, &set), bytescan.EmptyGuess()
 }
 
 // pick reads the value at i into the slots of want, which may be nil, and also
@@ -68,9 +71,12 @@ func (p *Parser) reset(text string) {
 func (p *Parser) pick(i int, want *path.Node, slots []value.Value, whole bool) (value.Value, int) {
 	p.slots, p.depth, p.copying, p.keys = slots, 0, false, p.keys[:0]
 	if whole {
-		return p.capture(i, want)
+		return p.capture(i, want, &p.habit)
 	}
-	return value.Value{}, p.value(i, want)
+	if want == nil {
+		return value.Value{}, p.value(i, nil, nil) // what is skipped has no habit in common with the events
+	}
+	return value.Value{}, p.value(i, want, &p.habit)
 }
 
 func (p *Parser) fail(i int, expected string) int {
@@ -113,22 +119,22 @@ func (p *Parser) space(i int) int {
 }
 
 // value reads the value at i, and fills the slots of want unless that is nil.
-func (p *Parser) value(i int, want *path.Node) int {
+func (p *Parser) value(i int, want *path.Node, h *habit) int {
 	if want == nil || want.Slot == path.NoSlot {
-		return p.validate(i, want)
+		return p.validate(i, want, h)
 	}
-	v, end := p.capture(i, want)
+	v, end := p.capture(i, want, h)
 	p.slots[want.Slot] = v
 	return end
 }
 
 // validate is value without want's own slot.
-func (p *Parser) validate(i int, want *path.Node) int {
+func (p *Parser) validate(i int, want *path.Node, h *habit) int {
 	switch byteAt(p.text, i) {
 	case '{':
-		return p.object(i, want)
+		return p.object(i, want, h)
 	case '[':
-		return p.list(i)
+		return p.list(i, h)
 	case '"':
 		return p.stringFrom(i + 1)
 	case 't':
@@ -149,10 +155,10 @@ func (p *Parser) validate(i int, want *path.Node) int {
 }
 
 // capture is validate that also returns the value.
-func (p *Parser) capture(i int, want *path.Node) (value.Value, int) {
+func (p *Parser) capture(i int, want *path.Node, h *habit) (value.Value, int) {
 	outerLayout, outerCopying := p.layout, p.copying
 	p.layout, p.copying = 0, true
-	end := p.validate(i, want)
+	end := p.validate(i, want, h)
 	layout := p.layout
 	p.layout, p.copying = outerLayout|layout, outerCopying
 	if end == failed {
@@ -220,7 +226,7 @@ func (p *Parser) key(i int) (string, int) {
 	if i = p.space(i); byteAt(p.text, i) != '"' {
 		return "", p.fail(i, "a key in quotes")
 	}
-	quoted, end := p.capture(i, nil)
+	quoted, end := p.capture(i, nil, nil)
 	if end == failed {
 		return "", failed
 	}
@@ -235,89 +241,7 @@ func (p *Parser) key(i int) (string, int) {
 	return key, end + 1
 }
 
-// object is the hot loop. It handles a plain key, a plain string and a number
-// itself, and calls out for anything else.
-func (p *Parser) object(i int, want *path.Node) int {
-	if p.depth++; p.depth > format.MaxDepth {
-		return p.fail(i, tooDeep)
-	}
-	text, marks := p.text, p.marks
-	if i = p.space(i + 1); byteAt(text, i) == '}' {
-		p.depth--
-		return i + 1
-	}
-	var seen keySet
-	seen.start = len(p.keys)
-	for {
-		var key string
-		end := 0
-		if byteAt(text, i) == '"' {
-			end = marks.Next(i + 1)
-		}
-		if end > 0 && end+1 < len(text) && text[end] == '"' && text[end+1] == ':' {
-			key, i = text[i+1:end], end+2
-		} else if key, i = p.key(i); i == failed {
-			return failed
-		}
-		if p.copying {
-			p.noteKey(&seen, key)
-		}
-		var field *path.Node
-		if want != nil {
-			field = want.Child(key)
-		}
-		slot := path.NoSlot
-		if field != nil {
-			slot = field.Slot
-			for _, below := range field.Below {
-				p.slots[below] = value.Value{} // the last of repeated keys wins
-			}
-		}
-
-		c := byteAt(text, i)
-		if c <= ' ' {
-			i = p.space(i)
-			c = byteAt(text, i)
-		}
-		plain := false
-		if c == '"' {
-			if end = marks.Next(i + 1); byteAt(text, end) == '"' {
-				if slot != path.NoSlot {
-					p.slots[slot] = value.New(value.String, text[i+1:end], value.JSONSafe)
-				}
-				plain, end = true, end+1
-			}
-		} else if c <= '9' {
-			if end, plain = value.ScanNumber(text, i); plain && slot != path.NoSlot {
-				p.slots[slot] = value.NewNumber(text[i:end])
-			}
-		}
-		if plain {
-			i = end
-		} else if i = p.value(i, field); i == failed {
-			return failed
-		}
-
-		if c = byteAt(text, i); c <= ' ' {
-			i = p.space(i)
-			c = byteAt(text, i)
-		}
-		switch i++; c {
-		case ',':
-			if byteAt(text, i) <= ' ' {
-				i = p.space(i)
-			}
-		case '}':
-			p.depth--
-			p.keys = p.keys[:seen.start]
-			return i
-		default:
-			return p.fail(i-1, `"," or "}"`)
-		}
-	}
-}
-
-func (p *Parser) list(i int) int {
+func (p *Parser) list(i int, h *habit) int {
 	if p.depth++; p.depth > format.MaxDepth {
 		return p.fail(i, tooDeep)
 	}
@@ -326,7 +250,7 @@ func (p *Parser) list(i int) int {
 		return i + 1
 	}
 	for {
-		if i = p.validate(i, nil); i == failed {
+		if i = p.validate(i, nil, h); i == failed {
 			return failed
 		}
 		switch i = p.space(i); byteAt(p.text, i) {
@@ -339,35 +263,4 @@ func (p *Parser) list(i int) int {
 			return p.fail(i, `"," or "]"`)
 		}
 	}
-}
-
-// keySet is the keys of one object that is being copied: a Bloom filter in
-// front of the hashes in Parser.keys[start:].
-type keySet struct {
-	filter [4]uint64
-	start  int
-}
-
-// noteKey marks the text as untidy if key may have come before in its object.
-// A false alarm only costs time, since untidy text is rebuilt with exact comparisons.
-func (p *Parser) noteKey(seen *keySet, key string) {
-	hash := uint64(len(key))
-	if len(key) >= 8 {
-		hash += bytescan.Word(key, 0)*31 + bytescan.Word(key, len(key)-8)
-	} else {
-		for i := range len(key) {
-			hash = hash<<8 | uint64(key[i])
-		}
-	}
-	place := hash * 0x9e3779b97f4a7c15 >> 56
-	word, bit := &seen.filter[place/64], uint64(1)<<(place%64)
-	if *word&bit != 0 {
-		const mostSearched = 512
-		if earlier := p.keys[seen.start:]; len(earlier) > mostSearched || slices.Contains(earlier, hash) {
-			p.layout |= value.Untidy
-			return
-		}
-	}
-	*word |= bit
-	p.keys = append(p.keys, hash)
 }

@@ -104,7 +104,7 @@ func (s *scanner) topLevel(event *format.Event) error {
 func (s *scanner) openBatch(i int) error {
 	first := s.space(i + 1)
 	if c := byteAt(s.text, first); c != '{' && c != '[' && c != ']' && c != '"' && (first < len(s.text) || !s.last) {
-		end := s.parser.validate(first, nil)
+		_, end := s.parser.pick(first, nil, nil, false)
 		if end != failed {
 			if end = s.space(end); byteAt(s.text, end) != ',' && byteAt(s.text, end) != ']' {
 				end = s.parser.fail(end, `"," or "]"`)

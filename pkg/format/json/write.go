@@ -132,17 +132,17 @@ func (e *encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
 	}
 	start := len(dst)
 	p := &e.programs[record.Template]
-	for i, hole := range record.Holes {
+	for i := range record.Holes {
 		dst = append(dst, p.literals[i]...)
-		switch {
-		case p.inString[i] && hole.Has(value.JSONSafe|value.Escaped):
+		switch hole := &record.Holes[i]; {
+		case p.inString[i] && hole.Has(value.JSONSafe|value.Escaped), hole.Kind() == value.Number:
 			dst = append(dst, hole.Raw()...)
 		case p.inString[i]:
-			dst = value.AppendJSONEscaped(dst, e.arena.Text(hole))
-		case hole.Kind() == value.Number:
-			dst = append(dst, hole.Raw()...)
+			dst = value.AppendJSONEscaped(dst, e.arena.Text(*hole))
+		case hole.Has(value.JSONSafe):
+			dst = append(append(append(dst, '"'), hole.Raw()...), '"')
 		default:
-			dst = e.arena.AppendJSON(dst, hole)
+			dst = e.arena.AppendJSON(dst, *hole)
 		}
 	}
 	dst = append(dst, p.literals[len(record.Holes)]...)

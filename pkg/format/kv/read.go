@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/evmap/evmap/pkg/bytescan"
 	"github.com/evmap/evmap/pkg/format"
 	"github.com/evmap/evmap/pkg/path"
 	"github.com/evmap/evmap/pkg/value"
@@ -70,6 +71,8 @@ type scanner struct {
 	*reader
 	parser parser
 	lines  format.Lines
+	habit  habit
+	quick  bool // the habit can serve this block
 	text   string
 	last   bool
 }
@@ -81,6 +84,12 @@ func (s *scanner) Reset(text string, from format.State, last bool) {
 	}
 	s.text, s.last, s.parser.spelling = text, last, at.spelling
 	s.lines.Reset(text, at.skipping, last)
+	if s.quick = at.assign == '=' && at.delimiter != 0 && !s.Whole && !s.infer && !s.separated; s.quick {
+		set := bytescan.NewSet(string([]byte{at.delimiter, '"', '\\'}), ' ')
+		if s.habit.marks = s.habit.marks.Mark(text, &set); s.habit.delimiter != at.delimiter {
+			s.habit = habit{marks: s.habit.marks, delimiter: at.delimiter}
+		}
+	}
 }
 
 func (s *scanner) Rest() (int, format.State) {
@@ -102,6 +111,9 @@ func (s *scanner) Next(event *format.Event) error {
 		}
 	}
 	event.Source = s.text[start:end]
+	if s.quick && s.pickQuickly(start, end, event.Slots) {
+		return nil
+	}
 	mark := p.arena.Mark()
 	if err := p.pairs(event.Source); err != nil {
 		p.arena.Discard(mark)

@@ -33,7 +33,7 @@ func newReader(demand format.Demand, options format.Options) (format.Reader, err
 	if r.pattern, err = regex.Compile(options.Text("pattern", "")); err != nil {
 		return nil, options.Errorf("pattern", "pattern: %v", err)
 	}
-	for index, name := range r.pattern.Names() {
+	for index, name := range r.pattern.SubexpNames() {
 		if name == "" {
 			continue
 		}

@@ -84,7 +84,7 @@ func (p *Parser) named(start, i int, want *path.Node, whole bool, parent *value.
 	var node *value.Node
 	var flags value.Flags
 	if whole || want != nil {
-		whole = whole || want.Slot != path.NoSlot || want.Child(value.TextKey) != nil
+		whole = whole || want.Slot != path.NoSlot || len(want.Children) > 0 && want.Child(value.TextKey) != nil
 		node = a.NewNode()
 		node.Name, node.Parent = name, parent
 		if a.Mark() > mark {

@@ -1,6 +1,7 @@
 package xml
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -35,6 +36,7 @@ type scanner struct {
 	arena  *value.Arena
 	scopes value.Arena // for the open elements, which outlast an event
 	parser Parser
+	habit  habit
 
 	text string
 	last bool
@@ -194,8 +196,23 @@ func (s *scanner) isBatch(i int) (batch, known bool) {
 }
 
 func (s *scanner) event(start int, progress path.Progress, event *format.Event) error {
-	scoped := s.Root != nil || s.Parent != nil
-	element, end := s.read(start, &s.Fields.Root, s.Whole || s.Documents || len(s.levels) == 0 && scoped, s.arena)
+	holder, scoped := len(s.levels)-1, s.Root != nil || s.Parent != nil
+	whole := s.Whole || s.Documents || holder < 0 && scoped
+	event.Parent, event.Root = value.Value{}, s.root
+	if holder >= 0 {
+		event.Parent = s.top().element
+	}
+	// A habit knows nothing of how deep it is, or of types.
+	habitual := !whole && !s.infer && len(s.lists) == 0 && holder < format.MaxDepth/2
+	if habitual {
+		if end, fits := s.habit.replay(&s.parser, start, event.Slots); fits && end-start <= s.MaxEventSize {
+			event.Source = s.text[start:end]
+			return s.passEvent(start, s.habit.name, progress, event)
+		}
+		clear(event.Slots)
+	}
+
+	element, end := s.read(start, &s.Fields.Root, whole, s.arena)
 	if s.reach(end)-start > s.MaxEventSize {
 		return s.tooLarge(start)
 	}
@@ -207,29 +224,30 @@ func (s *scanner) event(start int, progress path.Progress, event *format.Event) 
 	if s.parser.entity != "" {
 		problem = format.Reject(s.text, start, end, "%s", s.parser.entityMessage())
 	}
-	holder := len(s.levels) - 1
-	event.Source, event.Parent, event.Root = node.Source, value.Value{}, s.root
-	if holder >= 0 {
-		event.Parent = s.top().element
-	} else if s.Documents || scoped {
+	if holder < 0 && (s.Documents || scoped) {
 		event.Root = s.arena.Document(element)
-		event.Parent = event.Root
-	}
-	if s.Each.Continues(progress) && s.mayNest(node) {
-		if err := s.open(start, level{progress: progress}, event); err != errAgain { //nolint:errorlint // never wrapped
-			return err
+		if event.Parent = event.Root; s.Documents {
+			element = event.Root
 		}
-	} else {
-		s.pos = end
+	}
+	event.Source, event.Value = node.Source, element
+	if s.Fields.Root.Fill(s.arena, element, event.Slots); habitual && problem == nil {
+		s.habit.learn(node, event.Slots)
+	}
+	return cmp.Or(s.passEvent(start, node.Name, progress, event), problem)
+}
+
+// passEvent moves on from the event at start: past it, or into it if there may be more inside.
+func (s *scanner) passEvent(start int, name string, progress path.Progress, event *format.Event) error {
+	holder := len(s.levels) - 1
+	if !s.Each.Continues(progress) || !s.mayNest(event.Source[1+len(name):]) {
+		s.pos = start + len(event.Source)
+	} else if err := s.open(start, level{progress: progress}, event); err != errAgain { //nolint:errorlint // never wrapped
+		return err
 	}
 	s.noteEvent(holder)
-	s.eventTag = node.Name
-	if s.Documents {
-		element = event.Root
-	}
-	event.Value = element
-	s.Fields.Root.Fill(s.arena, element, event.Slots)
-	return problem
+	s.eventTag = name
+	return nil
 }
 
 // tooLarge rejects the event at start, and goes on through it as through any
@@ -246,9 +264,8 @@ func (s *scanner) tooLarge(start int) error {
 	return format.TooLarge(s.text, start, s.MaxEventSize)
 }
 
-// mayNest reports whether there may be further events inside an event.
-func (s *scanner) mayNest(node *value.Node) bool {
-	inner := node.Source[1+len(node.Name):]
+// mayNest reports whether there may be further events inside an event, given its text after its name.
+func (s *scanner) mayNest(inner string) bool {
 	closing := strings.LastIndexByte(inner, '<')
 	last := s.Each[len(s.Each)-1]
 	return closing >= 0 && (last.Match == path.Any || strings.Contains(inner[:closing], last.Name))
