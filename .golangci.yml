@@ -24,6 +24,7 @@ linters:
         - fmt.Fprintln
         # Used for what was only read; writers check their own Close.
         - (*os.File).Close
+        - (*io.PipeWriter).Close
         - (io.Closer).Close
         - (io.ReadCloser).Close
     gocritic:

@@ -5,7 +5,7 @@ export CGO_ENABLED = 0
 # Property tests draw the same cases each time; RAPID_SEED=0 draws new ones.
 export RAPID_SEED ?= 1
 
-.PHONY: build install test test-race test-databases test-spark fuzz lint docs bench dist clean
+.PHONY: build install test test-race test-databases test-spark fuzz lint docs bench bench-databases dist clean
 
 build: ## bin/evmap
 	go build -trimpath -o bin/evmap ./cmd/evmap
@@ -17,7 +17,7 @@ test: ## all that needs only Go
 	go test ./...
 
 test-race: ## the concurrent parts under the race detector; needs a C compiler
-	CGO_ENABLED=1 go test -race ./pkg/engine/... ./pkg/cli/...
+	CGO_ENABLED=1 go test -race ./pkg/engine/... ./pkg/cli/... ./pkg/database/...
 
 test-databases: ## against throwaway MariaDB and PostgreSQL servers
 	scripts/test-databases.sh
@@ -38,6 +38,9 @@ docs: ## the generated pages of the manual
 
 bench: build ## evmap beside its peers
 	go run ./scripts/bench $(BENCH)
+
+bench-databases: build ## evmap beside the databases' own loaders
+	scripts/bench-databases.sh
 
 dist: ## release archives in dist/
 	scripts/dist.sh

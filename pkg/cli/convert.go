@@ -5,14 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
-	"path/filepath"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"github.com/evmap/evmap/pkg/database"
 	"github.com/evmap/evmap/pkg/engine"
 	"github.com/evmap/evmap/pkg/fileio"
 )
@@ -24,21 +24,27 @@ type conversion struct {
 
 	output, outDir, rejects string
 	appends, quiet, stats   bool
-	onError                 choice
+	onError, colour         choice
 	jobs                    int
 }
 
 func newConvertCommand(streams Streams) *cobra.Command {
-	c := &conversion{streams: streams, onError: choice{"continue", []string{"continue", "stop", "ignore"}}}
+	c := &conversion{streams: streams, colour: newColourFlag(), onError: choice{"continue", []string{"continue", "stop", "ignore"}}}
 	cmd := &cobra.Command{
 		Use:   "evmap [-m MAPPING]... [flags] [INPUT...]",
 		Short: "Map events between JSON, XML, CSV, key-value and text",
 		Args:  cobra.ArbitraryArgs,
-		RunE:  func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 && isTerminal(streams.In) {
+				fmt.Fprint(streams.Err, shortHelp(cmd))
+				return exitUsage
+			}
+			return c.run(cmd.Context(), args)
+		},
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	c.addFileFlags(flags)
+	c.addMappingFlag(flags)
 	c.addInputFlags(flags)
 	c.addOutputFlags(flags)
 	c.addStepFlags(flags)
@@ -50,6 +56,8 @@ func newConvertCommand(streams Streams) *cobra.Command {
 	flags.IntVarP(&c.jobs, "jobs", "j", 0, "use at most `N` workers; the default is one for each core")
 	flags.BoolVar(&c.stats, "stats", false, "print counts and speed at the end")
 	flags.BoolVarP(&c.quiet, "quiet", "q", false, "print no warnings and no progress")
+	flags.Var(&c.colour, "color", "`WHEN` to use colour: auto, always or never")
+	c.addDialectFlags(flags)
 	return cmd
 }
 
@@ -66,14 +74,21 @@ func (c *conversion) run(ctx context.Context, args []string) error {
 	}
 	options.StopOnError, options.Jobs = c.onError.value == "stop", c.jobs
 	program, mappings, err := c.compile(options)
+	messages := c.streams
+	messages.Err = c.messagesTo(c.streams.Err)
 	if err != nil {
-		return err
+		printError(messages.Err, err)
+		return exitUsage
 	}
 	if !c.quiet {
-		printWarnings(c.streams, mappings)
+		printWarnings(messages, mappings)
+		c.warnOfIdleOptions(messages.Err, program, destination != nil)
 	}
 	inputs, err := listInputs(ctx, args, c.streams.In, program.InputOptions())
 	if err != nil {
+		return err
+	}
+	if err := c.checkInputs(args, program); err != nil {
 		return err
 	}
 	targets, err := c.targets(inputs, program)
@@ -83,6 +98,19 @@ func (c *conversion) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	return c.execute(ctx, program, inputs, targets, destination)
+}
+
+// messagesTo returns w, which leads to standard error, with colour if that gets any.
+func (c *conversion) messagesTo(w io.Writer) io.Writer {
+	if isColoured(c.colour.value, c.streams.Err) {
+		return colouredMessages(w)
+	}
+	return w
+}
+
+// execute runs a conversion that has passed all checks.
+func (c *conversion) execute(ctx context.Context, program *engine.Program, inputs []input, targets []string, destination *database.Destination) error {
 	if c.output != "" || c.outDir != "" {
 		// Without a file to clean up or to finish, a signal can end the process as usual.
 		var stop func()
@@ -91,9 +119,16 @@ func (c *conversion) run(ctx context.Context, args []string) error {
 		context.AfterFunc(ctx, stop) // so that a second signal does
 	}
 
-	log, err := newRunLog(c)
+	stderr := c.streams.Err
+	if toScreen := c.output == "" && c.outDir == "" && isTerminal(c.streams.Out); !toScreen && !c.quiet && isTerminal(c.streams.Err) {
+		progress := startProgress(c.streams.Err, inputs)
+		defer progress.stop()
+		stderr = progress
+	}
+	log, err := newRunLog(c, c.messagesTo(stderr))
 	if err != nil {
-		return c.failure(c.rejects, err)
+		printf(stderr, "%v", blame(c.rejects, err))
+		return exitFailed
 	}
 	var stats engine.Stats
 	switch {
@@ -105,54 +140,6 @@ func (c *conversion) run(ctx context.Context, args []string) error {
 		stats, err = c.convert(ctx, program, engineInputs(inputs), c.output, log.reporter())
 	}
 	return log.finish(stats, err)
-}
-
-func (c *conversion) checkFlags() error {
-	const mostJobs = 1024
-	switch {
-	case c.output != "" && c.outDir != "":
-		return errors.New("-o and --out-dir cannot be used together")
-	case c.appends && c.output == "":
-		return errors.New("--append needs -o")
-	case c.jobs < 0 || c.jobs > mostJobs:
-		return fmt.Errorf("--jobs is a number from 1 to %d", mostJobs)
-	}
-	return nil
-}
-
-// targets returns the output file of each input under --out-dir. It refuses any
-// output that would destroy something that is read.
-func (c *conversion) targets(inputs []input, program *engine.Program) ([]string, error) {
-	read := newFileSet(inputs)
-	for _, name := range c.files {
-		if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
-			read.add(info)
-		}
-	}
-	var targets []string
-	if c.outDir != "" {
-		var err error
-		if targets, err = targetsIn(c.outDir, inputs, program.OutputFormat().Extension); err != nil {
-			return nil, err
-		}
-	} else if c.output == "" && read.has(regularFile(c.streams.Out)) {
-		return nil, errors.New("standard output is also an input")
-	}
-	for _, name := range append([]string{c.output, c.rejects}, targets...) {
-		if name != "" && read.hasNamed(name) {
-			return nil, fmt.Errorf("%s is both an input and an output", name)
-		}
-	}
-	if c.rejects != "" && isSamePath(c.rejects, c.output) {
-		return nil, errors.New("--rejects and -o name the same file")
-	}
-	return targets, nil
-}
-
-func isSamePath(a, b string) bool {
-	a, _ = filepath.Abs(a)
-	b, _ = filepath.Abs(b)
-	return a == b && !strings.HasPrefix(a, "/dev/")
 }
 
 // outputError is a failure to write a file.
@@ -172,18 +159,17 @@ func blame(name string, err error) error {
 	return &outputError{name, err}
 }
 
-func (c *conversion) failure(name string, err error) error {
-	printf(c.streams.Err, "%v", blame(name, err))
-	return exitFailed
-}
-
 // convert runs the program into the named file, or into standard output.
 func (c *conversion) convert(ctx context.Context, program *engine.Program, inputs []engine.Input, name string, reporter engine.Reporter) (engine.Stats, error) {
 	if name == "" {
 		if file, ok := c.streams.Out.(*os.File); ok {
 			fileio.WidenPipe(file)
 		}
-		stats, err := program.Run(ctx, inputs, c.streams.Out, reporter)
+		out := c.streams.Out
+		if isColoured(c.colour.value, out) {
+			out = colouredOutput(out, program)
+		}
+		stats, err := program.Run(ctx, inputs, out, reporter)
 		return stats, blame("stdout", err)
 	}
 	file, w, err := c.openOutput(name, program)

@@ -27,8 +27,12 @@ type mappingFlags struct {
 }
 
 func (f *mappingFlags) addFileFlags(flags *pflag.FlagSet) {
-	flags.StringArrayVarP(&f.files, "mapping", "m", nil, "a mapping `FILE` of any dialect; repeat it to chain")
+	f.addMappingFlag(flags)
 	f.addDialectFlags(flags)
+}
+
+func (f *mappingFlags) addMappingFlag(flags *pflag.FlagSet) {
+	flags.StringArrayVarP(&f.files, "mapping", "m", nil, "a mapping `FILE` of any dialect; repeat it to chain")
 }
 
 func (f *mappingFlags) addDialectFlags(flags *pflag.FlagSet) {
@@ -74,11 +78,16 @@ func (f *mappingFlags) compile(options engine.Options) (*engine.Program, []*mapp
 // load returns the chain of mappings, with the steps of the flags ahead of the first.
 func (f *mappingFlags) load(faults *mapping.Diagnostics) []*mapping.Mapping {
 	var mappings []*mapping.Mapping
-	for _, name := range f.files {
-		m, err := dialect.Load(name, f.dialect)
+	add := func(m *mapping.Mapping, err error) {
 		if faults.Add(mapping.Pos{}, err); m != nil {
 			mappings = append(mappings, m)
 		}
+	}
+	for _, name := range f.files {
+		add(dialect.Load(name, f.dialect))
+	}
+	if len(f.files) == 0 && f.dialect.Stream != "" {
+		add(dialect.LoadStream(f.dialect))
 	}
 	if len(mappings) == 0 {
 		mappings = append(mappings, new(mapping.Mapping))

@@ -91,6 +91,7 @@ func after(turn <-chan struct{}, r engine.Reporter) engine.Reporter {
 	}
 	if r.Warn != nil {
 		waiting.Warn = func(message string) { <-turn; r.Warn(message) }
+		waiting.Note = func(message string) { <-turn; r.Note(message) }
 	}
 	return waiting
 }

@@ -28,8 +28,8 @@ type runLog struct {
 	warnings map[string]bool
 }
 
-func newRunLog(c *conversion) (*runLog, error) {
-	l := &runLog{stderr: c.streams.Err, quiet: c.quiet, ignore: c.onError.value == "ignore", stats: c.stats, started: time.Now(), warnings: map[string]bool{}}
+func newRunLog(c *conversion, stderr io.Writer) (*runLog, error) {
+	l := &runLog{stderr: stderr, quiet: c.quiet, ignore: c.onError.value == "ignore", stats: c.stats, started: time.Now(), warnings: map[string]bool{}}
 	var err error
 	if c.rejects != "" {
 		l.rejects, err = createRejects(c.rejects, c.appends)
@@ -40,7 +40,8 @@ func newRunLog(c *conversion) (*runLog, error) {
 func (l *runLog) reporter() engine.Reporter {
 	r := engine.Reporter{Rejected: l.reject, Failed: func(e *engine.InputError) { printf(l.stderr, "%v", e) }}
 	if !l.quiet {
-		r.Warn = l.warn
+		r.Warn = func(message string) { l.once("warning: " + message) }
+		r.Note = func(message string) { l.once("note: " + message) }
 		r.Idle = func(held string) {
 			if held != "" {
 				printf(l.stderr, "note: %s", held)
@@ -60,10 +61,11 @@ func (l *runLog) reject(e *engine.InputError) error {
 	return l.rejects.add(e)
 }
 
-func (l *runLog) warn(message string) {
+// once prints a message, unless it or too many others have been printed.
+func (l *runLog) once(message string) {
 	if !l.warnings[message] && len(l.warnings) < mostMessages {
 		l.warnings[message] = true
-		printf(l.stderr, "warning: %s", message)
+		printf(l.stderr, "%s", message)
 	}
 }
 

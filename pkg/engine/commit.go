@@ -81,7 +81,9 @@ func (r *run) publish(j *job) {
 		case format.Fatal:
 			r.fail(s, report.line, report.Message)
 		case format.Note:
-			r.warn(at.Error())
+			if r.reporter.Note != nil {
+				r.reporter.Note(at.Error())
+			}
 		case format.NoteIfEmpty:
 			if r.ifEmpty == "" {
 				r.ifEmpty = at.Error()

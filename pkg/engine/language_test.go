@@ -71,6 +71,8 @@ func TestSetAndDrop(t *testing.T) {
 			input: `<e><u:mail>1</u:mail><u:mail>2</u:mail><p c="E">3</p><t>a</t><g><s/></g><g><s/><k/></g></e>`,
 			want:  `{"u:mail":["x","x"],"p":{"@c":"E","#text":6},"t":{"#text":"a","@k":1},"g":[{},{"k":""}]}`,
 		},
+		{name: "XML in a later step", mapping: "steps:\n- drop: x\n- set: {..mail: m}\n- map: ['{{ z }}', '{{ mail }}']", input: `<e><x/><p:z>1</p:z><p:mail>a</p:mail></e>`, want: `["1","m"]`},
+		{name: "no object to add to", mapping: "set: {b.c: 1}", input: `{}`, want: `{}`, message: `write b: {c: …}`},
 		{name: "no object", mapping: "set: {a: 1}", input: `[1]`, message: "1 is not an object"},
 		{name: "misspelt drop", mapping: "drop: [pasword]", input: `{"password":1}`, want: `{"password":1}`, message: `did you mean "password"?`},
 	})

@@ -62,8 +62,10 @@ type Reporter struct {
 	Rejected func(*InputError) error
 	// Failed is given the reason why an input could not be read to its end.
 	Failed func(*InputError)
-	// Warn is given what the user should know though nothing failed. If it is nil, paths are not audited.
+	// Warn is given what is probably a mistake, though nothing failed. If it is nil, paths are not audited.
 	Warn func(string)
+	// Note is told what was passed over by design, such as the title above a table.
+	Note func(string)
 	// Idle is called once, the first time that a stream falls silent after an
 	// event. held says why output is being held back, and is empty if it is not.
 	Idle func(held string)

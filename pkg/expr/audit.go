@@ -1,7 +1,9 @@
 package expr
 
 import (
+	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/evmap/evmap/pkg/mapping"
 	"github.com/evmap/evmap/pkg/path"
@@ -27,6 +29,7 @@ type watch struct {
 	matched bool
 	missed  int    // one more than the furthest step at which it was lost
 	hint    string // for that step
+	advice  string // if there is no hint
 }
 
 // Done reports whether every path has matched.
@@ -46,7 +49,7 @@ func (a *Audit) Warnings() []string {
 	for _, w := range a.watches {
 		if !w.matched && w.missed > 0 && !seen[w.text] {
 			seen[w.text] = true
-			lines = append(lines, fmt.Sprintf("%s matches nothing (%s)%s", value.Quote(w.text), w.pos, w.hint))
+			lines = append(lines, fmt.Sprintf("%s matches nothing (%s)%s", value.Quote(w.text), w.pos, cmp.Or(w.hint, w.advice)))
 		}
 	}
 	return lines
@@ -67,6 +70,12 @@ func (c *Compiler) newWatch(n *node) *watch {
 // watch returns eval with a record kept of how far the steps get.
 func (c *Compiler) watch(n *node, start func() value.Value, steps []step, eval func() value.Value) func() value.Value {
 	w := c.newWatch(n)
+	if word := spell(steps); word == w.text && len(steps) == 1 && c.source.Pos.IsFlag() && (c.inSet || strings.Contains(c.source.Text[:n.start], "=")) {
+		w.advice = "; text needs quotes that the shell leaves alone, as in \"'" + word + "'\""
+	}
+	if c.condition == n {
+		w.advice = "; for a computed index write get(list, " + w.text + ")"
+	}
 	return func() value.Value {
 		if !w.matched {
 			c.probe(w, start(), steps, 0, false)

@@ -59,6 +59,7 @@ type Compiler struct {
 	filters   int      // inside how many filters
 	inEach    bool     // compiling the path of a step's each
 	eachCall  *node    // the call that is the whole path of the latest each or $each
+	condition *node    // of the latest filter
 	inSet     bool
 	matchers  map[string]*matcher
 	xmlTree   xmlTree

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -64,9 +65,12 @@ func (c *Compiler) edit(source mapping.Expr, adds bool, change func(value.Value)
 	var w *watch
 	if c.Audit != nil && (!adds || len(n.steps) > 1) {
 		w = c.newWatch(n)
+		if last := len(n.steps) - 1; adds {
+			w.advice = fmt.Sprintf("; to make the object too, write %s: {%s: …}", spell(n.steps[:last]), spell(n.steps[last:]))
+		}
 	}
 	return func(v value.Value) value.Value {
-		e.xml = e.Event.Kind() == value.Element
+		e.xml = v.Has(value.Prefixed)
 		edited, changed := e.apply(v, 0)
 		if w != nil {
 			if w.matched = w.matched || changed; !w.matched {
@@ -145,7 +149,7 @@ func (e *editor) applyToField(v value.Value, i int) (value.Value, bool) {
 		key, next = strings.Join(keys, "."), i+len(keys)
 		at = path.Column(members, key)
 	}
-	if at < 0 && e.xml {
+	if at < 0 && v.Has(value.Prefixed) {
 		if edited, changed := e.rewrite(v, func(_ int, m value.Member) (value.Value, bool) {
 			if !e.names(v, m.Key, key) {
 				return m.Value, false
@@ -182,11 +186,6 @@ func (e *editor) applyUnderName(v value.Value, i int) (value.Value, bool) {
 
 // names reports whether name stands for the field key of holder.
 func (e *editor) names(holder value.Value, key, name string) bool {
-	if e.xml {
-		bare, isAttribute := strings.CutPrefix(key, "@")
-		_, local := value.SplitName(bare)
-		return key == name || isAttribute == strings.HasPrefix(name, "@") && local == strings.TrimPrefix(name, "@")
-	}
 	return namesField(holder, key, name) || holder.Has(value.Flat) && path.Fold(key) == path.Fold(name)
 }
 
@@ -245,8 +244,5 @@ func (e *editor) with(object value.Value, at int, key string, field value.Value)
 }
 
 func (e *editor) objectLike(original value.Value, mark int) value.Value {
-	if original.Has(value.Flat) {
-		return e.Arena.Object(mark).With(value.Flat)
-	}
-	return e.Arena.Object(mark)
+	return e.Arena.Object(mark).With(original.Flags() & (value.Flat | value.Prefixed))
 }

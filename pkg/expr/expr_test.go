@@ -107,6 +107,7 @@ func TestFaults(t *testing.T) {
 		`a | lenght`, `fault: did you mean "length"?`, `$prent`, `fault: did you mean "parent"?`, `$value`, `fault: only exists in set`,
 		`a | matches('(')`, `fault: missing closing )`, `a | match('(a)', 2)`, `fault: no group`, `a | lookup('cuntries')`, `fault: "countries"`, `env(a)`, `fault: written out`,
 		`a | time('%Q')`, `fault: no strftime directive`, `a | time('yyyy-MM-dd')`, `fault: no directive`, `a | time('%b %d')`, `fault: no year`, `a | time('', 'Mars')`, `fault: not a time zone`,
+		`jsonpath('$[?@.id==9007199254740993]')`, `fault: 15 digits`, `gjson('#(id==9007199254740993)')`, `fault: 15 digits`,
 		`jsonpath('a')`, `fault: invalid JSONPath`, strings.Repeat("(", 300), `fault: nested`,
 	)
 }

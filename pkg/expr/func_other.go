@@ -80,7 +80,7 @@ func otherFunctions() []Function {
 		{
 			Name: "uuid", result: "string",
 			Help:     "A random UUID, of version 4.",
-			Examples: examples(`uuid() | matches('^[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$')`, `true`),
+			Examples: examples(`uuid() | matches('^\w{8}-\w{4}-4\w{3}-[89ab]\w{3}-\w{12}$')`, `true`),
 			build: func(c *call) Expr {
 				id := make([]byte, 16)
 				return Expr{Eval: func() value.Value {

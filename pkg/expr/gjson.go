@@ -36,6 +36,26 @@ func (c *call) query() (text string, index int, ok bool) {
 	return text, index, ok
 }
 
+// checkDigits refuses a query that compares with a long number. The libraries
+// compare in floating point, where it would also equal its neighbours.
+func (c *call) checkDigits(query string, index int) {
+	const exact = 15
+	start := strings.IndexAny(query, "?(")
+	for digits, i := 0, start; start >= 0 && i < len(query); i++ {
+		switch char := query[i]; {
+		case char == '"' || char == '\'':
+			i += 1 + strings.IndexByte(query[i+1:]+string(char), char)
+		case char-'0' <= 9:
+			if digits++; digits > exact {
+				c.faultf(c.node.args[index], "%s compares numbers to %d digits only; use a filter of evmap's own, as in list[id == 123]", c.node.name, exact)
+				return
+			}
+		case char != '.':
+			digits = 0
+		}
+	}
+}
+
 // inBatch returns a function that puts v back in its top-level array, so that a
 // path for each that begins at the array's items finds them.
 func (c *call) inBatch(applies bool) func(value.Value) value.Value {
@@ -51,7 +71,8 @@ func (c *call) inBatch(applies bool) func(value.Value) value.Value {
 }
 
 func buildGJSON(c *call) Expr {
-	query, _, _ := c.query()
+	query, index, _ := c.query()
+	c.checkDigits(query, index)
 	steps, rest := gjsonSteps(query)
 	start := c.path(c.subject(steps), several)
 	if rest == "" && query != "" {

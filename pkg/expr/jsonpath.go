@@ -68,6 +68,7 @@ func buildJSONPath(c *call) Expr {
 		}
 		return constant(value.Value{})
 	}
+	c.checkDigits(query, index)
 	segments := parsed.Query().Segments()
 	steps := plainSegments(segments, false)
 	singular := len(steps) == len(segments)

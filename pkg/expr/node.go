@@ -86,6 +86,9 @@ func (c *Compiler) fields(n *mapping.Node, outer string) (Expr, *format.Shape) {
 
 // repeated compiles an object with $each.
 func (c *Compiler) repeated(n *mapping.Node, field string, shape *format.Shape) Expr {
+	if len(n.Fields) == 0 {
+		c.Faults.Addf(n.Each.Pos, "$each makes an object of each match, and needs fields beside it; for the matches themselves write \"{{ %s[*] }}\"", n.Each.Text)
+	}
 	var item Expr
 	f, a := c.Frame, c.Frame.Arena
 	each := c.nestedEach(*n.Each, func() {

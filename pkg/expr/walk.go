@@ -2,6 +2,7 @@ package expr
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/evmap/evmap/pkg/value"
 )
@@ -91,7 +92,7 @@ func (c *Compiler) members(t *trail, visit visitor) visitor {
 // predicate compiles a filter's condition.
 func (c *Compiler) predicate(condition *node) func(value.Value) bool {
 	f := c.Frame
-	c.filters++
+	c.filters, c.condition = c.filters+1, condition
 	truth := c.truth(condition)
 	c.filters--
 	return func(v value.Value) bool {
@@ -159,9 +160,11 @@ func (c *Compiler) descent(s step, found func(holder, v value.Value, visit visit
 
 // namesField reports whether name, at any depth, stands for the field key of holder.
 func namesField(holder value.Value, key, name string) bool {
-	if key == name {
+	switch {
+	case key == name:
 		return true
+	case holder.Has(value.Flat):
+		return strings.HasSuffix(key, name) && key[len(key)-len(name)-1] == '.'
 	}
-	mark := len(key) - len(name) - 1
-	return mark > 0 && key[mark+1:] == name && (key[mark] == '.' && holder.Has(value.Flat) || key[mark] == ':' && holder.Kind() == value.Element)
+	return (holder.Kind() == value.Element || holder.Has(value.Prefixed)) && value.IsPrefixed(key, name)
 }

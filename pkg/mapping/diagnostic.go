@@ -50,13 +50,16 @@ func (p Pos) locate() (line int, before, after string) {
 	return line, before[strings.LastIndexAny(before, "\r\n")+1:], after
 }
 
+// IsFlag reports whether p is in a flag, as opposed to a file.
+func (p Pos) IsFlag() bool { return p.Source != nil && strings.HasPrefix(p.Source.Name, "-") }
+
 // String returns file:line, or only the name of a flag.
 func (p Pos) String() string {
 	if p.Source == nil {
 		return ""
 	}
 	name := value.Printable(p.Source.Name)
-	if strings.HasPrefix(name, "-") {
+	if p.IsFlag() {
 		return name
 	}
 	line, _, _ := p.locate()

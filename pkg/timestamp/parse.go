@@ -123,7 +123,7 @@ func (s *scanner) date() (year, month, day int, err error) {
 		year, s.ok = s.number(4, 4), s.ok && month > 0
 	case digits == 8 && (len(s.rest) == 8 || s.rest[8] == 'T'): // 20240131
 		year, month, day = s.number(4, 4), s.number(2, 2), s.number(2, 2)
-	case digits > 0 && strings.Trim(s.rest, "0123456789.") == "" && strings.Count(s.rest, ".") < 2:
+	case digits > 0 && !strings.HasPrefix(s.rest[digits:], "-") && strings.Trim(s.rest, "0123456789.") == "" && strings.Count(s.rest, ".") < 2:
 		return 0, 0, 0, errEpoch
 	case digits == 4: // 2024-01-31
 		year = s.number(4, 4)

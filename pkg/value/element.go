@@ -116,6 +116,13 @@ func (a *Arena) named(members []Member, name string) Value {
 	return repeated
 }
 
+// IsPrefixed reports whether key, a field of an element's object, is name with a prefix.
+func IsPrefixed(key, name string) bool {
+	key, isAttribute := strings.CutPrefix(key, "@")
+	name, wantsAttribute := strings.CutPrefix(name, "@")
+	return isAttribute == wantsAttribute && hasLocalName(key, name)
+}
+
 func hasLocalName(qualified, local string) bool {
 	colon := len(qualified) - len(local) - 1
 	return colon > 0 && qualified[colon] == ':' && qualified[colon+1:] == local && qualified[:colon] != "xmlns"
@@ -216,7 +223,7 @@ func (a *Arena) elementObject(v Value) Value {
 	if text := a.ownText(v); text.text != "" && v.flags&Indentation == 0 {
 		a.Push(TextKey, text)
 	}
-	return a.Object(mark)
+	return a.Object(mark).With(Prefixed)
 }
 
 // pushChildren pushes one field for each name among an element's children, in

@@ -54,6 +54,8 @@ const (
 	Untidy
 	// Flat marks an Object whose keys are whole paths, such as a CSV row.
 	Flat
+	// Prefixed marks an Object made from an element, in which a name also finds that name after a prefix.
+	Prefixed
 	// Whole marks an Element that is an object even when it has no children.
 	Whole
 	// Listed marks elements that form a list even when there is only one.
@@ -133,6 +135,9 @@ func (v Value) IsTrue() bool { return v.kind == Bool && len(v.text) == len("true
 
 // Has reports whether v has any of the flags.
 func (v Value) Has(flags Flags) bool { return v.flags&flags != 0 }
+
+// Flags returns what is known about v.
+func (v Value) Flags() Flags { return v.flags }
 
 // With returns v with more flags.
 func (v Value) With(flags Flags) Value {

@@ -55,6 +55,9 @@ func (s *scanner) findHeader() (h *header, rows int, err error) {
 	if !s.hasHeader(first) {
 		return s.headerFor(first, s.givenNames(len(first.names)), first.start)
 	}
+	if len(s.columns) > 0 && s.header == alwaysHeader {
+		return s.headerFor(first, s.givenNames(0), first.end)
+	}
 	row := first
 	for titles := 0; len(s.Fields.Paths) > 0 && row != nil && titles <= mostTitleRows; titles++ {
 		if row.matches > 0 {

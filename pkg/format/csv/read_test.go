@@ -31,6 +31,7 @@ func TestRead(t *testing.T) {
 		{Name: "no header", Options: []string{"header=false"}, Input: "1; 2\n", Want: `{"field1":"1","field2":" 2"}`},
 		{Name: "columns", Options: []string{"columns=a,b"}, Input: "1,2\n", Want: row},
 		{Name: "columns and a header", Options: []string{"columns=b,a"}, Input: "a,b\n1,2\n", Want: row},
+		{Name: "columns in place of a header", Options: []string{"columns=a,b", "header=true"}, Input: "x,y\n1,2\n", Want: row},
 		{Name: "ragged", Options: []string{"ragged=true"}, Input: "a,b\n1\n1,2,3\n", Want: `{"a":"1","b":null}`, Problem: "3 cells"},
 		{Name: "extra", Options: []string{"extra=ignore"}, Input: "a,b\n1,2,3\n", Want: row},
 		{Name: "null", Options: []string{"null=NA"}, Input: "a,b\nNA,\"NA\"\n", Want: `{"a":null,"b":"NA"}`},

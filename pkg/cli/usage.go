@@ -1,0 +1,92 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/evmap/evmap/pkg/engine"
+	"github.com/evmap/evmap/pkg/format"
+)
+
+func (c *conversion) checkFlags() error {
+	const mostJobs = 1024
+	switch {
+	case c.output != "" && c.outDir != "":
+		return errors.New("-o and --out-dir cannot be used together")
+	case c.appends && c.output == "":
+		return errors.New("--append needs -o")
+	case c.jobs < 0 || c.jobs > mostJobs:
+		return fmt.Errorf("--jobs is a number from 1 to %d", mostJobs)
+	}
+	return nil
+}
+
+// targets returns the output file of each input under --out-dir. It refuses any
+// output that would destroy something that is read.
+func (c *conversion) targets(inputs []input, program *engine.Program) ([]string, error) {
+	read := newFileSet(inputs)
+	for _, name := range c.files {
+		if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
+			read.add(info)
+		}
+	}
+	var targets []string
+	if c.outDir != "" {
+		var err error
+		if targets, err = targetsIn(c.outDir, inputs, program.OutputFormat().Extension); err != nil {
+			return nil, err
+		}
+	} else if c.output == "" && read.has(regularFile(c.streams.Out)) {
+		return nil, errors.New("standard output is also an input")
+	}
+	for _, name := range append([]string{c.output, c.rejects}, targets...) {
+		if name != "" && read.hasNamed(name) {
+			return nil, fmt.Errorf("%s is both an input and an output", name)
+		}
+	}
+	if c.rejects != "" && isSamePath(c.rejects, c.output) {
+		return nil, errors.New("--rejects and -o name the same file")
+	}
+	return targets, nil
+}
+
+func isSamePath(a, b string) bool {
+	a, _ = filepath.Abs(a)
+	b, _ = filepath.Abs(b)
+	return a == b && !strings.HasPrefix(a, "/dev/")
+}
+
+// checkInputs refuses a mapping that was given without its -m, and would pass for key-value text.
+func (c *conversion) checkInputs(args []string, program *engine.Program) error {
+	for _, arg := range args {
+		if extension := strings.ToLower(filepath.Ext(arg)); (extension == ".yaml" || extension == ".yml") && !program.InputOptions().Has("format") {
+			return fmt.Errorf("%s looks like a mapping; write -m %[1]s, or name its format with --from", arg)
+		}
+	}
+	return nil
+}
+
+// warnOfIdleOptions points out -I and -O options that mean nothing to the format
+// in use. A mapping's own are left alone, since it may serve several formats.
+func (c *conversion) warnOfIdleOptions(w io.Writer, program *engine.Program, toDatabase bool) {
+	warn := func(flag string, pairs []string, taken []format.Option, name, formatFlag string) {
+		for _, pair := range pairs {
+			if key, _, _ := strings.Cut(pair, "="); !slices.ContainsFunc(taken, func(o format.Option) bool { return o.Name == key }) {
+				printf(w, "warning: %s %s does nothing for %s; %s names another format", flag, key, name, formatFlag)
+			}
+		}
+	}
+	if out := program.OutputFormat(); !toDatabase {
+		warn("-O", c.outOpts, append(engine.CommonOutputOptions(), out.WriteOptions...), out.Name, "--to")
+	}
+	for _, in := range engine.InputFormats() {
+		if in.Name == c.from.value {
+			warn("-I", c.inOpts, append(engine.CommonInputOptions(), in.ReadOptions...), in.Name, "--from")
+		}
+	}
+}
