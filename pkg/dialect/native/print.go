@@ -28,13 +28,15 @@ func Print(m *mapping.Mapping) (string, error) {
 	}
 	steps := &yaml.Node{Kind: yaml.SequenceNode}
 	for _, step := range m.Steps {
-		steps.Content = append(steps.Content, p.step(step))
+		for _, part := range untangle(step) {
+			steps.Content = append(steps.Content, p.step(part))
+		}
 	}
 	// Each section is dumped on its own, so that blank lines can part them.
 	sections := []*yaml.Node{newObject(), newObject(), newObject(), newObject()}
 	add(sections[0], "input", input)
 	add(sections[1], "tables", tables)
-	if add(sections[2], "steps", steps); len(m.Steps) == 1 {
+	if add(sections[2], "steps", steps); len(steps.Content) == 1 {
 		sections[2] = steps.Content[0]
 	}
 	add(sections[3], "output", settingsNode(m.Output))
@@ -52,6 +54,31 @@ func Print(m *mapping.Mapping) (string, error) {
 		return "{}\n", nil
 	}
 	return strings.Join(texts, "\n"), nil
+}
+
+// untangle splits a step whose template would be lost among long expressions: the
+// first step gives each of them its name, and the second has only the names.
+func untangle(step mapping.Step) []mapping.Step {
+	const long = 40
+	if step.Template == nil || !slices.ContainsFunc(step.Template.Parts, func(p mapping.Part) bool { return p.Name != "" && len(p.Expr.Text) > long }) {
+		return []mapping.Step{step}
+	}
+	values, parts, named := &mapping.Node{Kind: mapping.Object}, slices.Clone(step.Template.Parts), map[string]string{}
+	for i, part := range parts {
+		if part.Expr == nil {
+			continue
+		}
+		if earlier, taken := named[part.Name]; part.Name == "" || part.Name == EachKey || taken && earlier != part.Expr.Text {
+			return []mapping.Step{step}
+		} else if !taken {
+			named[part.Name] = part.Expr.Text
+			values.Fields = append(values.Fields, mapping.Field{Key: part.Name, Value: mapping.Placeholder(part.Expr.Text, part.Expr.Pos)})
+		}
+		parts[i].Expr = &mapping.Expr{Text: expr.Key(part.Name)}
+	}
+	second := mapping.Step{ID: step.ID, Template: &mapping.Template{Parts: parts}}
+	step.ID, step.Template, step.Map = "", nil, values
+	return []mapping.Step{step, second}
 }
 
 func newObject() *yaml.Node { return &yaml.Node{Kind: yaml.MappingNode} }

@@ -77,22 +77,22 @@ func Contained(container string, children bool, queries []string) XMLEvents {
 	case children:
 		events.Each = XPath(strings.TrimSpace(container) + "/*")
 	}
-	paths, alike := make([]location, len(queries)), true
+	paths := make([]location, len(queries))
 	for i, query := range queries {
 		if isAbsolute(query) {
 			paths[i] = parseLocation(query)
 		}
-		alike = alike && paths[i] != nil && paths[i][0] == paths[0][0]
 	}
+	avoids := func(path location) bool { return path.names() != nil && outer != nil && !path.enters(outer[len(outer)-1]) }
+	isHeader := func(path location) bool { return avoids(path) && !path[0].deep }
 	for i, path := range paths {
-		field := XPath(queries[i])
-		switch names := path.names(); {
-		case names == nil || outer == nil || path.enters(outer[len(outer)-1]):
-		case !path[0].deep:
-			field = "$root." + expr.Path(names...)
-		case len(path) > 1 && !alike:
-			// This may begin in the event or in a header. A container that is the root has only events.
-			field = Call("either", field, XPath("count(ancestor::*) > 1")+" ? "+Call("try", "$root."+expr.Path(names...))+" : null")
+		field, fromRoot := XPath(queries[i]), "$root."+expr.Path(path.names()...)
+		elsewhere := func(other location) bool { return !isHeader(other) && !other.enters(path[0]) }
+		if isHeader(path) {
+			field = fromRoot
+		} else if avoids(path) && len(path) > 1 && slices.ContainsFunc(paths, elsewhere) {
+			// Not all paths go this way, so it may lead to a header. A container that is the root has none.
+			field = Call("either", field, XPath("count(ancestor::*) > 1")+" ? "+Call("try", fromRoot)+" : null")
 		}
 		events.Fields = append(events.Fields, field)
 	}

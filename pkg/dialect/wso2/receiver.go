@@ -201,7 +201,9 @@ func (l *loader) fromText(rules []*rule) {
 		if fallback, set := r.fallback(); set {
 			found = either(found, fallback)
 		}
-		r.value = r.kind.Convert(found)
+		if r.value = found; r.kind != translate.String { // a group is text already
+			r.value = r.kind.Convert(found)
+		}
 	}
 }
 
