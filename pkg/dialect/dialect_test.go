@@ -207,7 +207,7 @@ func BenchmarkTwins(b *testing.B) {
 			"siddhi",
 			`@source(@map(type='json', @attributes('id', 'site', 'flow'))) define stream In (id long, site string, flow double);
 			 from In[flow > 10] insert into Out;`,
-			lines(`where: flow > 10`, `map: {id: "{{ id | int }}", site: "{{ site | string }}", flow: "{{ flow | double }}"}`),
+			lines(`steps:`, `- map: {id: "{{ id | int }}", site: "{{ site | string }}", flow: "{{ flow | double }}"}`, `- where: flow > 10`),
 		},
 		{
 			"mapper",

@@ -223,7 +223,7 @@ func wso2Refusals() []refusal {
 		{publisher(`type="text"`, `<registry>conf:/../secret</registry>`), "not a path inside"},
 		{publisher(`type="text"`, `<registry>conf:/absent</registry>`), "--registry"},
 		{publisher(`type="map"`, property(`name="a"`, `name="b"`), property(`name="c"`, `name="b"`)), `"b" is mapped twice`},
-		{receiver(`type="xml"`, `<proprety/>`), `did you mean "property"`},
+		{receiver(`type="xml"`, `<propertty/>`), `did you mean "property"`},
 		{receiver(`type="xml"`, property(`jsonPath="a"`, `name="a" type="int"`)), `<from xpath=`},
 		{receiver(`type="xml"`, property(`xpath="a["`, `name="a" type="int"`)), "invalid XPath"},
 		{receiver(`type="json"`, property(`jsonPath="$.a[?"`, `name="a" type="int"`)), "invalid JSONPath"},

@@ -42,7 +42,7 @@ func Print(m *mapping.Mapping) (string, error) {
 	add(sections[3], "output", settingsNode(m.Output))
 	var texts []string
 	for _, section := range slices.DeleteFunc(sections, func(n *yaml.Node) bool { return len(n.Content) == 0 }) {
-		text, err := yaml.Dump(section, yaml.WithIndent(2), yaml.WithCompactSeqIndent(false), 
+		text, err := yaml.Dump(section, yaml.WithIndent(2), yaml.WithCompactSeqIndent(false),
 			yaml.WithLineWidth(-1), yaml.WithUnicode(true), yaml.WithQuotePreference(yaml.QuoteDouble))
 		p.faults.Add(mapping.Pos{}, err)
 		texts = append(texts, strings.TrimSuffix(string(text), "...\n"))

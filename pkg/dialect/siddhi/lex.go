@@ -129,9 +129,10 @@ func numberLength(text string) int {
 func scriptLength(text string) int {
 	depth := 0
 	for i := range len(text) {
-		if text[i] == '{' {
+		switch text[i] {
+		case '{':
 			depth++
-		} else if text[i] == '}' {
+		case '}':
 			if depth--; depth == 0 {
 				return i + 1
 			}

@@ -83,7 +83,9 @@ func Contained(container string, children bool, queries []string) XMLEvents {
 			paths[i] = parseLocation(query)
 		}
 	}
-	avoids := func(path location) bool { return path.names() != nil && outer != nil && !path.enters(outer[len(outer)-1]) }
+	avoids := func(path location) bool {
+		return path.names() != nil && outer != nil && !path.enters(outer[len(outer)-1])
+	}
 	isHeader := func(path location) bool { return avoids(path) && !path[0].deep }
 	for i, path := range paths {
 		field, fromRoot := XPath(queries[i]), "$root."+expr.Path(path.names()...)
