@@ -46,11 +46,19 @@ func LoadStream(options Options) (*mapping.Mapping, error) {
 
 // Parse is Load for text in memory. The files that it names are looked for from dir.
 func Parse(source *mapping.Source, dir string, options Options) (*mapping.Mapping, error) {
-	switch text := strings.TrimSpace(source.Text); {
+	text := strings.TrimSpace(source.Text)
+	isApp := siddhi.Detect(text)
+	if start := strings.IndexAny(text, "{["); start > 0 && text[0] == '/' {
+		text = text[start:] // JSON after a comment
+	}
+	switch {
+	case isApp:
+		return siddhi.Parse(source, options.Pipeline)
+	case text == "":
+		warning := mapping.Errorf(source.At(0), "the mapping is empty, so events pass through unchanged")
+		return &mapping.Mapping{Warnings: mapping.Diagnostics{warning}}, nil
 	case strings.HasPrefix(text, "<"):
 		return wso2.Parse(source, options.wso2(dir))
-	case siddhi.Detect(text):
-		return siddhi.Parse(source, options.Pipeline)
 	case hasAnyKey(text, "map", "template", "steps"):
 	case hasAnyKey(text, "metaData", "correlationData", "payloadData"):
 		return wso2.Parse(source, options.wso2(dir))

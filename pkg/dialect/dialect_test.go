@@ -118,7 +118,7 @@ func TestYAML(t *testing.T) {
 	runExamples(t, []example{
 		{name: "JSON is YAML too", mapping: `{"map": {"type": "{{ a }}"}}`, input: `{"a":1}`, want: `{"type":1}`},
 		{name: "a document marker is no comment of Siddhi's", mapping: "---\nmap: {b: '{{ a }}'}", input: `{"a":1}`, want: `{"b":1}`},
-		{name: "nothing", mapping: "", input: `{"a":1}`, want: `{"a":1}`},
+		{name: "nothing", mapping: "\n", input: `{"a":1}`, want: `{"a":1}`, said: []string{"is empty"}},
 		{
 			name: "every part",
 			mapping: lines(

@@ -73,6 +73,7 @@ func mapperRefusals() []refusal {
 		{mapper(`{"a":{"value":1,"castTo":"date"}}`), `"date"`},
 		{mapper(`{"l":[1],"l.0":2}`), "leads into the list"},
 		{`[{"type":"rpc-plugin"}]`, `the processor "rpc-plugin"`},
+		{"// note\n" + mapper(`{}`), "m:1:1: invalid JSON"},
 		{`[1]`, "a processor is an object"},
 		{`{"integrations":[]}`, "no pipeline"},
 		{`{"integrations":[{"source":{"type":"jira"},"pipelines":[{},{}]}]}`, "--pipeline: 1 for jira, 2 for jira"},

@@ -154,7 +154,7 @@ func (l *loader) placeholder(text, name string, pos mapping.Pos) (string, bool) 
 	path = strings.TrimSpace(path)
 	switch {
 	case before != "" || after != "":
-		l.faults.Addf(pos, "%s joins a placeholder with something else, which a mapper processor cannot do; a YAML mapping can, and evmap migrate starts one", value.Quote(name))
+		l.faults.Addf(pos, "%s joins a placeholder with something else, which a mapper processor cannot do; the YAML format can: take it out, run evmap migrate, and put it back there", value.Quote(name))
 	case path == "" || strings.Contains(path, " || ") && !strings.Contains(path, "("):
 		l.m.Warnings.Addf(pos, "%s is no GJSON path, so %s is always null; a YAML mapping has default(…) and conditions", value.Quote(path), value.Quote(name))
 		return "null", true

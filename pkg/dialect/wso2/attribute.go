@@ -158,7 +158,9 @@ func anyInput(s *stream, pos mapping.Pos) mapping.Settings {
 	}
 	var columns []string
 	for _, a := range s.attributes {
-		columns = append(columns, a.flatName())
+		if columns = append(columns, a.flatName()); strings.Contains(a.name, ",") {
+			return settings // the option cannot name this column, so CSV needs a header
+		}
 	}
 	return append(settings, translate.Settings(pos, "columns", strings.Join(columns, ","))...)
 }

@@ -180,10 +180,10 @@ func (l *loader) stream(id streamID, pos mapping.Pos) *stream {
 		return nil
 	}
 	if id.name == "" {
-		if len(l.given) == 0 {
+		if l.Stream == "" {
 			return nil
 		}
-		only, err := onlyStream(l.given)
+		only, err := onlyStream(l.given, l.Pick)
 		l.faults.Add(pos, err)
 		return only
 	}
@@ -203,28 +203,23 @@ func (l *loader) stream(id streamID, pos mapping.Pos) *stream {
 	return nil
 }
 
-// onlyStream returns the one stream that streams define, however often.
-func onlyStream(streams []*stream) (*stream, error) {
+// onlyStream returns the one stream that a name or name:version stands for, however
+// often it is defined. Without a name, there must be no other.
+func onlyStream(streams []*stream, name string) (*stream, error) {
+	var found *stream
 	var ids []string
 	for _, s := range streams {
-		if !slices.Contains(ids, s.String()) {
-			ids = append(ids, s.String())
+		if (name == "" || name == s.name || name == s.String()) && !slices.Contains(ids, s.String()) {
+			found, ids = s, append(ids, s.String())
 		}
 	}
-	switch len(ids) {
-	case 0:
-		return nil, errors.New("there is no stream definition")
-	case 1:
-		return streams[0], nil
-	}
-	return nil, errors.New("there are several streams; name one with --pipeline: " + strings.Join(ids, ", "))
-}
-
-// selectStreams returns the streams that a name or name:version stands for. No name stands for all.
-func selectStreams(streams []*stream, name string) ([]*stream, error) {
-	selected := slices.DeleteFunc(slices.Clone(streams), func(s *stream) bool { return name != "" && name != s.name && name != s.String() })
-	if len(selected) == 0 && name != "" {
+	switch {
+	case len(ids) > 1:
+		return nil, errors.New("there are several streams; name one with --pipeline: " + strings.Join(ids, ", "))
+	case found != nil:
+		return found, nil
+	case name != "":
 		return nil, errors.New("there is no definition of the stream " + value.Quote(name))
 	}
-	return selected, nil
+	return nil, errors.New("there is no stream definition")
 }

@@ -47,10 +47,7 @@ func Parse(source *mapping.Source, options Options) (*mapping.Mapping, error) {
 		return defaultBuilder(source.Name, streams, options.Pick, err)
 	}
 	if options.Stream != "" {
-		if l.given, err = givenStreams(options.Stream); err == nil {
-			l.given, err = selectStreams(l.given, options.Pick)
-		}
-		if err != nil {
+		if l.given, err = givenStreams(options.Stream); err != nil {
 			return nil, err
 		}
 	}
@@ -70,11 +67,7 @@ func defaultBuilder(file string, streams []*stream, pick string, readErr error) 
 	if readErr != nil {
 		return nil, readErr
 	}
-	var only *stream
-	streams, err := selectStreams(streams, pick)
-	if err == nil {
-		only, err = onlyStream(streams)
-	}
+	only, err := onlyStream(streams, pick)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
