@@ -17,7 +17,7 @@ func newMigrateCommand(streams Streams) *cobra.Command {
 		Short: "Print mappings of any dialect as one YAML file",
 		Long: "Print a mapping of any dialect as a YAML file that gives the same bytes. Stream definitions,\n" +
 			"registry templates and tables are written into it. Several mappings are a chain, as with -m.",
-		Example: "evmap migrate eventreceivers/orders.xml eventpublishers/orders.xml > orders.yaml",
+		Example: "evmap migrate receiver.xml publisher.xml > orders.yaml",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, names []string) error {
 			flags.files = names

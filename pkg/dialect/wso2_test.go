@@ -42,10 +42,10 @@ func receiverExamples() []example {
 			want:  lines(`{"id":1,"sku":"a","lines":2}`, `{"id":2,"sku":null,"lines":0}`),
 		},
 		{
-			name:    "xml: an input without the event earns a warning",
+			name:    "xml: a document without the event is rejected",
 			mapping: receiver(`type="xml"`, property(`xpath="//o/id"`, `name="id" type="int"`)),
 			input:   `<other><id>2</id></other>`,
-			said:    []string{"has no"},
+			said:    []string{"//o/id is missing"},
 		},
 		{
 			name:    "xml: relative paths start at the root",

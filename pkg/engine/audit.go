@@ -18,10 +18,19 @@ const auditedEvents = 1000
 type audit struct {
 	paths     expr.Audit
 	arena     value.Arena
-	pipelines map[*reading]*pipeline
+	pipelines map[auditKey]*pipeline
 	events    int
 	over      bool
 }
+
+// auditKey is how a block is read for the audit. An event that is too large to
+// build whole is checked by its picked fields, and earns no suggestions.
+type auditKey struct {
+	reading *reading
+	whole   bool
+}
+
+const largestAudited = 4 << 20
 
 // Write, Reject and Filter make an audit the plan.Output of its own evaluators.
 func (a *audit) Write(*format.Record) error { a.events++; return nil }
@@ -33,7 +42,9 @@ func (r *run) auditBlock(b block) {
 	if a.over || r.reporter.Warn == nil {
 		return
 	}
-	p := r.auditPipeline(b.source.reading)
+	demand := b.source.reading.plan.Demand
+	whole := demand.Whole || demand.Documents || len(b.text) <= largestAudited
+	p := r.auditPipeline(auditKey{b.source.reading, whole})
 	if a.over = a.paths.Done(); a.over {
 		return
 	}
@@ -47,27 +58,30 @@ func (r *run) auditBlock(b block) {
 			return
 		}
 		if err == nil && utf8.ValidString(p.event.Source) {
+			if !whole {
+				p.event.Value = demand.Fields.Root.Assemble(&a.arena, p.event.Slots)
+			}
 			p.evaluator.Run(&p.event)
 		}
 	}
 	r.finishAudit()
 }
 
-func (r *run) auditPipeline(of *reading) *pipeline {
-	a := &r.audit
-	if p := a.pipelines[of]; p != nil {
+func (r *run) auditPipeline(key auditKey) *pipeline {
+	a, of := &r.audit, key.reading
+	if p := a.pipelines[key]; p != nil {
 		return p
 	}
 	demand := of.plan.Demand
-	demand.Whole = true
+	demand.Whole = key.whole
 	reader, _ := r.program.newReader(of.format, demand) // the same options have made a reader before
 	p := &pipeline{scanner: reader.NewScanner(&a.arena), evaluator: of.plan.NewEvaluator(&a.arena, a, &a.paths)}
 	p.event.Slots = make([]value.Value, len(demand.Fields.Paths))
 	p.evaluator.Frame.Line = func() int64 { return 1 }
 	if a.pipelines == nil {
-		a.pipelines = map[*reading]*pipeline{}
+		a.pipelines = map[auditKey]*pipeline{}
 	}
-	a.pipelines[of] = p
+	a.pipelines[key] = p
 	return p
 }
 

@@ -23,6 +23,8 @@ func habitCases() []habitCase {
 			"input: {format: xml}\nmap: ['{{ @k }}', '{{ a }}', '{{ o.b }}', '{{ o.b.@u }}', '{{ o.b | entries }}', '{{ n }}', '{{ t.#text }}', '{{ z[0] }}']",
 			`<e k='1'><p:a>x y</p:a> <o><b u="m">5</b><c>skip</c></o><n xsi:nil="true"/><t>7</t><z></z></e>`,
 		},
+		{"input: {format: xml}\nmap: ['{{ @a }}', '{{ @b }}', '{{ t }}', '{{ u.@c }}']", `<e a="1" b="1"><t>1</t><u c='&lt;'>x</u></e>`},
+		{"input: {format: xml, infer: true, lists: t}\n", `<e a="1"><t>2</t> mixed <u c='x'> </u><u>true</u></e>`},
 	}
 }
 

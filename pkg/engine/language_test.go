@@ -33,6 +33,7 @@ func TestEach(t *testing.T) {
 
 		{name: "XML scopes", mapping: "each: d.g.e\nmap: ['{{ #text }}', '{{ $parent.@k }}', '{{ $root.d.h.t }}', '{{ $root.z }}', '{{ $root.@n }}']", input: feed, want: `["1","a","T","Z","1"] ["2","a","T","Z","1"]`},
 		{name: "XML keep-empty", mapping: "each: d.g.e\nkeep-empty: true\nmap: ['{{ #text }}', '{{ $parent.@k }}']", input: feed, want: `["1","a"] ["2","a"] [null,"b"]`},
+		{name: "XML keep-empty at any depth", mapping: "each: ..e\nkeep-empty: true\nmap: '{{ #text }}'", input: feed + "<d><g/></d>", want: `"1" "2" null`},
 		{name: "XML not streamed", mapping: "each: d.g[0].e[1]\nmap: ['{{ $ | int }}', '{{ $root.z }}']", input: feed, want: `[2,"Z"]`},
 		{name: "XML filter", mapping: "each: d.g[@k == 'b']", input: feed, want: `{"@k":"b"}`},
 		{name: "XML nested matches", mapping: "each: ..s\nmap: '{{ @n }}'", input: `<s n="1"><s n="2"><s n="3"/></s><s n="4"/></s>`, want: `"1" "2" "3" "4"`},

@@ -93,7 +93,7 @@ func (s *source) next(ctx context.Context, j *job, idle func()) {
 	}
 
 	cut := len(j.text)
-	j.from, j.aligned = s.committed.loadState(), s.aligned
+	j.from, j.aligned = s.committed.loadState(), s.aligned && s.committed.waiting.Load() <= int64(s.program.options.BlockSize)
 	switch {
 	case err == nil:
 		if guess := s.reading.reader.Cut(value.View(j.text), j.from); guess > 0 {

@@ -51,6 +51,3 @@ func (r *Regexp) Find(bounds []int, text string) ([]int, bool) {
 	}
 	return bounds, false
 }
-
-// Names returns the name of each group by its number, or "" for one that has none.
-func (r *Regexp) Names() []string { return r.SubexpNames() }

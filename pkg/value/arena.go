@@ -1,6 +1,7 @@
 package value
 
 import (
+	"slices"
 	"strings"
 	"unsafe"
 )
@@ -73,7 +74,18 @@ func (a *Arena) Keep(buf []byte) string {
 func (a *Arena) Mark() int { return len(a.pending) }
 
 // Push adds a member to the innermost composite under construction.
-func (a *Arena) Push(key string, v Value) { a.pending = append(a.pending, Member{key, v}) }
+func (a *Arena) Push(key string, v Value) {
+	if len(a.pending) == cap(a.pending) {
+		a.reserve(len(a.pending) + 16) // append would copy a long list many times over
+	}
+	a.pending = append(a.pending, Member{key, v})
+}
+
+// reserve makes room for that many more pending members.
+func (a *Arena) reserve(count int) { a.pending = slices.Grow(a.pending, count) }
+
+// slabSize is how many members or nodes are allocated together, at most.
+const slabSize = 1 << 14
 
 // PushAll is Push for each of members.
 func (a *Arena) PushAll(members []Member) { a.pending = append(a.pending, members...) }
@@ -91,8 +103,12 @@ func (a *Arena) Take(mark int) []Member {
 	if len(taken) == 0 {
 		return nil
 	}
+	if len(taken) > max(slabSize, mark) { // so it is cheaper to move the others
+		a.pending = slices.Clone(a.pending)
+		return slices.Clip(taken)
+	}
 	if len(taken) > cap(a.members)-len(a.members) {
-		a.members = make([]Member, 0, max(2*cap(a.members), len(taken), 64))
+		a.members = make([]Member, 0, max(min(2*cap(a.members), slabSize), len(taken), 64))
 	}
 	start := len(a.members)
 	a.members = append(a.members, taken...)
@@ -160,7 +176,7 @@ func sameKey(a, b string) bool {
 // NewNode returns an empty node.
 func (a *Arena) NewNode() *Node {
 	if len(a.nodes) == cap(a.nodes) {
-		a.nodes = make([]Node, 0, max(2*cap(a.nodes), 16))
+		a.nodes = make([]Node, 0, min(max(2*cap(a.nodes), 16), slabSize))
 	}
 	a.nodes = append(a.nodes, Node{})
 	return &a.nodes[len(a.nodes)-1]

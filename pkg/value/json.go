@@ -68,6 +68,9 @@ func skipSpace(text string, i int) int {
 func (a *Arena) split(v Value) Value {
 	text, inherited := v.text, v.flags&(Spaced|Untidy)
 	mark := a.Mark()
+	if len(text) > 64*slabSize {
+		a.reserve(countMembers(text))
+	}
 	for i := skipSpace(text, 1); i < len(text)-1; {
 		var key, member Value
 		if v.kind == Object {
@@ -85,6 +88,18 @@ func (a *Arena) split(v Value) Value {
 		return a.UniqueObject(mark)
 	}
 	return a.Object(mark)
+}
+
+// countMembers returns how many members the valid list or object in text has.
+func countMembers(text string) int {
+	count := 0
+	for i := skipSpace(text, 1); i < len(text)-1; i = skipSpace(text, i+1) {
+		_, i = nextJSON(text, i, 0)
+		if i = skipSpace(text, i); text[i] != ':' {
+			count++
+		}
+	}
+	return count
 }
 
 // nextJSON returns the valid JSON value at text[i:] and where it ends.

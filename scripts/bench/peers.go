@@ -90,7 +90,7 @@ func contests() []contest {
 		},
 		{
 			name: "Nested JSON", dataset: "json-nested", mapping: mapOf(strings.Split(nestedPaths, ",")...), want: cellsAt(nestedPaths),
-			peers: duck(`select o.code, o.receiver.name, o.receiver.address.town, s.name from read_ndjson('$IN', columns={sender:'STRUCT(name VARCHAR)',`+
+			peers: duck(`select o.code, o.receiver.name as receiver, o.receiver.address.town, s.name from read_ndjson('$IN', columns={sender:'STRUCT(name VARCHAR)',`+
 				`'order':'STRUCT(code VARCHAR, receiver STRUCT(name VARCHAR, address STRUCT(town VARCHAR)))'}) t(s, o)`, "json"),
 		},
 		{name: "JSON array", dataset: "json-array", mapping: pickMap(), want: want, peers: duck("from read_json('$IN', format='array', "+columns+")", "json")},

@@ -89,6 +89,10 @@ func (d *document) syntaxError(err error) {
 	switch rest = strings.TrimSpace(rest); {
 	case strings.HasPrefix(rest, "{{") || strings.Contains(rest, "{{") && !strings.ContainsAny(rest, `"'`):
 		hint = "; " + quoteHint
+	case strings.Contains(d.source.Text[d.at(failure.Mark.Line-1, 1).Offset:pos.Offset]+line, "\u00a0"):
+		hint = "; this line or the one above has a no-break space, which YAML takes for text"
+	case strings.HasPrefix(line, "```"):
+		hint = "; remove the fence of the code block"
 	case strings.HasPrefix(line, "\t"):
 		hint = "; YAML is indented with spaces, not tabs"
 	case strings.Contains(failure.Message, "escape"):

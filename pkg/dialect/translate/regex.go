@@ -28,7 +28,7 @@ func CheckRegex(pattern string) (groups int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	return len(compiled.Names()) - 1, nil
+	return len(compiled.SubexpNames()) - 1, nil
 }
 
 // foreignSyntax returns the name and the text of the first construct that is only Java's.

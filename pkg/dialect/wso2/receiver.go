@@ -56,7 +56,7 @@ func (l *loader) customReceiver() {
 	switch l.messageType {
 	case "xml":
 		rules = l.rules("xpath", target, "xpathDefinition")
-		step.Each = l.fromXML(rules)
+		l.fromXML(rules, &step)
 	case "json":
 		rules = l.rules("jsonPath", target)
 		fromJSON(rules)
@@ -143,8 +143,8 @@ func (l *loader) compare(rules []*rule, target *stream) {
 	}
 }
 
-// fromXML also returns the path of the events, unless each document is one.
-func (l *loader) fromXML(rules []*rule) *mapping.Expr {
+// fromXML also gives the step the path of the events, unless each document is one.
+func (l *loader) fromXML(rules []*rule, step *mapping.Step) {
 	for _, definition := range l.mapping.all("xpathDefinition") {
 		if prefix := definition.attr("prefix"); prefix != "" {
 			l.m.Namespaces = append(l.m.Namespaces, translate.Settings(definition.pos, prefix, definition.attr("namespace"))...)
@@ -155,7 +155,8 @@ func (l *loader) fromXML(rules []*rule) *mapping.Expr {
 		queries = append(queries, r.source)
 	}
 	events := translate.CommonElement(queries)
-	if container := l.mapping.attr("parentXpath"); strings.TrimSpace(container) != "" {
+	container := strings.TrimSpace(l.mapping.attr("parentXpath"))
+	if container != "" {
 		events = translate.Contained(container, true, queries)
 	}
 	for i, r := range rules {
@@ -166,9 +167,14 @@ func (l *loader) fromXML(rules []*rule) *mapping.Expr {
 		r.value = r.kind.ConvertXML(found)
 	}
 	if events.Each == "" {
-		return nil
+		return
 	}
-	return &mapping.Expr{Text: events.Each, Pos: l.mapping.at("parentXpath")}
+	step.Each = &mapping.Expr{Text: events.Each, Pos: l.mapping.at("parentXpath")}
+	if container == "" {
+		// Every document is a message, so one without the element is a bad event and not an empty list.
+		step.KeepEmpty = true
+		step.Where = &mapping.Expr{Text: "exists($) or " + translate.Missing(rules[0].source), Pos: l.mapping.pos}
+	}
 }
 
 func fromJSON(rules []*rule) {

@@ -31,7 +31,7 @@ func declare(name, delimiter string, extensions ...string) format.Format {
 		ReadOptions: []format.Option{
 			{Name: "delimiter", Values: delimiters, Default: "as in the header", Help: "A character, tab or space."},
 			{Name: "header", Type: format.Switch, Default: "true", Help: "The first row names the columns. Otherwise they are field1, field2 and so on."},
-			{Name: "columns", Type: format.Names, Help: "Names for the columns. The first row is then data, unless it has one of them or header=true is given, which renames."},
+			{Name: "columns", Type: format.Names, Help: "Names for the columns. The first row is then data, unless it is mostly these names or header=true is given, which renames."},
 			{Name: "skip", Type: format.Count, Default: "0", Help: "Lines to skip ahead of the header."},
 			{Name: "ragged", Type: format.Switch, Default: "false", Help: "Pad short rows with null."},
 			{Name: "extra", Type: format.Choice, Values: []string{"reject", "ignore"}, Default: "reject", Help: "What to do about a row with more cells than there are columns."},

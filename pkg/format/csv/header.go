@@ -109,7 +109,11 @@ func (s *scanner) candidateAt(i int, delimiter string) (*candidate, error) {
 	for i < len(s.text) {
 		delimiters := []string{delimiter}
 		if delimiter == "" {
-			delimiters = s.delimitersIn(i)
+			if delimiters = s.delimitersIn(s.text[i:]); delimiters == nil && s.decimalComma {
+				delimiters = []string{";"}
+			} else if delimiters == nil {
+				delimiters = []string{","}
+			}
 		}
 		var best *candidate
 		bestScore := -1
@@ -148,17 +152,18 @@ func (s *scanner) candidateAt(i int, delimiter string) (*candidate, error) {
 	return nil, nil
 }
 
-// delimitersIn returns the usual delimiters that the row at i has outside
-// quotes, or else the one to use for a single column.
-func (s *scanner) delimitersIn(i int) []string {
+// delimitersIn returns the usual delimiters that the first row of text has outside quotes.
+func (s *scanner) delimitersIn(text string) []string {
 	var found [len(usualDelimiters)]bool
-	for inQuotes, start := false, i; i < len(s.text); i++ {
-		c := s.text[i]
-		if c == '"' && (inQuotes || i == start || strings.IndexByte(usualDelimiters+` "`, s.text[i-1]) >= 0) {
+	for i, inQuotes := 0, false; i < len(text); i++ {
+		c := text[i]
+		if c == '"' && (inQuotes || i == 0 || strings.IndexByte(usualDelimiters+` "`, text[i-1]) >= 0) {
 			inQuotes = !inQuotes
-		} else if n := strings.IndexByte(usualDelimiters, c); n >= 0 && !inQuotes && (c != ',' || !s.decimalComma || i == start || s.text[i-1]-'0' > 9) {
+		} else if inQuotes || c == ',' && s.decimalComma && i > 0 && text[i-1]-'0' <= 9 {
+			continue
+		} else if n := strings.IndexByte(usualDelimiters, c); n >= 0 {
 			found[n] = true
-		} else if (c == '\n' || c == '\r') && !inQuotes {
+		} else if c == '\n' || c == '\r' {
 			break
 		}
 	}
@@ -168,13 +173,7 @@ func (s *scanner) delimitersIn(i int) []string {
 			delimiters = append(delimiters, usualDelimiters[n:n+1])
 		}
 	}
-	switch {
-	case delimiters != nil:
-		return delimiters
-	case s.decimalComma:
-		return []string{";"}
-	}
-	return []string{","}
+	return delimiters
 }
 
 // readCandidate reads the row at i. A blank row has no names.
@@ -237,11 +236,16 @@ func padding(split *splitter) int {
 }
 
 // hasHeader reports whether the input names its columns. With the columns
-// option and no word on the header, it does so if its first row has one of the names.
+// option and no word on the header, it does so if most of its first row is those names.
 func (s *scanner) hasHeader(first *candidate) bool {
 	if s.header == headerIfNamed {
-		index := newNameIndex(first.names)
-		return slices.ContainsFunc(s.columns, func(name string) bool { return index.find(name) >= 0 })
+		index, named := newNameIndex(first.names), 0
+		for _, name := range s.columns {
+			if index.find(name) >= 0 {
+				named++
+			}
+		}
+		return 2*named > min(len(first.names), len(s.columns))
 	}
 	return s.header == alwaysHeader
 }
@@ -271,14 +275,19 @@ func (s *scanner) checkIsHeader(row *candidate, delimiter string) error {
 	switch {
 	case empty > 1:
 		reason = "several names are empty"
+	case len(row.names) == 1 && strings.HasPrefix(s.text[row.start:row.end], "# "):
+		reason = "it is a comment"
 	case row.strayQuote:
 		reason = "a name has a quote in it"
 	case delimiter == "" || len(row.names) == 1 && delimiter == "\t":
-		next, err := s.candidateAt(row.end, delimiter)
-		if err != nil && !s.last {
-			return err
+		next := strings.TrimLeft(s.text[row.end:], " \r\n")
+		if end := strings.IndexAny(next, "\r\n"); end >= 0 {
+			next = next[:end]
+		} else if !s.last {
+			return format.ErrEndOfBlock
 		}
-		if next != nil && len(next.names) > 1 && (len(row.names) == 1 || !strings.Contains(s.text[next.start:next.end], row.delimiter)) {
+		others := s.delimitersIn(next)
+		if has := slices.Contains(others, row.delimiter); len(row.names) == 1 && has || delimiter == "" && len(others) > 0 && !has {
 			reason = "it lacks the delimiter that the next row has"
 		}
 	}

@@ -203,11 +203,11 @@ func (s *scanner) fill(event *format.Event, start, end int) error {
 		cells = cells[:min(len(cells), width)]
 	}
 	if len(cells) > width && !s.ignoreExtra || len(cells) < width && !s.ragged {
-		hint := ""
+		hint := "; if a title was taken for the header, pass over it with -I skip=N"
 		if len(cells) < width {
 			hint = "; -I ragged=true pads short rows"
 		}
-		return format.Reject(s.text, start, end, "the row has %s where %d are expected%s", format.Counted(len(cells), "cell"), width, hint)
+		return format.Reject(s.text, start, end, "the row has %s, not %d%s", format.Counted(len(cells), "cell"), width, hint)
 	}
 	event.Source = s.text[start:end]
 	for _, p := range h.picks[s.pickPlain(event.Slots, cells):] {

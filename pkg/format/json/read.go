@@ -243,7 +243,11 @@ func (s *scanner) broken() error {
 
 // brokenValue rejects the text from start up to the next line that can begin a value.
 func (s *scanner) brokenValue(start int) error {
-	end := s.nextOpener(start)
+	from := start
+	if s.parser.expected == tooDeep {
+		from = s.parser.faultAt // or each of its lines would be followed that deep again
+	}
+	end := s.nextOpener(from)
 	resumes := end >= 0
 	if !resumes {
 		end = len(s.text)
@@ -257,7 +261,7 @@ func (s *scanner) brokenValue(start int) error {
 	if end-start > s.MaxEventSize {
 		problem.Source = format.TooLarge(s.text, start, s.MaxEventSize).Source
 	}
-	s.pos, s.resyncing = start, true
+	s.pos, s.resyncing = from, true
 	return problem
 }
 

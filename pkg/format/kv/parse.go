@@ -8,6 +8,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/evmap/evmap/pkg/path"
 	"github.com/evmap/evmap/pkg/value"
 )
 
@@ -120,6 +121,13 @@ type parser struct {
 	spelling
 	arena *value.Arena
 	infer bool
+	only  *path.Node // if set, holds the keys to keep
+}
+
+func (p *parser) push(key string, v value.Value) {
+	if p.only == nil || p.only.Child(key) != nil {
+		p.arena.Push(key, v)
+	}
 }
 
 // endsValue reports whether c ends a bare value.
@@ -146,7 +154,7 @@ func (p *parser) pairs(line string) error {
 		}
 		sign := skipBlanks(line, end)
 		if sign == len(line) || line[sign] != p.assign {
-			p.arena.Push(key, value.NewBool(true))
+			p.push(key, value.NewBool(true))
 			i = end
 			continue
 		}
@@ -159,7 +167,7 @@ func (p *parser) pairs(line string) error {
 		if v, i, err = p.value(line, i); err != nil {
 			return fmt.Errorf("%s: %w", value.Printable(key), err)
 		}
-		p.arena.Push(key, v)
+		p.push(key, v)
 		paired = true
 	}
 	if !paired {

@@ -60,11 +60,15 @@ type state struct {
 func (s state) Equal(other format.State) bool { return other == s }
 
 func (r *reader) NewScanner(arena *value.Arena) format.Scanner {
-	return &scanner{
+	s := &scanner{
 		reader: r,
 		parser: parser{arena: arena, infer: r.infer},
 		lines:  format.Lines{Limit: r.MaxEventSize, Whole: r.separated},
 	}
+	if !r.Whole {
+		s.parser.only = &r.keys.Root
+	}
+	return s
 }
 
 type scanner struct {

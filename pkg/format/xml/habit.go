@@ -5,43 +5,33 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/format"
+	"github.com/evmap/evmap/pkg/path"
 	"github.com/evmap/evmap/pkg/value"
 )
 
-// habit is the markup of an event that has been parsed, with a gap for each
-// text and each value of an attribute. Most inputs repeat it event after event.
-// An event with the same markup is as well-formed and has the same paths, so
-// only its gaps have to be read.
+// habit is an event that has been parsed, as its tree and as its markup with a
+// gap for each text and each value of an attribute. Most inputs repeat that
+// markup event after event. An event that has it is as well-formed and has the
+// same tree, so only its gaps have to be read, and put in their places.
 type habit struct {
-	gaps  []gap
-	tail  string // the markup after the last gap
-	picks []pick
-	name  string // of the event's element
-
-	texts  []string // of the gaps, in the latest event
-	misses int      // since the last event that fitted
+	gaps []gap
+	tail string // the markup after the last gap
+	root *value.Value
+	// picks are the places in the tree that the slots come from; nil for one that
+	// is missing. If some slot has no one place, there are none.
+	picks  []*value.Value
+	misses int // since the last event that fitted
 }
 
 type gap struct {
-	markup string // ahead of the gap
-	stop   byte   // < or the attribute's quote
-	wanted bool
+	markup string       // ahead of the gap
+	stop   byte         // < or the attribute's quote
+	place  *value.Value // in the tree, unless it is not wanted
 }
 
-// pick says how to fill a slot from the gaps.
-type pick struct {
-	slot  int
-	gap   int // of the text, or noGap
-	flags value.Flags
-	node  *value.Node // of an element; nil for a string
-	attrs []int       // the gap of each of the node's attributes
-}
-
-const noGap = -1
-
-// replay reads the event at i by the habit, and returns its end if it fits.
-func (h *habit) replay(p *Parser, i int, slots []value.Value) (end int, fits bool) {
-	if h.tail == "" {
+// replay reads the event at i into the tree, and returns its end if it fits.
+func (h *habit) replay(p *Parser, i int) (end int, fits bool) {
+	if h.root == nil {
 		return 0, false
 	}
 	text := p.text
@@ -51,34 +41,40 @@ func (h *habit) replay(p *Parser, i int, slots []value.Value) (end int, fits boo
 			return 0, false
 		}
 		start := i + len(g.markup)
-		if i = p.marks.Next(start); byteAt(text, i) == g.stop {
-			h.texts[n] = text[start:i]
-		} else if h.texts[n], i = g.read(p, start); i == failed {
-			return 0, false
+		i = p.marks.Next(start)
+		found := text[start:i]
+		if byteAt(text, i) != g.stop {
+			if found, i = g.read(p, start); i == failed {
+				return 0, false
+			}
+		}
+		switch {
+		case g.place == nil:
+		case g.stop == '<':
+			*g.place = value.NewElement(g.place.Node(), found, g.place.Flags())
+		case p.infer:
+			*g.place = value.Infer(found)
+		default:
+			*g.place = value.NewString(found)
 		}
 	}
 	if !strings.HasPrefix(text[i:], h.tail) {
 		return 0, false
 	}
-	for n := range h.picks {
-		pick := &h.picks[n]
-		var text string
-		if pick.gap != noGap {
-			text = h.texts[pick.gap]
-		}
-		if pick.node == nil {
-			slots[pick.slot] = value.NewString(text)
-			continue
-		}
-		for a, gap := range pick.attrs {
-			if gap != noGap {
-				pick.node.Attrs[a].Value = value.NewString(h.texts[gap])
-			}
-		}
-		slots[pick.slot] = value.NewElement(pick.node, text, pick.flags)
-	}
 	h.misses = 0
 	return i + len(h.tail), true
+}
+
+// fill fills the slots from the tree.
+func (h *habit) fill(a *value.Arena, want *path.Node, slots []value.Value) {
+	if h.picks == nil {
+		want.Fill(a, *h.root, slots)
+	}
+	for slot, place := range h.picks {
+		if place != nil {
+			slots[slot] = *place
+		}
+	}
 }
 
 // read reads a gap that has special characters. It fails for any that the parser has more to say about.
@@ -88,7 +84,7 @@ func (g *gap) read(p *Parser, start int) (string, int) {
 	switch in := inAttribute; {
 	case end == failed || p.entity != "" || format.IsBlank(p.text[start:end]):
 		return "", failed
-	case plain || !g.wanted:
+	case plain || g.place == nil:
 		return p.text[start:end], end
 	default:
 		if g.stop == '<' {
@@ -105,63 +101,58 @@ type span struct {
 	attribute  string // empty for text
 }
 
-// learn makes the habit that of an event whose slots the parser has filled. It
-// does so ever more rarely while events do not fit, since each try costs time.
-func (h *habit) learn(event *value.Node, slots []value.Value) {
+// learn makes the habit that of an event that the parser has read. It does so
+// ever more rarely while events do not fit, since each try costs time.
+func (h *habit) learn(event value.Value, slots []value.Value) {
 	const longest = 3 << 10 // too short to nest more than half of format.MaxDepth
-	if h.misses++; h.misses&(h.misses-1) != 0 && h.misses%1024 != 0 || h.tail != "" && h.misses < 4 || len(event.Source) > longest {
+	source := event.Node().Source
+	if h.misses++; h.misses&(h.misses-1) != 0 && h.misses%1024 != 0 || h.misses < 4 || len(source) > longest {
 		return
 	}
-	source := event.Source
 	spans, ok := findGaps(source)
-	learnt := habit{name: strings.Clone(event.Name), misses: h.misses, texts: make([]string, len(spans))}
+	if !ok {
+		return
+	}
+	*h = habit{root: new(event.Clone()), picks: make([]*value.Value, len(slots)), misses: h.misses}
 	kept, from := strings.Clone(source), 0
 	for _, s := range spans {
-		learnt.gaps, from = append(learnt.gaps, gap{markup: kept[from:s.start], stop: source[s.end]}), s.end
+		h.gaps, from = append(h.gaps, gap{markup: kept[from:s.start], stop: source[s.end]}), s.end
 	}
-	learnt.tail = kept[from:]
-	for slot, v := range slots {
-		if ok && v.Kind() != value.Missing {
-			ok = learnt.addPick(slot, v, source, spans)
-		}
-	}
-	if ok {
-		*h = learnt
-	}
-}
+	h.tail = kept[from:]
 
-// addPick reports whether a slot's value is one that the gaps can give.
-func (h *habit) addPick(slot int, v value.Value, source string, spans []span) bool {
-	use := func(matches func(span) bool) int {
-		n := slices.IndexFunc(spans, matches)
-		if n != noGap {
-			h.gaps[n].wanted = true
+	// link ties the gaps and the slots to the places in the copy of an element.
+	var link func(element value.Value, place *value.Value)
+	link = func(element value.Value, place *value.Value) {
+		node := element.Node()
+		tag, _ := value.Offset(source, node.Source)
+		tie := func(attribute string, original value.Value, place *value.Value) {
+			if n := slices.IndexFunc(spans, func(s span) bool { return s.tag == tag && s.attribute == attribute }); n >= 0 {
+				h.gaps[n].place = place
+			}
+			for slot, v := range slots {
+				// Equal text is not enough: it has to be the same piece of the input.
+				if at, _ := value.Offset(v.Raw(), original.Raw()); v == original && (v.Node() != nil || v.Raw() != "" && at == 0) {
+					h.picks[slot] = place
+				}
+			}
 		}
-		return n
+		tie("", element, place)
+		for i, attr := range node.Attrs {
+			tie(attr.Key, attr.Value, &place.Node().Attrs[i].Value)
+		}
+		for i, child := range node.Members {
+			if child.Key != "" {
+				link(child.Value, &place.Node().Members[i].Value)
+			}
+		}
 	}
-	p := pick{slot: slot}
-	switch {
-	case v.Kind() == value.String && v.Raw() != "":
-		start, inside := value.Offset(source, v.Raw())
-		if p.gap = use(func(s span) bool { return s.start == start && s.end == start+len(v.Raw()) }); !inside || p.gap == noGap {
-			return false
+	link(event, h.root)
+	for slot, v := range slots {
+		if v.Kind() != value.Missing && h.picks[slot] == nil {
+			h.picks = nil
+			break
 		}
-	case v.Kind() == value.Element && len(v.Node().Members) == 0 && !v.Has(value.Indentation|value.Inferred):
-		tag, _ := value.Offset(source, v.Node().Source)
-		gapOf := func(attribute string) int {
-			return use(func(s span) bool { return s.tag == tag && s.attribute == attribute })
-		}
-		if p.gap, p.node = gapOf(""), v.Clone().Node(); v.Has(value.Nil) {
-			p.flags = value.Nil
-		}
-		for _, attr := range p.node.Attrs {
-			p.attrs = append(p.attrs, gapOf(attr.Key))
-		}
-	default:
-		return false
 	}
-	h.picks = append(h.picks, p)
-	return true
 }
 
 // findGaps returns the gaps of a well-formed element, unless it has more than tags and text.

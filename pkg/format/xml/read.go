@@ -202,14 +202,13 @@ func (s *scanner) event(start int, progress path.Progress, event *format.Event) 
 	if holder >= 0 {
 		event.Parent = s.top().element
 	}
-	// A habit knows nothing of how deep it is, or of types.
-	habitual := !whole && !s.infer && len(s.lists) == 0 && holder < format.MaxDepth/2
-	if habitual {
-		if end, fits := s.habit.replay(&s.parser, start, event.Slots); fits && end-start <= s.MaxEventSize {
-			event.Source = s.text[start:end]
-			return s.passEvent(start, s.habit.name, progress, event)
-		}
-		clear(event.Slots)
+	// A habit knows neither how deep it is nor where in the input its elements are.
+	habitual := !s.Sources && !s.Documents && (holder >= 0 || !scoped) && holder < format.MaxDepth/2
+	if end, fits := s.habit.replay(&s.parser, start); habitual && fits && end-start <= s.MaxEventSize {
+		event.Source, event.Value = s.text[start:end], *s.habit.root
+		event.Value.Node().Parent = s.topNode()
+		s.habit.fill(s.arena, &s.Fields.Root, event.Slots)
+		return s.passEvent(start, event.Value.Node().Name, progress, event)
 	}
 
 	element, end := s.read(start, &s.Fields.Root, whole, s.arena)
@@ -232,7 +231,7 @@ func (s *scanner) event(start int, progress path.Progress, event *format.Event) 
 	}
 	event.Source, event.Value = node.Source, element
 	if s.Fields.Root.Fill(s.arena, element, event.Slots); habitual && problem == nil {
-		s.habit.learn(node, event.Slots)
+		s.habit.learn(element, event.Slots)
 	}
 	return cmp.Or(s.passEvent(start, node.Name, progress, event), problem)
 }

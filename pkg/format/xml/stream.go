@@ -141,7 +141,7 @@ func (s *scanner) closeLevel(start, end int, event *format.Event) error {
 	closed := *s.top()
 	s.levels, s.pos = s.levels[:len(s.levels)-1], end
 	result := errAgain
-	if s.KeepEmpty && !closed.found && s.Each.Holds(closed.progress) && !s.Each[len(s.Each)-1].Deep {
+	if s.KeepEmpty && s.isEmptyList(closed) {
 		*event = format.Event{Source: s.text[start:end], Slots: event.Slots, Parent: closed.element, Root: s.root}
 		s.found, s.heldFrom, result = true, -1, nil
 	}
@@ -154,6 +154,15 @@ func (s *scanner) closeLevel(start, end int, event *format.Event) error {
 	s.root, s.reached, s.found, s.heldFrom = value.Value{}, false, false, -1
 	s.ended, s.rootTag = true, closed.element.Node().Name
 	return result
+}
+
+// isEmptyList reports whether an element that has just closed lacks the events that
+// it could have had. For events at any depth, that is said of the whole document.
+func (s *scanner) isEmptyList(closed level) bool {
+	if s.Each[len(s.Each)-1].Deep {
+		return len(s.levels) == 0 && s.reached && !s.found
+	}
+	return !closed.found && s.Each.Holds(closed.progress)
 }
 
 // nothingFound reports a document without events that ends at end. XML cannot
