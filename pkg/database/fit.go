@@ -233,7 +233,8 @@ func (f fitter) fitTime(s *storage, text string) (value.Value, error) {
 		return value.Value{}, errTooFine(s)
 	}
 	dst := timestamp.Append(f.arena.Buffer(), t)
-	text = f.arena.Keep(dst[:len(dst)-len("Z")]) // both take the T
+	dst[len(time.DateOnly)] = ' '
+	text = f.arena.Keep(dst[:len(dst)-len("Z")])
 	if s.class == date {
 		text = text[:len(time.DateOnly)]
 	}
