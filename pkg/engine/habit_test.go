@@ -24,6 +24,7 @@ func habitCases() []habitCase {
 			`<e k='1'><p:a>x y</p:a> <o><b u="m">5</b><c>skip</c></o><n xsi:nil="true"/><t>7</t><z></z></e>`,
 		},
 		{"input: {format: xml}\nmap: ['{{ @a }}', '{{ @b }}', '{{ t }}', '{{ u.@c }}']", `<e a="1" b="1"><t>1</t><u c='&lt;'>x</u></e>`},
+		{"input: {format: xml}\nmap: ['{{ o | markup }}', '{{ $ | markup }}']", `<e a=""><t>1</t><o><u c='x'/><v></v></o></e>`},
 		{"input: {format: xml, infer: true, lists: t}\n", `<e a="1"><t>2</t> mixed <u c='x'> </u><u>true</u></e>`},
 	}
 }

@@ -15,7 +15,7 @@ func reshapeFunctions() []Function {
 			Examples: examples(`{a: 1, tmp_b: 2, c: 3} | omit('a', 'tmp_*')`, `{"c":3}`),
 			build: func(c *call) Expr {
 				named := c.fieldNames()
-				return c.reshape(func(field value.Member) (value.Member, bool) { return field, !named(field.Key) })
+				return c.reshape(func(key string, v value.Value) (string, value.Value, bool) { return key, v, !named(key) })
 			},
 		},
 		{
@@ -24,12 +24,12 @@ func reshapeFunctions() []Function {
 			Examples: examples(`{a: {}, b: null, c: ''} | omitEmpty`, `{"c":""}`, `{a: [], b: null} | omitEmpty('a')`, `{"b":null}`),
 			build: func(c *call) Expr {
 				named, all := c.fieldNames(), !c.has(1)
-				return c.reshape(func(field value.Member) (value.Member, bool) {
-					if !all && !named(field.Key) {
-						return field, true
+				return c.reshape(func(key string, v value.Value) (string, value.Value, bool) {
+					if !all && !named(key) {
+						return key, v, true
 					}
-					v := c.a.Settle(field.Value)
-					return field, !v.IsNull() && (v.Kind() <= value.String || len(c.a.Members(v)) > 0)
+					settled := c.a.Settle(v)
+					return key, v, !settled.IsNull() && (settled.Kind() <= value.String || len(c.a.Members(settled)) > 0)
 				})
 			},
 		},
@@ -39,11 +39,11 @@ func reshapeFunctions() []Function {
 			Examples: examples(`{a: null, b: ''} | fillNull('-')`, `{"a":"-","b":""}`),
 			build: func(c *call) Expr {
 				filler := c.arg(1)
-				return c.reshape(func(field value.Member) (value.Member, bool) {
-					if field.Value.Scalar().IsNull() {
-						field.Value = filler.Eval().Present()
+				return c.reshape(func(key string, v value.Value) (string, value.Value, bool) {
+					if v.Scalar().IsNull() {
+						v = filler.Eval().Present()
 					}
-					return field, true
+					return key, v, true
 				})
 			},
 		},
@@ -53,9 +53,9 @@ func reshapeFunctions() []Function {
 			Examples: examples(`{id: 1} | prefix('user_')`, `{"user_id":1}`),
 			build: func(c *call) Expr {
 				prefix, _ := c.literal(1, "the text")
-				return c.reshape(func(field value.Member) (value.Member, bool) {
-					field.Key = c.a.Keep(append(append(c.a.Buffer(), prefix...), field.Key...))
-					return field, true
+				return c.reshape(func(key string, v value.Value) (string, value.Value, bool) {
+					key = c.a.Keep(append(append(c.a.Buffer(), prefix...), key...))
+					return key, v, true
 				})
 			},
 		},
@@ -65,9 +65,9 @@ func reshapeFunctions() []Function {
 			Examples: examples(`{user_id: 1, n: 2} | unprefix('user_')`, `{"id":1}`),
 			build: func(c *call) Expr {
 				prefix, _ := c.literal(1, "the text")
-				return c.reshape(func(field value.Member) (_ value.Member, found bool) {
-					field.Key, found = strings.CutPrefix(field.Key, prefix)
-					return field, found
+				return c.reshape(func(key string, v value.Value) (string, value.Value, bool) {
+					key, found := strings.CutPrefix(key, prefix)
+					return key, v, found
 				})
 			},
 		},
@@ -87,7 +87,7 @@ func reshapeFunctions() []Function {
 					switch v = v.Scalar(); {
 					case v.Kind() == value.String:
 						return v
-					case v.Kind() == value.Element && v.Node().Source != "":
+					case v.Kind() == value.Element:
 						return value.NewString(v.Node().Source)
 					}
 					return value.NewString(c.a.Text(v))
@@ -98,12 +98,12 @@ func reshapeFunctions() []Function {
 }
 
 // reshape builds a function that changes or leaves out each field of an object.
-func (c *call) reshape(change func(value.Member) (changed value.Member, keep bool)) Expr {
+func (c *call) reshape(change func(key string, v value.Value) (_ string, _ value.Value, keep bool)) Expr {
 	return c.onObject(func(fields []value.Member) value.Value {
 		mark := c.a.Mark()
-		for _, field := range fields {
-			if changed, keep := change(field); keep {
-				c.a.Push(changed.Key, changed.Value)
+		for i := range fields {
+			if key, v, keep := change(fields[i].Key, fields[i].Value); keep {
+				c.a.Push(key, v)
 			}
 		}
 		return c.a.Object(mark)
@@ -112,16 +112,22 @@ func (c *call) reshape(change func(value.Member) (changed value.Member, keep boo
 
 // fieldNames returns a test for the names that the arguments after the first give.
 func (c *call) fieldNames() func(string) bool {
-	var names []string
+	var names, starts []string
 	for i := 1; c.has(i); i++ {
 		name, _ := c.literal(i, "a name")
-		names = append(names, name)
+		if start, open := strings.CutSuffix(name, "*"); open {
+			starts = append(starts, start)
+		} else {
+			names = append(names, name)
+		}
 	}
 	return func(key string) bool {
-		return slices.ContainsFunc(names, func(name string) bool {
-			start, open := strings.CutSuffix(name, "*")
-			return key == name || open && strings.HasPrefix(key, start)
-		})
+		for _, start := range starts {
+			if strings.HasPrefix(key, start) {
+				return true
+			}
+		}
+		return slices.Contains(names, key)
 	}
 }
 

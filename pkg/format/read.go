@@ -27,9 +27,6 @@ type Demand struct {
 	// Event.Value is a [value.Arena.Document], and no root element is a batch.
 	Documents bool
 
-	// Sources asks that each element inside an event has its Source.
-	Sources bool
-
 	// MaxEventSize is the length in bytes past which an event is refused.
 	MaxEventSize int
 }

@@ -100,16 +100,20 @@ func Flatten(a *value.Arena, dst []value.Member, event value.Value) ([]value.Mem
 	}
 	start, members := len(dst), a.Members(event)
 	nested, dotted := false, false
-	for _, m := range members {
-		if m.Value.Kind() != value.Object {
-			dst = append(dst, m)
-			continue
+	for i := range members {
+		if nested = members[i].Value.Kind() == value.Object; nested {
+			break
 		}
-		var inner bool
-		dst, inner = flattenInto(a, dst, m)
-		nested, dotted = true, dotted || inner
 	}
-	if nested && (dotted || slices.ContainsFunc(members, hasDot)) {
+	if !nested {
+		return append(dst, members...), nil
+	}
+	for i := range members {
+		var inner bool
+		dst, inner = flattenInto(a, dst, members[i].Key, members[i].Value)
+		dotted = dotted || inner
+	}
+	if dotted || slices.ContainsFunc(members, hasDot) {
 		taken := make(map[string]bool, len(dst)-start)
 		for _, m := range dst[start:] {
 			if taken[m.Key] {
@@ -124,19 +128,19 @@ func Flatten(a *value.Arena, dst []value.Member, event value.Value) ([]value.Mem
 func hasDot(m value.Member) bool { return strings.IndexByte(m.Key, '.') >= 0 }
 
 // flattenInto appends the leaves of field, and reports whether a key inside it has a dot.
-func flattenInto(a *value.Arena, dst []value.Member, field value.Member) (_ []value.Member, dotted bool) {
+func flattenInto(a *value.Arena, dst []value.Member, key string, field value.Value) (_ []value.Member, dotted bool) {
 	var members []value.Member
-	if field.Value.Kind() == value.Object {
-		members = a.Members(field.Value)
+	if field.Kind() == value.Object {
+		members = a.Members(field)
 	}
 	if len(members) == 0 {
-		return append(dst, field), false
+		return append(dst, value.Member{Key: key, Value: field}), false
 	}
-	for _, m := range members {
-		key := a.Keep(append(append(append(a.Buffer(), field.Key...), '.'), m.Key...))
+	for i := range members {
+		m := &members[i]
 		var inner bool
-		dst, inner = flattenInto(a, dst, value.Member{Key: key, Value: m.Value})
-		dotted = dotted || inner || hasDot(m)
+		dst, inner = flattenInto(a, dst, a.Keep(append(append(append(a.Buffer(), key...), '.'), m.Key...)), m.Value)
+		dotted = dotted || inner || hasDot(*m)
 	}
 	return dst, dotted
 }

@@ -151,7 +151,6 @@ func (b *builder) each(step *mapping.Step, first bool) {
 	if each.Run == nil {
 		return
 	}
-	b.demand.Sources = b.demand.Sources || b.FromReader
 	b.replaced(nil)
 	f, e := b.Frame, b.evaluator
 	b.stages = append(b.stages, func(next func()) func() {

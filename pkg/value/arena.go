@@ -75,10 +75,13 @@ func (a *Arena) Mark() int { return len(a.pending) }
 
 // Push adds a member to the innermost composite under construction.
 func (a *Arena) Push(key string, v Value) {
-	if len(a.pending) == cap(a.pending) {
-		a.reserve(len(a.pending) + 16) // append would copy a long list many times over
+	n := len(a.pending)
+	if n == cap(a.pending) {
+		a.reserve(n + 16) // append would copy a long list many times over
 	}
-	a.pending = append(a.pending, Member{key, v})
+	a.pending = a.pending[:n+1]
+	m := &a.pending[n]
+	m.Key, m.Value = key, v
 }
 
 // reserve makes room for that many more pending members.
@@ -130,12 +133,14 @@ func (a *Arena) UniqueObject(mark int) Value {
 	members := a.pending[mark:]
 	var index keyIndex
 	kept := 0
-	for _, m := range members {
-		if at := index.find(members[:kept], m.Key); at >= 0 {
-			members[at].Value = m.Value
+	for i := range members {
+		if at := index.find(members[:kept], members[i].Key); at >= 0 {
+			members[at].Value = members[i].Value
 			continue
 		}
-		members[kept] = m
+		if kept < i {
+			members[kept] = members[i]
+		}
 		kept++
 	}
 	a.pending = a.pending[:mark+kept]
@@ -189,28 +194,29 @@ func (a *Arena) composite(kind Kind, members []Member) Value {
 }
 
 // Clone returns a copy of v that borrows nothing. The copy of an element has no parent.
-func (v Value) Clone() Value { return v.cloneUnder(nil) }
+func (v Value) Clone() Value { return v.cloneUnder(nil, "") }
 
-func (v Value) cloneUnder(parent *Node) Value {
+// cloneUnder takes the copy of v's parent, and the Source that the original parent had.
+func (v Value) cloneUnder(parent *Node, outer string) Value {
 	v.text = strings.Clone(v.text)
-	if v.node != nil {
-		node := &Node{Name: strings.Clone(v.node.Name), Parent: parent}
-		node.Attrs = cloneMembers(v.node.Attrs, node)
-		node.Members = cloneMembers(v.node.Members, node)
-		v.node = node
+	if v.node == nil {
+		return v
 	}
+	original, node := v.node, &Node{Name: strings.Clone(v.node.Name), Parent: parent}
+	if at, inside := Offset(outer, original.Source); inside && outer != "" {
+		node.Source = parent.Source[at : at+len(original.Source)]
+	} else {
+		node.Source = strings.Clone(original.Source)
+	}
+	cloneAll := func(members []Member) []Member {
+		clones := slices.Clone(members)
+		for i, m := range members {
+			clones[i] = Member{strings.Clone(m.Key), m.Value.cloneUnder(node, original.Source)}
+		}
+		return clones
+	}
+	node.Attrs, node.Members, v.node = cloneAll(original.Attrs), cloneAll(original.Members), node
 	return v
-}
-
-func cloneMembers(members []Member, parent *Node) []Member {
-	if len(members) == 0 {
-		return nil
-	}
-	clones := make([]Member, len(members))
-	for i, m := range members {
-		clones[i] = Member{strings.Clone(m.Key), m.Value.cloneUnder(parent)}
-	}
-	return clones
 }
 
 // RepeatedKey returns a key that two of the members pushed since mark have.

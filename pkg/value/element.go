@@ -16,7 +16,7 @@ type Node struct {
 	Name   string   // qualified name; empty for the document
 	Attrs  []Member // by qualified name, without the @
 	Parent *Node    // may lack children that were streamed or not wanted
-	Source string   // the element's markup, if it is a slice of the input
+	Source string   // the element's markup
 }
 
 // NewElement returns the element that node describes. text is its text if it

@@ -72,13 +72,17 @@ func (a *Arena) split(v Value) Value {
 		a.reserve(countMembers(text))
 	}
 	for i := skipSpace(text, 1); i < len(text)-1; {
-		var key, member Value
+		var key string
 		if v.kind == Object {
-			key, i = nextJSON(text, i, 0)
-			i = skipSpace(text, skipSpace(text, i)+1)
+			end, flags := stringEnd(text, i+1)
+			if key = text[i+1 : end]; flags&Escaped != 0 {
+				key = a.Text(Value{kind: String, text: key, flags: flags})
+			}
+			i = skipSpace(text, skipSpace(text, end+1)+1)
 		}
+		var member Value
 		member, i = nextJSON(text, i, inherited)
-		a.Push(a.Text(key), member)
+		a.Push(key, member)
 		i = skipSpace(text, skipSpace(text, i)+1)
 	}
 	switch {
@@ -249,6 +253,11 @@ func nextJSONSpecial(text string, i int) int {
 		if found := bytescan.Below(w, ' ') | bytescan.Equal(w, '"') | bytescan.Equal(w, '\\'); found != 0 {
 			return i + bytescan.First(found)
 		}
+	}
+	if len(text) >= 8 && i < len(text) { // the last word, without the bytes that have been seen
+		w := bytescan.Word(text, len(text)-8)
+		found := (bytescan.Below(w, ' ') | bytescan.Equal(w, '"') | bytescan.Equal(w, '\\')) >> (8 * uint(i+8-len(text)))
+		return min(i+bytescan.First(found), len(text))
 	}
 	for ; uint(i) < uint(len(text)); i++ {
 		if c := text[i]; c < ' ' || c == '"' || c == '\\' {

@@ -12,8 +12,8 @@ import (
 )
 
 // Where the mapping does not give the columns, rows wait until all are known.
-// Each is written as CSV with its own columns, in a frame; a frame of names
-// comes before it whenever those differ from the last row's.
+// Each is written as CSV with the columns that its block has had so far, in a
+// frame; a frame of names comes before it whenever those change.
 const (
 	namesFrame = 'N' // holds one frame for each name
 	nameFrame  = 'n'
@@ -24,9 +24,9 @@ type spoolEncoder struct {
 	encoder
 	fields []value.Member
 	cells  []value.Value
-	names  []string // of the last row in the block
-	end    int      // of that row
-	store  []byte   // the text of names
+	names  []string       // of the last row in the block
+	index  map[string]int // of names
+	end    int            // of that row
 }
 
 func (e *spoolEncoder) Append(dst []byte, record *format.Record) ([]byte, error) {
@@ -35,28 +35,46 @@ func (e *spoolEncoder) Append(dst []byte, record *format.Record) ([]byte, error)
 	if e.fields, err = format.Flatten(e.arena, e.fields[:0], event); err != nil {
 		return dst, err
 	}
-	sameName := func(name string, field value.Member) bool { return name == field.Key }
-	if len(dst) == 0 || len(dst) != e.end || !slices.EqualFunc(e.names, e.fields, sameName) {
+	// Rows stay narrow while events have few of the columns each.
+	restart := len(dst) == 0 || len(dst) != e.end || len(e.names) > 4*len(e.fields)+16
+	if restart {
+		e.names = e.names[:0]
+		clear(e.index)
+	}
+	known := len(e.names)
+	e.cells = e.cells[:known]
+	clear(e.cells)
+	for i := range e.fields {
+		field := &e.fields[i]
+		if i >= known || e.names[i] != field.Key {
+			i = e.columnOf(field.Key)
+		}
+		e.cells[i] = field.Value
+	}
+	if restart || len(e.names) > known {
 		dst = e.appendNames(dst)
 	}
-	e.cells = e.cells[:0]
-	for _, field := range e.fields {
-		e.cells = append(e.cells, field.Value)
-	}
 	start := len(dst)
-	dst = format.EndFrame(e.appendRow(format.BeginFrame(dst, rowFrame), e.cells), start)
+	dst = format.EndFrame(e.appendCells(format.BeginFrame(dst, rowFrame), e.cells, false), start)
 	e.end = len(dst)
 	return dst, nil
+}
+
+// columnOf returns the column of a name, which it adds if it is new.
+func (e *spoolEncoder) columnOf(name string) int {
+	column, ok := e.index[name]
+	if !ok {
+		column, name = len(e.names), strings.Clone(name)
+		e.index[name], e.names, e.cells = column, append(e.names, name), append(e.cells, value.Value{})
+	}
+	return column
 }
 
 func (e *spoolEncoder) appendNames(dst []byte) []byte {
 	start := len(dst)
 	dst = format.BeginFrame(dst, namesFrame)
-	e.names, e.store = e.names[:0], e.store[:0]
-	for _, field := range e.fields {
-		dst = format.EndFrame(append(format.BeginFrame(dst, nameFrame), field.Key...), len(dst))
-		e.store = append(e.store, field.Key...)
-		e.names = append(e.names, value.View(e.store[len(e.store)-len(field.Key):]))
+	for _, name := range e.names {
+		dst = format.EndFrame(append(format.BeginFrame(dst, nameFrame), name...), len(dst))
 	}
 	return format.EndFrame(dst, start)
 }
@@ -119,8 +137,8 @@ func (s *spoolSink) replay(complete bool) error {
 			case tag == namesFrame:
 				columns, inOrder = s.columnsOf(columns[:0], body)
 				continue
-			case inOrder:
-				rows = append(rows, body...)
+			case inOrder && len(s.names) > 1:
+				rows = s.keepBlankRow(append(rows, body...), len(rows))
 			default:
 				rows = s.appendSpread(rows, body, columns, cells)
 			}
@@ -161,6 +179,9 @@ func (s *spoolSink) appendSpread(dst []byte, row string, columns []int, cells []
 		}
 		rest, next, _ := strings.Cut(row[end:], s.delimiter)
 		cells[column], row = row[:end+len(rest)], next
+	}
+	if len(cells) == 1 && !strings.HasPrefix(cells[0], `"`) && needsQuotesAlone(cells[0]) {
+		return appendQuoted(dst, cells[0])
 	}
 	start := len(dst)
 	for i, cell := range cells {

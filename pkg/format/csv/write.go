@@ -52,7 +52,7 @@ func newWriter(layout format.Layout, options format.Options, delimiter string) (
 
 func (w *writer) NewEncoder(arena *value.Arena) format.Encoder {
 	if w.columns == nil {
-		return &spoolEncoder{encoder: encoder{w, arena}}
+		return &spoolEncoder{encoder: encoder{w, arena}, index: map[string]int{}}
 	}
 	return &encoder{w, arena}
 }
@@ -78,7 +78,7 @@ func (w *writer) envelope(columns []string) format.Envelope {
 			name = "'" + name
 		}
 		// A reader finds the delimiter and the padding in the header.
-		if w.needsQuotes(name) || strings.ContainsAny(name, usualDelimiters) || strings.HasPrefix(name, " ") ||
+		if w.needsQuotes(name) || strings.ContainsAny(name, usualDelimiters) || strings.HasPrefix(name, " ") || strings.HasPrefix(name, "# ") && len(columns) == 1 ||
 			i == 0 && (name == "" && len(columns) == 1 || strings.HasPrefix(name, "\ufeff")) {
 			row = appendQuoted(row, name)
 		} else {
@@ -94,31 +94,30 @@ type encoder struct {
 }
 
 func (e *encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
-	return append(e.appendRow(dst, record.Holes), e.newline...), nil
+	row := e.appendCells(dst, record.Holes, len(record.Holes) == 1)
+	return append(e.keepBlankRow(row, len(dst)), e.newline...), nil
 }
 
-func (e *encoder) appendRow(dst []byte, cells []value.Value) []byte {
+// appendCells appends a row without its line end. alone says that the table has one column.
+func (e *encoder) appendCells(dst []byte, cells []value.Value, alone bool) []byte {
 	start := len(dst)
 	for i := range cells {
 		v := &cells[i]
 		// Most cells are known to need no quotes, and begin with a letter or a digit, as no formula does.
-		if text := v.Raw(); text != "" && len(cells) > 1 && e.asRead &&
+		if text := v.Raw(); text != "" && !alone && e.asRead &&
 			(v.Kind() < value.String || v.Has(e.safe) && (text[0] > '@' || text[0]-'0' <= 9)) {
 			dst = append(append(dst, text...), e.delimiter[0])
 		} else {
-			dst = append(e.appendCell(dst, *v, len(cells) == 1), e.delimiter...)
+			dst = append(e.appendCell(dst, *v, alone), e.delimiter...)
 		}
 	}
-	dst = dst[:max(start, len(dst)-len(e.delimiter))]
-	if len(dst) > start && dst[start] > ' ' && dst[start] != e.delimiter[0] {
-		return dst
-	}
-	return e.keepBlankRow(dst, start)
+	return dst[:max(start, len(dst)-len(e.delimiter))]
 }
 
-// appendCell appends any cell. In a lone column it also quotes the other
-// delimiters, or a reader would doubt the header.
-func (e *encoder) appendCell(dst []byte, v value.Value, lone bool) []byte {
+// needsQuotesAlone reports whether text, in a table of one column, would make a reader doubt the header.
+func needsQuotesAlone(text string) bool { return strings.ContainsAny(text, usualDelimiters) }
+
+func (e *encoder) appendCell(dst []byte, v value.Value, alone bool) []byte {
 	if v.IsNull() {
 		return append(dst, e.null...)
 	}
@@ -127,7 +126,7 @@ func (e *encoder) appendCell(dst []byte, v value.Value, lone bool) []byte {
 		e.arena.Changes[value.Formula]++
 		text = e.arena.Keep(append(append(e.arena.Buffer(), '\''), text...))
 	}
-	if !v.Has(e.safe) && e.needsQuotes(text) || e.hasNull && text == e.null || lone && strings.ContainsAny(text, usualDelimiters) {
+	if !v.Has(e.safe) && e.needsQuotes(text) || e.hasNull && text == e.null || alone && needsQuotesAlone(text) {
 		return appendQuoted(dst, text)
 	}
 	return append(dst, text...)
@@ -136,8 +135,11 @@ func (e *encoder) appendCell(dst []byte, v value.Value, lone bool) []byte {
 // keepBlankRow quotes the first cell of the row at dst[start:] if it has only
 // blanks and delimiters, so that it is not read as an empty line.
 func (w *writer) keepBlankRow(dst []byte, start int) []byte {
+	if len(dst) > start && dst[start] > ' ' && dst[start] != w.delimiter[0] {
+		return dst
+	}
 	row := value.View(dst[start:])
-	if row != "" && row[0] > ' ' && row[0] != w.delimiter[0] || strings.Trim(row, " \t"+w.delimiter) != "" {
+	if strings.Trim(row, " \t"+w.delimiter) != "" {
 		return dst
 	}
 	first, _, _ := strings.Cut(row, w.delimiter)

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/format"
@@ -19,9 +20,10 @@ type reader struct {
 
 // group is a named group of the pattern.
 type group struct {
-	name  string
-	index int
-	slot  int
+	name    string
+	index   int
+	slot    int
+	repeats bool // an earlier group has the same name
 }
 
 func newReader(demand format.Demand, options format.Options) (format.Reader, error) {
@@ -37,7 +39,7 @@ func newReader(demand format.Demand, options format.Options) (format.Reader, err
 		if name == "" {
 			continue
 		}
-		g := group{name, index, path.NoSlot}
+		g := group{name, index, path.NoSlot, r.pattern.SubexpIndex(name) < index}
 		if node := demand.Fields.Root.Child(name); node != nil {
 			g.slot = node.Slot
 		}
@@ -96,7 +98,8 @@ func (s *scanner) Next(event *format.Event) error {
 		return format.Reject(s.text, start, end, "%s does not match the pattern", value.Quote(line))
 	}
 	mark := s.arena.Mark()
-	for _, g := range s.groups {
+	for i := range s.groups {
+		g := &s.groups[i]
 		field := value.NewNull()
 		if from, to := s.bounds[2*g.index], s.bounds[2*g.index+1]; from >= 0 && s.infer {
 			field = value.Infer(line[from:to])
@@ -106,8 +109,10 @@ func (s *scanner) Next(event *format.Event) error {
 		if g.slot != path.NoSlot && (!field.IsNull() || event.Slots[g.slot].IsNull()) {
 			event.Slots[g.slot] = field
 		}
-		if s.Whole {
-			s.push(mark, g.name, field)
+		if s.Whole && g.repeats {
+			s.merge(mark, g.name, field)
+		} else if s.Whole {
+			s.arena.Push(g.name, field)
 		}
 	}
 	if s.Whole && len(s.groups) > 0 {
@@ -118,16 +123,10 @@ func (s *scanner) Next(event *format.Event) error {
 	return nil
 }
 
-// push adds a field. Of groups that share a name, the one that took part counts.
-func (s *scanner) push(mark int, name string, field value.Value) {
+// merge gives the field of an earlier group this one's value, if this one took part.
+func (s *scanner) merge(mark int, name string, field value.Value) {
 	fields := s.arena.Pending(mark)
-	for i := range fields {
-		if fields[i].Key == name {
-			if !field.IsNull() {
-				fields[i].Value = field
-			}
-			return
-		}
+	if at := slices.IndexFunc(fields, func(m value.Member) bool { return m.Key == name }); !field.IsNull() {
+		fields[at].Value = field
 	}
-	s.arena.Push(name, field)
 }

@@ -114,9 +114,14 @@ func (e *encoder) repeated(dst []byte, name string, v value.Value, depth int, pr
 }
 
 func (e *encoder) element(dst []byte, name string, v value.Value, depth int, prefixes []string) []byte {
+	if v.Kind() <= value.String && !v.IsNull() && isPlainName(name) {
+		dst = append(append(append(e.newLine(dst, depth), '<'), name...), '>')
+		return append(append(append(appendValue(dst, e.arena, v, inContent), '<', '/'), name...), '>')
+	}
 	members := e.arena.Members(v)
 	mixed, hasAttributes := false, false
-	for _, m := range members {
+	for i := range members {
+		m := &members[i]
 		mixed = mixed || m.Key == value.TextKey
 		if strings.HasPrefix(m.Key, "@") {
 			hasAttributes = true
@@ -137,7 +142,8 @@ func (e *encoder) element(dst []byte, name string, v value.Value, depth int, pre
 		return e.endElement(appendValue(dst, e.arena, v, inContent), name, -1, depth, inline)
 	}
 	content, inner := len(dst), deeper(depth, mixed)
-	for _, m := range members {
+	for i := range members {
+		m := &members[i]
 		switch {
 		case v.Kind() == value.List:
 			dst = e.element(dst, itemName, m.Value, inner, prefixes)
@@ -152,7 +158,8 @@ func (e *encoder) element(dst []byte, name string, v value.Value, depth int, pre
 
 func (e *encoder) attributes(dst []byte, members []value.Member, prefixes []string) []byte {
 	mark := e.arena.Mark()
-	for _, m := range members {
+	for i := range members {
+		m := &members[i]
 		name, ok := strings.CutPrefix(m.Key, "@")
 		if !ok {
 			continue

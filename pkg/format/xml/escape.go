@@ -85,6 +85,16 @@ func escape(r rune, in context) string {
 	return ""
 }
 
+// isPlainName is a quick test that most legal names pass.
+func isPlainName(name string) bool {
+	for i := range len(name) {
+		if c := name[i]; c|0x20-'a' >= 26 && c != '_' && (i == 0 || c-'0' > 9) {
+			return false
+		}
+	}
+	return name != ""
+}
+
 // isName reports whether name is legal where the given prefixes are declared.
 func isName(name string, prefixes []string) bool {
 	if name == "" || nameEnd(name, 0) < len(name) {

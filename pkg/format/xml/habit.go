@@ -2,6 +2,7 @@ package xml
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/format"
@@ -14,9 +15,11 @@ import (
 // markup event after event. An event that has it is as well-formed and has the
 // same tree, so only its gaps have to be read, and put in their places.
 type habit struct {
-	gaps []gap
-	tail string // the markup after the last gap
-	root *value.Value
+	gaps    []gap
+	tail    string // the markup after the last gap
+	root    *value.Value
+	extents []extent
+	starts  []int // of each gap's markup and of the tail, in the latest event
 	// picks are the places in the tree that the slots come from; nil for one that
 	// is missing. If some slot has no one place, there are none.
 	picks  []*value.Value
@@ -27,6 +30,12 @@ type gap struct {
 	markup string       // ahead of the gap
 	stop   byte         // < or the attribute's quote
 	place  *value.Value // in the tree, unless it is not wanted
+}
+
+// extent is where an element's Source lies: from an offset in one piece of markup to an offset in another.
+type extent struct {
+	node                    *value.Node
+	first, from, last, till int
 }
 
 // replay reads the event at i into the tree, and returns its end if it fits.
@@ -41,6 +50,7 @@ func (h *habit) replay(p *Parser, i int) (end int, fits bool) {
 			return 0, false
 		}
 		start := i + len(g.markup)
+		h.starts[n] = i
 		i = p.marks.Next(start)
 		found := text[start:i]
 		if byteAt(text, i) != g.stop {
@@ -61,7 +71,11 @@ func (h *habit) replay(p *Parser, i int) (end int, fits bool) {
 	if !strings.HasPrefix(text[i:], h.tail) {
 		return 0, false
 	}
-	h.misses = 0
+	h.starts[len(h.gaps)], h.misses = i, 0
+	for n := range h.extents {
+		e := &h.extents[n]
+		e.node.Source = text[h.starts[e.first]+e.from : h.starts[e.last]+e.till]
+	}
 	return i + len(h.tail), true
 }
 
@@ -116,15 +130,18 @@ func (h *habit) learn(event value.Value, slots []value.Value) {
 	*h = habit{root: new(event.Clone()), picks: make([]*value.Value, len(slots)), misses: h.misses}
 	kept, from := strings.Clone(source), 0
 	for _, s := range spans {
-		h.gaps, from = append(h.gaps, gap{markup: kept[from:s.start], stop: source[s.end]}), s.end
+		h.gaps, h.starts, from = append(h.gaps, gap{markup: kept[from:s.start], stop: source[s.end]}), append(h.starts, from), s.end
 	}
-	h.tail = kept[from:]
+	h.tail, h.starts = kept[from:], append(h.starts, from)
 
 	// link ties the gaps and the slots to the places in the copy of an element.
 	var link func(element value.Value, place *value.Value)
 	link = func(element value.Value, place *value.Value) {
 		node := element.Node()
 		tag, _ := value.Offset(source, node.Source)
+		end := tag + len(node.Source)
+		first, last := sort.SearchInts(h.starts, tag+1)-1, sort.SearchInts(h.starts, end)-1
+		h.extents = append(h.extents, extent{place.Node(), first, tag - h.starts[first], last, end - h.starts[last]})
 		tie := func(attribute string, original value.Value, place *value.Value) {
 			if n := slices.IndexFunc(spans, func(s span) bool { return s.tag == tag && s.attribute == attribute }); n >= 0 {
 				h.gaps[n].place = place

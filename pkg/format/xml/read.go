@@ -202,8 +202,8 @@ func (s *scanner) event(start int, progress path.Progress, event *format.Event) 
 	if holder >= 0 {
 		event.Parent = s.top().element
 	}
-	// A habit knows neither how deep it is nor where in the input its elements are.
-	habitual := !s.Sources && !s.Documents && (holder >= 0 || !scoped) && holder < format.MaxDepth/2
+	// A habit has no document around it, and does not know how deep it is.
+	habitual := !s.Documents && (holder >= 0 || !scoped) && holder < format.MaxDepth/2
 	if end, fits := s.habit.replay(&s.parser, start); habitual && fits && end-start <= s.MaxEventSize {
 		event.Source, event.Value = s.text[start:end], *s.habit.root
 		event.Value.Node().Parent = s.topNode()
