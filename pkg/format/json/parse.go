@@ -80,7 +80,9 @@ func (p *Parser) pick(i int, want *path.Node, slots []value.Value, whole bool) (
 }
 
 func (p *Parser) fail(i int, expected string) int {
-	p.faultAt, p.expected = min(i, len(p.text)), expected
+	if p.faultAt, p.expected = i, expected; i > len(p.text) || !utf8.FullRuneInString(p.text[i:]) {
+		p.faultAt = len(p.text)
+	}
 	return failed
 }
 

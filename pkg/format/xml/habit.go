@@ -22,8 +22,10 @@ type habit struct {
 	starts  []int // of each gap's markup and of the tail, in the latest event
 	// picks are the places in the tree that the slots come from; nil for one that
 	// is missing. If some slot has no one place, there are none.
-	picks  []*value.Value
+	picks []*value.Value
+
 	misses int // since the last event that fitted
+	tries  int // at learning
 }
 
 type gap struct {
@@ -115,19 +117,20 @@ type span struct {
 	attribute  string // empty for text
 }
 
-// learn makes the habit that of an event that the parser has read. It does so
-// ever more rarely while events do not fit, since each try costs time.
+// learn makes the habit that of an event that the parser has read. Each try costs
+// time, so it waits for twice as many misses in a row as the one before.
 func (h *habit) learn(event value.Value, slots []value.Value) {
 	const longest = 3 << 10 // too short to nest more than half of format.MaxDepth
 	source := event.Node().Source
-	if h.misses++; h.misses&(h.misses-1) != 0 && h.misses%1024 != 0 || h.misses < 4 || len(source) > longest {
+	if h.misses++; h.misses < 4<<min(h.tries, 10) || len(source) > longest {
 		return
 	}
+	h.misses, h.tries = 0, h.tries+1
 	spans, ok := findGaps(source)
 	if !ok {
 		return
 	}
-	*h = habit{root: new(event.Clone()), picks: make([]*value.Value, len(slots)), misses: h.misses}
+	*h = habit{root: new(event.Clone()), picks: make([]*value.Value, len(slots)), tries: h.tries}
 	kept, from := strings.Clone(source), 0
 	for _, s := range spans {
 		h.gaps, h.starts, from = append(h.gaps, gap{markup: kept[from:s.start], stop: source[s.end]}), append(h.starts, from), s.end

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/format"
@@ -13,12 +14,14 @@ import (
 
 type reader struct {
 	format.Demand
-	infer bool
-	lists []string
+	infer       bool
+	lists       []string
+	byNamespace bool // a step of Each is
 }
 
 func newReader(demand format.Demand, options format.Options) (format.Reader, error) {
-	return &reader{demand, options.Switch("infer", false), options.Names("lists")}, nil
+	byNamespace := slices.ContainsFunc(demand.Each, func(step path.Step) bool { return step.Match == path.ByNamespace })
+	return &reader{demand, options.Switch("infer", false), options.Names("lists"), byNamespace}, nil
 }
 
 func (r *reader) NewScanner(arena *value.Arena) format.Scanner {

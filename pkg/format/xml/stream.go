@@ -33,12 +33,18 @@ func (s *scanner) progressAt(i int) (path.Progress, error) {
 			return 0, nil
 		}
 	}
-	node, end, _ := s.startTag(i, s.arena)
-	if end == failed {
-		return 0, s.broken()
+	node := s.arena.NewNode()
+	end := nameEnd(s.text, i+1)
+	node.Name, node.Parent = s.text[i+1:end], s.topNode()
+	// Only a namespace depends on the attributes. Whoever reads the element next checks the rest of its tag.
+	if s.byNamespace || end == len(s.text) {
+		if node, end, _ = s.startTag(i, s.arena); end == failed {
+			return 0, s.broken()
+		}
 	}
 	progress := s.Each.Advance(outer, node)
-	for n, step := range s.Each {
+	for n := range s.Each {
+		step := &s.Each[n]
 		if step.Match != path.Bare || step.Deep || (outer<<1&progress)>>(n+1)&1 == 0 || len(s.levels) == 0 {
 			continue
 		}
