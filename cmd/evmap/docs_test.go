@@ -38,11 +38,25 @@ func TestDocs(t *testing.T) {
 				switch name, language, body := block[1], block[2], block[3]; {
 				case language == "console":
 					runConsole(t, dir, body)
+				case language == "go":
+					checkQuotedFromExample(t, body)
 				case name != "":
 					writeFile(t, filepath.Join(dir, name), body)
 				}
 			}
 		})
+	}
+}
+
+// checkQuotedFromExample makes sure that Go code on a page is part of an example that is run.
+func checkQuotedFromExample(t *testing.T, code string) {
+	t.Helper()
+	examples, err := os.ReadFile("../../pkg/engine/example_test.go")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !strings.Contains(strings.ReplaceAll(string(examples), "\n\t", "\n"), code) {
+		t.Errorf("no example has this code:\n%s", code)
 	}
 }
 
