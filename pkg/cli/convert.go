@@ -72,7 +72,7 @@ func (c *conversion) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	options.StopOnError, options.Jobs = c.onError.value == "stop", c.jobs
+	options.StopOnError, options.Jobs, options.Live = c.onError.value == "stop", c.jobs, c.appends
 	program, mappings, err := c.compile(options)
 	messages := c.streams
 	messages.Err = c.messagesTo(c.streams.Err)

@@ -26,7 +26,7 @@ func databaseInput(ctx context.Context, url string, options format.Options) (inp
 		Open: func() (io.ReadCloser, error) { return source.Open(ctx), nil },
 	}}
 	if info, err := os.Stat(source.File); err == nil {
-		in.info = info
+		in = in.behind(info)
 	}
 	return in, nil
 }
@@ -53,9 +53,9 @@ func (c *conversion) checkOverlap(d *database.Destination, inputs []input, progr
 	if c.rejects != "" && d.File != "" && isSamePath(c.rejects, d.File) {
 		return errors.New("--rejects and -o name the same file")
 	}
-	table := program.OutputOptions().Text("table", "")
+	table, written := program.OutputOptions().Text("table", ""), newFileSet(d.File)
 	for _, in := range inputs {
-		sameFile := newFileSet([]input{in}).hasNamed(d.File)
+		_, sameFile := written.find(in)
 		if sameFile && in.database == nil {
 			return fmt.Errorf("%s is both an input and an output", d.File)
 		}

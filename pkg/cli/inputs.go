@@ -17,7 +17,8 @@ import (
 // input is something to read, with what the command line knows of it.
 type input struct {
 	engine.Input
-	info     fs.FileInfo      // of a regular file
+	traits   fileTraits       // zero unless it is a regular file
+	info     fs.FileInfo      // of a file that Name is not the path of
 	relative string           // its name below the folder that was given, or else its last name; empty for standard input
 	database *database.Source // nil for a file or a stream
 }
@@ -33,7 +34,7 @@ func listInputs(ctx context.Context, args []string, stdin io.Reader, options for
 	for _, arg := range args {
 		switch {
 		case arg == "-":
-			inputs = append(inputs, input{Input: engine.Reader("stdin", stdin), info: regularFile(stdin)})
+			inputs = append(inputs, input{Input: engine.Reader("stdin", stdin)}.behind(regularFile(stdin)))
 		case database.IsURL(arg):
 			in, err := databaseInput(ctx, arg, options)
 			if err != nil {
@@ -61,13 +62,14 @@ func appendPath(inputs []input, name, relative string) []input {
 	}
 	if err == nil {
 		if in.Input = engine.FileOf(name, info); info.Mode().IsRegular() {
-			in.info = info
+			in.traits = traitsOf(info)
 		}
 	}
 	return append(inputs, in)
 }
 
 func appendEntries(inputs []input, dir, relative string, entries []fs.DirEntry) []input {
+	inputs = slices.Grow(inputs, len(entries))
 	for _, entry := range entries {
 		name := filepath.Join(dir, entry.Name())
 		if strings.HasPrefix(entry.Name(), ".") {
@@ -94,35 +96,54 @@ func regularFile(stream any) fs.FileInfo {
 	return nil
 }
 
-// fileSet finds files whatever names they go by.
-type fileSet map[fileTraits][]fs.FileInfo
-
-// fileTraits narrows down which files can be the same.
+// fileTraits narrow down which files can be the same, in little memory.
 type fileTraits struct{ size, modified int64 }
 
 func traitsOf(info fs.FileInfo) fileTraits { return fileTraits{info.Size(), info.ModTime().UnixNano()} }
 
-func newFileSet(inputs []input) fileSet {
+// behind returns the input with the file that it reads, which may be nil.
+func (in input) behind(info fs.FileInfo) input {
+	if in.info = info; info != nil {
+		in.traits = traitsOf(info)
+	}
+	return in
+}
+
+// fileSet finds regular files whatever names they go by.
+type fileSet map[fileTraits][]namedFile
+
+type namedFile struct {
+	name string
+	info fs.FileInfo
+}
+
+// newFileSet returns the set of those files that exist.
+func newFileSet(names ...string) fileSet {
 	set := fileSet{}
-	for _, in := range inputs {
-		set.add(in.info)
+	for _, name := range names {
+		if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
+			set.add(name, info)
+		}
 	}
 	return set
 }
 
-func (s fileSet) add(info fs.FileInfo) {
-	if info != nil {
-		s[traitsOf(info)] = append(s[traitsOf(info)], info)
+func (s fileSet) add(name string, info fs.FileInfo) {
+	s[traitsOf(info)] = append(s[traitsOf(info)], namedFile{name, info})
+}
+
+// find returns the name in the set of the file that an input reads.
+func (s fileSet) find(in input) (string, bool) {
+	candidates := s[in.traits]
+	if len(candidates) > 0 && in.info == nil {
+		in.info, _ = os.Stat(in.Name) // if it has gone, it is none of them
 	}
-}
-
-func (s fileSet) has(info fs.FileInfo) bool {
-	return info != nil && slices.ContainsFunc(s[traitsOf(info)], func(other fs.FileInfo) bool { return os.SameFile(info, other) })
-}
-
-func (s fileSet) hasNamed(name string) bool {
-	info, err := os.Stat(name)
-	return err == nil && s.has(info)
+	for _, file := range candidates {
+		if os.SameFile(in.info, file.info) {
+			return file.name, true
+		}
+	}
+	return "", false
 }
 
 func engineInputs(inputs []input) []engine.Input {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -29,24 +28,26 @@ func (c *conversion) checkFlags() error {
 // targets returns the output file of each input under --out-dir. It refuses any
 // output that would destroy something that is read.
 func (c *conversion) targets(inputs []input, program *engine.Program) ([]string, error) {
-	read := newFileSet(inputs)
-	for _, name := range c.files {
-		if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
-			read.add(info)
-		}
-	}
 	var targets []string
 	if c.outDir != "" {
 		var err error
 		if targets, err = targetsIn(c.outDir, inputs, program.OutputFormat().Extension); err != nil {
 			return nil, err
 		}
-	} else if c.output == "" && read.has(regularFile(c.streams.Out)) {
-		return nil, errors.New("standard output is also an input")
 	}
-	for _, name := range append([]string{c.output, c.rejects}, targets...) {
-		if name != "" && read.hasNamed(name) {
-			return nil, fmt.Errorf("%s is both an input and an output", name)
+	written := newFileSet(append([]string{c.output, c.rejects}, targets...)...)
+	if info := regularFile(c.streams.Out); info != nil && c.output == "" && c.outDir == "" {
+		written.add("standard output", info)
+	}
+	var mappings []input
+	for _, name := range c.files {
+		mappings = appendPath(mappings, name, "")
+	}
+	for _, read := range [][]input{inputs, mappings} {
+		for _, in := range read {
+			if name, found := written.find(in); found {
+				return nil, fmt.Errorf("%s is both an input and an output", name)
+			}
 		}
 	}
 	if c.rejects != "" && isSamePath(c.rejects, c.output) {

@@ -34,6 +34,8 @@ type Options struct {
 	// NewWriter, if set, takes the place of the output format's.
 	NewWriter func(format.Layout, format.Options) (format.Writer, error)
 
+	// Live says that what a run has written stands even if the run fails, so that SQL text ends in COMMIT.
+	Live bool
 	// StopOnError ends a run at its first bad event.
 	StopOnError  bool
 	MaxEventSize int

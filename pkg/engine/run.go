@@ -51,7 +51,7 @@ func (p *Program) Run(ctx context.Context, inputs []Input, out io.Writer, report
 		r.warn(r.ifEmpty)
 	}
 	err := cmp.Or(r.err, ctx.Err())
-	closing := r.sink.Close(err == nil && r.stats.Complete())
+	closing := r.sink.Close(err == nil && r.stats.Complete() || p.options.Live && r.stats.Written > 0)
 	return r.stats, cmp.Or(err, closing, flush())
 }
 

@@ -24,6 +24,9 @@ type Encoding struct {
 
 // LookupEncoding returns the encoding with an IANA or WHATWG name.
 func LookupEncoding(name string) (*Encoding, error) {
+	if strings.EqualFold(name, "ascii") {
+		name = "us-ascii" // browsers take the short name for windows-1252
+	}
 	codec, _ := ianaindex.IANA.Encoding(name) // nil for a name without a codec, such as GB2312
 	if codec == nil {
 		codec, _ = htmlindex.Get(name)
