@@ -74,6 +74,9 @@ func loadTable(ctx context.Context, program *engine.Program, inputs []engine.Inp
 		stats, err = program.Run(running, inputs, io.Discard, reporter)
 		err = cmp.Or(d.Err(), err)
 	}
+	if err == nil && stats.Complete() && !d.HasTable() && reporter.Note != nil {
+		reporter.Note(d.Name + ": no table was made, since no event came to give it columns; --select or a mapping can name them")
+	}
 	if err != nil && !d.Live {
 		err = cmp.Or(ctx.Err(), err) // a driver has its own words for an interrupt
 	}

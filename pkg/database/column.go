@@ -45,6 +45,8 @@ type storage struct {
 	item   *storage // of an array
 	// affinity marks a column of SQLite that takes any text, but turns what looks like a number into one.
 	affinity bool
+	// strict marks one of those that takes only its own type: the row's number, or any of a STRICT table.
+	strict bool
 	// members is the declaration of an ENUM or SET of MySQL, which takes other numbers as positions.
 	members string
 	year    bool // MySQL reads 24 as 2024

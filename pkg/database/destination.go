@@ -197,5 +197,8 @@ func (s *sink) Close(complete bool) error {
 	return cmp.Or(s.err, s.inserter.conn.close(), s.spool.Close())
 }
 
+// HasTable reports whether the table was there or has been made. Without events, its columns may be unknown.
+func (d *Destination) HasTable() bool { return d.columns.Load() != nil }
+
 // Err returns why the load failed, if it did. A run whose context has ended does not.
 func (d *Destination) Err() error { return d.sink.err }

@@ -86,6 +86,36 @@ func TestNoValueIsAltered(t *testing.T) {
 	})
 }
 
+func TestSQLiteColumnsThatTakeOnlyNumbers(t *testing.T) {
+	for _, definition := range []string{"(id integer primary key)", "(id int) STRICT"} {
+		each(t, func(d *db) {
+			d.exec("CREATE TABLE t " + definition + ";")
+			r := d.evmap(lines(`{"id":1}`, `{"id":"abc"}`, `{"id":1.5}`, `{"id":2.0}`), d.into()...)
+			d.wantFailure(r, 1, `stdin:2: id: "abc" is not a number`)
+			d.wantFailure(r, 1, "stdin:3: id: 1.5 is not a whole number")
+			d.wantRows(`{"id":1}`, `{"id":2}`)
+		}, "sqlite")
+	}
+}
+
+func TestConflictClauseDropsNoRow(t *testing.T) {
+	for _, action := range []string{"ignore", "REPLACE"} {
+		each(t, func(d *db) {
+			d.exec("CREATE TABLE T (id int unique on conflict " + action + ", b text);")
+			d.wantFailure(d.evmap(`{"id":1,"b":"x"}{"id":1,"b":"y"}`, d.into()...), 3, `UNIQUE constraint failed: T.id, in the row with id=1 b="y"`)
+			d.wantRows()
+		}, "sqlite")
+	}
+}
+
+func TestTriggerKeepsItsOwnConflictClause(t *testing.T) {
+	each(t, func(d *db) {
+		d.exec("CREATE TABLE t (id int); CREATE TABLE seen (id int unique); CREATE TRIGGER g AFTER INSERT ON t BEGIN INSERT OR IGNORE INTO seen VALUES (new.id); END;")
+		d.ok(`{"id":1}{"id":1}`, d.into()...)
+		d.wantRows(`{"id":1}`, `{"id":1}`)
+	}, "sqlite")
+}
+
 func TestEqualValuesFit(t *testing.T) {
 	each(t, func(d *db) {
 		d.exec("CREATE TABLE t (n int, d decimal(8,2), f double precision, at " + d.pick("", "datetime", "timestamp") + ", day date, name varchar(2));")

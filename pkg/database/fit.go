@@ -199,10 +199,16 @@ func significant(digits string) string {
 // fitAffinity lets SQLite store text as it is, and a number as the integer or float that equals it.
 func (f fitter) fitAffinity(s *storage, text string) (value.Value, error) {
 	if !value.IsNumber(text) {
-		if looksNumeric(text) {
+		if s.strict || looksNumeric(text) {
 			return value.Value{}, errNoNumber
 		}
 		return value.NewString(text), nil
+	}
+	if s.strict && s.class == integer {
+		var err error
+		if text, err = f.whole(text); err != nil {
+			return value.Value{}, errors.New("is not a whole number, which is all that the column takes")
+		}
 	}
 	if s.class != floating && isInteger(text) {
 		if _, err := strconv.ParseInt(text, 10, 64); err != nil {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/evmap/evmap/pkg/format/sql"
 	"github.com/evmap/evmap/pkg/value"
@@ -106,6 +107,8 @@ func (r *renderer) text(i int, data []byte) {
 		if dst, ok := appendInstant(r.key(i), text); ok {
 			r.buf = dst
 			return
+		} else if c.affinity {
+			text = respellTime(text)
 		}
 	case document, array:
 		if dst := bytes.NewBuffer(r.key(i)); json.Compact(dst, data) == nil {
@@ -136,6 +139,19 @@ func appendInstant(dst []byte, text string) ([]byte, bool) {
 	}
 	dst = append(append(append(dst, '"'), text[:10]...), 'T')
 	return append(append(append(dst, text[11:len(layout)]...), fraction...), 'Z', '"'), true
+}
+
+// respellTime returns the other spellings of a time that SQLite knows as RFC 3339, with their offsets, and any other text as it is.
+func respellTime(text string) string {
+	joined := strings.Replace(strings.Replace(text, " ", "T", 1), " ", "", 1)
+	for _, clock := range [...]string{"T15:04:05", "T15:04", ""} {
+		for _, zone := range [...]string{"Z07:00", "", "Z0700", "Z07"} {
+			if t, err := time.Parse(time.DateOnly+clock+zone, joined); err == nil {
+				return t.Format(time.RFC3339Nano)
+			}
+		}
+	}
+	return text
 }
 
 func (r *renderer) endRow() error {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -95,9 +96,9 @@ func sqliteStorage(declared string) storage {
 func (c *sqliteConn) columns(ctx context.Context, table string) ([]Column, error) {
 	c.db.SetInterrupt(ctx)
 	// A key that has no index of its own is the row's number.
-	stmt, _, err := c.db.Prepare(`SELECT name, type,
-		dflt_value IS NOT NULL OR hidden OR pk AND NOT EXISTS (SELECT 1 FROM pragma_index_list(?1) WHERE origin = 'pk')
-		FROM pragma_table_xinfo(?1) WHERE hidden != 1`)
+	stmt, _, err := c.db.Prepare(`SELECT name, type, dflt_value IS NOT NULL OR hidden OR counts, counts OR (SELECT strict FROM pragma_table_list(?1))
+		FROM (SELECT *, pk AND NOT EXISTS (SELECT 1 FROM pragma_index_list(?1) WHERE origin = 'pk') AS counts
+			FROM pragma_table_xinfo(?1) WHERE hidden != 1)`)
 	if err != nil {
 		return nil, sqliteError(err)
 	}
@@ -105,7 +106,7 @@ func (c *sqliteConn) columns(ctx context.Context, table string) ([]Column, error
 	var columns []Column
 	for err == nil && stmt.Step() {
 		column := newColumn(stmt.ColumnText(0), sqliteStorage(stmt.ColumnText(1)))
-		column.Automatic = stmt.ColumnBool(2)
+		column.Automatic, column.strict = stmt.ColumnBool(2), stmt.ColumnBool(3)
 		columns = append(columns, column)
 	}
 	return columns, sqliteError(cmp.Or(err, stmt.Err(), stmt.Close()))
@@ -192,8 +193,27 @@ func (c *sqliteConn) close() error {
 
 func (c *sqliteConn) load(ctx context.Context, table string, columns []*Column) (loader, error) {
 	c.db.SetInterrupt(ctx)
-	stmt, _, err := c.db.Prepare(insertStatement(sql.SQLite, table, columns, 1))
+	verb, err := c.insertVerb(table)
+	if err != nil {
+		return nil, sqliteError(err)
+	}
+	stmt, _, err := c.db.Prepare(verb + strings.TrimPrefix(insertStatement(sql.SQLite, table, columns, 1), "INSERT"))
 	return &sqliteLoader{stmt, columns}, sqliteError(err)
+}
+
+// insertVerb overrides a table's ON CONFLICT clause, which could drop or replace rows in silence.
+// Other tables get a plain INSERT, since OR ABORT also overrides the OR IGNORE of a trigger.
+func (c *sqliteConn) insertVerb(table string) (string, error) {
+	stmt, _, err := c.db.Prepare(`SELECT 1 FROM sqlite_schema WHERE type = 'table' AND name = ? COLLATE NOCASE
+		AND (sql LIKE '%on%conflict%ignore%' OR sql LIKE '%on%conflict%replace%')`)
+	if err != nil {
+		return "", err
+	}
+	verb := "INSERT"
+	if err = stmt.BindText(1, table); err == nil && stmt.Step() {
+		verb = "INSERT OR ABORT"
+	}
+	return verb, cmp.Or(err, stmt.Err(), stmt.Close())
 }
 
 type sqliteLoader struct {
@@ -207,7 +227,21 @@ func (l *sqliteLoader) add(cells []value.Value) error {
 			return sqliteError(err)
 		}
 	}
-	return sqliteError(l.stmt.Exec())
+	err := l.stmt.Exec()
+	if err != nil && errors.Is(err, sqlite3.CONSTRAINT) { // SQLite names only the column
+		return fmt.Errorf("%w, in the row with %s", sqliteError(err), l.describe(cells))
+	}
+	return sqliteError(err)
+}
+
+// describe returns the first cells of a row, for a message.
+func (l *sqliteLoader) describe(cells []value.Value) string {
+	const most = 8
+	var pairs []string
+	for i, cell := range cells[:min(len(cells), most)] {
+		pairs = append(pairs, value.Printable(l.columns[i].Name)+"="+new(value.Arena).Describe(cell.Present()))
+	}
+	return strings.Join(pairs, " ")
 }
 
 func (l *sqliteLoader) bind(parameter int, column *Column, cell value.Value) error {
