@@ -72,7 +72,14 @@ func readExample(ctx context.Context, survey *draft.Survey, name string, output 
 			return nil, errors.New("name the table with -O table=NAME")
 		}
 		columns, err := tableColumns(ctx, name, mapping.Settings{table}, streams)
-		return draft.TableExample(table.Value, columns), err
+		if err != nil {
+			return nil, err
+		}
+		rows, err := tableRows(ctx, name, mapping.Settings{table})
+		if err != nil { // an account may be allowed to insert and no more
+			printf(streams.Err, "note: the rows cannot be read, so only names count: %v", err)
+		}
+		return draft.TableExample(table.Value, columns, rows), nil
 	}
 	// The example is in the encoding that the output is to have.
 	var options engine.Options
@@ -88,6 +95,18 @@ func readExample(ctx context.Context, survey *draft.Survey, name string, output 
 		return nil, err
 	}
 	return survey.ReadExample(ctx, from, output)
+}
+
+func tableRows(ctx context.Context, url string, settings mapping.Settings) (*draft.Survey, error) {
+	program, err := engine.Compile(nil, engine.Options{Input: settings})
+	if err != nil {
+		return nil, err
+	}
+	from, err := takeSample(ctx, program, []string{url}, Streams{})
+	if err != nil {
+		return nil, err
+	}
+	return draft.Read(ctx, from, draft.Options{})
 }
 
 func tableColumns(ctx context.Context, url string, settings mapping.Settings, streams Streams) ([]draft.Column, error) {

@@ -117,6 +117,14 @@ func TestLike(t *testing.T) {
 		{"later event", people, file{"a.json", `{"who":"Cy Wu"}`}, []string{"{{ first }} {{ last }}"}, 0, true},
 		{"filtered", people, file{"a.csv", "who\nBo\nCy\n"}, []string{"add a where", "{{ first }}"}, 1, false},
 		{"no header", people, file{"a.csv", "Bo|Ek\r\nAl|Ng\r\n"}, []string{"header: false", "crlf: true", `delimiter: "|"`}, 0, true},
+		{"no header, and spaces", people, file{"a.csv", "Bo 11\nAl 21\n"}, []string{"header: false", "delimiter: space", `field2: "{{ at.x }}"`}, 0, true},
+		{"no header, and padding", people, file{"a.csv", "Bo, Ek\nAl, Ng\n"}, []string{`field2: "{{ last }}"`, "apart from white space"}, 0, false},
+		{"no header, and changes", people, file{"a.csv", "p-Bo,EK\np-Al,NG\n"}, []string{"header: false", "p-{{ first }}"}, 0, true},
+		{"a header with a space", people, file{"a.csv", "Full name\nBo Ek\nAl Ng\n"}, []string{`Full name: "{{ first }} {{ last }}"`, "On the same events"}, 0, true},
+		{"an object or null", `{"s":{"p":"k1","q":{"r":1}}}{"s":null}{"s":{"p":"k2","q":null}}`, file{"a.kv", "s.p=k1 s.q.r=1\ns=null\ns.p=k2 s.q=null\n"}, []string{`s: "{{ s }}"`, "It gives"}, 0, true},
+		{"a part of an object or null", `{"s":{"p":"k1","q":2}}{"s":null}`, file{"a.kv", "s.p=k1\ns=null\n"}, []string{`# s: "{{ s }}"`}, 1, false},
+		{"the same path decides", `{"id":"k1","a":{"b":{"id":"k1"}}}`, file{"a.kv", "a.b.id=k1\n"}, []string{"{{ a.b.id }}"}, 0, true},
+		{"a name with and without a prefix", `<r xmlns:a="u"><o><a:l>p1</a:l><l>q2</l></o><o><a:l>p3</a:l></o></r>`, file{"a.csv", "x,y\np1,q2\np3,\n"}, []string{"xpath('l')"}, 0, true},
 		{"only a header", people, file{"a.csv", "FIRST,at_x,age\n"}, []string{"{{ first }}", "{{ at.x }}", "age: null"}, 1, false},
 		{"other values", people, file{"a.json", `{"ID":1,"Last":"Doe"}`}, []string{"id | int", "{{ last }}", "matched by name"}, 0, false},
 		{"text", people, file{"a.txt", "Dear Bo and ${payload}\nDear Al and ${payload}\n"}, []string{"format: text"}, 0, true},
@@ -248,6 +256,22 @@ func TestLikeLearnsAMapping(t *testing.T) {
 			rt.Fatalf("%s\n%s\n%s", original.Text, d.Text, diff)
 		}
 	})
+}
+
+func TestCopyKeepsPrefixesApart(t *testing.T) {
+	for _, c := range []struct{ both, prefixed, want string }{
+		{`<a:l>1</a:l><l>2</l>`, `<a:l>3</a:l>`, `{"a:l":1,"l":2} {"a:l":3,"l":null}`},
+		{`<p a:k="1" k="2"/>`, `<p a:k="3"/>`, `{"p":{"@a:k":1,"@k":2}} {"p":{"@a:k":3,"@k":null}}`},
+		{`<l><m>2</m></l>`, `<a:l><m>3</m></a:l>`, `{"l":{"m":2},"a:l":{"m":null}} {"l":{"m":null},"a:l":{"m":3}}`},
+		{`<l>x</l><l>y</l>`, `<a:l>3</a:l>`, `{"l":["x","y"],"a:l":null} {"l":[],"a:l":3}`},
+		{`<l k="1"/><l k="2"/>`, `<a:l k="3"/>`, `{"l":[{"@k":1},{"@k":2}],"a:l":{"@k":null}} {"l":[],"a:l":{"@k":3}}`},
+	} {
+		input := file{"in.xml", `<r xmlns:a="u"><o>` + c.both + "</o><o>" + c.prefixed + "</o></r>"}
+		d := copyOf(t, t, input)
+		if got := strings.Join(strings.Fields(run(t, t, d, input)), " "); got != c.want {
+			t.Errorf("got %s, want %s\n%s", got, c.want, d.Text)
+		}
+	}
 }
 
 func TestCopyConvertsNothingThatItHasNotSeen(t *testing.T) {

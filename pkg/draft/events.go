@@ -21,6 +21,14 @@ func (r route) names() []string {
 	return names
 }
 
+// below returns the path that follows the route from another.
+func (r route) below(path string) string {
+	for _, f := range r {
+		path = f.below(path)
+	}
+	return path
+}
+
 // isNested reports whether the route passes through a list of several items.
 func (r route) isNested() bool {
 	return slices.ContainsFunc(r[:len(r)-1], func(f *field) bool { return f.longest > 1 })

@@ -19,6 +19,8 @@ type Example struct {
 	typed   bool              // 1 and "1" differ
 	types   map[string]string // by key, the conversions that its spelling asks for
 	columns []Column          // if it is a database table
+	// headless are the ways to read a CSV file if its first row, which could be a header, is none.
+	headless []*Example
 }
 
 // ReadExample reads an example of the output that is wanted for this input.
@@ -45,7 +47,7 @@ func (s *Survey) ReadExample(ctx context.Context, from *sample.Sample, output ma
 	case "xml":
 		err = e.describeXML(ctx)
 	case "csv", "tsv":
-		err = e.describeCSV(ctx, s)
+		e.describeCSV(ctx, s)
 	case "kv":
 		err = e.describeKV(ctx)
 	default:

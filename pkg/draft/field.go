@@ -15,6 +15,8 @@ import (
 type field struct {
 	key  string // in the events
 	name string // in a path: the key without an XML prefix, where that is clear
+	// shadowed says that a sibling has the same name with a prefix, on which a plain path would fall back.
+	shadowed bool
 	tally
 	example value.Value // the first scalar that says something
 	odd     string      // the first text that a conversion to a number would change or reject
@@ -304,7 +306,7 @@ func (f *field) finishElement() {
 	f.dropPrefixes()
 	if repeats {
 		item := *f
-		*f = field{key: f.key, name: f.name, tally: tally{value.List: holders}, longest: longest, items: &item}
+		*f = field{key: f.key, name: f.name, shadowed: f.shadowed, tally: tally{value.List: holders}, longest: longest, items: &item}
 		item.key, item.name = "", ""
 	}
 }
@@ -320,6 +322,8 @@ func (f *field) dropPrefixes() {
 	for _, m := range f.members {
 		if local := localName(m.key); uses[local] == 1 {
 			m.name = local
+		} else {
+			m.shadowed = local == m.key
 		}
 	}
 }
@@ -349,12 +353,22 @@ func (f *field) size() int {
 	return n
 }
 
-// below returns the path of a name under another path, where "" is the event.
-func below(path, name string) string {
-	if path == "" {
-		return expr.Key(name)
+// below returns the path of a member under its holder's path, where "" is the event.
+func (f *field) below(path string) string {
+	step := expr.Key(f.name)
+	switch {
+	case !f.shadowed:
+	case f.items != nil: // xpath would give only the first
+		step += "[xpath('name()') == " + expr.Literal(f.key) + "]"
+	case path == "":
+		return "xpath(" + expr.Literal(f.key) + ")"
+	default:
+		return "xpath(" + path + ", " + expr.Literal(f.key) + ")"
 	}
-	return path + "." + expr.Key(name)
+	if path == "" {
+		return step
+	}
+	return path + "." + step
 }
 
 // orEvent returns a path that can be written, or be followed by brackets.

@@ -101,7 +101,7 @@ func (f *field) isSpeltOut() bool {
 func (s *Survey) copyMembers(f *field, path string, depth int) []*entry {
 	var entries []*entry
 	for _, m := range f.members {
-		entries = append(entries, s.copyOf(m, below(path, m.name), f.count(), depth+1))
+		entries = append(entries, s.copyOf(m, m.below(path), f.count(), depth+1))
 	}
 	return entries
 }
@@ -148,7 +148,7 @@ func (s *Survey) outerFields(events route) []*entry {
 			if events.last().element().byKey[r.last().key] != nil || slices.ContainsFunc(entries, func(other *entry) bool { return other.key == e.key }) {
 				e.key = "root_" + strings.ReplaceAll(strings.Join(r.names(), "_"), "@", "")
 			}
-			e.text = placeholder("$root." + expr.Path(r.names()...) + s.conversion(r.last(), e))
+			e.text = placeholder(r.below("$root") + s.conversion(r.last(), e))
 			entries = append(entries, e)
 		}
 	}

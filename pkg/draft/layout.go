@@ -200,7 +200,7 @@ func (e *Example) xmlLayout(events route, root *value.Node) layout {
 	return l
 }
 
-func (e *Example) describeCSV(ctx context.Context, input *Survey) (err error) {
+func (e *Example) describeCSV(ctx context.Context, input *Survey) {
 	l := e.newLayout(nil)
 	lines := slices.Collect(strings.Lines(e.sample.Text()))
 	above := e.titles
@@ -208,22 +208,50 @@ func (e *Example) describeCSV(ctx context.Context, input *Survey) (err error) {
 		above++
 	}
 	l.setLines("before", strings.Join(lines[:above], ""))
+	first, delimiter := "", "\t"
 	if len(lines) > above && e.format == "csv" {
-		if delimiter := likeliest(lines[above], ",", ";", "\t", "|"); delimiter != "," {
+		first = lines[above]
+		if delimiter = likeliest(first, ",", ";", "\t", "|"); delimiter != "," {
 			l.set("delimiter", strings.Replace(delimiter, "\t", "tab", 1))
 		}
 	}
-	if _, given := e.options.Input.Get("header"); !given && (e.headerIsData() || input.hasValuesNotNames(e.firstRow(ctx))) {
-		e.Survey, err = e.with(ctx, "header", "false")
-		l.set("header", "false")
-	} else if e.header != nil {
+	e.layouts = []layout{l}
+	if _, given := e.options.Input.Get("header"); !given {
+		// A reader finds the blanks after delimiters in the header.
+		padded := strings.Contains(first, delimiter) && strings.Count(first, delimiter) == strings.Count(first, delimiter+" ")
+		headless := e.variant(ctx, mapping.Setting{Key: "header", Value: "false"}, padded)
+		if headless == nil {
+			return
+		}
+		if e.headerIsData() || input.hasValuesNotNames(headless.firstRow(ctx)) {
+			*e = *headless
+		} else if e.header == nil {
+			e.headless = append(e.headless, headless)
+		}
+		if len(headless.root.members) == 1 && strings.Contains(first, " ") {
+			if spaced := headless.variant(ctx, mapping.Setting{Key: "delimiter", Value: "space"}, false); spaced != nil {
+				e.headless = append(e.headless, spaced)
+			}
+		}
+	}
+	if e.header != nil && len(e.events) == 0 {
 		e.root.tally[value.Object] = 1
 		for _, name := range e.header {
 			e.root.member(name, nil).tally[value.Null] = 1
 		}
 	}
-	e.layouts = []layout{l}
-	return err
+}
+
+// variant returns a CSV example as it is read and written under one more setting, or nil if it cannot be.
+func (e *Example) variant(ctx context.Context, setting mapping.Setting, trim bool) *Example {
+	survey, err := e.with(ctx, setting.Key, setting.Value)
+	if err == nil && trim {
+		survey, err = survey.with(ctx, "trim", "true")
+	}
+	if err != nil || survey.Outcome.Problem() != nil {
+		return nil
+	}
+	return &Example{Survey: survey, name: e.name, layouts: []layout{{settings: append(slices.Clip(e.layouts[0].settings), setting)}}}
 }
 
 // hasValuesNotNames reports whether more of some texts are values of the survey than names of its fields.

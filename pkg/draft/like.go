@@ -32,11 +32,13 @@ func (s *Survey) Like(ctx context.Context, example *Example, output mapping.Sett
 		return Draft{}, s.noEvents()
 	}
 	r := s.bestReading(example)
-	r.key = "map"
-	if example.columns != nil {
-		if err := example.leaveOutUnmatched(r.entry); err != nil {
-			return Draft{}, err
+	for _, other := range example.headless {
+		if rival := s.bestReading(other); rival.score > r.score && rival.hits > 0 && !rival.byName && rival.rows[0] == 0 {
+			r, example = rival, other
 		}
+	}
+	if r.key = "map"; example.columns != nil {
+		example.leaveOutUnmatched(r.entry)
 	}
 	d := s.newDocument(r.events, r.entry, append(slices.Clip(r.layout.settings), output...))
 	if r.layout.envelope {
@@ -52,8 +54,10 @@ func (s *Survey) Like(ctx context.Context, example *Example, output mapping.Sett
 		d.head = append(d.head, "Fields are matched by name.")
 	case r.byName:
 		d.head = append(d.head, "The example has other values than the input, so fields are matched by name.")
+	case example.columns != nil:
+		d.head = append(d.head, fmt.Sprintf("Fields are matched by the values in %s, and then by name.", format.Counted(len(r.rows), "row")))
 	default:
-		if err := s.compare(ctx, d, r, example); err != nil {
+		if err := s.compare(ctx, d, r, example, event.count()); err != nil {
 			return Draft{}, err
 		}
 	}
@@ -78,7 +82,14 @@ func (s *Survey) bestReading(example *Example) reading {
 		from := documents.enterAll(events)
 		for _, layout := range example.layouts {
 			want := base.eventsAt(layout.events)
-			for _, rows := range base.pairings(from, want) {
+			var pairings [][]int
+			if example.columns == nil {
+				pairings = base.pairings(from, want)
+			} else {
+				related, rows := base.relatedRows(from, want)
+				want, pairings = related, [][]int{rows}
+			}
+			for _, rows := range pairings {
 				r := base.read(from, want, rows)
 				if r.events, r.layout = events, layout; best.entry == nil || r.score > best.score {
 					best = r
@@ -117,22 +128,8 @@ func (m *matcher) pairings(from *scope, want series) [][]int {
 	for i := range inOrder {
 		inOrder[i] = i
 	}
-	rowsWith := map[string][]int{}
-	for _, s := range from.sources {
-		for row, v := range s.rows {
-			if v.Kind() <= value.String && s.change == unchanged && !isBlank(v) {
-				rowsWith[m.Text(v)] = append(rowsWith[m.Text(v)], row)
-			}
-		}
-	}
 	var nearest []int
-	for i := range inOrder {
-		votes := make([]float64, len(from.event.rows))
-		m.eachWord(want.rows[i], func(text string) {
-			for _, row := range rowsWith[text] {
-				votes[row] += 1 / float64(len(rowsWith[text])) // a rare value says more
-			}
-		})
+	for _, votes := range m.votes(from, want.pick(inOrder)) {
 		for _, taken := range nearest {
 			votes[taken] = -1
 		}
@@ -144,8 +141,33 @@ func (m *matcher) pairings(from *scope, want series) [][]int {
 	return [][]int{inOrder, nearest}
 }
 
+// votes says, for each event of the example, how much it shares with each row of the input.
+func (m *matcher) votes(from *scope, want series) (ballots [][]float64) {
+	if len(from.event.rows) == 0 {
+		return nil
+	}
+	rowsWith := map[string][]int{}
+	for _, s := range from.sources {
+		for row, v := range s.rows {
+			if v.Kind() <= value.String && s.change == unchanged && !isBlank(v) {
+				rowsWith[m.Text(v)] = append(rowsWith[m.Text(v)], row)
+			}
+		}
+	}
+	for _, event := range want.rows {
+		votes := make([]float64, len(from.event.rows))
+		m.eachWord(event, func(text string) {
+			for _, row := range rowsWith[text] {
+				votes[row] += 1 / float64(len(rowsWith[text])) // a rare value says more
+			}
+		})
+		ballots = append(ballots, votes)
+	}
+	return ballots
+}
+
 // compare runs a document on the events that the example was made from, and says in its head how near it comes.
-func (s *Survey) compare(ctx context.Context, d *document, r reading, example *Example) error {
+func (s *Survey) compare(ctx context.Context, d *document, r reading, example *Example, events int) error {
 	switch last := slices.Max(r.rows); {
 	case !slices.IsSorted(r.rows):
 		d.head = append(d.head, todo+"the example has its events in another order; a mapping keeps that of the input.")
@@ -165,12 +187,16 @@ func (s *Survey) compare(ctx context.Context, d *document, r reading, example *E
 		return err
 	}
 	got, want := strings.TrimRight(out.String(), "\r\n"), strings.TrimRight(example.sample.Text(), "\r\n")
+	claim := "It gives the example"
+	if len(r.rows) < events || s.sample.Partial {
+		claim = "On the same events, it gives the example"
+	}
 	switch _, encoded := r.layout.settings.Get("encoding"); {
 	case encoded:
 	case got == want:
-		d.head = append(d.head, "It gives the example exactly.")
+		d.head = append(d.head, claim+" exactly.")
 	case strings.Join(strings.Fields(got), "") == strings.Join(strings.Fields(want), ""):
-		d.head = append(d.head, "It gives the example, apart from white space.")
+		d.head = append(d.head, claim+", apart from white space.")
 	default:
 		d.head = append(d.head, todo+difference(got, want))
 	}

@@ -5,7 +5,8 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/dialect/native"
-	"github.com/evmap/evmap/pkg/expr"
+	"github.com/evmap/evmap/pkg/format"
+	"github.com/evmap/evmap/pkg/number"
 	"github.com/evmap/evmap/pkg/value"
 )
 
@@ -64,17 +65,64 @@ func (m *matcher) value(s *scope, want series, names []string) match {
 
 func (m *matcher) object(s *scope, want series, names []string) match {
 	object := match{entry: new(entry)}
+	wholes := m.spreadObjects(s, want)
 	for _, f := range want.members {
+		if at := slices.IndexFunc(wholes, func(whole match) bool { return isWithin(f.key, whole.key) }); at >= 0 {
+			if !slices.Contains(object.members, wholes[at].entry) {
+				object.members = append(object.members, wholes[at].entry)
+				object.add(wholes[at].evidence)
+			}
+			continue
+		}
 		inner := names
 		if f.key != value.TextKey {
 			inner = append(slices.Clip(names), fold(f.key))
 		}
 		found := m.value(s, m.member(want, f), inner)
+		if m.hasParts(want, f) && found.sources != nil && found.sources[0].tally[value.Object] > 0 {
+			found.off, found.above = true, nil
+			found.doubt("an object here would repeat the keys that begin with %s", value.Quote(f.key+"."))
+		}
 		found.key, object.members = f.key, append(object.members, found.entry)
 		object.add(found.evidence)
 		object.indexed = object.indexed || found.indexed
 	}
 	return object
+}
+
+func isWithin(key, outer string) bool { return key == outer || strings.HasPrefix(key, outer+".") }
+
+// hasParts reports whether key-value pairs have both a key such as a, and others such as a.b.
+func (m *matcher) hasParts(pairs series, f *field) bool {
+	return m.example.format == "kv" && slices.ContainsFunc(pairs.members, func(other *field) bool { return other != f && isWithin(other.key, f.key) })
+}
+
+// spreadObjects matches each key that has parts with a source that would be written as just those pairs.
+func (m *matcher) spreadObjects(s *scope, want series) (wholes []match) {
+	for _, f := range want.members {
+		if !m.hasParts(want, f) {
+			continue
+		}
+		pairs := func(event value.Value) []value.Member {
+			all, _ := format.Flatten(m.Arena, nil, event) // pairs with a key twice fit no example
+			return slices.DeleteFunc(all, func(p value.Member) bool { return p.Value.IsNull() || !isWithin(p.Key, f.key) })
+		}
+		fitting := slices.DeleteFunc(slices.Clone(s.sources), func(from *source) bool {
+			return from.members == nil || !slices.EqualFunc(from.rows, want.rows, func(got, event value.Value) bool {
+				mark := m.Mark()
+				m.Push(f.key, got)
+				return slices.EqualFunc(pairs(m.Object(mark)), pairs(event),
+					func(a, b value.Member) bool { return a.Key == b.Key && m.Text(a.Value) == m.Text(b.Value) })
+			})
+		})
+		if len(fitting) > 0 {
+			whole := m.use(best(fitting, []string{fold(f.key)}), want, "")
+			whole.key, whole.hits = f.key, 1
+			wholes = append(wholes, whole)
+		}
+	}
+	slices.SortStableFunc(wholes, func(a, b match) int { return len(a.key) - len(b.key) }) // outer ones first
+	return wholes
 }
 
 // list matches a list: item by item from another, or else place by place.
@@ -129,7 +177,7 @@ func (m *matcher) each(s *scope, want series, names []string) (best match, found
 		if !candidate.readsItems() {
 			continue
 		}
-		path := expr.Path(r.names()...)
+		path := r.below("")
 		each := eachEntry(path)
 		if !m.byName && !slices.EqualFunc(from.rows, want.rows, func(a, b value.Value) bool { return length(a) == length(b) }) {
 			each.doubt("%s has a different number of items than the example; does it need a filter, as in %s[qty > 0]?", path, path)
@@ -156,6 +204,10 @@ func (m *matcher) same(got, want value.Value) bool {
 	switch {
 	case m.xml && got.Kind() == value.List:
 		return slices.EqualFunc(m.Members(got), items(m.Arena, want), func(a, b value.Member) bool { return m.same(a.Value, b.Value) })
+	case m.example.columns != nil && got.Kind() == value.Number && want.Kind() == value.Number: // a column has its own spelling
+		a, errA := number.Parse(got.Raw())
+		b, errB := number.Parse(want.Raw())
+		return errA == nil && errB == nil && number.Compare(a, b) == 0
 	case m.example.typed || got.Kind() == value.Object && m.xml:
 		return got.Present().Kind() == want.Present().Kind() && m.Text(got) == m.Text(want)
 	}
@@ -177,7 +229,9 @@ func affinity(a, b []string) int {
 	case len(a) == 0 || len(b) == 0:
 		return 0
 	case shared == len(a) && shared == len(b):
-		return 2*shared + 1
+		return 2*shared + 2
+	case strings.Join(a, "") == strings.Join(b, ""): // one is the other as a flat key
+		return 2*len(b) + 1
 	case shared > 0:
 		return 2 * shared
 	case a[len(a)-1] == lastTwo(b) || b[len(b)-1] == lastTwo(a): // buyer_name and buyer.name

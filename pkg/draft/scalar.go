@@ -24,6 +24,8 @@ func (m *matcher) scalar(s *scope, want series, names []string) match {
 	}
 	named := m.named(s, want, names)
 	silent := !slices.ContainsFunc(want.rows, m.saysSomething)
+	// What the rows of a table have in common need not hold for new ones.
+	isTable := m.example.columns != nil
 	constant := len(want.rows) > 0 && !m.varies(want)
 	if named != nil && (m.byName || silent) {
 		found := m.byNameOnly(named, want)
@@ -36,13 +38,18 @@ func (m *matcher) scalar(s *scope, want series, names []string) match {
 	if !ok && !silent && !m.byName {
 		found, ok = m.joined(s, want)
 	}
+	if isTable {
+		ok = ok && found.hits > 0 && (!constant || len(want.rows) == 1 || affinity(found.sources[0].names, names) > 0)
+	}
 	switch {
 	case ok:
 		if m.byName && found.above == nil {
 			found.doubt("the values fit, but that may be chance")
+		} else if isTable && named != nil && affinity(found.sources[0].names, names) == 0 {
+			found.doubt("the values fit, but %s has this name", named[0].expression())
 		}
 		return found
-	case constant:
+	case constant && !isTable:
 		found = match{entry: &entry{text: m.constant(want.rows[0])}}
 		if silent {
 			found.doubt("empty in the example, and no field has this name")

@@ -173,7 +173,7 @@ func (s *scope) collect(from source) {
 		inner := from
 		inner.series = s.member(from.series, m)
 		if isText := s.xml && m.key == value.TextKey; !isText || hasChildren || from.path == "" {
-			inner.path = below(from.path, m.name)
+			inner.path = m.below(from.path)
 		}
 		if m.key != value.TextKey {
 			inner.names = append(slices.Clip(from.names), fold(m.name))
@@ -192,7 +192,7 @@ func (s *scope) collectList(list source) {
 		return source{series: of, path: path + rest, names: list.names, inList: path}
 	}
 	for _, m := range list.items.members {
-		if m.scalars() == 0 {
+		if m.scalars() == 0 || m.shadowed {
 			continue
 		}
 		column := inside("[*]."+expr.Key(m.name), s.derive(list.series, &field{items: m}, func(v value.Value) value.Value {
@@ -236,7 +236,7 @@ func (s *scope) collectPairs(list source) {
 		if byName[text] == nil {
 			path := fmt.Sprintf("%s[%s == %s][0]", orEvent(list.path), expr.Key(key.name), expr.Literal(text))
 			if val.key != value.TextKey {
-				path = below(path, val.name)
+				path = val.below(path)
 			}
 			byName[text] = &source{series: series{val, make([]value.Value, len(list.rows))}, path: path, names: []string{fold(text)}}
 			s.sources = append(s.sources, byName[text])
@@ -260,9 +260,12 @@ func (s *scope) follow(r route) series {
 // list. With root set, the present rows are whole documents.
 func (s *scope) enter(r route, take func(row int) int, root bool) *scope {
 	event, origins := s.flatten(s.follow(r), take)
-	inner, path, holder := newScope(s.walker, event), expr.Path(r.names()...), expr.Path(r[:len(r)-1].names()...)+"."
+	inner, path, holder := newScope(s.walker, event), r.below(""), orEvent(r[:len(r)-1].below(""))+"."
 	for _, outer := range s.sources {
 		if outer.origin == "" && (outer.inList == path || outer.filter == "" && (outer.members != nil || strings.HasPrefix(outer.path+".", path+"."))) {
+			continue
+		}
+		if strings.HasPrefix(outer.path, "xpath(") { // which cannot follow $parent
 			continue
 		}
 		moved := *outer

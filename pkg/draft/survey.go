@@ -178,7 +178,7 @@ func (s *Survey) Fields() []Field {
 			all = append(all, described)
 		}
 		for _, m := range f.members {
-			visit(m, below(path, m.name), of)
+			visit(m, m.below(path), of)
 		}
 		if f.values != nil {
 			visit(f.values, orEvent(path)+".*", f.values.count())

@@ -1,7 +1,6 @@
 package draft
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -32,8 +31,8 @@ func WithColumns(fields []Field, columns []Column) []Field {
 	return fields
 }
 
-// TableExample returns the example that is a database table.
-func TableExample(name string, columns []Column) *Example {
+// TableExample returns the example that is a database table. rows is nil if they cannot be read.
+func TableExample(name string, columns []Column, rows *Survey) *Example {
 	root := &field{tally: tally{value.Object: 1}}
 	for _, column := range columns {
 		switch f := root.member(column.Name, nil); column.Type {
@@ -47,22 +46,41 @@ func TableExample(name string, columns []Column) *Example {
 			f.tally = tally{value.Null: 1}
 		}
 	}
-	return &Example{Survey: &Survey{root: root}, name: "the table " + name, layouts: []layout{{}}, typed: true, columns: columns}
+	table := &Survey{root: root}
+	if rows != nil {
+		table.events = rows.events
+	}
+	return &Example{Survey: table, name: "the table " + name, layouts: []layout{{}}, typed: true, columns: columns}
 }
 
-// leaveOutUnmatched switches off the columns that have no source, so that they get their defaults.
-func (e *Example) leaveOutUnmatched(row *entry) error {
-	matched := false
-	for i, cell := range row.members {
-		if cell.off = cell.sources == nil; !cell.off {
-			matched = true
-		} else if e.columns[i].Automatic {
-			cell.above = nil
-			cell.note("the database fills it")
+// relatedRows returns the rows of a table that seem to have been made from the
+// input, and for each the event. Any others say nothing about the mapping.
+func (m *matcher) relatedRows(from *scope, table series) (related series, events []int) {
+	ballots, most := m.votes(from, table), 0.0
+	for _, votes := range ballots {
+		most = max(most, slices.Max(votes))
+	}
+	var rows []int
+	for row, votes := range ballots {
+		if top := slices.Max(votes); top > most/2 {
+			rows, events = append(rows, row), append(events, slices.Index(votes, top))
 		}
 	}
-	if !matched {
-		return fmt.Errorf("no field of the input is named like a column of %s", e.name)
+	return table.pick(rows), events
+}
+
+// leaveOutUnmatched switches off the columns that have no source, so that they
+// get their defaults. If that is all of them they stay, since a row needs one.
+func (e *Example) leaveOutUnmatched(row *entry) {
+	matched := slices.ContainsFunc(row.members, func(cell *entry) bool { return cell.sources != nil })
+	for i, cell := range row.members {
+		switch cell.off = matched && cell.sources == nil; {
+		case !e.columns[i].Automatic:
+		case cell.off:
+			cell.above = nil
+			cell.note("the database fills it")
+		case cell.sources != nil && cell.above == nil && affinity(cell.sources[0].names, []string{fold(cell.key)}) == 0:
+			cell.doubt("the values fit, but the database may have filled them in")
+		}
 	}
-	return nil
 }
