@@ -41,7 +41,7 @@ func TestInterruptLeavesTheOldOutput(t *testing.T) {
 	writeFile(t, name, "old\n")
 	status := interrupt(t, "-o", name)
 	text, _ := os.ReadFile(name)
-	if files, _ := os.ReadDir(dir); status != 130 || string(text) != "old\n" || len(files) != 1 {
+	if files, _ := os.ReadDir(dir); status != 143 || string(text) != "old\n" || len(files) != 1 {
 		t.Errorf("exit status %d, the file has %q, and the folder %v", status, text, files)
 	}
 }
@@ -49,7 +49,7 @@ func TestInterruptLeavesTheOldOutput(t *testing.T) {
 func TestInterruptKeepsWhatWasAppended(t *testing.T) {
 	name := filepath.Join(t.TempDir(), "out.sql")
 	status := interrupt(t, "-o", name, "--append", "-O", "dialect=sqlite", "-O", "table=t")
-	if text, _ := os.ReadFile(name); status != 130 || !strings.HasSuffix(string(text), "(1);\nCOMMIT;\n") {
+	if text, _ := os.ReadFile(name); status != 143 || !strings.HasSuffix(string(text), "(1);\nCOMMIT;\n") {
 		t.Errorf("exit status %d, and the file has %q", status, text)
 	}
 }

@@ -26,10 +26,9 @@ type exitStatus int
 
 // The exit statuses besides 0.
 const (
-	exitRejected    exitStatus = 1   // some events were rejected, or a fixture failed
-	exitUsage       exitStatus = 2   // bad usage or a bad mapping
-	exitFailed      exitStatus = 3   // an input or the output failed
-	exitInterrupted exitStatus = 130 // as a shell reports SIGINT
+	exitRejected exitStatus = 1 // some events were rejected, or a fixture failed
+	exitUsage    exitStatus = 2 // bad usage or a bad mapping
+	exitFailed   exitStatus = 3 // an input or the output failed
 )
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -88,7 +86,7 @@ func (c *conversion) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := c.checkInputs(args, program); err != nil {
+	if err := cmp.Or(c.checkInputs(args, program), c.checkAppend(program)); err != nil {
 		return err
 	}
 	targets, err := c.targets(inputs, program)
@@ -111,12 +109,11 @@ func (c *conversion) messagesTo(w io.Writer) io.Writer {
 
 // execute runs a conversion that has passed all checks.
 func (c *conversion) execute(ctx context.Context, program *engine.Program, inputs []input, targets []string, destination *database.Destination) error {
-	if c.output != "" || c.outDir != "" {
-		// Without a file to clean up or to finish, a signal can end the process as usual.
+	// Without a file to clean up or to finish, a signal can end the process as usual.
+	if c.output != "" && !fileio.IsDirect(c.output) || c.outDir != "" {
 		var stop func()
-		ctx, stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		ctx, stop = catchSignals(ctx)
 		defer stop()
-		context.AfterFunc(ctx, stop) // so that a second signal does
 	}
 
 	stderr := c.streams.Err
@@ -139,7 +136,7 @@ func (c *conversion) execute(ctx context.Context, program *engine.Program, input
 	default:
 		stats, err = c.convert(ctx, program, engineInputs(inputs), c.output, log.reporter())
 	}
-	return log.finish(stats, err)
+	return log.finish(ctx, stats, err)
 }
 
 // outputError is a failure to write a file.

@@ -70,7 +70,7 @@ func (l *runLog) once(message string) {
 }
 
 // finish prints the closing counts, and returns the exit status as an error.
-func (l *runLog) finish(stats engine.Stats, err error) error {
+func (l *runLog) finish(ctx context.Context, stats engine.Stats, err error) error {
 	if l.rejects != nil {
 		err = cmp.Or(err, l.rejects.close())
 	}
@@ -93,7 +93,7 @@ func (l *runLog) finish(stats engine.Stats, err error) error {
 	switch {
 	case errors.Is(err, context.Canceled):
 		printf(l.stderr, "interrupted")
-		return exitInterrupted
+		return interruptedStatus(ctx)
 	case err != nil:
 		printf(l.stderr, "%v", err)
 		return exitFailed

@@ -37,6 +37,9 @@ func (c *conversion) targets(inputs []input, program *engine.Program) ([]string,
 	}
 	written := newFileSet(append([]string{c.output, c.rejects}, targets...)...)
 	if info := regularFile(c.streams.Out); info != nil && c.output == "" && c.outDir == "" {
+		if _, found := written.find(input{}.behind(info)); found {
+			return nil, errors.New("--rejects and standard output are the same file")
+		}
 		written.add("standard output", info)
 	}
 	var mappings []input

@@ -96,7 +96,7 @@ func (m *matcher) constant(v value.Value) string {
 	switch text := m.Text(v); {
 	case v.IsNull():
 		return "null"
-	case v.Kind() == value.String && (m.example.typed || value.Infer(text).Kind() == value.String):
+	case v.Kind() == value.String && (m.example.typed || value.Infer(text, value.Inferred).Kind() == value.String):
 		return scalar(literalText(text))
 	case v.Kind() > value.String && len(text) > len("[]"):
 		return placeholder("parseJSON(" + expr.Literal(text) + ")")

@@ -62,7 +62,7 @@ func section(key string, settings mapping.Settings) *entry {
 				if last.Value[0] == ' ' {
 					text = "|2" + text[1:]
 				}
-			} else if value.Infer(text).Kind() == value.String {
+			} else if value.Infer(text, value.Inferred).Kind() == value.String {
 				text = scalar(text)
 			}
 			e.key, e.members = key, append(e.members, &entry{key: s.Key, text: text})

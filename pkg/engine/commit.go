@@ -39,6 +39,9 @@ func (r *run) commit(j *job, w *worker) {
 func (r *run) blockOf(j *job) (block, bool) {
 	c := &j.source.committed
 	b := block{source: j.source, text: value.View(j.text), state: c.loadState(), line: j.line, index: c.index, last: j.last && j.err == nil}
+	if j.source.reading.plan.UsesIndex {
+		b.piped = r.piped
+	}
 	if len(c.pending) == 0 {
 		return b, true
 	}

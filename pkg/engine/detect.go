@@ -40,6 +40,8 @@ func (p *Program) DetectFormat(input Input, head string, ended bool) (string, er
 		head = strings.TrimLeft(head[len(line):], " \t\r\n")
 	}
 	switch {
+	case strings.HasPrefix(head, "SQLite format 3\x00"):
+		return "", fmt.Errorf("this is an SQLite database; read it as sqlite:%s with -I table=NAME", value.Printable(input.Name))
 	case head == "" && ended, strings.HasPrefix(head, "{"), strings.HasPrefix(head, "["):
 		return "json", nil
 	case strings.HasPrefix(head, "<"):

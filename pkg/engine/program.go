@@ -109,10 +109,31 @@ func Compile(mappings []*mapping.Mapping, options Options) (*Program, error) {
 		p.writer, err = newWriter(layout, p.output)
 		faults.Add(mapping.Pos{}, err)
 	}
+	p.checkEncodable(&faults)
 	if err := faults.Err(); err != nil {
 		return nil, err
 	}
 	return p, nil
+}
+
+// checkEncodable reports the text of a mapping that the output's encoding cannot hold.
+func (p *Program) checkEncodable(faults *mapping.Diagnostics) {
+	if p.encoding == nil {
+		return
+	}
+	check := p.encoding.NewChecker()
+	for _, s := range p.output.Settings {
+		faults.Add(s.Pos, check(s.Value))
+	}
+	layout := p.anyPlan.Layout
+	for _, template := range layout.Templates {
+		faults.Add(template.Pos, check(strings.Join(template.Literals, "")))
+	}
+	if layout.Shape != nil {
+		for _, leaf := range layout.Shape.Leaves() {
+			faults.Add(leaf.Shape.Pos, check(strings.Join(leaf.Keys, "")))
+		}
+	}
 }
 
 // checked returns the settings that are right, and reports the others.

@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/evmap/evmap/pkg/engine"
+	"github.com/evmap/evmap/pkg/mapping"
 )
 
 // hardText draws strings of the characters that formats give a meaning to.
@@ -120,12 +121,15 @@ func TestEveryEventIsAccountedFor(t *testing.T) {
 	}
 	for name, pieces := range formats {
 		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
-			input, counts := pieces[0], [5]int64{}
+			input, counts, separator := pieces[0], [5]int64{}, rapid.SampledFrom([]string{"", "\n--\n"}).Draw(t, "separator")
 			for _, kind := range rapid.SliceOfN(rapid.IntRange(1, 4), 0, 40).Draw(t, "events") {
-				input += pieces[kind]
+				input += pieces[kind] + separator
 				counts[kind]++
 			}
 			options := engine.Options{Jobs: 3, BlockSize: rapid.IntRange(1, 60).Draw(t, "block size")}
+			if separator != "" {
+				options.Input = mapping.Settings{{Key: "separator", Value: "--"}}
+			}
 			o := run(t, compile(t, options, "input: {format: "+name+"}\nwhere: n > 0"), text(input))
 			want := engine.Stats{Written: counts[1], Filtered: counts[2], Rejected: counts[3] + counts[4]}
 			if o.Stats != want || int64(strings.Count(o.Output, "\n")) != want.Written || int64(len(o.Rejects)) != want.Rejected {

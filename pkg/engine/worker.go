@@ -60,6 +60,7 @@ type block struct {
 	state  format.State
 	line   int64
 	index  int64
+	piped  []int64 // the run's; nil unless events are numbered
 	last   bool
 }
 
@@ -113,6 +114,9 @@ func (w *worker) scan(b block, r *result) {
 	p := w.pipelineFor(b.source.reading)
 	frame := p.evaluator.Frame
 	frame.File, frame.Index = b.source.Name, b.index
+	if b.piped != nil {
+		p.evaluator.Piped = b.piped
+	}
 	w.result, w.evaluator, w.lines, w.stopped = r, p.evaluator, lineCounter{text: b.text, line: b.line}, false
 	w.arena.Changes = value.Changes{}
 

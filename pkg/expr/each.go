@@ -219,7 +219,7 @@ func (c *Compiler) eachWalker(steps []step, t *trail, keepEmpty bool, count *int
 	return c.walker(steps[:last], t, func(holder value.Value) {
 		before := *count
 		t.empty = false
-		if inner(holder); *count == before && (t.empty || holder.Kind() == value.Element) {
+		if inner(holder); *count == before && (t.empty || holder.Kind() == value.Element || last > 0 && !steps[last-1].isName()) {
 			f.Ancestors = append(f.Ancestors, holder)
 			counted(value.Value{})
 			f.Ancestors = f.Ancestors[:len(f.Ancestors)-1]

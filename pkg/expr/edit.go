@@ -10,12 +10,13 @@ import (
 	"github.com/evmap/evmap/pkg/value"
 )
 
-// Edit returns a changed copy of an event that has been settled.
-type Edit func(value.Value) value.Value
+// edit returns a changed copy of an event that has been settled.
+type edit func(value.Value) value.Value
 
 // editor changes what a path leads to. It copies only the composites on the way.
 type editor struct {
 	*Frame
+	*history
 	steps   []step
 	filters []func(value.Value) bool // by step
 	// change returns the new value for an old one, or Missing to remove it.
@@ -24,13 +25,12 @@ type editor struct {
 	xml    bool // the event was an element
 }
 
-// Set compiles one assignment of a step's set.
-func (c *Compiler) Set(assignment mapping.Assignment) Edit {
+func (c *Compiler) set(assignment mapping.Assignment, h *history) edit {
 	f, field := c.Frame, assignment.Path.Text
 	c.inSet = true
 	e, _ := c.Node(assignment.Value, field)
 	c.inSet = false
-	return c.edit(assignment.Path, true, func(old value.Value) value.Value {
+	return c.edit(assignment.Path, h, true, func(old value.Value) value.Value {
 		f.Replaced = old
 		v := f.Arena.Settle(e.Eval())
 		if f.Err != nil {
@@ -40,12 +40,7 @@ func (c *Compiler) Set(assignment mapping.Assignment) Edit {
 	})
 }
 
-// Drop compiles one path of a step's drop.
-func (c *Compiler) Drop(source mapping.Expr) Edit {
-	return c.edit(source, false, func(value.Value) value.Value { return value.Value{} })
-}
-
-func (c *Compiler) edit(source mapping.Expr, adds bool, change func(value.Value) value.Value) Edit {
+func (c *Compiler) edit(source mapping.Expr, h *history, adds bool, change func(value.Value) value.Value) edit {
 	n := c.parse(source)
 	if n != nil && (n.kind != pathNode || n.args != nil || n.name != here && n.name != event || len(n.steps) == 0) {
 		c.faultf(n, "expected the path of a field of the event")
@@ -56,12 +51,16 @@ func (c *Compiler) edit(source mapping.Expr, adds bool, change func(value.Value)
 	}
 	c.event()
 	adds = adds && n.steps[len(n.steps)-1].kind == keyStep
-	e := &editor{Frame: c.Frame, steps: n.steps, filters: make([]func(value.Value) bool, len(n.steps)), change: change, adds: adds}
+	e := &editor{Frame: c.Frame, history: h, steps: n.steps, filters: make([]func(value.Value) bool, len(n.steps)), change: change, adds: adds}
 	for i, s := range n.steps {
 		if s.kind == filterStep {
 			e.filters[i] = c.predicate(s.filter)
 		}
+		if h.edits > 0 && (s.kind == filterStep || s.kind == indexStep) {
+			h.originals = map[*value.Node]value.Value{}
+		}
 	}
+	h.edits++
 	var w *watch
 	if c.Audit != nil && (!adds || len(n.steps) > 1) {
 		w = c.newWatch(n)
@@ -70,7 +69,7 @@ func (c *Compiler) edit(source mapping.Expr, adds bool, change func(value.Value)
 		}
 	}
 	return func(v value.Value) value.Value {
-		e.xml = v.Has(value.Prefixed)
+		e.xml = v.Has(value.FromXML)
 		edited, changed := e.apply(v, 0)
 		if w != nil {
 			if w.matched = w.matched || changed; !w.matched {
@@ -99,18 +98,23 @@ func (e *editor) apply(v value.Value, i int) (value.Value, bool) {
 	case s.kind == keyStep: // to every item, so that nothing stays unmasked because it was repeated
 		return e.rewrite(v, func(_ int, m value.Member) (value.Value, bool) { return e.apply(m.Value, i) })
 	case isList || s.kind == valuesStep:
-		count := len(e.Arena.Members(v))
-		return e.rewrite(v, func(n int, m value.Member) (value.Value, bool) { return e.applyToItem(m.Value, i, n, count) })
+		originals := e.Arena.Members(v)
+		if isList {
+			originals = e.Arena.Members(e.before(v))
+		}
+		return e.rewrite(v, func(n int, m value.Member) (value.Value, bool) {
+			return e.applyToItem(m.Value, originals[n].Value, i, n, len(originals))
+		})
 	case v.IsNull() || s.kind == indexStep && !e.xml:
 		return v, false
 	}
-	return e.applyToItem(v, i, 0, 1)
+	return e.applyToItem(v, e.before(v), i, 0, 1)
 }
 
 // applyToItem edits item n of count, if step i selects it.
-func (e *editor) applyToItem(item value.Value, i, n, count int) (value.Value, bool) {
+func (e *editor) applyToItem(item, original value.Value, i, n, count int) (value.Value, bool) {
 	switch s := e.steps[i]; {
-	case s.kind == indexStep && n != s.index && n != count+s.index, s.kind == filterStep && !e.filters[i](item):
+	case s.kind == indexStep && n != s.index && n != count+s.index, s.kind == filterStep && !e.filters[i](original):
 		return item, false
 	}
 	return e.apply(item, i+1)
@@ -138,7 +142,7 @@ func isChild(m value.Member) bool { return !strings.HasPrefix(m.Key, "@") }
 func (e *editor) applyToField(v value.Value, i int) (value.Value, bool) {
 	key, next := e.steps[i].key, i+1
 	if e.xml && v.Kind() <= value.String && !v.IsNull() && (strings.HasPrefix(key, "@") || key == value.TextKey) {
-		v = e.with(value.Value{}, 0, value.TextKey, v) // an element that had no attributes
+		v = e.with(value.Value{}.With(value.FromXML), 0, value.TextKey, v) // an element that had no attributes
 	}
 	if v.Kind() != value.Object {
 		return v, false
@@ -149,7 +153,7 @@ func (e *editor) applyToField(v value.Value, i int) (value.Value, bool) {
 		key, next = strings.Join(keys, "."), i+len(keys)
 		at = path.Column(members, key)
 	}
-	if at < 0 && v.Has(value.Prefixed) {
+	if at < 0 && v.Has(value.FromXML) {
 		if edited, changed := e.rewrite(v, func(_ int, m value.Member) (value.Value, bool) {
 			if !e.names(v, m.Key, key) {
 				return m.Value, false
@@ -178,7 +182,7 @@ func (e *editor) applyUnderName(v value.Value, i int) (value.Value, bool) {
 		return e.apply(v, i)
 	}
 	edited, _ := e.rewrite(v, func(_ int, m value.Member) (value.Value, bool) { return e.replace(m.Value), true })
-	if len(e.Arena.Members(edited)) == 0 {
+	if !slices.ContainsFunc(e.Arena.Members(edited), func(m value.Member) bool { return m.Value.Kind() != value.Missing }) {
 		return value.Value{}, true
 	}
 	return edited, true
@@ -217,18 +221,15 @@ func (e *editor) rewrite(v value.Value, edit func(n int, m value.Member) (value.
 		if touched = touched || changed; !changed {
 			edited = m.Value
 		}
-		if edited.Kind() != value.Missing || !changed {
+		if edited.Kind() != value.Missing || e.originals != nil && v.Kind() == value.List {
 			a.Push(m.Key, edited)
 		}
 	}
-	switch {
-	case !touched:
+	if !touched {
 		a.Discard(mark)
 		return v, false
-	case v.Kind() == value.List:
-		return a.List(mark), true
 	}
-	return e.objectLike(v, mark), true
+	return e.copyOf(v, mark), true
 }
 
 // with returns an object with field in place of its member at, which may be one past the last.
@@ -240,9 +241,23 @@ func (e *editor) with(object value.Value, at int, key string, field value.Value)
 		a.Push(key, field)
 	}
 	a.PushAll(members[min(at+1, len(members)):])
-	return e.objectLike(object, mark)
+	return e.copyOf(object, mark)
 }
 
-func (e *editor) objectLike(original value.Value, mark int) value.Value {
-	return e.Arena.Object(mark).With(original.Flags() & (value.Flat | value.Prefixed))
+// copyOf returns the members pushed since mark as the edited copy of v.
+func (e *editor) copyOf(v value.Value, mark int) value.Value {
+	edited := like(e.Arena, v, mark)
+	if e.originals != nil {
+		e.originals[edited.Node()] = e.before(v)
+	}
+	return edited
+}
+
+// like returns the members pushed since mark as a list or object of the sort that v is.
+func like(a *value.Arena, v value.Value, mark int) value.Value {
+	flags := v.Flags() & (value.Flat | value.FromXML)
+	if v.Kind() == value.List {
+		return a.List(mark).With(flags)
+	}
+	return a.Object(mark).With(flags)
 }

@@ -104,7 +104,7 @@ func TestFaults(t *testing.T) {
 	check(t, "",
 		``, `fault: empty`, `a = 1`, `fault: write ==`, `.a`, `fault: begin with a dot`, `a[]`, `fault: [*]`, `first name`, `fault: backticks`, `'a`, `fault: not closed`,
 		`1 < a < 2`, `fault: chained`, `007`, `fault: not a number`, `-a | abs`, `fault: parentheses`, `a | substr`, `fault: takes (text, start, length?)`,
-		`a | lenght`, `fault: did you mean "length"?`, `$prent`, `fault: did you mean "parent"?`, `$value`, `fault: only exists in set`,
+		`a | lengh`, `fault: did you mean "length"?`, `$prent`, `fault: did you mean "parent"?`, `$value`, `fault: only exists in set`,
 		`a | matches('(')`, `fault: missing closing )`, `a | match('(a)', 2)`, `fault: no group`, `a | lookup('cuntries')`, `fault: "countries"`, `env(a)`, `fault: written out`,
 		`a | time('%Q')`, `fault: no strftime directive`, `a | time('yyyy-MM-dd')`, `fault: no directive`, `a | time('%b %d')`, `fault: no year`, `a | time('', 'Mars')`, `fault: not a time zone`,
 		`jsonpath('$[?@.id==9007199254740993]')`, `fault: 15 digits`, `gjson('#(id==9007199254740993)')`, `fault: 15 digits`,
@@ -115,7 +115,7 @@ func TestFaults(t *testing.T) {
 func TestTimes(t *testing.T) {
 	const noon = `"2024-01-31T12:00:00Z"`
 	for _, spelling := range []string{
-		"2024-01-31 12:00", "20240131T120000Z", "2024-01-31T13:00:00,000+01", "2024/1/31 12:00:00", "31.1.2024 12:00", "31 Jan 2024 12:00 PM", "January 31, 2024 12:00",
+		"2024-01-31 12:00", "2024-W05-3T12:00", "2024-031T12:00", "2024-01-30T24:00-12:00", "20240131T120000Z", "2024-01-31T13:00:00,000+01", "2024/1/31 12:00:00", "31.1.2024 12:00", "31 Jan 2024 12:00 PM", "January 31, 2024 12:00",
 		"Wed, 31 Jan 2024 07:00:00 EST", "31/Jan/2024:12:00:00 +0000", "2024-01-31 12:00:00 +0000 UTC",
 	} {
 		check(t, "", expr.Literal(spelling)+" | time", noon)

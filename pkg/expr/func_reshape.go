@@ -87,7 +87,7 @@ func reshapeFunctions() []Function {
 					switch v = v.Scalar(); {
 					case v.Kind() == value.String:
 						return v
-					case v.Kind() == value.Element:
+					case v.Kind() == value.Element && v.Node().Source != "":
 						return value.NewString(v.Node().Source)
 					}
 					return value.NewString(c.a.Text(v))

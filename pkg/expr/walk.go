@@ -166,5 +166,5 @@ func namesField(holder value.Value, key, name string) bool {
 	case holder.Has(value.Flat):
 		return strings.HasSuffix(key, name) && key[len(key)-len(name)-1] == '.'
 	}
-	return (holder.Kind() == value.Element || holder.Has(value.Prefixed)) && value.IsPrefixed(key, name)
+	return (holder.Kind() == value.Element || holder.Has(value.FromXML)) && value.IsPrefixed(key, name)
 }

@@ -132,7 +132,7 @@ func (p *plainPath) find(element value.Value, at path.Progress) value.Value {
 	}
 	children := element.Node().Members
 	for i := range children {
-		if child := children[i].Value; children[i].Key != "" {
+		if child := children[i].Value; child.Kind() == value.Element {
 			if next := p.pattern.Advance(at, child.Node()); next != 0 {
 				if v := p.find(child, next); v.Kind() != value.Missing {
 					return v

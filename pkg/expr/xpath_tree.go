@@ -90,7 +90,7 @@ func (t *xmlTree) addChildren(node *xmlquery.Node, element value.Value) {
 	for _, child := range element.Node().Members {
 		if child.Key == "" {
 			t.add(node, xmlquery.TextNode, child.Value).Data = child.Value.Raw()
-		} else {
+		} else if child.Value.Kind() == value.Element {
 			t.addChildren(t.addElement(node, child.Value), child.Value)
 		}
 	}

@@ -30,9 +30,11 @@ func Decode(r io.Reader, given *Encoding) (io.ReadCloser, error) {
 	case beginsWith(in, "\xef\xbb\xbf"):
 		given = nil
 		_, err = in.Discard(3)
-	case beginsWith(in, "\xff\xfe\x00\x00"), beginsWith(in, "\x00\x00\xfe\xff"):
-		given = &Encoding{"utf-32", utf32.UTF32(utf32.BigEndian, utf32.ExpectBOM)}
-	case beginsWith(in, "\xff\xfe"), beginsWith(in, "\xfe\xff"):
+	case beginsWith(in, "\xff\xfe\x00\x00"):
+		given = &Encoding{"utf-32", utf32.UTF32(utf32.LittleEndian, utf32.ExpectBOM)}
+	case beginsWith(in, "\xff\xfe"):
+		given = &Encoding{"utf-16", unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM)}
+	case beginsWith(in, "\xfe\xff"):
 		given = &Encoding{"utf-16", unicode.UTF16(unicode.BigEndian, unicode.ExpectBOM)}
 	case given == nil && beginsWith(in, "<?xml"):
 		given, err = declaredEncoding(in)
@@ -64,7 +66,7 @@ func decompress(in *bufio.Reader) (*bufio.Reader, io.Closer, error) {
 	switch {
 	case beginsWith(in, "\x1f\x8b"):
 		const readAhead = 64 << 10
-		out, err = gzip.NewReader(bufio.NewReaderSize(in, readAhead))
+		out = &gzipMembers{in: bufio.NewReaderSize(in, readAhead)}
 	case beginsWith(in, "\x28\xb5\x2f\xfd"):
 		const largestWindow = 128 << 20 // as zstd itself allows by default
 		var decoder *zstd.Decoder
@@ -79,6 +81,30 @@ func decompress(in *bufio.Reader) (*bufio.Reader, io.Closer, error) {
 	}
 	return bufio.NewReaderSize(&decompressor{Reader: out}, sniffLength), out, nil
 }
+
+// gzipMembers reads one gzip member after another. A gzip.Reader left to itself
+// holds the end of one back until the next begins, which on a pipe may take long.
+type gzipMembers struct {
+	gzip.Reader
+	in   *bufio.Reader
+	open bool
+}
+
+func (g *gzipMembers) Read(p []byte) (int, error) {
+	if !g.open {
+		if err := g.Reset(g.in); err != nil {
+			return 0, err
+		}
+		g.Multistream(false)
+	}
+	n, err := g.Reader.Read(p)
+	if g.open = !errors.Is(err, io.EOF); !g.open {
+		err = nil
+	}
+	return n, err
+}
+
+func (g *gzipMembers) Close() error { return nil }
 
 // decompressor says where its errors come from, and keeps to the first.
 type decompressor struct {
@@ -101,13 +127,21 @@ func declaredEncoding(in *bufio.Reader) (*Encoding, error) {
 		head, _ := in.Peek(n)
 		declaration = string(head)
 	}
-	_, rest, _ := strings.Cut(declaration, "encoding")
-	fields := strings.FieldsFunc(rest, func(r rune) bool { return strings.ContainsRune("= \t\r\n\"'", r) })
 	// A declaration that could be read a byte to a character is not in UTF-16, whatever it says.
-	if len(fields) == 0 || strings.HasPrefix(strings.ToLower(fields[0]), "utf") {
-		return nil, nil
+	if name := DeclaredEncoding(declaration); !strings.HasPrefix(name, "utf") {
+		return LookupEncoding(name)
 	}
-	return LookupEncoding(fields[0])
+	return nil, nil
+}
+
+// DeclaredEncoding returns the encoding, in lower case, of the XML declaration that text begins with.
+func DeclaredEncoding(text string) string {
+	declaration, _, _ := strings.Cut(text, ">")
+	_, rest, _ := strings.Cut(declaration, "encoding")
+	if fields := strings.FieldsFunc(rest, func(r rune) bool { return strings.ContainsRune("= \t\r\n\"'", r) }); len(fields) > 0 {
+		return strings.ToLower(fields[0])
+	}
+	return "utf-8"
 }
 
 // ReadText returns the decoded text of a small file, such as a mapping.

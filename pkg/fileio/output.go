@@ -33,7 +33,7 @@ func Create(name string) (*Output, error) {
 	target, mode := name, fs.FileMode(0o666)
 	old, err := os.Stat(name)
 	switch {
-	case err == nil && (!old.Mode().IsRegular() || isDescriptor(name)):
+	case err == nil && IsDirect(name):
 		return open(name, name, os.O_WRONLY|os.O_APPEND, mode)
 	case err == nil:
 		if target, err = filepath.EvalSymlinks(name); err != nil {
@@ -42,6 +42,12 @@ func Create(name string) (*Output, error) {
 		mode = old.Mode().Perm()
 	case !errors.Is(err, fs.ErrNotExist):
 		return nil, err
+	default:
+		if link, err := os.Readlink(name); err == nil && filepath.IsAbs(link) { // to a file that is still to be made
+			target = link
+		} else if err == nil {
+			target = filepath.Join(filepath.Dir(name), link)
+		}
 	}
 	temporary := filepath.Join(filepath.Dir(target), ".evmap-"+rand.Text()[:12]+".tmp")
 	out, err := open(name, temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
@@ -68,6 +74,28 @@ func Append(name string) (*Output, error) {
 		out.live = true
 	}
 	return out, err
+}
+
+// EndsLine reports false for a plain file whose last line has no end.
+func EndsLine(name string) bool {
+	file, err := os.Open(name)
+	if err != nil {
+		return true
+	}
+	defer file.Close()
+	last := []byte{'\n'}
+	if _, compression := SplitCompression(name); compression == "" {
+		if size, err := file.Seek(0, io.SeekEnd); err == nil && size > 0 {
+			_, _ = file.ReadAt(last, size-1) // if it fails, nothing is added
+		}
+	}
+	return last[0] == '\n' || last[0] == '\r'
+}
+
+// IsDirect reports whether name is a device or a pipe, which is written in place.
+func IsDirect(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && (!info.Mode().IsRegular() || isDescriptor(name))
 }
 
 func open(name, path string, flags int, mode fs.FileMode) (*Output, error) {

@@ -173,6 +173,17 @@ func (o Options) Envelope(head, tail string) Envelope {
 	return Envelope{Head: line(o.Text("before", "")) + head, Tail: tail + line(o.Text("after", ""))}
 }
 
+// Infer returns the infer option as [value.Infer] takes it.
+func (o Options) Infer() value.Flags {
+	switch {
+	case !o.Switch("infer", false):
+		return 0
+	case o.Text("decimal", "") == "," || o.Text("thousands", "") == ".":
+		return value.Inferred | value.DecimalComma
+	}
+	return value.Inferred
+}
+
 // Indent returns one level of the indent option.
 func (o Options) Indent() (string, error) {
 	const widest = 16

@@ -76,6 +76,7 @@ type Scanner interface {
 	Next(*Event) error
 	// Rest returns, after ErrEndOfBlock, the offset of the text that must be
 	// scanned again with more input behind it, and the state at that place.
+	// After the last block it is the state in which text after a separator begins.
 	Rest() (offset int, state State)
 }
 
@@ -148,6 +149,11 @@ const MaxHeld = 1 << 20
 // TooLate reports that a field of $root or $parent is further off than limit.
 func TooLate(offset, limit int) *Problem {
 	return Fail(offset, "a field of $root or $parent is not found within %s of the events that need it; raise --max-event-size", Size(limit))
+}
+
+// CameAgain reports that a field of $root or $parent is repeated after events have been given its first value.
+func CameAgain(offset int, name string) *Problem {
+	return Fail(offset, "%s comes again, after events have been given its first value as a field of $root or $parent", value.Quote(name))
 }
 
 // Counted returns a number and a noun, in the plural unless the number is 1.

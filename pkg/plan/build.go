@@ -73,7 +73,7 @@ func (b *builder) mapping(m *mapping.Mapping, index int) {
 			b.where(*step.Where)
 		}
 		if len(step.Set)+len(step.Drop) > 0 {
-			b.edits(step)
+			b.edits(step, !endsMapping || step.Map != nil || step.Template != nil || step.Choice != nil)
 		}
 		switch last := endsMapping && index == len(b.plan.mappings)-1; {
 		case step.Map != nil && last:
@@ -205,19 +205,13 @@ func (b *builder) transform(compute func() value.Value, pos mapping.Pos, shape *
 	})
 }
 
-func (b *builder) edits(step *mapping.Step) {
-	var edits []expr.Edit
-	for _, assignment := range step.Set {
-		edits = append(edits, b.Set(assignment))
-	}
-	for _, source := range step.Drop {
-		edits = append(edits, b.Drop(source))
-	}
-	event := b.consume()
+// edits adds the stage for set and drop. If more of the mapping follows, XML stays XML for it.
+func (b *builder) edits(step *mapping.Step, followed bool) {
+	f, edit, event := b.Frame, b.Edits(step), b.consume()
 	b.transform(func() value.Value {
-		v := event()
-		for _, edit := range edits {
-			v = edit(v)
+		v := edit(event())
+		if followed && f.Event.Kind() == value.Element {
+			return f.Arena.Unsettle(v, f.Event.Node())
 		}
 		return v
 	}, step.Pos, nil)
@@ -254,17 +248,21 @@ func (b *builder) remember(step *mapping.Step) {
 
 // pipe adds the stage between two mappings, which does what writing and reading JSON would.
 func (b *builder) pipe() {
-	f, event := b.Frame, b.consume()
+	f, e, event := b.Frame, b.evaluator, b.consume()
+	pipe := len(e.Piped)
+	e.Piped = append(e.Piped, 0)
 	b.replaced(nil)
 	b.EndMapping()
 	b.Notation = number.Notation{}
 	b.stages = append(b.stages, func(next func()) func() {
 		begin := func(v value.Value, inBatch bool) {
-			f.Event, f.Root, f.InBatch = v, v, inBatch
+			v = v.Without(value.Flat)
+			f.Event, f.Root, f.InBatch, f.Index = v, v, inBatch, e.Piped[pipe]
 			next()
+			e.Piped[pipe]++
 		}
 		return func() {
-			root, ancestors, inBatch := f.Root, f.Ancestors, f.InBatch
+			root, ancestors, inBatch, index := f.Root, f.Ancestors, f.InBatch, f.Index
 			f.Ancestors = ancestors[len(ancestors):]
 			if v := event(); v.Kind() == value.List {
 				for _, item := range f.Arena.Members(v) {
@@ -273,7 +271,7 @@ func (b *builder) pipe() {
 			} else {
 				begin(v, false)
 			}
-			f.Root, f.Ancestors, f.InBatch = root, ancestors, inBatch
+			f.Root, f.Ancestors, f.InBatch, f.Index = root, ancestors, inBatch, index
 		}
 	})
 }

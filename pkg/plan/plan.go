@@ -71,6 +71,9 @@ type Evaluator struct {
 	Frame *expr.Frame
 	// Source is the text of the event, or of the match of each, that is being evaluated.
 	Source string
+	// Piped counts the events that each mapping has passed to the next, for its
+	// $index. Evaluators that take turns with one output have to share it.
+	Piped []int64
 
 	first    func()
 	streamed bool

@@ -15,7 +15,7 @@ import (
 func TestTakeGivesUpOnAStreamThatStaysOpen(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r, w := io.Pipe()
-		defer w.Close()                       //nolint:errcheck // a pipe's Close never fails
+		defer w.Close()
 		go io.WriteString(w, "a,b\n1,2\n3,4") //nolint:errcheck // the test fails if it is not read
 		program, err := engine.Compile(nil, engine.Options{})
 		if err != nil {

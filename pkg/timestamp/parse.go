@@ -30,9 +30,16 @@ func Parse(text string, zone *time.Location) (time.Time, error) {
 	if !s.ok || rest != "" && !strings.HasPrefix(rest, " (") { // mail and JavaScript add the zone's name in brackets
 		return time.Time{}, errNotATime
 	}
+	endOfDay := hour == 24 && minute+second+nanos == 0
+	if endOfDay {
+		hour = 0
+	}
 	wall := time.Date(year, time.Month(month), day, hour, minute, second, nanos, time.UTC)
 	if _, m, d := wall.Date(); int(m) != month || d != day || minute > 59 || second > 59 {
 		return time.Time{}, errNoSuchDay
+	}
+	if endOfDay {
+		wall = wall.AddDate(0, 0, 1)
 	}
 	if hasOffset {
 		return inRange(wall.Add(-time.Duration(offset) * time.Second))
@@ -125,6 +132,8 @@ func (s *scanner) date() (year, month, day int, err error) {
 		year, month, day = s.number(4, 4), s.number(2, 2), s.number(2, 2)
 	case digits > 0 && !strings.HasPrefix(s.rest[digits:], "-") && strings.Trim(s.rest, "0123456789.") == "" && strings.Count(s.rest, ".") < 2:
 		return 0, 0, 0, errEpoch
+	case digits == 4 && strings.HasPrefix(s.rest[4:], "-W"), digits == 4 && (&scanner{rest: s.rest[min(5, len(s.rest)):]}).digitsAhead() == 3:
+		year, month, day = s.countedDate()
 	case digits == 4: // 2024-01-31
 		year = s.number(4, 4)
 		s.ok = s.skip("-/.")
@@ -149,6 +158,26 @@ func (s *scanner) date() (year, month, day int, err error) {
 		return 0, 0, 0, errNotATime
 	}
 	return year, month, day, nil
+}
+
+// countedDate reads ISO 8601's 2024-031 or 2024-W05-3.
+func (s *scanner) countedDate() (year, month, day int) {
+	year = s.number(4, 4)
+	s.ok = s.take('-')
+	var date time.Time
+	if s.take('W') {
+		week := s.number(2, 2)
+		s.take('-')
+		weekday := s.number(1, 1)
+		fourth := time.Date(year, time.January, 4, 0, 0, 0, 0, time.UTC) // is always in week 1
+		date = fourth.AddDate(0, 0, 7*(week-1)+weekday-1-(int(fourth.Weekday())+6)%7)
+		y, w := date.ISOWeek()
+		s.ok = s.ok && y == year && w == week && weekday >= 1 && weekday <= 7
+	} else {
+		date = time.Date(year, time.January, s.number(3, 3), 0, 0, 0, 0, time.UTC)
+		s.ok = s.ok && date.Year() == year
+	}
+	return date.Year(), int(date.Month()), date.Day()
 }
 
 func (s *scanner) clock() (hour, minute, second, nanos int) {

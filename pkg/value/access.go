@@ -34,11 +34,6 @@ func (a *Arena) Get(v Value, key string) Value {
 				return members[i].Value
 			}
 		}
-		for i := 0; i < len(members) && v.flags&Prefixed != 0; i++ {
-			if IsPrefixed(members[i].Key, key) {
-				return members[i].Value
-			}
-		}
 	case Element:
 		return a.elementField(v, key)
 	case Repeated:

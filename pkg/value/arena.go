@@ -25,6 +25,9 @@ type Changes [changeCount]int64
 // and allocates nothing once it has grown to fit. The zero Arena is ready to use.
 type Arena struct {
 	Changes Changes
+	// CarryPrefixes makes Settle give an element the declarations of the prefixes
+	// that it inherits. Output in XML needs them, and no other does.
+	CarryPrefixes bool
 
 	chunks  [][]byte // one for each Buffer that is open at the same time
 	open    int

@@ -1,6 +1,9 @@
 package value
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // TextKey is the name under which an element's text appears among its fields.
 const TextKey = "#text"
@@ -147,13 +150,10 @@ func (a *Arena) ownText(v Value) Value {
 }
 
 func leafText(v Value) Value {
-	switch {
-	case v.flags&Nil != 0:
+	if v.flags&Nil != 0 {
 		return NewNull()
-	case v.flags&Inferred != 0:
-		return Infer(v.text)
 	}
-	return NewString(v.text)
+	return Infer(v.text, v.flags)
 }
 
 // IsPlainLeaf reports whether v is an element that settles to its Raw text as a string.
@@ -185,7 +185,7 @@ func (a *Arena) settle(v Value) Value {
 		if len(v.node.Members) == 0 && v.flags&Whole == 0 {
 			return leafText(v)
 		}
-		return a.elementObject(v)
+		return a.elementObject(v, a.CarryPrefixes)
 	case Repeated:
 		v = Value{kind: List, node: v.node}
 	}
@@ -214,16 +214,29 @@ func (a *Arena) settle(v Value) Value {
 }
 
 // elementObject returns an element's attributes, children and text as an object.
-func (a *Arena) elementObject(v Value) Value {
+func (a *Arena) elementObject(v Value, carryPrefixes bool) Value {
 	mark := a.Mark()
-	for _, attr := range v.node.Attrs {
-		a.Push(a.Keep(append(append(a.Buffer(), '@'), attr.Key...)), attr.Value)
+	for node := v.node; node != nil && (node == v.node || carryPrefixes); node = node.Parent {
+		for i := range node.Attrs {
+			if attr := &node.Attrs[i]; node == v.node || v.node.inherits(attr, node) {
+				a.Push(a.Keep(append(append(a.Buffer(), '@'), attr.Key...)), attr.Value)
+			}
+		}
 	}
 	a.pushChildren(v.node.Members)
 	if text := a.ownText(v); text.text != "" && v.flags&Indentation == 0 {
 		a.Push(TextKey, text)
 	}
-	return a.Object(mark).With(Prefixed)
+	return a.Object(mark).With(FromXML)
+}
+
+// inherits reports whether an ancestor's attribute is the declaration in force of a prefix that n may use.
+func (n *Node) inherits(attr *Member, ancestor *Node) bool {
+	prefix, declares := strings.CutPrefix(attr.Key, "xmlns:")
+	for at := n; declares && at != ancestor; at = at.Parent {
+		declares = !slices.ContainsFunc(at.Attrs, func(m Member) bool { return m.Key == attr.Key })
+	}
+	return declares && strings.Contains(n.Source, prefix+":")
 }
 
 // pushChildren pushes one field for each name among an element's children, in
@@ -259,7 +272,7 @@ func (a *Arena) pushChildren(children []Member) {
 			for range count {
 				a.Push("", Value{})
 			}
-			list := a.composite(List, a.Take(items)[:0])
+			list := a.composite(List, a.Take(items)[:0]).With(FromXML)
 			a.pending[mark+i].Value = list
 		}
 	}
@@ -269,7 +282,7 @@ func (a *Arena) pushChildren(children []Member) {
 		}
 		item := a.childValue(child.Value)
 		field := &a.pending[mark+index.find(a.pending[mark:], child.Key)].Value
-		if field.kind == List {
+		if field.kind == List && field.flags&FromXML != 0 {
 			field.node.Members = append(field.node.Members, Member{Value: item})
 		} else {
 			*field = item
@@ -279,10 +292,13 @@ func (a *Arena) pushChildren(children []Member) {
 
 // childValue settles an element inside another's object, where attributes are kept.
 func (a *Arena) childValue(v Value) Value {
-	if len(v.node.Members) == 0 && (len(v.node.Attrs) == 0 || v.flags&Nil != 0 && onlyNil(v.node.Attrs)) {
+	if v.kind != Element {
+		return v // put there by an edit
+	}
+	if len(v.node.Members) == 0 && v.flags&Whole == 0 && (len(v.node.Attrs) == 0 || v.flags&Nil != 0 && onlyNil(v.node.Attrs)) {
 		return leafText(v)
 	}
-	return a.elementObject(v)
+	return a.elementObject(v, false)
 }
 
 // onlyNil reports whether the attributes say nothing but that the element is nil.

@@ -6,7 +6,10 @@
 // event has to go through [Value.Clone].
 package value
 
-import "unsafe"
+import (
+	"strings"
+	"unsafe"
+)
 
 // Kind says what a Value is.
 type Kind uint8
@@ -54,14 +57,16 @@ const (
 	Untidy
 	// Flat marks an Object whose keys are whole paths, such as a CSV row.
 	Flat
-	// Prefixed marks an Object made from an element, in which a name also finds that name after a prefix.
-	Prefixed
+	// FromXML marks an Object made from an element, or a List made from repeated ones.
+	FromXML
 	// Whole marks an Element that is an object even when it has no children.
 	Whole
 	// Listed marks elements that form a list even when there is only one.
 	Listed
 	// Inferred marks an Element whose text becomes a number or bool if it is one.
 	Inferred
+	// DecimalComma says, beside Inferred, that text with a point in it is no number.
+	DecimalComma
 	// Nil marks an Element that has xsi:nil set.
 	Nil
 	// Indentation marks an Element whose only text is a line break and blanks.
@@ -106,10 +111,11 @@ func New(kind Kind, text string, flags Flags) Value {
 	return Value{kind: kind, text: text, flags: flags}
 }
 
-// Infer returns text as a number or bool if it is exactly the JSON spelling of
-// one, and as a string otherwise.
-func Infer(text string) Value {
+// Infer returns text as a number or bool if how has [Inferred] and text is
+// exactly the JSON spelling of one, and as a string otherwise.
+func Infer(text string, how Flags) Value {
 	switch {
+	case how&Inferred == 0 || how&DecimalComma != 0 && strings.Contains(text, "."):
 	case text == "true" || text == "false":
 		return Value{kind: Bool, text: text}
 	case IsNumber(text):
@@ -142,6 +148,12 @@ func (v Value) Flags() Flags { return v.flags }
 // With returns v with more flags.
 func (v Value) With(flags Flags) Value {
 	v.flags |= flags
+	return v
+}
+
+// Without returns v with fewer flags.
+func (v Value) Without(flags Flags) Value {
+	v.flags &^= flags
 	return v
 }
 

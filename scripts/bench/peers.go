@@ -31,15 +31,15 @@ const picked = "no,code,kilos,east,north,remark"
 
 // mapOf returns the map of a mapping, from fields that are a path or name=expression.
 func mapOf(fields ...string) string {
-	text := "map:\n"
+	lines := []string{"map:\n"}
 	for _, f := range fields {
 		name, expression, named := strings.Cut(f, "=")
 		if !named {
 			expression = name
 		}
-		text += fmt.Sprintf("  %q: %q\n", name, "{{ "+expression+" }}")
+		lines = append(lines, fmt.Sprintf("  %q: %q\n", name, "{{ "+expression+" }}"))
 	}
-	return text
+	return strings.Join(lines, "")
 }
 
 func pickMap() string { return mapOf(strings.Split(picked, ",")...) }

@@ -41,6 +41,17 @@ type candidate struct {
 	strayQuote bool // a quote inside a name
 }
 
+// filled returns how many of the names are not empty.
+func (c *candidate) filled() int {
+	count := 0
+	for _, name := range c.names {
+		if strings.TrimSpace(name.Key) != "" {
+			count++
+		}
+	}
+	return count
+}
+
 // findHeader reads the top of the input. It returns the offset at which the
 // rows begin, and a nil header if there are none.
 func (s *scanner) findHeader() (h *header, rows int, err error) {
@@ -58,9 +69,10 @@ func (s *scanner) findHeader() (h *header, rows int, err error) {
 	if len(s.columns) > 0 && s.header == alwaysHeader {
 		return s.headerFor(first, s.givenNames(0), first.end)
 	}
-	row := first
+	row, required := first, slices.ContainsFunc(s.Fields.Paths, isRequired)
 	for titles := 0; len(s.Fields.Paths) > 0 && row != nil && titles <= mostTitleRows; titles++ {
-		if row.matches > 0 {
+		// A cell that happens to be the name of an optional column does not make a title of a full row above it.
+		if row.matches > 0 && (titles == 0 || required || first.filled() < len(row.names)) {
 			if titles > 0 {
 				s.note = &format.Problem{Severity: format.Note, Offset: row.start, Message: fmt.Sprintf("this is the header; skipped %s above it", format.Counted(titles, "row"))}
 			}
@@ -70,7 +82,7 @@ func (s *scanner) findHeader() (h *header, rows int, err error) {
 			return nil, 0, err
 		}
 	}
-	if !slices.ContainsFunc(s.Fields.Paths, isRequired) {
+	if !required {
 		if err := s.checkIsHeader(first, delimiter); err != nil {
 			return nil, 0, err
 		}
@@ -265,15 +277,9 @@ func (s *scanner) givenNames(width int) []value.Member {
 
 // checkIsHeader refuses a first row that is plainly a title, or not CSV at all.
 func (s *scanner) checkIsHeader(row *candidate, delimiter string) error {
-	empty := 0
-	for _, name := range row.names {
-		if strings.TrimSpace(name.Key) == "" {
-			empty++
-		}
-	}
 	var reason string
 	switch {
-	case empty > 1:
+	case len(row.names)-row.filled() > 1:
 		reason = "several names are empty"
 	case len(row.names) == 1 && strings.HasPrefix(s.text[row.start:row.end], "# "):
 		reason = "it is a comment"

@@ -28,7 +28,7 @@ type reader struct {
 	ragged       bool
 	ignoreExtra  bool
 	trim         bool
-	infer        bool
+	infer        value.Flags
 	guarded      bool
 }
 
@@ -43,7 +43,7 @@ func newReader(demand format.Demand, options format.Options, delimiter string) (
 		ragged:       options.Switch("ragged", false),
 		ignoreExtra:  options.Choice("extra", "reject") == "ignore",
 		trim:         options.Switch("trim", false),
-		infer:        options.Switch("infer", false),
+		infer:        options.Infer(),
 		guarded:      options.Choice("formulas", "guard") == "guard",
 	}
 	if !options.Switch("header", true) {
@@ -233,7 +233,7 @@ func (s *scanner) fill(event *format.Event, start, end int) error {
 
 // pickPlain fills slots without a call as long as their cells are just text, and returns how many it filled.
 func (s *scanner) pickPlain(slots []value.Value, cells []cell) int {
-	if s.hasNull || s.infer {
+	if s.hasNull || s.infer != 0 {
 		return 0
 	}
 	for n, p := range s.state.picks {
@@ -256,8 +256,8 @@ func (s *scanner) cellValue(c cell) value.Value {
 	case c.quoting != plain:
 	case s.hasNull && text == s.null:
 		return value.NewNull()
-	case s.infer:
-		return value.Infer(text)
+	case s.infer != 0:
+		return value.Infer(text, s.infer)
 	}
 	return value.New(value.String, text, c.flags)
 }

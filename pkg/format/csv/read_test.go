@@ -37,6 +37,7 @@ func TestRead(t *testing.T) {
 		{Name: "extra", Options: []string{"extra=ignore"}, Input: "a,b\n1,2,3\n", Want: row},
 		{Name: "null", Options: []string{"null=NA"}, Input: "a,b\nNA,\"NA\"\n", Want: `{"a":null,"b":"NA"}`},
 		{Name: "trim", Options: []string{"trim=true"}, Input: " a ,b\n 1\t, \" 2\" \n", Want: `{"a":"1","b":" 2"}`},
+		{Name: "infer where a point is no decimal mark", Options: []string{"infer=true", "thousands=."}, Input: "a;b\n1.500;2\n", Want: `{"a":"1.500","b":2}`},
 		{Name: "guard", Input: "a,b\n'=1,'tis\n", Want: `{"a":"=1","b":"'tis"}`},
 		{Name: "decimal commas in one column", Options: []string{"decimal=,"}, Input: "a\n1,5\n", Want: `{"a":"1,5"}`},
 		{Name: "title in a row of cells", Input: "Sales,,\na,b,c\n", Problem: "skip"},

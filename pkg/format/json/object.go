@@ -45,7 +45,8 @@ func (p *Parser) object(i int, want *path.Node, h *habit) int {
 	for n := 0; ; n++ {
 		var m *member
 		if h != nil && n < len(h.members) {
-			from, atValue := n, false
+			var atValue bool
+			from := n
 			if n, i, atValue = p.habitual(h.members, n, i); atValue {
 				m = &h.members[n]
 				p.noteMembers(&seen, h.members[from:n+1])

@@ -11,11 +11,16 @@ import (
 
 type reader struct {
 	format.Demand
-	lenient bool
+	lenient  bool
+	firstKey string // of Each, in quotes
 }
 
 func newReader(demand format.Demand, options format.Options) (format.Reader, error) {
-	return &reader{demand, options.Switch("lenient", false)}, nil
+	r := &reader{Demand: demand, lenient: options.Switch("lenient", false)}
+	if demand.Each != nil {
+		r.firstKey = `"` + demand.Each[0].Name + `"`
+	}
+	return r, nil
 }
 
 func (r *reader) NewScanner(arena *value.Arena) format.Scanner {

@@ -26,7 +26,7 @@ func (s *state) Equal(other format.State) bool {
 }
 
 func (s *scanner) Rest() (int, format.State) {
-	if len(s.levels) == 0 && !s.resyncing {
+	if s.last || len(s.levels) == 0 && !s.resyncing {
 		return s.pos, nil
 	}
 	rest := s.state

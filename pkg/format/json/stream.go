@@ -1,8 +1,7 @@
 package json
 
 import (
-	"slices"
-	"unicode/utf8"
+	"strings"
 
 	"github.com/evmap/evmap/pkg/format"
 	"github.com/evmap/evmap/pkg/path"
@@ -16,6 +15,8 @@ type level struct {
 	items   bool        // each member stands for the list or object itself
 	skip    bool        // has no events, and is only validated
 	begun   bool        // a member has been read
+	passed  bool        // the key that leads to the events has come
+	early   [2]bool     // the fields of $root, and of $parent, all came before it
 	matched int         // how many names of Each lead here
 	parent  value.Value // the wanted fields of an object that holds events
 }
@@ -90,14 +91,33 @@ func (s *scanner) member(event *format.Event) error {
 		if top.items {
 			return s.descend(i, top.matched, false, event)
 		}
-		if top.skip || key != s.Each[top.matched].Name {
+		if top.skip {
 			return s.skip(i)
 		}
-		return s.descend(i, top.matched+1, true, event)
+		return s.field(key, i, event)
 	case top.skip:
 		return s.skip(i)
 	}
 	return s.descend(i, top.matched, false, event)
+}
+
+// field takes the step at a value of an object on the way to the events.
+func (s *scanner) field(key string, i int, event *format.Event) error {
+	at := len(s.levels) - 1
+	if object := &s.levels[at]; key != s.Each[object.matched].Name {
+		for n, want := range [...]*path.Set{s.Root, s.Parent} {
+			if object.passed && object.early[n] && want.Root.Child(key) != nil {
+				return format.CameAgain(i, key)
+			}
+		}
+		return s.skip(i)
+	}
+	pos := s.pos
+	err := s.descend(i, s.levels[at].matched+1, true, event)
+	if s.pos > pos && at < len(s.levels) {
+		s.levels[at].passed = true
+	}
+	return err
 }
 
 // key reads a key and returns where its value begins.
@@ -146,12 +166,36 @@ func (s *scanner) descend(i, matched int, underKey bool, event *format.Event) er
 	case c == 'n' && underKey && s.parser.word(i, "null") != failed:
 		s.advance(i + len("null"))
 		return s.emptyList(i, matched, event)
+	case matched == len(s.Each) && c == '{' && !underKey && s.text[i-1] == '\n' && !s.levels[0].batch:
+		return s.eventOrDocument(i, event)
 	case matched == len(s.Each):
 		return s.event(i, event)
 	case c == '{':
 		return s.openObject(i, matched)
 	}
 	return s.skip(i)
+}
+
+// eventOrDocument reads an item that begins in column 1. If it has the first key
+// of Each and no comma or bracket follows it, the line before was cut off, and
+// this is the next document.
+func (s *scanner) eventOrDocument(i int, event *format.Event) error {
+	pos, begun, held := s.pos, s.top().begun, s.held
+	if err := s.event(i, event); err != nil || !strings.Contains(event.Source, s.firstKey) {
+		return err
+	}
+	next := s.space(s.pos)
+	if c := byteAt(s.text, next); c == ',' || c == s.top().closer {
+		return nil
+	}
+	if next == len(s.text) && !s.last {
+		s.pos, s.top().begun, s.held = pos, begun, held
+		s.parser.fail(next, `"," or "]"`)
+		return s.broken()
+	}
+	problem := format.Reject(s.text, pos, pos, "invalid JSON: the document is cut off")
+	s.state, s.held, s.pos = state{levels: s.levels[:0]}, heldDocument{}, i
+	return problem
 }
 
 func (s *scanner) openDocument(i int) error {
@@ -166,12 +210,12 @@ func (s *scanner) openDocument(i int) error {
 		return format.Reject(s.text, i, end, "each: %s", s.Each.Explain(s.arena, value.Value{}))
 	}
 	held := heldDocument{active: true, start: i, pos: s.pos, depth: len(s.levels), begun: len(s.levels) > 0 && s.top().begun}
-	root, err := s.peek(i, s.Root, 0)
+	root, early, err := s.peek(i, s.Root, 0)
 	if err != nil {
 		return err
 	}
 	if err = s.openObject(i, 0); err == errAgain { //nolint:errorlint // never wrapped
-		s.root, s.found, s.held = root, false, held
+		s.root, s.found, s.held, s.top().early[0] = root, false, held, early
 	}
 	return err
 }
@@ -180,7 +224,7 @@ func (s *scanner) openObject(i, matched int) error {
 	object := level{closer: '}', matched: matched}
 	if matched == len(s.Each)-1 {
 		var err error
-		if object.parent, err = s.peek(i, s.Parent, matched); err != nil {
+		if object.parent, object.early[1], err = s.peek(i, s.Parent, matched); err != nil {
 			return err
 		}
 	}
@@ -199,6 +243,11 @@ func (s *scanner) closeLevel(i int, event *format.Event) error {
 		}
 	case closed.matched == 0:
 		return s.closeDocument(i + 1)
+	case s.KeepEmpty && !closed.passed && closed.matched == len(s.Each)-1 && s.top().items:
+		// An item that lacks its list is kept like one whose list is empty.
+		s.levels = append(s.levels, closed)
+		defer func() { s.levels = s.levels[:len(s.levels)-1] }()
+		return s.emptyList(i, len(s.Each), event)
 	}
 	return errAgain
 }
@@ -234,63 +283,3 @@ func (s *scanner) fillScopes(event *format.Event) {
 	event.Root, event.Parent = s.root, s.levels[holder].parent
 	s.found, s.held.active = true, false
 }
-
-// lookahead is the search of one object for the fields of $root or $parent.
-type lookahead struct {
-	slots    []value.Value
-	eventsAt int // where the events may begin, once that is known
-	done     bool
-}
-
-// peek returns the wanted fields of the object at i, which it does not use up.
-// It stops at the events if it has all the fields by then, and otherwise reads
-// past them, which holds them back.
-func (s *scanner) peek(i int, want *path.Set, matched int) (value.Value, error) {
-	if want == nil {
-		return value.Value{}, nil
-	}
-	l := lookahead{slots: make([]value.Value, len(want.Paths)), eventsAt: len(s.text)}
-	end := s.peekValue(i, &want.Root, matched, &l)
-	switch reach := s.reach(end); {
-	case reach-l.eventsAt > s.MaxEventSize || reach-i > max(s.MaxEventSize, format.MaxSkipped):
-		return value.Value{}, format.TooLate(i, s.MaxEventSize)
-	case end == failed:
-		return value.Value{}, s.broken()
-	case slices.ContainsFunc(l.slots, invalidText):
-		return value.Value{}, format.Fail(i, format.InvalidText)
-	}
-	return want.Root.Assemble(&s.scopes, l.slots), nil
-}
-
-func invalidText(v value.Value) bool { return !utf8.ValidString(v.Raw()) }
-
-func (s *scanner) peekValue(i int, want *path.Node, matched int, l *lookahead) int {
-	if want == nil || want.Slot != path.NoSlot || matched == len(s.Each) || byteAt(s.text, i) != '{' {
-		_, end := s.read(i, want, l.slots, false, &s.scopes)
-		return end
-	}
-	for i = s.space(i + 1); byteAt(s.text, i) != '}'; {
-		var key string
-		if key, i = s.key(i); i == failed {
-			return failed
-		}
-		field, depth := want.Child(key), len(s.Each)
-		if key == s.Each[matched].Name {
-			l.eventsAt, depth = min(l.eventsAt, i), matched+1
-			if l.done = !slices.ContainsFunc(l.slots, isMissing); l.done {
-				return i
-			}
-		}
-		if i = s.peekValue(i, field, depth, l); i == failed || l.done {
-			return i
-		}
-		if i = s.space(i); byteAt(s.text, i) == ',' {
-			i = s.space(i + 1)
-		} else if byteAt(s.text, i) != '}' {
-			return s.parser.fail(i, `"," or "}"`)
-		}
-	}
-	return i + 1
-}
-
-func isMissing(v value.Value) bool { return v.Kind() == value.Missing }

@@ -120,7 +120,7 @@ func (s *spelling) learn(line string) {
 type parser struct {
 	spelling
 	arena *value.Arena
-	infer bool
+	infer value.Flags
 	only  *path.Node // if set, holds the keys to keep
 }
 
@@ -223,8 +223,8 @@ func (p *parser) bare(text string) value.Value {
 	if text == "null" {
 		return value.NewNull()
 	}
-	if p.infer {
-		if v := value.Infer(text); v.Kind() != value.String {
+	if p.infer != 0 {
+		if v := value.Infer(text, p.infer); v.Kind() != value.String {
 			return v
 		}
 		if last := len(text) - 1; p.assign == ':' && last > 0 && value.IsNumber(text[:last]) {

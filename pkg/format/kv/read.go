@@ -13,14 +13,14 @@ import (
 type reader struct {
 	format.Demand
 	given     spelling
-	infer     bool
+	infer     value.Flags
 	separated bool
 	keys      *path.Set // the wanted paths, each as one dotted key
 	slots     [][]int   // by slot of keys: those of Demand.Fields
 }
 
 func newReader(demand format.Demand, options format.Options) (format.Reader, error) {
-	r := &reader{Demand: demand, infer: options.Switch("infer", false), separated: options.Has("separator"), keys: path.NewSet()}
+	r := &reader{Demand: demand, infer: options.Infer(), separated: options.Has("separator"), keys: path.NewSet()}
 	if assign := options.Text("assign", ""); assign != "" {
 		r.given.assign = assign[0]
 	}
@@ -88,7 +88,7 @@ func (s *scanner) Reset(text string, from format.State, last bool) {
 	}
 	s.text, s.last, s.parser.spelling = text, last, at.spelling
 	s.lines.Reset(text, at.skipping, last)
-	if s.quick = at.assign == '=' && at.delimiter != 0 && !s.Whole && !s.infer && !s.separated; s.quick {
+	if s.quick = at.assign == '=' && at.delimiter != 0 && !s.Whole && s.infer == 0 && !s.separated; s.quick {
 		set := bytescan.NewSet(string([]byte{at.delimiter, '"', '\\'}), ' ')
 		if s.habit.marks = s.habit.marks.Mark(text, &set); s.habit.delimiter != at.delimiter {
 			s.habit = habit{marks: s.habit.marks, delimiter: at.delimiter}

@@ -13,7 +13,7 @@ import (
 type reader struct {
 	format.Demand
 	separated bool
-	infer     bool
+	infer     value.Flags
 	pattern   *regex.Regexp
 	groups    []group
 }
@@ -27,7 +27,7 @@ type group struct {
 }
 
 func newReader(demand format.Demand, options format.Options) (format.Reader, error) {
-	r := &reader{Demand: demand, separated: options.Has("separator"), infer: options.Switch("infer", false)}
+	r := &reader{Demand: demand, separated: options.Has("separator"), infer: options.Infer()}
 	if !options.Has("pattern") {
 		return r, nil
 	}
@@ -101,10 +101,8 @@ func (s *scanner) Next(event *format.Event) error {
 	for i := range s.groups {
 		g := &s.groups[i]
 		field := value.NewNull()
-		if from, to := s.bounds[2*g.index], s.bounds[2*g.index+1]; from >= 0 && s.infer {
-			field = value.Infer(line[from:to])
-		} else if from >= 0 {
-			field = value.NewString(line[from:to])
+		if from, to := s.bounds[2*g.index], s.bounds[2*g.index+1]; from >= 0 {
+			field = value.Infer(line[from:to], s.infer)
 		}
 		if g.slot != path.NoSlot && (!field.IsNull() || event.Slots[g.slot].IsNull()) {
 			event.Slots[g.slot] = field

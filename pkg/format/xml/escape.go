@@ -113,7 +113,7 @@ func isAttributeName(name string, prefixes []string) bool {
 // declaredPrefix returns the p of the attribute xmlns:p.
 func declaredPrefix(attribute string) (string, bool) {
 	prefix, ok := strings.CutPrefix(attribute, "xmlns:")
-	return prefix, ok && prefix != "xmlns" && !strings.Contains(prefix, ":") && isName(prefix, nil)
+	return prefix, ok && prefix != "xmlns" && prefix != "xml" && !strings.Contains(prefix, ":") && isName(prefix, nil)
 }
 
 // escapeName makes a legal name as SQL/XML does, with _xHHHH_ for each character that is not.

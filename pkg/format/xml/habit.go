@@ -64,8 +64,8 @@ func (h *habit) replay(p *Parser, i int) (end int, fits bool) {
 		case g.place == nil:
 		case g.stop == '<':
 			*g.place = value.NewElement(g.place.Node(), found, g.place.Flags())
-		case p.infer:
-			*g.place = value.Infer(found)
+		case p.infer != 0:
+			*g.place = value.Infer(found, p.infer)
 		default:
 			*g.place = value.NewString(found)
 		}

@@ -19,6 +19,14 @@ type lookahead struct {
 	children bool   // more than attributes is wanted
 	eventsAt int    // where the first event may begin
 	stopped  bool
+	depth    int // of the searched element's children
+	passed   int // how many of those have begun
+}
+
+// watch is what remains of a search that has stopped: a wanted child after those that it saw is a repeat.
+type watch struct {
+	active bool
+	seen   int // children still to pass
 }
 
 // opened notes that the attributes of an element are known.
@@ -52,22 +60,25 @@ func (l *lookahead) learn(want *path.Node) {
 
 // stopsAt reports whether the search is over at a child element. It goes on to
 // the first event, so that a repeated field ahead of it is noticed.
-func (l *lookahead) stopsAt(i int, name string) bool {
+func (l *lookahead) stopsAt(i, depth int, name string) bool {
 	_, local := value.SplitName(name)
 	event := l.event.Match == path.Any || name == l.event.Name || local == l.event.Name
 	if event {
 		l.eventsAt = min(l.eventsAt, i)
 	}
 	l.stopped = (event || !l.children) && !slices.Contains(l.known, false)
+	if !l.stopped && depth == l.depth {
+		l.passed++
+	}
 	return l.stopped
 }
 
 // peek returns the element at i with the wanted fields, and does not use it up.
-func (s *scanner) peek(i int, want *path.Set) (value.Value, error) {
-	ahead := lookahead{event: s.Each[len(s.Each)-1], known: make([]bool, len(want.Paths)), eventsAt: len(s.text)}
+func (s *scanner) peek(i int, want *path.Set, w *watch) (value.Value, error) {
+	ahead := lookahead{depth: len(s.levels) + 1, event: s.Each[len(s.Each)-1], known: make([]bool, len(want.Paths)), eventsAt: len(s.text)}
 	s.parser.ahead = &ahead
 	element, end := s.read(i, &want.Root, false, &s.scopes)
-	s.parser.ahead = nil
+	s.parser.ahead, *w = nil, watch{ahead.stopped && ahead.children, ahead.passed}
 	switch reach := s.reach(end); {
 	case reach-ahead.eventsAt > s.MaxEventSize || reach-i > max(s.MaxEventSize, format.MaxSkipped):
 		return element, format.TooLate(i, s.MaxEventSize)
@@ -79,6 +90,29 @@ func (s *scanner) peek(i int, want *path.Set) (value.Value, error) {
 		return element, format.Fail(i, format.InvalidText)
 	}
 	return element, nil
+}
+
+// watchedChild is child inside an element whose fields were taken before its end.
+func (s *scanner) watchedChild(i int, event *format.Event) error {
+	at, pos := len(s.levels)-1, s.pos
+	name, watches := s.text[i+1:nameEnd(s.text, i+1)], s.levels[at].watches
+	wants := [...]*path.Set{nil, s.Parent}
+	if watches[0].active {
+		wants[0] = s.rootPaths(s.topNode().Name)
+	}
+	for n, w := range watches {
+		if w.active && w.seen == 0 && i+1+len(name) < len(s.text) {
+			if field, _ := wanted(&wants[n].Root, name); field != nil {
+				return format.CameAgain(i, name)
+			}
+		}
+		watches[n].seen = max(w.seen-1, 0)
+	}
+	err := s.child(i, event)
+	if s.pos > pos && at < len(s.levels) {
+		s.levels[at].watches = watches
+	}
+	return err
 }
 
 // hasText reports whether any name or text in v passes the test.

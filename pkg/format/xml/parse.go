@@ -115,9 +115,7 @@ func (p *Parser) named(start, i int, want *path.Node, whole bool, parent *value.
 	if p.ahead != nil {
 		p.ahead.closed(want)
 	}
-	if p.infer {
-		flags |= value.Inferred
-	}
+	flags |= p.infer
 	if len(p.lists) > 0 {
 		if _, local := value.SplitName(name); slices.Contains(p.lists, name) || slices.Contains(p.lists, local) {
 			flags |= value.Listed
@@ -170,7 +168,7 @@ func (p *Parser) content(i int, name string, want *path.Node, whole bool, node *
 		if stop == i+1 || stop == len(text) {
 			return "", 0, p.fail(stop, "expected a name after <")
 		}
-		if p.ahead != nil && p.ahead.stopsAt(i, text[i+1:stop]) {
+		if p.ahead != nil && p.ahead.stopsAt(i, p.depth, text[i+1:stop]) {
 			break
 		}
 		children = true

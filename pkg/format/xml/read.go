@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/format"
 	"github.com/evmap/evmap/pkg/path"
 	"github.com/evmap/evmap/pkg/value"
@@ -14,14 +15,15 @@ import (
 
 type reader struct {
 	format.Demand
-	infer       bool
-	lists       []string
-	byNamespace bool // a step of Each is
+	infer         value.Flags
+	lists         []string
+	encodingGiven bool
+	byNamespace   bool // a step of Each is
 }
 
 func newReader(demand format.Demand, options format.Options) (format.Reader, error) {
 	byNamespace := slices.ContainsFunc(demand.Each, func(step path.Step) bool { return step.Match == path.ByNamespace })
-	return &reader{demand, options.Switch("infer", false), options.Names("lists"), byNamespace}, nil
+	return &reader{demand, options.Infer(), options.Names("lists"), options.Has("encoding"), byNamespace}, nil
 }
 
 func (r *reader) NewScanner(arena *value.Arena) format.Scanner {
@@ -92,11 +94,16 @@ func (s *scanner) step(event *format.Event) error {
 			return s.closeLevel(i, end, event)
 		}
 	case c == '<' && next != '!' && next != '?':
+		if inside && (s.top().watches[0].active || s.top().watches[1].active) {
+			return s.watchedChild(i, event)
+		}
 		return s.child(i, event)
 	case inside:
 		_, end = p.run(i, false)
 	case c == '<':
-		end = p.prolog(i)
+		if end = p.prolog(i); end != failed && s.changesEncoding(s.text[i:end]) {
+			return format.Fail(i, "this document is in another encoding than the first; give each as an input of its own")
+		}
 	case strings.HasPrefix(s.text[i:], byteOrderMark):
 		end = i + len(byteOrderMark)
 	case strings.HasPrefix(byteOrderMark, s.text[i:]):
@@ -109,6 +116,19 @@ func (s *scanner) step(event *format.Event) error {
 	}
 	s.pos = end
 	return errAgain
+}
+
+// changesEncoding reports whether markup is a declaration that the input's first has overruled.
+func (s *scanner) changesEncoding(markup string) bool {
+	if s.encodingGiven || !strings.HasPrefix(markup, "<?xml ") {
+		return false
+	}
+	declared := fileio.DeclaredEncoding(markup)
+	if s.encoding == "" {
+		s.encoding = strings.Clone(declared)
+	}
+	// Under UTF-8, the bytes of another encoding are rejected where they stand.
+	return declared != s.encoding && !strings.HasPrefix(s.encoding, "utf")
 }
 
 func (s *scanner) top() *level { return &s.levels[len(s.levels)-1] }

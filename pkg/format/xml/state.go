@@ -10,10 +10,11 @@ import (
 
 // state is where in the input's structure a block begins.
 type state struct {
-	levels  []level
-	root    value.Value // the wanted fields of the open document
-	reached bool        // the open document has all but the last name of Each
-	found   bool        // and that too
+	encoding string // of the first declaration
+	levels   []level
+	root     value.Value // the wanted fields of the open document
+	reached  bool        // the open document has all but the last name of Each
+	found    bool        // and that too
 
 	// What Cut goes by. These are no part of the position.
 	eventTag, rootTag string
@@ -21,7 +22,7 @@ type state struct {
 
 func (s *state) Equal(other format.State) bool {
 	o, ok := other.(*state)
-	return ok && s.root == o.root && s.reached == o.reached && s.found == o.found && slices.EqualFunc(s.levels, o.levels, sameLevel)
+	return ok && s.encoding == o.encoding && s.root == o.root && s.reached == o.reached && s.found == o.found && slices.EqualFunc(s.levels, o.levels, sameLevel)
 }
 
 func sameLevel(a, b level) bool {

@@ -13,6 +13,7 @@ type level struct {
 	batch    bool          // every child is an event
 	found    bool          // a child was an event
 	prefixed answer        // whether a bare name matches children that have a prefix
+	watches  [2]watch      // for $root and for $parent
 	peeked   bool          // element has more than its attributes
 	detached bool          // borrows nothing from the block
 }
@@ -101,13 +102,13 @@ func (s *scanner) skip(i int, event *format.Event) error {
 func (s *scanner) open(i int, l level, event *format.Event) (err error) {
 	var root value.Value
 	if len(s.levels) == 0 && s.Root != nil && l.progress != 0 {
-		if root, err = s.peek(i, s.rootPaths(s.text[i+1:nameEnd(s.text, i+1)])); err != nil {
+		if root, err = s.peek(i, s.rootPaths(s.text[i+1:nameEnd(s.text, i+1)]), &l.watches[0]); err != nil {
 			return err
 		}
 		root = s.scopes.Document(root)
 	}
 	if s.Parent != nil && s.Each.Holds(l.progress) {
-		if l.element, err = s.peek(i, s.Parent); err != nil {
+		if l.element, err = s.peek(i, s.Parent, &l.watches[1]); err != nil {
 			return err
 		}
 		l.peeked = true

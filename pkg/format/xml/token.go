@@ -24,7 +24,7 @@ type tokenizer struct {
 	text  string
 	marks bytescan.Bitmap // markup characters and control characters
 	arena *value.Arena
-	infer bool
+	infer value.Flags
 
 	entity  string // the first entity met that is not built in
 	faultAt int    // the last byte that had to be seen, or len(text) if the text ended too soon
@@ -234,8 +234,8 @@ func (t *tokenizer) attributes(i int) (end int, empty bool) {
 		if !plain {
 			attr = value.NewString(t.arena.Keep(t.decode(t.arena.Buffer(), i+1, stop, inAttribute)))
 		}
-		if t.infer {
-			attr = value.Infer(attr.Raw())
+		if t.infer != 0 {
+			attr = value.Infer(attr.Raw(), t.infer)
 		}
 		t.arena.Push(text[start:nameStop], attr)
 		i = stop + 1

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/format"
 	"github.com/evmap/evmap/pkg/mapping"
 	"github.com/evmap/evmap/pkg/value"
@@ -72,11 +73,26 @@ func newWriter(layout format.Layout, options format.Options) (format.Writer, err
 		faults.Add(source.Pos, err)
 		w.templates = append(w.templates, t)
 	}
-	encoding := strings.ToUpper(options.Text("encoding", "UTF-8"))
-	if (options.Switch("declaration", false) || encoding != "UTF-8" && encoding != "UTF8") && !strings.HasPrefix(w.envelope.Head, "<?xml ") {
-		w.envelope.Head = `<?xml version="1.0" encoding="` + encoding + `"?>` + w.newline + w.envelope.Head
-	}
+	faults.Add(mapping.Pos{}, w.declare(layout, options))
 	return w, faults.Err()
+}
+
+// declare adds an XML declaration where one is due, and checks one that the mapping spells out.
+func (w *writer) declare(layout format.Layout, options format.Options) error {
+	encoding := strings.Replace(options.Choice("encoding", "utf-8"), "utf8", "utf-8", 1)
+	first, _ := options.Get("before")
+	if first.Value == "" && len(layout.Templates) > 0 {
+		first = mapping.Setting{Value: layout.Templates[0].Literals[0], Pos: layout.Templates[0].Pos}
+	}
+	switch declared := fileio.DeclaredEncoding(first.Value); {
+	case !strings.HasPrefix(first.Value, "<?xml "):
+		if options.Switch("declaration", false) || encoding != "utf-8" {
+			w.envelope.Head = `<?xml version="1.0" encoding="` + strings.ToUpper(encoding) + `"?>` + w.newline + w.envelope.Head
+		}
+	case declared != encoding:
+		return mapping.Errorf(first.Pos, "the declaration says %s, but the output is in %s; set the output's encoding to match", declared, encoding)
+	}
+	return nil
 }
 
 // openElements returns how many elements the before option leaves open, after
@@ -156,6 +172,7 @@ func compileField(name string, shape *format.Shape, prefixes []string, holes *in
 func (w *writer) Open(out io.Writer) format.Sink { return w.envelope.Open(out) }
 
 func (w *writer) NewEncoder(arena *value.Arena) format.Encoder {
+	arena.CarryPrefixes = w.event != nil
 	if w.event == nil {
 		return &templateEncoder{w.templates, arena}
 	}
