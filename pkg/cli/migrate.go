@@ -16,7 +16,10 @@ func newMigrateCommand(streams Streams) *cobra.Command {
 		Use:   "migrate MAPPING...",
 		Short: "Print mappings of any dialect as one YAML file",
 		Long: "Print a mapping of any dialect as a YAML file that gives the same bytes. Stream definitions,\n" +
-			"registry templates and tables are written into it. Several mappings are a chain, as with -m.",
+			"registry templates and tables are written into it. Several mappings are a chain, as with -m.\n\n" +
+			"It refuses what one file cannot say: a registry path with placeholders, and a chain in which two\n" +
+			"mappings share the name of a table or an id or bind one prefix differently, the first sets decimal\n" +
+			"or thousands, a later one uses $root or $index, or an earlier one has a template that is not JSON.",
 		Example: "evmap migrate receiver.xml publisher.xml > orders.yaml",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, names []string) error {

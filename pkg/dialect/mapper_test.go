@@ -31,7 +31,7 @@ func mapperExamples() []example {
 		{
 			name:    "casts",
 			mapping: mapper(`{"s":{"value":"{{ v }}","castTo":"string"},"n":{"value":"{{ v }}","castTo":"number"}}`),
-			input:   `{"v":"1.5"} {"v":true} {"v":null}`, want: lines(`{"s":"1.5","n":1.5}`, `{"s":"true","n":1}`), said: []string{"required"},
+			input:   `{"v":"1.5"} {"v":true} {"v":null}`, want: lines(`{"s":"1.5","n":1.5}`, `{"s":"true","n":1}`), said: []string{"n: null or empty text is not a number"},
 		},
 		{name: "an expression is no path", mapping: mapper(`{"a":"{{ s || 'u' }}"}`), input: event, want: `{"a":null}`, said: []string{"no GJSON path"}},
 		{
@@ -54,6 +54,7 @@ func mapperExamples() []example {
 		{`data.s + 'y' in ['<x>y']`, true}, {`has(data.none) || size(data.l) < 2`, false},
 		{`data['a.b'] == 1 ? data.l[0].k.endsWith('a') : false`, true}, {`data.s.matches(r'^<\w>$')`, true},
 		{`data.l.exists(i, i.k == 'b' && i.q > data.n)`, true}, {`data.l.all(i, i.q * 2 - 1 >= 2u)`, false},
+		{`data.s == 1 || 1 != data.s`, true}, {`data.s == 1`, false},
 		{`'z' in data.o && eventType == ''`, true}, {`"it\'s" != 'it\u0027s'`, false},
 	} {
 		e := example{name: cel.text, mapping: filter(cel.text), input: event}

@@ -12,7 +12,7 @@ func siddhiMapperExamples() []example {
 	return []example{
 		{
 			name: "json source", mapping: source(`type='json'`),
-			input: lines(`{"event":{"sku":"A<1","qty":"2","more":1}}`, `[`+withNull+`]`, `{"sku":"b"}`), want: lines(event, withNull), said: []string{"qty is missing"},
+			input: lines(`{"event":{"sku":"A<1","qty":"2","more":1}}`, `[`+withNull+`]`, `{"sku":"b"}`), want: lines(event, withNull), said: []string{"qty: the value is missing"},
 		},
 		{
 			name: "json source by position", mapping: source(`type="JSON", fail.on.missing.attribute='FALSE', enclosing.element='a.rows', @attributes('$.p.id', 'q[0]')`),
@@ -21,7 +21,7 @@ func siddhiMapperExamples() []example {
 		{name: "enclosing.element needs attributes", mapping: source(`type='json', enclosing.element='$.a'`), input: event, want: event, said: []string{"ignored"}},
 		{
 			name: "xml source", mapping: source(`type='xml'`),
-			input: `<events><event><qty>2</qty><sku>A&lt;1</sku></event><event><sku/></event></events><other><event/></other>`, want: event, said: []string{"qty is missing", "has no events"},
+			input: `<events><event><qty>2</qty><sku>A&lt;1</sku></event><event><sku/></event></events><other><event/></other>`, want: event, said: []string{"qty: the value is missing", "has no events"},
 		},
 		{
 			name:    "xml source with the match as the event",
@@ -39,7 +39,18 @@ func siddhiMapperExamples() []example {
 			name: "text source with groups", mapping: source(`type='text', regex.A='(\S+) x(\d+)', @attributes(sku='A', qty='A[2]')`),
 			input: "A<1 x2\nnothing\n", want: event, said: []string{"a match for regex.A is missing"},
 		},
-		{name: "keyvalue source", mapping: source(`type='keyvalue'`), input: "sku:'A<1' qty:2\nsku:null qty:1\nsku:'b' qty:1.5", want: event, said: []string{"sku is missing", "not an int32"}},
+		{name: "keyvalue source", mapping: source(`type='keyvalue'`), input: "sku:'A<1' qty:2\nsku:null qty:1\nsku:'b' qty:1.5", want: event, said: []string{"sku: the value is missing", "not an int32"}},
+		{name: "keyvalue source with a blank", mapping: source(`type='keyvalue'`), input: "sku:New York qty:1", said: []string{`"York" is no key-value pair`}},
+		{
+			name: "text source without escapes", mapping: source(`type='text'`),
+			input: lines(`sku:"C:\new\",`, `qty:1`, `qty:2,`, `sku:"say "hi", x:"y""`, `sku:"a",qty:3`, `sku:'it\'s\n\"',`, `qty:4`, `sku:"a",`, `qty:1,000`),
+			want:  lines(`{"sku":"C:\\new\\","qty":1}`, `{"sku":"say \"hi\", x:\"y\"","qty":2}`, `{"sku":"a","qty":3}`, `{"sku":"it's\n\"","qty":4}`),
+			said:  []string{`"000" is no key-value pair`},
+		},
+		{
+			name: "text sink without escapes", mapping: sink(`type='text'`), input: lines(`{"sku":"C:\\new\\","qty":1}`, `{"sku":"it's\n\"","qty":4}`, `{"sku":null,"qty":5}`),
+			want: lines(`sku:"C:\new\",`, `qty:1`, `sku:'it\'s\n\"',`, `qty:4`, `sku:null,`, `qty:5`),
+		},
 		{name: "passThrough", mapping: `@source(type='inMemory') @sink(type='log', prefix='${UNSET}')` + stock, input: "qty,sku\n2,A<1\n", want: event},
 
 		{name: "json sink", mapping: sink(`type='json', enclosing.element='$.a.b'`), input: withNull, want: `{"a":{"b":{"event":` + withNull + `}}}`},
@@ -53,7 +64,7 @@ func siddhiMapperExamples() []example {
 		{name: "xml sink with a payload", mapping: sink(`type='xml', enclosing.element='<all>', @payload("<i q='{{qty}}'>{{sku}}</i>")`), input: event, want: `<all><i q='2'>A&lt;1</i></all>`},
 		{name: "csv sink", mapping: sink(`type='csv'`), input: withNull, want: `"a ""b""",null`},
 		{name: "csv sink with positions", mapping: sink(`type='csv', header='true', @payload(sku='1', qty='0')`), input: event, want: "qty,sku\n2,A<1"},
-		{name: "text sink", mapping: sink(`type='text', event.grouping.enabled='true', delimiter='--'`), input: lines(event, withNull), want: "sku:\"A<1\",\nqty:2\n--\nsku:\"a \\\"b\\\"\",\nqty:null"},
+		{name: "text sink", mapping: sink(`type='text', event.grouping.enabled='true', delimiter='--'`), input: lines(event, withNull), want: "sku:\"A<1\",\nqty:2\n--\nsku:\"a \"b\"\",\nqty:null"},
 		{name: "text sink with a payload", mapping: sink(`type='text', @payload('{ {{sku}} x {{qty}} }')`), input: withNull, want: `{ a "b" x null }`},
 		{name: "mustache", mapping: sink(`type='text', mustache.enabled='true', @payload('{{sku}} {{{sku}}}')`), input: event, want: `A&lt;1 A<1`},
 		{
@@ -124,6 +135,8 @@ func siddhiRefusals() []refusal {
 		{query(` select qyt`), `did you mean "qty"`},
 		{query(` select qty + 1`), "needs a name"},
 		{query(` select sku + 'a' as s`), "takes numbers"},
+		{stock + `INSERT INTO Out SELECT sku FROM Stock WHERE qty = 1;`, "written =="},
+		{query(`[qty = 1]`), "written =="},
 		{query(`[qty]`), "must be a bool"},
 		{query(`[sku == 1]`), "cannot compare"},
 		{query(`[sku == '${EVMAP_UNSET}']`), "EVMAP_UNSET is not set"},

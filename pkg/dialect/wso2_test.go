@@ -1,8 +1,14 @@
 package dialect_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/evmap/evmap/pkg/dialect"
+	"github.com/evmap/evmap/pkg/mapping"
+	"github.com/evmap/evmap/pkg/path"
+	"github.com/evmap/evmap/pkg/plan"
 )
 
 func receiver(attributes string, children ...string) string {
@@ -17,6 +23,15 @@ func publisher(attributes string, children ...string) string {
 
 func property(from, to string) string {
 	return `<property><from ` + from + `/><to ` + to + `/></property>`
+}
+
+// stringsAt returns a property for each XPath, with the names a, b and so on.
+func stringsAt(queries ...string) []string {
+	var properties []string
+	for i, query := range queries {
+		properties = append(properties, property(`xpath="`+query+`"`, `name="`+string(rune('a'+i))+`" type="string"`))
+	}
+	return properties
 }
 
 const tankStream = `{"name":"tank","metaData":[{"name":"id","type":"INT"}],"payloadData":[{"name":"note","type":"STRING"},{"name":"level","type":"DOUBLE"}]}`
@@ -61,6 +76,34 @@ func receiverExamples() []example {
 			input: `<msg xmlns="urn:m"><items of="b"><i/><i><v>2</v></i></items><head n="9"><from>a</from></head></msg>`,
 			want:  lines(`{"from":"a","n":9,"of":"b","v":null}`, `{"from":"a","n":9,"of":"b","v":"2"}`),
 		},
+		{
+			name:    "xml: the root's other children are events",
+			mapping: receiver(`type="xml" parentXpath="/p"`, stringsAt("/e/i", "/p/e/i")...),
+			input:   `<p><e><i>1</i></e><e/></p>`, want: lines(`{"a":null,"b":"1"}`, `{"a":null,"b":null}`), said: []string{"matches nothing"},
+		},
+		{
+			name:    "xml: containers under different names lend nothing",
+			mapping: receiver(`type="xml" parentXpath="//items"`, stringsAt("@id", "//e/s", "//name", "../preceding-sibling::day[1]")...),
+			input:   `<r><x><name>X</name><day>1</day><items><e id="1"><s>a</s></e></items><day>2</day><items><e id="2"/></items></x><y><items><e id="3"/></items><name>Y</name></y></r>`,
+			want:    lines(`{"a":"1","b":"a","c":"X","d":"1"}`, `{"a":"2","b":null,"c":"X","d":"2"}`, `{"a":"3","b":null,"c":"Y","d":null}`),
+		},
+		{
+			name:    "xml: a document without the container is rejected",
+			mapping: receiver(`type="xml" parentXpath="/r/g/items"`, stringsAt("s", "/r/g/name")...),
+			input:   `<other/><r><g><items/></g></r>`, said: []string{"the document has no r.g.items"},
+		},
+		{
+			name:    "xml: markup declares what it inherits",
+			mapping: receiver(`type="xml" parentXpath="/*"`, stringsAt("*[1]", "*[2]")...),
+			input:   `<p xmlns="d" xmlns:q="v&amp;" xmlns:z="z"><e><n><q:b/></n><q:n z:k="1" xmlns:q="w"><q:b/></q:n></e></p>`,
+			want:    `{"a":"<n xmlns=\"d\" xmlns:q=\"v&amp;\"><q:b/></n>","b":"<q:n xmlns:z=\"z\" z:k=\"1\" xmlns:q=\"w\"><q:b/></q:n>"}`,
+		},
+		{
+			name: "default text loses no part of a value", mapping: receiver(`type="text" customMapping="disable"`), files: tank(),
+			input: lines("meta_id:1,note:a, b,level:2", "meta_id:1,note:null,level:2,note:arbitrary"),
+			want:  `{"meta_id":1,"note":"null","level":2.0}`, said: []string{`"b" is no key-value pair`},
+		},
+		{name: "nor does a map", mapping: receiver(`type="map" customMapping="disable"`), input: "note=New York", said: []string{`"York" is no key-value pair`}},
 		{
 			name:    "xml: a root container lends nothing",
 			mapping: receiver(`type="xml" parentXpath="//b"`, property(`xpath="@id"`, `name="id" type="int"`), property(`xpath="//o/q"`, `name="q" type="string"`)),
@@ -119,9 +162,9 @@ func receiverExamples() []example {
 		},
 		{
 			name: "default text goes by name", mapping: receiver(`type="text" customMapping="disable"`), files: tank(),
-			input: "level:2,\nnote:12:30 sharp,\nmeta_id:1\nmeta_id:2,level:1\n", want: `{"meta_id":1,"note":"12:30 sharp","level":2.0}`, said: []string{"note is missing"},
+			input: "level:2,\nnote:12:30 sharp,\nmeta_id:1\nmeta_id:2,level:1\n", want: `{"meta_id":1,"note":"12:30 sharp","level":2.0}`, said: []string{"note: the value is missing"},
 		},
-		{name: "default map", mapping: receiver(`type="map" customMapping="disable"`), files: tank(), input: "note=a level=2 meta_id=1 x=1\nnote=b", want: flat, said: []string{"meta_id is missing"}},
+		{name: "default map", mapping: receiver(`type="map" customMapping="disable"`), files: tank(), input: "note=a level=2 meta_id=1 x=1\nnote=b", want: flat, said: []string{"meta_id: the value is missing"}},
 		{name: "default wso2event", mapping: receiver(`type="wso2event" customMapping="disable"`), files: tank(), input: "1,a,2\n", want: flat},
 		{
 			name: "a definition is its default builder", mapping: tankStream,
@@ -171,6 +214,23 @@ func publisherExamples() []example {
 			name: "an attribute of the stream may be absent", mapping: publisher(`type="json"`, `<inline>[{{note}},{{level}}]</inline>`),
 			files: map[string]string{"../eventstreams/any.json": tankStream},
 			input: `<e><payloadData><level>1</level></payloadData></e>`, want: `[null,1.0]`, said: []string{`"note" matches nothing`},
+		},
+		{
+			name: "an array has the length of its section", mapping: publisher(`type="json"`, `<inline>[{{note}},{{level}}]</inline>`), files: tank(),
+			input: lines(`{"payloadData":["a",1,"more"]}`, `{"event":{"payloadData":["a"]}}`, `{"correlationData":[],"payloadData":["a",1]}`),
+			want:  `["a",1.0]`, said: []string{"payloadData must be 2", "payloadData must be 2"},
+		},
+		{
+			name: "a missing name is named once", mapping: publisher(`type="text"`, `<inline>{{i}}</inline>`),
+			input: lines(`{"i":1}`, `{}`), want: "1", said: []string{"i: the value is missing"},
+		},
+		{
+			name: "arbitrary data follows in text", mapping: publisher(`type="text" customMapping="disable"`),
+			input: `{"a":1,"b":2,"arbitraryDataMap":{"b":3}}`, want: "a:1,\nb:2,\nb:3",
+		},
+		{
+			name: "arbitrary data replaces no attribute in a map", mapping: publisher(`type="map" customMapping="disable"`),
+			input: `{"a":1,"b":2,"arbitraryDataMap":{"a":3,"c":4}}`, want: "a=1 b=2 c=4",
 		},
 		{
 			name: "a registry template", mapping: publisher(`type="json"`, `<registry>gov:/t/tank</registry>`),
@@ -242,6 +302,43 @@ func wso2Refusals() []refusal {
 func TestWSO2Receivers(t *testing.T)  { runExamples(t, receiverExamples()) }
 func TestWSO2Publishers(t *testing.T) { runExamples(t, publisherExamples()) }
 func TestWSO2Refusals(t *testing.T)   { runRefusals(t, wso2Refusals()) }
+
+func TestEachContainerHasItsOwnHeader(t *testing.T) {
+	const input = `<r><g id="A"><name>A</name><items><e><s>a</s></e></items></g><g id="B"><items><e><s>b</s></e></items><name>B</name></g></r>`
+	want := lines(`{"a":"a","b":"A"}`, `{"a":"b","b":"B"}`)
+	var examples []example
+	for _, header := range []string{"/r/g/name", "//g/name", "//name", "/r/g/@id", "//g/@id", "../../name", "../../@id", "ancestor::g/name", "string(/r/g/name)", "/r/g[name]/items/e/../../@id"} {
+		for _, container := range []string{"/r/g/items", "//items", "/r/g/items[e]", "(//items)"} {
+			siddhi := `@source(@map(type='xml', enclosing.element='%s', enclosing.element.as.event='%t', @attributes('s', '` + header + `'))) define stream S (a string, b string)`
+			for _, text := range []string{
+				receiver(`type="xml" parentXpath="`+container+`"`, stringsAt("s", header)...),
+				fmt.Sprintf(siddhi, container, false),
+				fmt.Sprintf(siddhi, container+"/e", true),
+			} {
+				examples = append(examples, example{name: container + " " + header, mapping: text, input: input, want: want})
+			}
+		}
+	}
+	runExamples(t, examples)
+}
+
+func TestContainedEventsStream(t *testing.T) {
+	for container, queries := range map[string][]string{
+		"/r":         {"s", "//t", "/r/e/u", "/r/@id"},
+		"//items":    {"//e/s", "//e/t", "count(//e/u)"},
+		"//g/items":  {"//s", "//t"},
+		"/r/g/items": {"s", "/r/g/items/e/t", "/r/g/@id", "../@id", "/r/head/from", "s/following-sibling::t", "u[1]/v"},
+	} {
+		m, _, err := compile(receiver(`type="xml" parentXpath="`+container+`"`, stringsAt(queries...)...), t.TempDir(), dialect.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		p, err := plan.New([]*mapping.Mapping{m}, plan.Input{Streams: func(path.Pattern) bool { return true }})
+		if err != nil || p.Demand.Each == nil {
+			t.Errorf("%s with %q does not stream: %v", container, queries, err)
+		}
+	}
+}
 
 func FuzzWSO2(f *testing.F) {
 	fuzz(f, append(receiverExamples(), publisherExamples()...), wso2Refusals())

@@ -27,7 +27,36 @@ func buildXPath(c *call) Expr {
 	if err != nil {
 		return c.fault(index, err)
 	}
-	f, context := c.Frame, c.path(c.subject(nil), single)
+	return c.onElement(c.subject(nil), func(element value.Value) value.Value { return search(c.Frame.topOf(element), element) })
+}
+
+func xpathAroundFunction() Function {
+	return Function{
+		Name: "xpathAround", Params: "path, up?",
+		Help: "As xpath, but it also sees headers: what stands beside the event and its ancestors, except elements of the same name and those that hold another event. " +
+			"With up, all that is in the ancestor that many levels up counts as events. Documents are then read whole.",
+		Examples: examplesOn(`<order id="7"><line>a</line></order>`, `xpathAround('line/../@id')`, `"7"`),
+		build: func(c *call) Expr {
+			query, _ := c.literal(0, "the path")
+			search, err := c.xpathSearch(query, false)
+			if err != nil {
+				return c.fault(0, err)
+			}
+			c.Needs.Ancestors = true
+			up, event := c.count(1, 0), c.subject(nil)
+			event.args = nil
+			var around surroundings
+			return c.onElement(event, func(element value.Value) value.Value {
+				levels, _ := up()
+				return search(around.documentOf(c.Frame, element, levels), element)
+			})
+		},
+	}
+}
+
+// onElement builds a function that searches from the XML element that subject gives.
+func (c *call) onElement(subject *node, search func(element value.Value) value.Value) Expr {
+	f, context := c.Frame, c.path(subject, single)
 	if c.FromReader {
 		c.Needs.Event = true // the path can lead out of an item of $each
 	}
@@ -39,7 +68,7 @@ func buildXPath(c *call) Expr {
 			}
 			return f.misfit(element, "is not XML, which xpath needs")
 		}
-		return search(f.topOf(element), element)
+		return search(element)
 	}})
 }
 
@@ -59,14 +88,26 @@ func (f *Frame) topOf(element value.Value) value.Value {
 // top. With all, nodes come back as a list, and otherwise as the first.
 func (c *Compiler) xpathSearch(query string, all bool) (func(top, context value.Value) value.Value, error) {
 	plain, isPlain := c.plainXPath(query)
-	if !isPlain || all {
-		return c.libraryXPath(query, all)
-	}
-	return func(top, context value.Value) value.Value {
+	start := func(top, context value.Value) value.Value {
 		if plain.absolute {
-			context = c.xmlTree.documentOf(c.Frame, top)
+			return c.xmlTree.documentOf(c.Frame, top)
 		}
-		return plain.find(context, path.Start)
+		return context
+	}
+	if isPlain && !all {
+		return func(top, context value.Value) value.Value { return plain.find(start(top, context), path.Start) }, nil
+	}
+	search, err := c.libraryXPath(query, all)
+	if err != nil || !isPlain || !c.inEach || plain.attribute != nil || len(plain.pattern) < 2 {
+		return search, err
+	}
+	// As where events stream, a document may lack only the last name of each.
+	holder := plainPath{pattern: plain.pattern[:len(plain.pattern)-1]}
+	return func(top, context value.Value) value.Value {
+		if from := start(top, context); holder.find(from, path.Start).Kind() == value.Missing {
+			return c.Frame.failf("%s", plain.pattern.Explain(c.Frame.Arena, from))
+		}
+		return search(top, context)
 	}, nil
 }
 

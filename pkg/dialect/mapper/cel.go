@@ -121,6 +121,9 @@ func (c *cel) binary(level int) term {
 			left = translate.Apply(translate.String, "concat", left, right)
 		case strings.Contains("+-*/%", operator):
 			left = translate.Binary(translate.Double, left, operator, right)
+		case (operator == "==" || operator == "!=") && (value.IsNumber(left.Text) && right.Type == translate.Any || value.IsNumber(right.Text) && left.Type == translate.Any):
+			// What is no number just differs from one.
+			left = translate.Apply(translate.Bool, "try", translate.Binary(translate.Bool, left, operator, right), term{Text: strconv.FormatBool(operator == "!=")})
 		default:
 			left = translate.Binary(translate.Bool, left, strings.NewReplacer("||", "or", "&&", "and").Replace(operator), right)
 		}

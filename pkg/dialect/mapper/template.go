@@ -133,7 +133,7 @@ func (l *loader) cast(v value.Value, name string) *mapping.Node {
 	case "string":
 		return mapping.Placeholder(x+" | string", node.Pos)
 	case "number":
-		return mapping.Placeholder("type("+x+") == 'bool' ? (bool("+x+") ? 1 : 0) : number(required("+x+"))", node.Pos)
+		return mapping.Placeholder("type("+x+") == 'bool' ? (bool("+x+") ? 1 : 0) : number(default("+x+", fail('null or empty text is not a number')))", node.Pos)
 	default:
 		l.faults.Addf(l.pos(target), `castTo is "string" or "number", not %s`, value.Quote(l.arena.Text(target)))
 	}

@@ -157,6 +157,9 @@ func (p *parser) expression(level int) *node {
 		operator := p.next()
 		n = &node{kind: operatorNode, token: operator, args: []*node{n, p.expression(level + 1)}}
 	}
+	if p.is("=") {
+		p.failAt(p.pos, "a comparison is written ==, not =")
+	}
 	return n
 }
 

@@ -229,9 +229,24 @@ func (s sink) toText() {
 			pairs = append(pairs, a.name+":{{"+a.name+"}}")
 		}
 		s.render(strings.Join(pairs, ",\n"), s.pos, func(name string, _ mapping.Pos) string {
-			return translate.Call("toJSON", expr.Key(name)) + " | coalesce('null')"
+			return quoted(expr.Key(name), s.fields[indexOf(s.fields, name)].kind) + " | coalesce('null')"
 		})
 	}
+}
+
+// quoted returns x as the default text format writes it. Double quotes hold a string
+// as it stands, so one with a line break goes into single quotes, which have escapes.
+func quoted(x string, kind translate.Type) string {
+	asJSON := translate.Call("toJSON", x)
+	if kind != translate.String {
+		return asJSON
+	}
+	between := func(quote, text string) string {
+		return translate.Call("concat", expr.Literal(quote), text, expr.Literal(quote))
+	}
+	escaped := translate.Call("replace", asJSON+` | replaceRe('^"|"$', '')`, expr.Literal("'"), expr.Literal(`\'`))
+	hasBreak := translate.Call("matches", x, expr.Literal(`[\r\n]`))
+	return "(" + x + " == null ? null : " + hasBreak + " ? " + between("'", escaped) + " : " + between(`"`, x) + ")"
 }
 
 // mustache reads a tag of a Mustache template, which escapes HTML unless it begins with &.

@@ -38,6 +38,9 @@ func (b *builder) source(s *stream) {
 		b.fromCSV(m, readings)
 	case "text":
 		b.fromText(m, readings)
+	case "keyvalue":
+		b.m.Input = translate.Settings(m.pos, "bare-keys", "false")
+		fallthrough
 	default:
 		byKey(readings)
 	}
@@ -221,7 +224,7 @@ func (b *builder) position(text string, count int, pos mapping.Pos) int {
 func (b *builder) fromText(m *mapper, readings []*reading) {
 	b.crlf(m) // the reader takes both
 	if m.attributes == nil {
-		b.m.Input = append(translate.Settings(m.pos, "format", "kv", "assign", ":", "delimiter", ","), b.separator(m)...)
+		b.m.Input = append(translate.Settings(m.pos, "format", "kv", "assign", ":", "delimiter", ",", "bare-keys", "false", "escapes", "false", "repeated", "first"), b.separator(m)...)
 		byKey(readings)
 		return
 	}

@@ -21,7 +21,7 @@ func Template(text string, pos mapping.Pos, read func(name string, pos mapping.P
 			template.Parts = append(template.Parts, mapping.Part{Literal: text[literal:i]})
 		}
 		at := pos.Within(text, i)
-		template.Parts = append(template.Parts, mapping.Part{Expr: &mapping.Expr{Text: read(name, at), Pos: at}, Name: name})
+		template.Parts = append(template.Parts, mapping.Part{Expr: &mapping.Expr{Text: namedOnce(name, read(name, at)), Pos: at}, Name: name})
 		literal, i = i+length, i+length-1
 	}
 	if literal < len(text) {

@@ -88,9 +88,14 @@ func Call(function string, args ...string) string {
 // Missing returns the expression that rejects an event for the lack of what.
 func Missing(what string) string { return Call("fail", expr.Literal(what+" is missing")) }
 
+// namedOnce takes a field's name out of its own message, which begins with that name anyway.
+func namedOnce(name, expression string) string {
+	return strings.ReplaceAll(expression, Missing(name), Missing("the value"))
+}
+
 // Field returns a field whose value is that of an expression.
 func Field(key, expression string, pos mapping.Pos) mapping.Field {
-	return mapping.Field{Key: key, Value: mapping.Placeholder(expression, pos), Pos: pos}
+	return mapping.Field{Key: key, Value: mapping.Placeholder(namedOnce(key, expression), pos), Pos: pos}
 }
 
 // Constant returns a field whose value is fixed text.

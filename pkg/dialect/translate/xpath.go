@@ -66,41 +66,6 @@ func passThrough(element location, paths []location, queries []string) (location
 	return element, rests
 }
 
-// Contained makes an event of each child of a container, or of the container
-// itself. A query may also read what stands outside all events.
-func Contained(container string, children bool, queries []string) XMLEvents {
-	outer := parseLocation(container)
-	events := XMLEvents{Each: XPath(container)}
-	switch {
-	case children && outer == nil:
-		events.Each = XPath("(" + container + ")/*")
-	case children:
-		events.Each = XPath(strings.TrimSpace(container) + "/*")
-	}
-	paths := make([]location, len(queries))
-	for i, query := range queries {
-		if isAbsolute(query) {
-			paths[i] = parseLocation(query)
-		}
-	}
-	avoids := func(path location) bool {
-		return path.names() != nil && outer != nil && !path.enters(outer[len(outer)-1])
-	}
-	isHeader := func(path location) bool { return avoids(path) && !path[0].deep }
-	for i, path := range paths {
-		field, fromRoot := XPath(queries[i]), "$root."+expr.Path(path.names()...)
-		elsewhere := func(other location) bool { return !isHeader(other) && !other.enters(path[0]) }
-		if isHeader(path) {
-			field = fromRoot
-		} else if avoids(path) && len(path) > 1 && slices.ContainsFunc(paths, elsewhere) {
-			// Not all paths go this way, so it may lead to a header. A container that is the root has none.
-			field = Call("either", field, XPath("count(ancestor::*) > 1")+" ? "+Call("try", fromRoot)+" : null")
-		}
-		events.Fields = append(events.Fields, field)
-	}
-	return events
-}
-
 // location is an XPath that is only a row of steps.
 type location []xpathStep
 
@@ -110,6 +75,13 @@ type xpathStep struct {
 }
 
 func isAbsolute(query string) bool { return strings.HasPrefix(strings.TrimSpace(query), "/") }
+
+func absoluteLocation(query string) location {
+	if !isAbsolute(query) {
+		return nil
+	}
+	return parseLocation(query)
+}
 
 // parseLocation returns nil for any other kind of XPath.
 func parseLocation(query string) location {
@@ -157,7 +129,7 @@ func (l location) relative() string {
 // covers reports whether l finds all that other does, as //b does for /a/b.
 func (l location) covers(other location) bool {
 	extra := len(other) - len(l)
-	return slices.Equal(l, other) || extra >= 0 && l[0].deep && l[0].test == other[extra].test && slices.Equal(l[1:], other[extra+1:])
+	return slices.Equal(l, other) || extra >= 0 && len(l) > 0 && l[0].deep && l[0].test == other[extra].test && slices.Equal(l[1:], other[extra+1:])
 }
 
 // enters reports whether the path may lead into the element that step finds.
@@ -196,3 +168,7 @@ func (s xpathStep) name() string {
 
 // leaves reports whether the step may go anywhere but down.
 func (s xpathStep) leaves() bool { return s.test == ".." || strings.Contains(s.test, "::") }
+
+func (s xpathStep) asksAboutChildren() bool {
+	return strings.Count(s.test, "[") > strings.Count(s.test, "[@")
+}

@@ -2,8 +2,8 @@ package wso2
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/dialect/translate"
@@ -90,12 +90,25 @@ func find(a attribute, s *stream) (string, translate.Type) {
 	if at < 0 {
 		return either(append(places, translate.Missing(flat))...), translate.Any
 	}
-	index := at - slices.IndexFunc(s.attributes, func(b attribute) bool { return b.section == a.section })
-	for _, array := range wrapped(a.section.key()) {
-		// Unlike [0], this does not take a lone XML element for a list of one.
-		places = append(places, translate.Call("gjson", expr.Literal(array+"."+strconv.Itoa(index))))
+	return either(append(places, inArray(at, s))...), s.attributes[at].kind
+}
+
+// inArray returns the expression for a stream's attribute in a section that is an
+// array. In one of another length, no value can be trusted to be in its place.
+func inArray(at int, s *stream) string {
+	in := s.attributes[at].section
+	index, count := 0, 0
+	for i, a := range s.attributes {
+		if a.section == in {
+			if count++; i < at {
+				index++
+			}
+		}
 	}
-	return either(places...), s.attributes[at].kind
+	array := translate.Call("coalesce", wrapped(in.key())...)
+	message := expr.Literal(fmt.Sprintf("the length of %s must be %d", in.key(), count))
+	// Unlike [0], gjson does not take a lone XML element for a list of one.
+	return fmt.Sprintf("type(%[1]s) == 'list' and length(%[1]s) != %d ? fail(%s) : gjson(%[1]s, '%[4]d')", array, count, message, index)
 }
 
 // read is find with the conversion to the attribute's type.

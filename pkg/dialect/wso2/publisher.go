@@ -76,13 +76,15 @@ func (l *loader) defaultPublisher() {
 	id, source := l.ownStream("from")
 	pos := l.mapping.pos
 	l.m.Input = anyInput(source, pos)
-	pairs := translate.Call("merge", translate.Call("omit", "$", expr.Literal(arbitraryKey)), arbitraryKey)
+	attributes := translate.Call("omit", "$", expr.Literal(arbitraryKey))
 	switch l.messageType {
 	case "map":
+		pairs := translate.Call("merge", attributes, arbitraryKey, attributes) // a map has each key once, and an attribute keeps its value
 		l.m.Steps = []mapping.Step{flatten(source, pos), translate.Map(mapping.Placeholder(pairs, pos))}
 		l.m.Output = translate.Settings(pos, "format", "kv")
 	case "text":
-		l.m.Steps = []mapping.Step{flatten(source, pos), translate.Map(mapping.Placeholder(pairs+` | joinPairs(':', ',\n')`, pos))}
+		pairs := translate.Call("joinPairs", attributes, `':'`, `',\n'`, arbitraryKey)
+		l.m.Steps = []mapping.Step{flatten(source, pos), translate.Map(mapping.Placeholder(pairs, pos))}
 		l.m.Output = translate.Settings(pos, "format", "text")
 	case "wso2event":
 		l.m.Steps = append(l.inSections(l.newEvent(id), source), translate.Map(withoutEmptyParts(pos)))

@@ -94,7 +94,9 @@ func formatSettings(messageType string, pos mapping.Pos) mapping.Settings {
 	case "json":
 		return translate.Settings(pos, "format", "json", "lenient", "true")
 	case "text":
-		return translate.Settings(pos, "format", "kv", "assign", ":", "delimiter", ",")
+		return translate.Settings(pos, "format", "kv", "assign", ":", "delimiter", ",", "bare-keys", "false", "repeated", "first")
+	case "map":
+		return append(anyInput(nil, pos), translate.Settings(pos, "bare-keys", "false")...)
 	}
 	return anyInput(nil, pos)
 }
@@ -290,8 +292,11 @@ func (l *loader) defaultValue(a attribute) string {
 	if len(places) > 1 {
 		found = either(places...)
 	}
-	if l.messageType == "xml" {
+	switch {
+	case l.messageType == "xml":
 		return a.kind.ConvertXML(found)
+	case l.messageType == "text" && a.kind == translate.String:
+		return translate.Call("coalesce", found, "'null'") // the format has no null, so this is the word
 	}
 	return a.kind.Convert(found)
 }

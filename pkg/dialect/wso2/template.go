@@ -5,10 +5,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/dialect/translate"
+	"github.com/evmap/evmap/pkg/expr"
 	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/mapping"
 	"github.com/evmap/evmap/pkg/value"
@@ -61,11 +61,7 @@ func xmlTemplate(inline element) string {
 		}
 		name := "<" + e.node.Name
 		if out.WriteString(name); outermost {
-			for _, prefix := range borrowedPrefixes(e, nil, nil) {
-				if uri := inline.node.Namespace(prefix); uri != "" {
-					out.WriteString(" xmlns:" + prefix + `="` + strings.NewReplacer("&", "&amp;", "<", "&lt;", `"`, "&quot;").Replace(uri) + `"`)
-				}
-			}
+			out.WriteString(expr.InheritedNamespaces(&e.node, false))
 		}
 		out.WriteString(tag[len(name):])
 		for _, child := range e.children {
@@ -87,27 +83,6 @@ func withoutEmptyNamespace(tag string) string {
 		}
 	}
 	return tag
-}
-
-// borrowedPrefixes appends the prefixes that are used in e, and declared neither there nor in declared.
-func borrowedPrefixes(e element, declared, borrowed []string) []string {
-	names := []string{e.node.Name}
-	for _, attr := range e.node.Attrs {
-		if prefix, declares := strings.CutPrefix(attr.Key, "xmlns:"); declares {
-			declared = append(slices.Clip(declared), prefix)
-		} else {
-			names = append(names, attr.Key)
-		}
-	}
-	for _, name := range names {
-		if prefix, _ := value.SplitName(name); prefix != "" && prefix != "xml" && !slices.Contains(declared, prefix) && !slices.Contains(borrowed, prefix) {
-			borrowed = append(borrowed, prefix)
-		}
-	}
-	for _, child := range e.children {
-		borrowed = borrowedPrefixes(child, declared, borrowed)
-	}
-	return borrowed
 }
 
 // fromRegistry reads every template that the registry path can stand for. An

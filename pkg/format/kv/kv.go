@@ -18,6 +18,9 @@ func Format() format.Format {
 		ReadOptions: []format.Option{
 			{Name: "assign", Type: format.Choice, Values: assigns, Default: "as in the first line", Help: "What stands between a key and its value."},
 			{Name: "delimiter", Values: []string{"space", ",", ";", "tab"}, Default: "as in the first line", Help: "What stands between pairs."},
+			{Name: "bare-keys", Type: format.Switch, Default: "true", Help: "A key without a value is true. With false it rejects the event, as the rest of a value that was cut short."},
+			{Name: "escapes", Type: format.Switch, Default: "true", Help: "With false, a value in double quotes is taken as it stands, up to the last quote of its line."},
+			{Name: "repeated", Type: format.Choice, Values: []string{"first", "last"}, Default: "last", Help: "Which value of a repeated key counts."},
 			format.InferOption(),
 		},
 		WriteOptions: []format.Option{

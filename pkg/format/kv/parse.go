@@ -116,11 +116,17 @@ func (s *spelling) learn(line string) {
 	}
 }
 
+// rules are the options that change what a pair means.
+type rules struct {
+	infer                 value.Flags
+	noBareKeys, noEscapes bool
+}
+
 // parser splits lines into pairs.
 type parser struct {
 	spelling
+	rules
 	arena *value.Arena
-	infer value.Flags
 	only  *path.Node // if set, holds the keys to keep
 }
 
@@ -154,6 +160,9 @@ func (p *parser) pairs(line string) error {
 		}
 		sign := skipBlanks(line, end)
 		if sign == len(line) || line[sign] != p.assign {
+			if p.noBareKeys && strings.IndexByte(line, p.assign) >= 0 {
+				return fmt.Errorf("%s is no key-value pair; a value with %q in it needs quotes", value.Quote(key), p.delimiter)
+			}
 			p.push(key, value.NewBool(true))
 			i = end
 			continue
@@ -198,7 +207,28 @@ func (p *parser) key(line string, i int) (key string, end int, err error) {
 
 var errOpenQuote = errors.New("a quote is not closed")
 
+// literalEnd returns the offset of the quote that closes the one at i where there are no escapes, or -1.
+func (p *parser) literalEnd(text string, i int) int {
+	line := text[i+1:]
+	if end := strings.IndexAny(line, "\r\n"); end >= 0 {
+		line = line[:end]
+	}
+	end := len(strings.TrimRight(line, " \t"+string(p.delimiter))) - 1
+	if end < 0 || line[end] != '"' { // another pair follows
+		if end = strings.Index(line, `"`+string(p.delimiter)); end < 0 {
+			return -1
+		}
+	}
+	return i + 1 + end
+}
+
 func (p *parser) value(line string, i int) (value.Value, int, error) {
+	if p.noEscapes && i < len(line) && line[i] == '"' {
+		if end := p.literalEnd(line, i); end >= 0 {
+			return value.NewString(line[i+1 : end]), end + 1, nil
+		}
+		return value.Value{}, 0, errOpenQuote
+	}
 	if i < len(line) && (line[i] == '"' || line[i] == '\'') {
 		end := closingQuote(line, i)
 		after := skipBlanks(line, end+1)

@@ -2,6 +2,7 @@ package kv
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/bytescan"
@@ -13,14 +14,16 @@ import (
 type reader struct {
 	format.Demand
 	given     spelling
-	infer     value.Flags
+	rules     rules
+	firstWins bool
 	separated bool
 	keys      *path.Set // the wanted paths, each as one dotted key
 	slots     [][]int   // by slot of keys: those of Demand.Fields
 }
 
 func newReader(demand format.Demand, options format.Options) (format.Reader, error) {
-	r := &reader{Demand: demand, infer: options.Infer(), separated: options.Has("separator"), keys: path.NewSet()}
+	r := &reader{Demand: demand, firstWins: options.Choice("repeated", "last") == "first", separated: options.Has("separator"), keys: path.NewSet()}
+	r.rules = rules{infer: options.Infer(), noBareKeys: !options.Switch("bare-keys", true), noEscapes: !options.Switch("escapes", true)}
 	if assign := options.Text("assign", ""); assign != "" {
 		r.given.assign = assign[0]
 	}
@@ -62,7 +65,7 @@ func (s state) Equal(other format.State) bool { return other == s }
 func (r *reader) NewScanner(arena *value.Arena) format.Scanner {
 	s := &scanner{
 		reader: r,
-		parser: parser{arena: arena, infer: r.infer},
+		parser: parser{arena: arena, rules: r.rules},
 		lines:  format.Lines{Limit: r.MaxEventSize, Whole: r.separated},
 	}
 	if !r.Whole {
@@ -88,7 +91,7 @@ func (s *scanner) Reset(text string, from format.State, last bool) {
 	}
 	s.text, s.last, s.parser.spelling = text, last, at.spelling
 	s.lines.Reset(text, at.skipping, last)
-	if s.quick = at.assign == '=' && at.delimiter != 0 && !s.Whole && s.infer == 0 && !s.separated; s.quick {
+	if s.quick = at.assign == '=' && at.delimiter != 0 && !s.Whole && s.rules.infer == 0 && !s.rules.noEscapes && !s.firstWins && !s.separated; s.quick {
 		set := bytescan.NewSet(string([]byte{at.delimiter, '"', '\\'}), ' ')
 		if s.habit.marks = s.habit.marks.Mark(text, &set); s.habit.delimiter != at.delimiter {
 			s.habit = habit{marks: s.habit.marks, delimiter: at.delimiter}
@@ -122,6 +125,11 @@ func (s *scanner) Next(event *format.Event) error {
 	if err := p.pairs(event.Source); err != nil {
 		p.arena.Discard(mark)
 		return format.Reject(s.text, start, end, "%v", err)
+	}
+	if s.firstWins { // a key keeps its first place and its last value
+		for _, pair := range slices.Backward(p.arena.Pending(mark)) {
+			p.arena.Push(pair.Key, pair.Value)
+		}
 	}
 	for _, pair := range p.arena.Pending(mark) {
 		if key := s.keys.Root.Child(pair.Key); key != nil {

@@ -26,6 +26,9 @@ func TestRead(t *testing.T) {
 		{Name: "backslash that is no escape", Input: `p="C:\data\x"`, Want: `{"p":"C:\\data\\x"}`},
 		{Name: "delimiter", Options: []string{"delimiter=;"}, Input: "a=x y;b=1", Want: `{"a":"x y","b":"1"}`},
 		{Name: "first line is none", Input: "starting up\na=1,b=2", Want: `{"a":"1","b":"2"}`, Problem: "no key-value pair"},
+		{Name: "no bare keys", Options: []string{"bare-keys=false"}, Input: "a=x y\na=1", Want: `{"a":"1"}`, Problem: `"y" is no key-value pair`},
+		{Name: "no escapes", Options: []string{"escapes=false"}, Input: `a="\n" b=1` + "\n" + `a=""\"` + "\n" + `a="`, Want: `{"a":"\\n","b":"1"} {"a":"\"\\"}`, Problem: "not closed"},
+		{Name: "first of a repeated key", Options: []string{"repeated=first"}, Input: "a=1 b=2 a=3", Want: `{"a":"1","b":"2"}`},
 		{Name: "open quote", Input: "a=\"x\nb=1", Want: `{"b":"1"}`, Problem: "not closed"},
 	})
 }
