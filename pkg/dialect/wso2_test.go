@@ -226,7 +226,7 @@ func publisherExamples() []example {
 		},
 		{
 			name: "arbitrary data follows in text", mapping: publisher(`type="text" customMapping="disable"`),
-			input: `{"a":1,"b":2,"arbitraryDataMap":{"b":3}}`, want: "a:1,\nb:2,\nb:3",
+			input: `{"a":1,"b":2,"arbitraryDataMap":{"b":3,"a":4}}`, want: "a:1,\nb:2,\nb:3,\n\"a\":4",
 		},
 		{
 			name: "arbitrary data replaces no attribute in a map", mapping: publisher(`type="map" customMapping="disable"`),

@@ -200,7 +200,11 @@ func buildJoinPairs(c *call) Expr {
 			if i > 0 {
 				buf = append(buf, separator...)
 			}
-			buf = append(appendWord(buf, field.Key, endsName), assign...)
+			stops := endsName
+			if i > 0 && field.Key == fields[0].Key {
+				stops += field.Key // without quotes, the first name would begin another event
+			}
+			buf = append(appendWord(buf, field.Key, stops), assign...)
 			buf = appendWord(buf, c.a.Text(field.Value.Scalar()), endsValue)
 		}
 		return c.built(buf)
