@@ -52,7 +52,7 @@ func Functions() []Function {
 		{"Numbers", numberFunctions()},
 		{"Lists and objects", collectionFunctions()},
 		{"Time", timeFunctions()},
-		{"Other path languages", []Function{xpathFunction(), jsonpathFunction(), gjsonFunction()}},
+		{"Other path languages", []Function{xpathFunction(), xpathAroundFunction(), jsonpathFunction(), gjsonFunction()}},
 		{"Other", otherFunctions()},
 	} {
 		for _, function := range group.functions {
