@@ -39,15 +39,6 @@ func NewSource(url string, options format.Options) (*Source, error) {
 	return s, nil
 }
 
-// Columns returns the columns of the table or query that options name.
-func Columns(ctx context.Context, url string, options format.Options) ([]Column, error) {
-	source, err := NewSource(url, options)
-	if err != nil {
-		return nil, err
-	}
-	return source.Columns(ctx)
-}
-
 // errDescribed ends a query whose rows are not wanted.
 var errDescribed = errors.New("the columns are known")
 

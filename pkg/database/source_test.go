@@ -141,7 +141,11 @@ func TestColumns(t *testing.T) {
 			", name text, note varchar(9) default '', price decimal(8,2), ok boolean, at " + d.pick("datetime", "datetime", "timestamptz") +
 			", meta json, twice int generated always as (price * 2) stored);")
 		describe := func(key, text string) string {
-			columns, err := database.Columns(d.Context(), d.url, format.Options{Settings: mapping.Settings{{Key: key, Value: text}}})
+			source, err := database.NewSource(d.url, format.Options{Settings: mapping.Settings{{Key: key, Value: text}}})
+			if err != nil {
+				d.Fatal(err)
+			}
+			columns, err := source.Columns(d.Context())
 			if err != nil {
 				d.Fatal(err)
 			}

@@ -33,10 +33,14 @@ func (f file) input() []engine.Input {
 	return []engine.Input{engine.Reader(f.name, strings.NewReader(f.text))}
 }
 
-func (f file) survey(t *testing.T, tb rapid.TB) *draft.Survey {
+func (f file) sample(t *testing.T) (*sample.Sample, error) {
 	program, err := engine.Compile(nil, engine.Options{})
-	check(tb, err)
-	from, err := sample.Take(t.Context(), program, f.input())
+	check(t, err)
+	return sample.Take(t.Context(), program, f.input())
+}
+
+func (f file) survey(t *testing.T, tb rapid.TB) *draft.Survey {
+	from, err := f.sample(t)
 	check(tb, err)
 	survey, err := draft.Read(t.Context(), from, draft.Options{})
 	check(tb, err)
@@ -51,7 +55,9 @@ func copyOf(t *testing.T, tb rapid.TB, input file, output ...mapping.Setting) dr
 
 func like(t *testing.T, tb rapid.TB, input, want file) draft.Draft {
 	survey := input.survey(t, tb)
-	example, err := survey.ReadExample(t.Context(), sample.Of(want.name, want.text), nil)
+	wanted, err := want.sample(t)
+	check(tb, err)
+	example, err := survey.ReadExample(t.Context(), wanted, nil)
 	check(tb, err)
 	d, err := survey.Like(t.Context(), example, nil)
 	check(tb, err)
@@ -318,14 +324,19 @@ func FuzzLike(f *testing.F) {
 	f.Add("title\na;b\n1;x y\n", "k,l\n1,x y!\n")
 	f.Add("a=1 b=x", "a:1L,b:'x'")
 	f.Fuzz(func(t *testing.T, input, want string) {
-		survey, err := draft.Read(t.Context(), sample.Of("in", input), draft.Options{})
+		from, inputErr := file{"in", input}.sample(t)
+		wanted, wantErr := file{"want", want}.sample(t)
+		if inputErr != nil || wantErr != nil {
+			return
+		}
+		survey, err := draft.Read(t.Context(), from, draft.Options{})
 		if err != nil || survey.Outcome.Written == 0 {
 			return
 		}
 		survey.Fields()
 		_, err = survey.Copy(t.Context(), nil)
 		check(t, err)
-		if example, err := survey.ReadExample(t.Context(), sample.Of("want", want), nil); err == nil {
+		if example, err := survey.ReadExample(t.Context(), wanted, nil); err == nil {
 			if d, err := survey.Like(t.Context(), example, nil); err == nil {
 				_, err = native.Parse(&mapping.Source{Text: d.Text}, "")
 				check(t, err)

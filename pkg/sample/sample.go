@@ -61,11 +61,6 @@ func Take(ctx context.Context, program *engine.Program, inputs []engine.Input) (
 	return s, nil
 }
 
-// Of returns the sample that is all of a text.
-func Of(name, text string) *Sample {
-	return &Sample{heads: []head{{Input: engine.Input{Name: name}, text: text}}}
-}
-
 type chunk struct {
 	data []byte
 	err  error

@@ -34,13 +34,15 @@ func TestTakeGivesUpOnAStreamThatStaysOpen(t *testing.T) {
 	})
 }
 
+func sampleOf(text string) *Sample { return &Sample{heads: []head{{text: text}}} }
+
 func TestCloseDocumentLeavesNoHalfEvent(t *testing.T) {
 	for _, c := range []struct{ format, text, want string }{
 		{"json", `{"v":1,"l":[{"a":1,"b":2},{"a":3,"b":4},{"a":5,"b`, `{"v":1,"l":[{"a":1,"b":2},{"a":3,"b":4}]}`},
 		{"json", `{"k1":123,"k2":45`, `{"k1":123}`},
 		{"xml", `<p:a><l><e><n>1</n></e><e/><e><n>3</n><m`, `<p:a><l><e><n>1</n></e><e/></l></p:a>`},
 	} {
-		s := Of("in", c.text+" ").Top(len(c.text))
+		s := sampleOf(c.text+" ").Top(len(c.text))
 		if !s.CloseDocument(c.format) || s.Text() != c.want {
 			t.Errorf("%s gives %s, want %s", c.text, s.Text(), c.want)
 		}
@@ -59,7 +61,7 @@ func FuzzCloseDocument(f *testing.F) {
 			},
 		}
 		for name, whole := range isWhole {
-			if s := Of("in", text).Top(max(size, 0)); whole(text) && s.CloseDocument(name) && !whole(s.Text()) {
+			if s := sampleOf(text).Top(max(size, 0)); whole(text) && s.CloseDocument(name) && !whole(s.Text()) {
 				t.Errorf("%q is not %s", s.Text(), name)
 			}
 		}
