@@ -30,30 +30,6 @@ func buildXPath(c *call) Expr {
 	return c.onElement(c.subject(nil), func(element value.Value) value.Value { return search(c.Frame.topOf(element), element) })
 }
 
-func xpathAroundFunction() Function {
-	return Function{
-		Name: "xpathAround", Params: "path, up?",
-		Help: "As xpath, but it also sees headers: what stands beside the event and its ancestors, except elements of the same name and those that hold another event. " +
-			"With up, all that is in the ancestor that many levels up counts as events. Documents are then read whole.",
-		Examples: examplesOn(`<order id="7"><line>a</line></order>`, `xpathAround('line/../@id')`, `"7"`),
-		build: func(c *call) Expr {
-			query, _ := c.literal(0, "the path")
-			search, err := c.xpathSearch(query, false)
-			if err != nil {
-				return c.fault(0, err)
-			}
-			c.Needs.Ancestors = true
-			up, event := c.count(1, 0), c.subject(nil)
-			event.args = nil
-			var around surroundings
-			return c.onElement(event, func(element value.Value) value.Value {
-				levels, _ := up()
-				return search(around.documentOf(c.Frame, element, levels), element)
-			})
-		},
-	}
-}
-
 // onElement builds a function that searches from the XML element that subject gives.
 func (c *call) onElement(subject *node, search func(element value.Value) value.Value) Expr {
 	f, context := c.Frame, c.path(subject, single)

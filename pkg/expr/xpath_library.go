@@ -93,7 +93,7 @@ func compileXPath(query string, namespaces map[string]string) (compiled *xpath.E
 	// Evaluate keeps state between calls, unless a conversion is the outermost function.
 	empty := &xmlquery.Node{Type: xmlquery.DocumentNode}
 	var conversion string
-	switch trial.Evaluate(&navigator{document: empty, node: empty, attribute: -1}).(type) {
+	switch trial.Evaluate(&navigator{tree: &xmlTree{nodes: []*xmlquery.Node{empty}}, node: empty, attribute: -1}).(type) {
 	case bool:
 		conversion = "boolean"
 	case float64:
