@@ -42,7 +42,7 @@ func TestCloseDocumentLeavesNoHalfEvent(t *testing.T) {
 		{"json", `{"k1":123,"k2":45`, `{"k1":123}`},
 		{"xml", `<p:a><l><e><n>1</n></e><e/><e><n>3</n><m`, `<p:a><l><e><n>1</n></e><e/></l></p:a>`},
 	} {
-		s := sampleOf(c.text+" ").Top(len(c.text))
+		s := sampleOf(c.text + " ").Top(len(c.text))
 		if !s.CloseDocument(c.format) || s.Text() != c.want {
 			t.Errorf("%s gives %s, want %s", c.text, s.Text(), c.want)
 		}

@@ -3,6 +3,7 @@ package json
 import (
 	"errors"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/evmap/evmap/pkg/format"
 	"github.com/evmap/evmap/pkg/path"
@@ -186,12 +187,15 @@ func (s *scanner) space(i int) int {
 // cutOff reports whether the latest failure was only the end of the block.
 func (s *scanner) cutOff() bool { return s.parser.faultAt == len(s.text) && !s.last }
 
-// reach returns how far the parser got, given what it returned.
+// reach returns how far the parser surely got, given what it returned.
 func (s *scanner) reach(end int) int {
-	if end == failed {
-		return s.parser.faultAt
+	switch {
+	case end != failed:
+		return end
+	case s.cutOff():
+		return len(s.text) - (utf8.UTFMax - 1) // the block may end in the start of a character that turns out to be the fault
 	}
-	return end
+	return s.parser.faultAt
 }
 
 func (s *scanner) tooLarge(start int) error {
