@@ -128,7 +128,7 @@ func (s *scanner) candidateAt(i int, delimiter string) (*candidate, error) {
 			}
 		}
 		var best *candidate
-		bestScore := -1
+		bestScore := int64(-1)
 		for _, d := range delimiters {
 			c, err := s.readCandidate(i, d)
 			if err != nil {
@@ -138,7 +138,7 @@ func (s *scanner) candidateAt(i int, delimiter string) (*candidate, error) {
 				best = c
 				break
 			}
-			score := 1<<40*c.matches + len(c.names)
+			score := int64(c.matches)<<40 + int64(len(c.names))
 			if len(delimiters) > 1 && !c.strayQuote {
 				// Of several delimiters, the right one gives the next row the same width.
 				next, err := s.candidateAt(c.end, d)
