@@ -94,6 +94,22 @@ func anyJSON(keys *rapid.Generator[string], depth int) *rapid.Generator[any] {
 	return rapid.OneOf(kinds...)
 }
 
+// The CSV reader marks the cells that a writer may copy without looking at them.
+func TestCopiedCellsAreWrittenLikeAnyText(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		const fields = "map: {a: '{{ a }}', b: '{{ b }}'}\n"
+		delimiter := rapid.SampledFrom([]string{",", ";", "|", "(", `\`}).Draw(t, "delimiter")
+		output := "output: {format: " + rapid.SampledFrom([]string{"csv", "json"}).Draw(t, "format") + "}\n"
+		options := "{format: csv, formulas: keep, delimiter: '" + delimiter + "'}\n"
+		event := encode(t, map[string]string{"a": hardText().Draw(t, "a"), "b": hardText().Draw(t, "b")})
+		table := convert(t, fields+"output: "+options, event)
+		want := convert(t, "map: {a: '{{ concat(a) }}', b: '{{ concat(b) }}'}\ninput: "+options+output, table)
+		if got := convert(t, fields+"input: "+options+output, table); got != want {
+			t.Fatalf("%q gives %q, want %q", table, got, want)
+		}
+	})
+}
+
 func TestXMLIsAlwaysWellFormed(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		event := map[string]any{"v": anyJSON(hardText("#text", "@xmlns:a", "_x"), 3).Draw(t, "event")}

@@ -43,7 +43,7 @@ const (
 	Escaped Flags = 1 << iota
 	// JSONSafe marks a String that can stand between JSON quotes as it is.
 	JSONSafe
-	// CSVSafe marks a String that holds no comma, double quote or line break.
+	// CSVSafe marks a String that holds no comma, double quote or control character, and neither | nor (.
 	CSVSafe
 	// Suffixed marks a String that may end in a numeric suffix, as in 55.6f.
 	Suffixed

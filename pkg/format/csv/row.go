@@ -51,7 +51,7 @@ type splitter struct {
 }
 
 func (s *splitter) reset(text string, last bool, d dialect) {
-	set := bytescan.NewSet(`"\`+d.delimiter[:1], ' ') // with all that JSON would have to escape
+	set := bytescan.NewSet(`"\|(`+d.delimiter[:1], ' ') // with all that makes a cell not JSONSafe or not CSVSafe
 	s.text, s.last, s.dialect, s.marks = text, last, d, s.marks.Mark(text, &set)
 }
 
@@ -108,7 +108,7 @@ func (s *splitter) simpleCells(i int) (next int, ended bool) {
 			continue
 		}
 		if quotes == 1 || c != delimiter && c != '\n' && c != '\r' {
-			if flags &^= value.CSVSafe; c != delimiter || c < ' ' {
+			if flags &^= value.CSVSafe; c < ' ' || c == '\\' {
 				flags = 0
 			}
 			continue

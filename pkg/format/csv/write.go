@@ -103,9 +103,10 @@ func (e *encoder) appendCells(dst []byte, cells []value.Value, alone bool) []byt
 	start := len(dst)
 	for i := range cells {
 		v := &cells[i]
-		// Most cells are known to need no quotes, and begin with a letter or a digit, as no formula does.
+		// Most cells are known to need no quotes, and to lack all that makes a formula but for its start.
+		const formulaStarts uint64 = 1<<' ' | 1<<'\'' | 1<<'='
 		if text := v.Raw(); text != "" && !alone && e.asRead &&
-			(v.Kind() < value.String || v.Has(e.safe) && (text[0] > '@' || text[0]-'0' <= 9)) {
+			(v.Kind() < value.String || v.Has(e.safe) && formulaStarts>>text[0]&1 == 0) {
 			dst = append(append(dst, text...), e.delimiter[0])
 		} else {
 			dst = append(e.appendCell(dst, *v, alone), e.delimiter...)
