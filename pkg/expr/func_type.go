@@ -3,6 +3,7 @@ package expr
 import (
 	"errors"
 
+	"github.com/evmap/evmap/pkg/number"
 	"github.com/evmap/evmap/pkg/value"
 )
 
@@ -40,7 +41,11 @@ func typeFunctions() []Function {
 			Help:     "A number of any size, with its digits kept.",
 			Examples: examples(`' 019.90' | number`, `19.90`, `'1,5' | number`, `error: "1,5" is not a number`),
 			build: func(c *call) Expr {
+				plain := c.convert.notation == number.Notation{}
 				return c.unary(func(v value.Value) value.Value {
+					if plain && v.Kind() == value.String && value.IsNumber(v.Raw()) {
+						return value.NewNumber(v.Raw())
+					}
 					if digits, ok := c.convert.digits(v, "a number", false); ok {
 						return value.NewNumber(digits)
 					}

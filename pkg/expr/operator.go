@@ -85,7 +85,15 @@ func (c *Compiler) asNumber(e Expr) func() (number.Decimal, bool) {
 			return func() (number.Decimal, bool) { return d, true }
 		}
 	}
-	return func() (number.Decimal, bool) { return convert.decimal(e.Eval()) }
+	f, slot, eval := c.Frame, e.Slot-1, e.Eval
+	return func() (number.Decimal, bool) {
+		if slot >= 0 && f.Slots[slot].Kind() == value.Number { // the usual case, in one call
+			if d, err := number.Parse(f.Slots[slot].Raw()); err == nil {
+				return d, true
+			}
+		}
+		return convert.decimal(eval())
+	}
 }
 
 func (c *Compiler) arithmetic(n *node) Expr {

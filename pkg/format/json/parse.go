@@ -69,7 +69,7 @@ func (p *Parser) reset(text string) {
 // pick reads the value at i into the slots of want, which may be nil, and also
 // returns it if whole is set.
 func (p *Parser) pick(i int, want *path.Node, slots []value.Value, whole bool) (value.Value, int) {
-	p.slots, p.depth, p.copying, p.keys = slots, 0, false, p.keys[:0]
+	p.begin(slots)
 	if whole {
 		return p.capture(i, want, &p.habit)
 	}
@@ -77,6 +77,10 @@ func (p *Parser) pick(i int, want *path.Node, slots []value.Value, whole bool) (
 		return value.Value{}, p.value(i, nil, nil) // what is skipped has no habit in common with the events
 	}
 	return value.Value{}, p.value(i, want, &p.habit)
+}
+
+func (p *Parser) begin(slots []value.Value) {
+	p.slots, p.depth, p.copying, p.keys = slots, 0, false, p.keys[:0]
 }
 
 func (p *Parser) fail(i int, expected string) int {

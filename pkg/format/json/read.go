@@ -12,12 +12,14 @@ import (
 
 type reader struct {
 	format.Demand
-	lenient  bool
-	firstKey string // of Each, in quotes
+	lenient    bool
+	onlyFields bool   // of the top-level values are wanted
+	firstKey   string // of Each, in quotes
 }
 
 func newReader(demand format.Demand, options format.Options) (format.Reader, error) {
 	r := &reader{Demand: demand, lenient: options.Switch("lenient", false)}
+	r.onlyFields = demand.Each == nil && !demand.Whole && demand.Fields.Root.Slot == path.NoSlot
 	if demand.Each != nil {
 		r.firstKey = `"` + demand.Each[0].Name + `"`
 	}
@@ -65,6 +67,9 @@ func (s *scanner) Reset(text string, from format.State, last bool) {
 }
 
 func (s *scanner) Next(event *format.Event) error {
+	if s.nextLine(event) {
+		return nil
+	}
 	for {
 		var err error
 		switch {
@@ -79,6 +84,22 @@ func (s *scanner) Next(event *format.Event) error {
 			return err
 		}
 	}
+}
+
+// nextLine is a short cut for the usual event: a valid object at the start of
+// the next line, of which only fields are wanted.
+func (s *scanner) nextLine(event *format.Event) bool {
+	p, start := &s.parser, s.pos+1
+	if !s.onlyFields || len(s.levels) > 0 || s.resyncing || byteAt(s.text, start) != '{' || s.text[s.pos] != '\n' {
+		return false
+	}
+	p.begin(event.Slots)
+	end := p.object(start, &s.Fields.Root, &p.habit)
+	if end == failed || end-start > s.MaxEventSize {
+		return false
+	}
+	s.pos, event.Source, event.Value, event.InBatch = end, s.text[start:end], value.Value{}, false
+	return true
 }
 
 func (s *scanner) topLevel(event *format.Event) error {
