@@ -5,7 +5,7 @@ export CGO_ENABLED = 0
 # Property tests draw the same cases each time; RAPID_SEED=0 draws new ones.
 export RAPID_SEED ?= 1
 
-.PHONY: build install test test-race test-databases test-spark fuzz lint docs bench bench-databases dist clean
+.PHONY: build install test test-race test-databases test-spark fuzz lint docs bench pgo bench-databases dist clean
 
 build: ## bin/evmap
 	go build -trimpath -o bin/evmap ./cmd/evmap
@@ -38,6 +38,9 @@ docs: ## the generated pages of the manual
 
 bench: build ## evmap beside its peers
 	go run ./scripts/bench $(BENCH)
+
+pgo: ## the profile that the compiler optimises by; renew it when hot code has changed
+	go run -trimpath ./scripts/bench -mb 20 pgo
 
 bench-databases: build ## evmap beside the databases' own loaders
 	scripts/bench-databases.sh

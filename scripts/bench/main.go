@@ -1,11 +1,11 @@
 // Command bench times evmap on generated data, and prints Markdown tables.
 //
-//	bench [flags] [peers] [survey] [serial]
+//	bench [flags] [peers] [survey] [serial] [pgo]
 //
 // peers, the default, races evmap against DuckDB, qsv, Miller and xmlstarlet,
 // which must be on the PATH. survey times evmap's other features against its
 // plain path. serial finds the share of the work that more cores cannot speed up.
-// All need bash and GNU time.
+// These need bash and GNU time. pgo writes the profile that the compiler optimises by.
 package main
 
 import (
@@ -76,6 +76,8 @@ func (b *bench) runPart(part string, only *regexp.Regexp, chartFile string) erro
 		return b.runSurvey(only)
 	case "serial":
 		return b.runSerial()
+	case "pgo":
+		return b.train("cmd/evmap/default.pgo")
 	}
-	return fmt.Errorf("there is no part %q; there are peers, survey and serial", part)
+	return fmt.Errorf("there is no part %q; there are peers, survey, serial and pgo", part)
 }

@@ -1,17 +1,17 @@
 package main
 
 import (
+	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
 	"runtime/pprof"
-	"strconv"
+	"slices"
+	"strings"
 	"time"
+
+	"github.com/google/pprof/profile"
 
 	"github.com/evmap/evmap/pkg/dialect"
 	"github.com/evmap/evmap/pkg/engine"
@@ -28,53 +28,63 @@ func (b *bench) runSerial() error {
 		if err != nil {
 			return err
 		}
-		profile := filepath.Join(b.dir, "cpu.prof")
-		speed, err := b.profile(in, profile)
+		speed, samples, err := b.profile(in)
 		if err != nil {
 			return err
 		}
-		top, err := exec.Command("go", "tool", "pprof", "-top", "-cum", "-nodefraction=0", profile).Output()
-		if err != nil {
-			return err
-		}
-		share := func(function string) float64 {
-			match := regexp.MustCompile(`([\d.]+)%\s+\S+` + regexp.QuoteMeta(function) + `\n`).FindSubmatch(top)
-			if match == nil {
-				return 0
-			}
-			percent, _ := strconv.ParseFloat(string(match[1]), 64) // the pattern took only digits
-			return percent
-		}
-		fmt.Printf("| %s | %.0f | %.0f%% | %.0f%% |\n", f.name, speed, share("(*source).next"), share("(*run).commitAll"))
+		fmt.Printf("| %s | %.0f | %.0f%% | %.0f%% |\n", f.name, speed, percentIn(samples, "(*source).next"), percentIn(samples, "(*run).commitAll"))
 	}
 	return nil
 }
 
 // profile converts the input over and over for a few seconds, and returns the speed.
-func (b *bench) profile(in *input, name string) (float64, error) {
+func (b *bench) profile(in *input) (float64, *profile.Profile, error) {
 	m, err := dialect.Load(filepath.Join(b.dir, "mapping"), dialect.Options{})
 	if err != nil {
-		return 0, err
+		return 0, nil, err
 	}
 	program, err := engine.Compile([]*mapping.Mapping{m}, engine.Options{})
 	if err != nil {
-		return 0, err
-	}
-	file, err := os.Create(name)
-	if err != nil {
-		return 0, err
-	}
-	if err := pprof.StartCPUProfile(file); err != nil {
-		return 0, errors.Join(err, file.Close())
+		return 0, nil, err
 	}
 	var total engine.Stats
-	start := time.Now()
-	for err == nil && time.Since(start) < 3*time.Second {
-		var stats engine.Stats
-		stats, err = program.Run(context.Background(), []engine.Input{engine.File(in.path)}, io.Discard, engine.Reporter{})
-		total.Add(stats)
+	var elapsed time.Duration
+	samples, err := profiled(func() error {
+		for start := time.Now(); elapsed < 3*time.Second; elapsed = time.Since(start) {
+			stats, err := program.Run(context.Background(), []engine.Input{engine.File(in.path)}, io.Discard, engine.Reporter{})
+			if err != nil {
+				return err
+			}
+			total.Add(stats)
+		}
+		return nil
+	})
+	return float64(total.Bytes) / 1e6 / elapsed.Seconds(), samples, err
+}
+
+// profiled returns the CPU profile of work.
+func profiled(work func() error) (*profile.Profile, error) {
+	var data bytes.Buffer
+	if err := pprof.StartCPUProfile(&data); err != nil {
+		return nil, err
 	}
-	speed := float64(total.Bytes) / 1e6 / time.Since(start).Seconds()
-	pprof.StopCPUProfile()
-	return speed, errors.Join(err, file.Close())
+	err := work()
+	if pprof.StopCPUProfile(); err != nil {
+		return nil, err
+	}
+	return profile.Parse(&data)
+}
+
+// percentIn returns the share of a profile that was spent in a function and in what it calls.
+func percentIn(p *profile.Profile, function string) float64 {
+	isIn := func(at *profile.Location) bool {
+		return slices.ContainsFunc(at.Line, func(l profile.Line) bool { return strings.HasSuffix(l.Function.Name, function) })
+	}
+	var inside, total int64
+	for _, s := range p.Sample {
+		if total += s.Value[0]; slices.ContainsFunc(s.Location, isIn) {
+			inside += s.Value[0]
+		}
+	}
+	return 100 * float64(inside) / float64(total)
 }

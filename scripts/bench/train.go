@@ -1,0 +1,64 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/evmap/evmap/pkg/cli"
+)
+
+// train writes the CPU profile that the compiler optimises evmap by. Every job of
+// the survey has the same share of it, and every job of the race ten times that.
+func (b *bench) train(name string) error {
+	const share = 150 * time.Millisecond
+	var jobs []feature
+	for _, group := range survey() {
+		jobs = append(jobs, group...)
+	}
+	for _, c := range contests() {
+		jobs = append(jobs, slices.Repeat([]feature{{c.name, c.dataset, c.mapping, ""}}, 10)...)
+	}
+	for _, job := range jobs { // before the profile begins
+		if _, err := b.input(job.dataset); err != nil {
+			return err
+		}
+	}
+	samples, err := profiled(func() error {
+		for _, job := range jobs {
+			in, err := b.prepare(job.dataset, job.mapping)
+			if err != nil {
+				return err
+			}
+			args := append(strings.Fields("-q -m mapping "+job.args), in.path)
+			for i := range args {
+				if args[i] == "mapping" {
+					args[i] = filepath.Join(b.dir, "mapping")
+				}
+			}
+			for start := time.Now(); time.Since(start) < share; {
+				if status := cli.Main(context.Background(), args, cli.Streams{Out: io.Discard, Err: os.Stderr}); status != 0 {
+					return fmt.Errorf("%s: exit status %d", job.name, status)
+				}
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	for _, m := range samples.Mapping {
+		m.File, m.BuildID = "", "" // they tell only where the profile was made
+	}
+	var data bytes.Buffer
+	if err := samples.Write(&data); err != nil {
+		return err
+	}
+	return os.WriteFile(name, data.Bytes(), 0o666)
+}
