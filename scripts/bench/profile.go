@@ -3,8 +3,9 @@ package main
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
-	"io"
+	"os"
 	"path/filepath"
 	"runtime/pprof"
 	"slices"
@@ -37,7 +38,7 @@ func (b *bench) runSerial() error {
 	return nil
 }
 
-// profile converts the input over and over for a few seconds, and returns the speed.
+// profile converts the input into a file over and over for a few seconds, and returns the speed.
 func (b *bench) profile(in *input) (float64, *profile.Profile, error) {
 	m, err := dialect.Load(filepath.Join(b.dir, "mapping"), dialect.Options{})
 	if err != nil {
@@ -50,9 +51,15 @@ func (b *bench) profile(in *input) (float64, *profile.Profile, error) {
 	var total engine.Stats
 	var elapsed time.Duration
 	samples, err := profiled(func() error {
-		for start := time.Now(); elapsed < 3*time.Second; elapsed = time.Since(start) {
-			stats, err := program.Run(context.Background(), []engine.Input{engine.File(in.path)}, io.Discard, engine.Reporter{})
+		for elapsed < 3*time.Second {
+			out, err := os.CreateTemp(b.dir, "out")
 			if err != nil {
+				return err
+			}
+			start := time.Now()
+			stats, err := program.Run(context.Background(), []engine.Input{engine.File(in.path)}, out, engine.Reporter{})
+			elapsed += time.Since(start)
+			if err := errors.Join(err, out.Close(), os.Remove(out.Name())); err != nil {
 				return err
 			}
 			total.Add(stats)
