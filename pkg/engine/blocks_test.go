@@ -81,7 +81,8 @@ func FuzzBlocks(f *testing.F) {
 	for i, s := range all {
 		f.Add(uint8(i), s.head+strings.Join(s.pieces, ""), uint8(5), uint8(0))
 	}
-	f.Add(uint8(1), "\xf0\x92\xac0", uint8(2), uint8(1)) // a block ends in what only looks like the start of a character
+	f.Add(uint8(1), "\xf0\x92\xac0", uint8(2), uint8(1))               // a block ends in what only looks like the start of a character
+	f.Add(uint8(1), `{"a":"\0","b":[1,2,3,4,5]}`, uint8(5), uint8(10)) // a fault that shows only after the limit has been passed
 	f.Fuzz(func(t *testing.T, which uint8, input string, blockSize, limit uint8) {
 		options := engine.Options{Jobs: 2, BlockSize: 1 + int(blockSize), MaxEventSize: int(limit)}
 		checkIndependence(t, all[int(which)%len(all)].mapping, input, options, 0)

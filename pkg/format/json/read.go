@@ -194,7 +194,7 @@ func (s *scanner) read(i int, want *path.Node, slots []value.Value, whole bool, 
 	if v, at := s.strict.pick(0, want, slots, whole); at != failed {
 		return v, end
 	}
-	return v, s.parser.fail(i, "valid escapes in this value")
+	return v, s.parser.fail(end-1, "valid escapes in the value that ends here")
 }
 
 // space skips white space, and comments if they are allowed.
