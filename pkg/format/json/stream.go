@@ -130,7 +130,7 @@ func (s *scanner) key(i int) (string, int) {
 		}
 		quoted, err := s.strict.Parse(string(r.out))
 		if err != nil {
-			return "", s.parser.fail(i, "valid escapes in this key")
+			return "", s.parser.fail(end-1, "valid escapes in the key that ends here")
 		}
 		key = s.scopes.Text(quoted)
 	}
