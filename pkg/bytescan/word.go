@@ -11,6 +11,14 @@ const (
 	highs = 0x8080808080808080
 )
 
+// At returns text[i], or past the end 0, which neither JSON nor XML allows.
+func At(text string, i int) byte {
+	if uint(i) < uint(len(text)) {
+		return text[i]
+	}
+	return 0
+}
+
 // Word returns the eight bytes at text[i:], the first in the lowest place.
 func Word(text string, i int) uint64 {
 	return binary.LittleEndian.Uint64(unsafe.Slice(unsafe.StringData(text), len(text))[i : i+8])

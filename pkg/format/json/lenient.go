@@ -3,6 +3,7 @@ package json
 import (
 	"strings"
 
+	"github.com/evmap/evmap/pkg/bytescan"
 	"github.com/evmap/evmap/pkg/format"
 	"github.com/evmap/evmap/pkg/value"
 )
@@ -64,7 +65,7 @@ func (r *repairer) space(i int) int {
 }
 
 func (r *repairer) value(i, depth int) int {
-	switch c := byteAt(r.text, i); c {
+	switch c := bytescan.At(r.text, i); c {
 	case '{', '[':
 		if depth >= format.MaxDepth {
 			return r.fail(i, tooDeep)
@@ -89,7 +90,7 @@ func (r *repairer) composite(i, depth int) int {
 	closer := closerOf(opener)
 	r.out = append(r.out, opener)
 	for first := true; ; first = false {
-		if i = r.space(i + 1); byteAt(r.text, i) == closer {
+		if i = r.space(i + 1); bytescan.At(r.text, i) == closer {
 			break
 		}
 		if !first {
@@ -105,10 +106,10 @@ func (r *repairer) composite(i, depth int) int {
 		if i = r.value(i, depth); i == failed {
 			return failed
 		}
-		if i = r.space(i); byteAt(r.text, i) == closer {
+		if i = r.space(i); bytescan.At(r.text, i) == closer {
 			break
 		}
-		if byteAt(r.text, i) != ',' {
+		if bytescan.At(r.text, i) != ',' {
 			return r.fail(i, `"," or "`+string(closer)+`"`)
 		}
 	}
@@ -118,7 +119,7 @@ func (r *repairer) composite(i, depth int) int {
 
 // key writes a key in quotes, and skips the colon or equals sign after it.
 func (r *repairer) key(i int) int {
-	if c := byteAt(r.text, i); c == '"' || c == '\'' {
+	if c := bytescan.At(r.text, i); c == '"' || c == '\'' {
 		i = r.quoted(i)
 	} else {
 		var word string
@@ -128,7 +129,7 @@ func (r *repairer) key(i int) int {
 	if i == failed {
 		return failed
 	}
-	if i = r.space(i); byteAt(r.text, i) != ':' && byteAt(r.text, i) != '=' {
+	if i = r.space(i); bytescan.At(r.text, i) != ':' && bytescan.At(r.text, i) != '=' {
 		return r.fail(i, `":"`)
 	}
 	return i + 1
@@ -142,7 +143,7 @@ func (r *repairer) bare(i int, stops string) (string, int) {
 		if c == '"' || c == '{' || c == '[' {
 			return "", r.fail(end, `","`)
 		}
-		if strings.IndexByte(stops, c) >= 0 || c == ' ' && byteAt(r.text, end+1) == '/' && strings.IndexByte("/*", byteAt(r.text, end+2)) >= 0 {
+		if strings.IndexByte(stops, c) >= 0 || c == ' ' && bytescan.At(r.text, end+1) == '/' && strings.IndexByte("/*", bytescan.At(r.text, end+2)) >= 0 {
 			if end == i {
 				return "", r.fail(i, "a value")
 			}
@@ -160,11 +161,11 @@ func (r *repairer) quoted(i int) int {
 		case c == quote:
 			r.out = append(r.out, '"')
 			return i + 1
-		case c == '\\' && byteAt(r.text, i+1) == '\'':
+		case c == '\\' && bytescan.At(r.text, i+1) == '\'':
 			r.out = append(r.out, '\'')
 			i++
 		case c == '\\':
-			r.out = append(r.out, c, byteAt(r.text, i+1))
+			r.out = append(r.out, c, bytescan.At(r.text, i+1))
 			i++
 		case c == '\n' || c == '\r':
 			return r.fail(i, "a closing quote")

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/evmap/evmap/pkg/bytescan"
 	"github.com/evmap/evmap/pkg/format"
 	"github.com/evmap/evmap/pkg/path"
 	"github.com/evmap/evmap/pkg/value"
@@ -39,11 +40,11 @@ func (s *scanner) peek(i int, want *path.Set, matched int) (fields value.Value, 
 func invalidText(v value.Value) bool { return !utf8.ValidString(v.Raw()) }
 
 func (s *scanner) peekValue(i int, want *path.Node, matched int, l *lookahead) int {
-	if want == nil || want.Slot != path.NoSlot || matched == len(s.Each) || byteAt(s.text, i) != '{' {
+	if want == nil || want.Slot != path.NoSlot || matched == len(s.Each) || bytescan.At(s.text, i) != '{' {
 		_, end := s.read(i, want, l.slots, false, &s.scopes)
 		return end
 	}
-	for i = s.space(i + 1); byteAt(s.text, i) != '}'; {
+	for i = s.space(i + 1); bytescan.At(s.text, i) != '}'; {
 		var key string
 		if key, i = s.key(i); i == failed {
 			return failed
@@ -58,9 +59,9 @@ func (s *scanner) peekValue(i int, want *path.Node, matched int, l *lookahead) i
 		if i = s.peekValue(i, field, depth, l); i == failed || l.done {
 			return i
 		}
-		if i = s.space(i); byteAt(s.text, i) == ',' {
+		if i = s.space(i); bytescan.At(s.text, i) == ',' {
 			i = s.space(i + 1)
-		} else if byteAt(s.text, i) != '}' {
+		} else if bytescan.At(s.text, i) != '}' {
 			return s.parser.fail(i, `"," or "}"`)
 		}
 	}

@@ -57,7 +57,7 @@ func (p *Parser) object(i int, want *path.Node, h *habit) int {
 		var field *path.Node
 		if m != nil {
 			field = m.field
-		} else if end := p.space(i); byteAt(p.text, end) == '}' {
+		} else if end := p.space(i); bytescan.At(p.text, end) == '}' {
 			p.depth--
 			p.keys = p.keys[:seen.start]
 			return end + 1
@@ -72,7 +72,7 @@ func (p *Parser) object(i int, want *path.Node, h *habit) int {
 				p.slots[below] = value.Value{} // the last of repeated keys wins
 			}
 		}
-		if i = p.value(p.space(i), field, m.innerHabit(byteAt(p.text, i))); i == failed {
+		if i = p.value(p.space(i), field, m.innerHabit(bytescan.At(p.text, i))); i == failed {
 			return failed
 		}
 	}
@@ -125,7 +125,7 @@ func (p *Parser) habitual(members []member, n, i int) (next, end int, atValue bo
 		case m.slot == hasPaths:
 			return n, start, true
 		case c == '"':
-			if end = p.marks.Next(start + 1); byteAt(text, end) != '"' {
+			if end = p.marks.Next(start + 1); bytescan.At(text, end) != '"' {
 				return n, start, true
 			}
 			kind, flags, start, i = value.String, value.JSONSafe, start+1, end+1
@@ -184,13 +184,13 @@ func (p *Parser) unexpected(start, n int, want *path.Node, h *habit, seen *keySe
 	p.layout = 0
 	i := p.space(start)
 	if n > 0 {
-		if byteAt(text, i) != ',' {
+		if bytescan.At(text, i) != ',' {
 			return nil, nil, p.fail(i, `"," or "}"`)
 		}
 		i = p.space(i + 1)
 	}
 	var key string
-	if byteAt(text, i) == '"' {
+	if bytescan.At(text, i) == '"' {
 		end = p.marks.Next(i + 1)
 	}
 	if end > 0 && end+1 < len(text) && text[end] == '"' && text[end+1] == ':' {

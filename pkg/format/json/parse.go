@@ -106,19 +106,11 @@ func newSyntaxError(text string, at int, expected string) *SyntaxError {
 	return &SyntaxError{at, "invalid JSON: expected " + expected + ", found " + found}
 }
 
-// byteAt returns text[i], or 0, which is valid nowhere, past the end.
-func byteAt(text string, i int) byte {
-	if uint(i) < uint(len(text)) {
-		return text[i]
-	}
-	return 0
-}
-
 func isSpace(c byte) bool { return c <= ' ' && (1<<' '|1<<'\n'|1<<'\r'|1<<'\t')>>c&uint64(1) != 0 }
 
 // space skips white space.
 func (p *Parser) space(i int) int {
-	for text := p.text; isSpace(byteAt(text, i)); i++ {
+	for text := p.text; isSpace(bytescan.At(text, i)); i++ {
 		p.layout |= value.Spaced
 	}
 	return i
@@ -136,7 +128,7 @@ func (p *Parser) value(i int, want *path.Node, h *habit) int {
 
 // validate is value without want's own slot.
 func (p *Parser) validate(i int, want *path.Node, h *habit) int {
-	switch byteAt(p.text, i) {
+	switch bytescan.At(p.text, i) {
 	case '{':
 		return p.object(i, want, h)
 	case '[':
@@ -194,7 +186,7 @@ func (p *Parser) word(i int, word string) int {
 	if strings.HasPrefix(p.text[i:], word) {
 		return i + len(word)
 	}
-	for n := 0; byteAt(p.text, i) == word[n]; n++ {
+	for n := 0; bytescan.At(p.text, i) == word[n]; n++ {
 		i++
 	}
 	return p.fail(i, word+" or text in quotes")
@@ -204,19 +196,19 @@ func (p *Parser) word(i int, word string) int {
 func (p *Parser) stringFrom(i int) int {
 	for text := p.text; ; {
 		i = p.marks.Next(i)
-		switch byteAt(text, i) {
+		switch bytescan.At(text, i) {
 		case '"':
 			return i + 1
 		case '\\':
 		default:
 			return p.fail(i, "a closing quote")
 		}
-		switch byteAt(text, i+1) {
+		switch bytescan.At(text, i+1) {
 		case '"', '\\', '/', 'b', 'f', 'n', 'r', 't':
 			i += 2
 		case 'u':
 			for digit := i + 2; digit < i+6; digit++ {
-				if c := byteAt(text, digit); c-'0' > 9 && c|0x20-'a' > 5 {
+				if c := bytescan.At(text, digit); c-'0' > 9 && c|0x20-'a' > 5 {
 					return p.fail(digit, "a hexadecimal digit")
 				}
 			}
@@ -229,14 +221,14 @@ func (p *Parser) stringFrom(i int) int {
 
 // key reads a key and its colon, and returns the decoded key and where its value begins.
 func (p *Parser) key(i int) (string, int) {
-	if i = p.space(i); byteAt(p.text, i) != '"' {
+	if i = p.space(i); bytescan.At(p.text, i) != '"' {
 		return "", p.fail(i, "a key in quotes")
 	}
 	quoted, end := p.capture(i, nil, nil)
 	if end == failed {
 		return "", failed
 	}
-	if end = p.space(end); byteAt(p.text, end) != ':' {
+	if end = p.space(end); bytescan.At(p.text, end) != ':' {
 		return "", p.fail(end, `":"`)
 	}
 	key := quoted.Raw()
@@ -251,7 +243,7 @@ func (p *Parser) list(i int, h *habit) int {
 	if p.depth++; p.depth > format.MaxDepth {
 		return p.fail(i, tooDeep)
 	}
-	if i = p.space(i + 1); byteAt(p.text, i) == ']' {
+	if i = p.space(i + 1); bytescan.At(p.text, i) == ']' {
 		p.depth--
 		return i + 1
 	}
@@ -259,7 +251,7 @@ func (p *Parser) list(i int, h *habit) int {
 		if i = p.validate(i, nil, h); i == failed {
 			return failed
 		}
-		switch i = p.space(i); byteAt(p.text, i) {
+		switch i = p.space(i); bytescan.At(p.text, i) {
 		case ',':
 			i = p.space(i + 1)
 		case ']':

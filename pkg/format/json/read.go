@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/evmap/evmap/pkg/bytescan"
 	"github.com/evmap/evmap/pkg/format"
 	"github.com/evmap/evmap/pkg/path"
 	"github.com/evmap/evmap/pkg/value"
@@ -90,7 +91,7 @@ func (s *scanner) Next(event *format.Event) error {
 // the next line, of which only fields are wanted.
 func (s *scanner) nextLine(event *format.Event) bool {
 	p, start := &s.parser, s.pos+1
-	if !s.onlyFields || len(s.levels) > 0 || s.resyncing || byteAt(s.text, start) != '{' || s.text[s.pos] != '\n' {
+	if !s.onlyFields || len(s.levels) > 0 || s.resyncing || bytescan.At(s.text, start) != '{' || s.text[s.pos] != '\n' {
 		return false
 	}
 	p.begin(event.Slots)
@@ -107,7 +108,7 @@ func (s *scanner) topLevel(event *format.Event) error {
 	i := s.space(s.pos)
 	s.stepFrom = i
 	const byteOrderMark = "\ufeff" // left between files by cat
-	switch c := byteAt(s.text, i); {
+	switch c := bytescan.At(s.text, i); {
 	case i == len(s.text):
 		if len(s.text)-s.pos > format.MaxSkipped {
 			return format.Fail(s.pos, "a comment does not end")
@@ -130,10 +131,10 @@ func (s *scanner) topLevel(event *format.Event) error {
 // such as "[INFO] started".
 func (s *scanner) openBatch(i int) error {
 	first := s.space(i + 1)
-	if c := byteAt(s.text, first); c != '{' && c != '[' && c != ']' && c != '"' && (first < len(s.text) || !s.last) {
+	if c := bytescan.At(s.text, first); c != '{' && c != '[' && c != ']' && c != '"' && (first < len(s.text) || !s.last) {
 		_, end := s.parser.pick(first, nil, nil, false)
 		if end != failed {
-			if end = s.space(end); byteAt(s.text, end) != ',' && byteAt(s.text, end) != ']' {
+			if end = s.space(end); bytescan.At(s.text, end) != ',' && bytescan.At(s.text, end) != ']' {
 				end = s.parser.fail(end, `"," or "]"`)
 			}
 		}
@@ -173,11 +174,11 @@ func (s *scanner) event(start int, event *format.Event) error {
 // read is Parser.pick, with a second try at lenient text. On failure the fault is in s.parser.
 func (s *scanner) read(i int, want *path.Node, slots []value.Value, whole bool, arena *value.Arena) (value.Value, int) {
 	v, end := s.parser.pick(i, want, slots, whole)
-	c := byteAt(s.text, i)
+	c := bytescan.At(s.text, i)
 	composite := c == '{' || c == '['
 	if end != failed && !composite && c != '"' {
 		// Only what follows shows that a number or a word is over.
-		if next := byteAt(s.text, end); end == len(s.text) && !s.last || next > ' ' && strings.IndexByte(`,]}{["`, next) < 0 {
+		if next := bytescan.At(s.text, end); end == len(s.text) && !s.last || next > ' ' && strings.IndexByte(`,]}{["`, next) < 0 {
 			end = s.parser.fail(end, "the end of the value")
 		}
 	}
@@ -298,7 +299,7 @@ func (s *scanner) brokenValue(start int) error {
 // nextOpener returns the offset of the first { or [ in column 1 after i, or -1.
 func (s *scanner) nextOpener(i int) int {
 	for i = s.parser.marks.Next(i); i < len(s.text); i = s.parser.marks.Next(i + 1) {
-		if c, next := s.text[i], byteAt(s.text, i+1); (c == '\n' || c == '\r') && (next == '{' || next == '[') {
+		if c, next := s.text[i], bytescan.At(s.text, i+1); (c == '\n' || c == '\r') && (next == '{' || next == '[') {
 			return i + 1
 		}
 	}

@@ -3,6 +3,7 @@ package json
 import (
 	"strings"
 
+	"github.com/evmap/evmap/pkg/bytescan"
 	"github.com/evmap/evmap/pkg/format"
 	"github.com/evmap/evmap/pkg/path"
 	"github.com/evmap/evmap/pkg/value"
@@ -67,16 +68,16 @@ func (s *scanner) member(event *format.Event) error {
 	top := s.top()
 	i := s.space(s.pos)
 	s.stepFrom = i
-	if byteAt(s.text, i) == top.closer {
+	if bytescan.At(s.text, i) == top.closer {
 		return s.closeLevel(i, event)
 	}
 	if top.begun {
-		if byteAt(s.text, i) != ',' {
+		if bytescan.At(s.text, i) != ',' {
 			s.parser.fail(i, `"," or "`+string(top.closer)+`"`)
 			return s.broken()
 		}
 		i = s.space(i + 1)
-		if s.stepFrom = i; s.lenient && byteAt(s.text, i) == top.closer {
+		if s.stepFrom = i; s.lenient && bytescan.At(s.text, i) == top.closer {
 			return s.closeLevel(i, event)
 		}
 	}
@@ -142,7 +143,7 @@ func (s *scanner) key(i int) (string, int) {
 
 // skip validates a value that holds no event, and enters it if it is not all there.
 func (s *scanner) skip(i int) error {
-	c := byteAt(s.text, i)
+	c := bytescan.At(s.text, i)
 	_, end := s.read(i, nil, nil, false, s.arena)
 	switch {
 	case end != failed:
@@ -159,7 +160,7 @@ func (s *scanner) skip(i int) error {
 // descend reads a value that matched names of Each lead to. Under a key, a list
 // stands for its items, and null for an empty list.
 func (s *scanner) descend(i, matched int, underKey bool, event *format.Event) error {
-	switch c := byteAt(s.text, i); {
+	switch c := bytescan.At(s.text, i); {
 	case underKey && (c == '[' || c == '{' && s.Each[matched-1].Values):
 		s.push(level{closer: closerOf(c), items: true, matched: matched}, i)
 		return errAgain
@@ -185,7 +186,7 @@ func (s *scanner) eventOrDocument(i int, event *format.Event) error {
 		return err
 	}
 	next := s.space(s.pos)
-	if c := byteAt(s.text, next); c == ',' || c == s.top().closer {
+	if c := bytescan.At(s.text, next); c == ',' || c == s.top().closer {
 		return nil
 	}
 	if next == len(s.text) && !s.last {
@@ -199,7 +200,7 @@ func (s *scanner) eventOrDocument(i int, event *format.Event) error {
 }
 
 func (s *scanner) openDocument(i int) error {
-	if byteAt(s.text, i) != '{' {
+	if bytescan.At(s.text, i) != '{' {
 		_, end := s.read(i, nil, nil, false, s.arena)
 		if s.reach(end)-i > s.MaxEventSize {
 			return s.tooLarge(i)

@@ -5,6 +5,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/evmap/evmap/pkg/bytescan"
 	"github.com/evmap/evmap/pkg/format"
 	"github.com/evmap/evmap/pkg/path"
 	"github.com/evmap/evmap/pkg/value"
@@ -55,7 +56,7 @@ func (h *habit) replay(p *Parser, i int) (end int, fits bool) {
 		h.starts[n] = i
 		i = p.marks.Next(start)
 		found := text[start:i]
-		if byteAt(text, i) != g.stop {
+		if bytescan.At(text, i) != g.stop {
 			if found, i = g.read(p, start); i == failed {
 				return 0, false
 			}

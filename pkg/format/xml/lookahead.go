@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/evmap/evmap/pkg/bytescan"
 	"github.com/evmap/evmap/pkg/format"
 	"github.com/evmap/evmap/pkg/path"
 	"github.com/evmap/evmap/pkg/value"
@@ -144,7 +145,7 @@ func (s *scanner) rootPaths(name string) *path.Set {
 func (s *scanner) hasBareSibling(i int, name string) (bool, error) {
 	p := &s.parser
 	for start := i; ; {
-		if byteAt(s.text, i) == '<' && byteAt(s.text, i+1) == '/' {
+		if bytescan.At(s.text, i) == '<' && bytescan.At(s.text, i+1) == '/' {
 			return false, nil
 		}
 		if end := nameEnd(s.text, i+1); end < len(s.text) && s.text[i+1:end] == name {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evmap/evmap/pkg/bytescan"
 	"github.com/evmap/evmap/pkg/format"
 	"github.com/evmap/evmap/pkg/path"
 	"github.com/evmap/evmap/pkg/value"
@@ -41,7 +42,7 @@ func (p *Parser) parseAll(arena *value.Arena, text string) ([]value.Member, erro
 	p.arena, p.entity, p.depth = arena, "", 0
 	mark := arena.Mark()
 	for i := p.space(0); i < len(text); i = p.space(i) {
-		switch c := byteAt(text, i+1); {
+		switch c := bytescan.At(text, i+1); {
 		case text[i] != '<':
 			i = p.fail(i, "text outside any element")
 		case c == '!' || c == '?':
@@ -76,7 +77,7 @@ func (p *Parser) element(i int, want *path.Node, whole bool, parent *value.Node)
 func (p *Parser) named(start, i int, want *path.Node, whole bool, parent *value.Node) int {
 	text, a := p.text, p.arena
 	name, mark, empty := text[start+1:i], a.Mark(), false
-	if byteAt(text, i) == '>' {
+	if bytescan.At(text, i) == '>' {
 		i++
 	} else if i, empty = p.attributes(i); i == failed {
 		return failed
@@ -145,12 +146,12 @@ func (p *Parser) content(i int, name string, want *path.Node, whole bool, node *
 	start, mark, children := i, a.Mark(), false
 	for {
 		var run string
-		if byteAt(text, i) != '<' || byteAt(text, i+1) == '!' || byteAt(text, i+1) == '?' {
+		if bytescan.At(text, i) != '<' || bytescan.At(text, i+1) == '!' || bytescan.At(text, i+1) == '?' {
 			if run, i = p.run(i, whole); i == failed {
 				return "", 0, failed
 			}
 		}
-		closing := byteAt(text, i+1) == '/'
+		closing := bytescan.At(text, i+1) == '/'
 		if run != "" && (children || !closing) {
 			a.Push("", value.NewString(run))
 		}
@@ -213,7 +214,7 @@ func (p *Parser) run(i int, keep bool) (string, int) {
 	if end == failed {
 		return "", failed
 	}
-	atTag := func(i int) bool { c := byteAt(p.text, i+1); return c != '!' && c != '?' }
+	atTag := func(i int) bool { c := bytescan.At(p.text, i+1); return c != '!' && c != '?' }
 	if atTag(end) && (plain || !keep) {
 		if !keep {
 			i = end

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evmap/evmap/pkg/bytescan"
 	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/format"
 	"github.com/evmap/evmap/pkg/path"
@@ -86,7 +87,7 @@ func (s *scanner) step(event *format.Event) error {
 	i, inside := s.pos, len(s.levels) > 0
 	const byteOrderMark = "\ufeff" // left between files by cat
 	end := failed
-	switch c, next := byteAt(s.text, i), byteAt(s.text, i+1); {
+	switch c, next := bytescan.At(s.text, i), bytescan.At(s.text, i+1); {
 	case i == len(s.text) && !inside:
 		return format.ErrEndOfBlock
 	case c == '<' && next == '/' && inside:

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evmap/evmap/pkg/bytescan"
 	"github.com/evmap/evmap/pkg/format"
 	"github.com/evmap/evmap/pkg/value"
 )
@@ -64,7 +65,7 @@ func (r *reader) Cut(text string, from format.State) int {
 		tag := "<" + name
 		for end := len(text); name != "" && end > 0; {
 			end = strings.LastIndex(text[:end], tag)
-			if next := byteAt(text, end+len(tag)); end > 0 && (next == '>' || next == '/' || isSpace(next)) {
+			if next := bytescan.At(text, end+len(tag)); end > 0 && (next == '>' || next == '/' || isSpace(next)) {
 				return end
 			}
 		}

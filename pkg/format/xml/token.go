@@ -57,18 +57,10 @@ func (t *tokenizer) entityMessage() string {
 	return fmt.Sprintf("the entity %s is not one of XML's five, and declared entities are not expanded", value.Quote("&"+t.entity+";"))
 }
 
-// byteAt returns text[i], or 0, which is valid nowhere, past the end.
-func byteAt(text string, i int) byte {
-	if uint(i) < uint(len(text)) {
-		return text[i]
-	}
-	return 0
-}
-
 func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' }
 
 func (t *tokenizer) space(i int) int {
-	for isSpace(byteAt(t.text, i)) {
+	for isSpace(bytescan.At(t.text, i)) {
 		i++
 	}
 	return i
@@ -80,7 +72,7 @@ func (t *tokenizer) chars(i int, stop byte) (end int, plain bool) {
 	start, text := i, t.text
 	for plain = true; ; i++ {
 		i = t.marks.Next(i)
-		switch c := byteAt(text, i); c {
+		switch c := bytescan.At(text, i); c {
 		case stop:
 			return i, plain
 		case '"', '\'':
@@ -109,7 +101,7 @@ func (t *tokenizer) chars(i int, stop byte) (end int, plain bool) {
 
 // checkChar fails if the marked byte at i begins a character that XML cannot hold.
 func (t *tokenizer) checkChar(i int) int {
-	if c := byteAt(t.text, i); c < ' ' || c == nonCharLead {
+	if c := bytescan.At(t.text, i); c < ' ' || c == nonCharLead {
 		if r, _ := utf8.DecodeRuneInString(t.text[i:]); i == len(t.text) || !isChar(r) {
 			return t.fail(i, fmt.Sprintf("the character %U is not allowed", r))
 		}
@@ -120,14 +112,14 @@ func (t *tokenizer) checkChar(i int) int {
 // reference reads an entity or character reference, and returns the character.
 func (t *tokenizer) reference(i int) (rune, int) {
 	start := i + 1
-	if byteAt(t.text, start) == '#' {
+	if bytescan.At(t.text, start) == '#' {
 		start++
 	}
 	end := start
 	for end < len(t.text) && (isASCIIName(t.text[end]) || t.text[end] >= utf8.RuneSelf) {
 		end++
 	}
-	if byteAt(t.text, end) != ';' || end == start {
+	if bytescan.At(t.text, end) != ';' || end == start {
 		return 0, t.fail(end, "& must be written as &amp;")
 	}
 	switch name := t.text[i+1 : end]; name {
@@ -202,14 +194,14 @@ func (t *tokenizer) attributes(i int) (end int, empty bool) {
 	text, mark := t.text, t.arena.Mark()
 	for {
 		start := t.space(i)
-		if c := byteAt(text, start); c == '>' || c == '/' {
+		if c := bytescan.At(text, start); c == '>' || c == '/' {
 			if name, twice := t.arena.RepeatedKey(mark); twice {
 				return t.fail(start, "the attribute "+value.Quote(name)+" is given twice"), false
 			}
 			if c == '>' {
 				return start + 1, false
 			}
-			if byteAt(text, start+1) != '>' {
+			if bytescan.At(text, start+1) != '>' {
 				return t.fail(start+1, "expected > after /"), false
 			}
 			return start + 2, true
@@ -218,11 +210,11 @@ func (t *tokenizer) attributes(i int) (end int, empty bool) {
 		if start == i || nameStop == start {
 			return t.fail(start, "expected an attribute or the end of the tag"), false
 		}
-		if i = t.space(nameStop); byteAt(text, i) != '=' {
+		if i = t.space(nameStop); bytescan.At(text, i) != '=' {
 			return t.fail(i, "expected = after the name of an attribute"), false
 		}
 		i = t.space(i + 1)
-		quote := byteAt(text, i)
+		quote := bytescan.At(text, i)
 		if quote != '"' && quote != '\'' {
 			return t.fail(i, "the value of an attribute needs quotes"), false
 		}
@@ -251,7 +243,7 @@ func (t *tokenizer) endTag(i int, name string) int {
 	stop := nameEnd(t.text, start)
 	end := t.space(stop)
 	switch {
-	case byteAt(t.text, end) != '>':
+	case bytescan.At(t.text, end) != '>':
 		return t.fail(end, "expected > at the end of a tag")
 	case t.text[start:stop] != name:
 		return t.fail(end, fmt.Sprintf("%s is closed by %s", value.Quote("<"+name+">"), value.Quote("</"+t.text[start:stop]+">")))
@@ -279,7 +271,7 @@ func (t *tokenizer) markup(i int) (end int, cdata bool) {
 		if end = t.through(i+len("<!--"), "--"); end == failed {
 			return failed, false
 		}
-		if byteAt(t.text, end) != '>' {
+		if bytescan.At(t.text, end) != '>' {
 			return t.fail(end, "-- inside a comment"), false
 		}
 		return end + 1, false
