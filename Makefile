@@ -17,7 +17,7 @@ test: ## all that needs only Go
 	go test ./...
 
 test-race: ## the concurrent parts under the race detector; needs a C compiler
-	CGO_ENABLED=1 go test -race ./pkg/engine/... ./pkg/cli/... ./pkg/database/...
+	CGO_ENABLED=1 go test -race ./pkg/engine/... ./pkg/cli/... ./pkg/internal/database/...
 
 test-databases: ## against throwaway MariaDB and PostgreSQL servers
 	scripts/test-databases.sh
@@ -34,7 +34,7 @@ lint:
 	$(GOLANGCI_LINT) run ./...
 
 docs: ## the generated pages of the manual
-	go run ./scripts/gendocs
+	go run ./pkg/cli/internal/gendocs
 
 bench: build ## evmap beside its peers
 	go run ./scripts/bench $(BENCH)

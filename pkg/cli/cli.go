@@ -11,8 +11,8 @@ import (
 	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
+	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/mapping"
-	"github.com/evmap/evmap/pkg/value"
 )
 
 // Streams are the standard streams of one command line.

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/evmap/evmap/pkg/expr"
-	"github.com/evmap/evmap/pkg/manual"
+	"github.com/evmap/evmap/pkg/cli/internal/manual"
+	"github.com/evmap/evmap/pkg/internal/lang/expr"
 )
 
 func newCompletionCommand(streams Streams) *cobra.Command {

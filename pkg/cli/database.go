@@ -8,11 +8,11 @@ import (
 	"io"
 	"os"
 
-	"github.com/evmap/evmap/pkg/database"
 	"github.com/evmap/evmap/pkg/engine"
-	"github.com/evmap/evmap/pkg/format"
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/database"
+	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/mapping"
-	"github.com/evmap/evmap/pkg/value"
 )
 
 // databaseInput returns the input that reads the rows of the table or query that options name.

@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evmap/evmap/pkg/engine"
-	"github.com/evmap/evmap/pkg/explain"
-	"github.com/evmap/evmap/pkg/sample"
-	"github.com/evmap/evmap/pkg/value"
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/tool/explain"
+	"github.com/evmap/evmap/pkg/internal/tool/sample"
 )
 
 func newExplainCommand(streams Streams) *cobra.Command {

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/evmap/evmap/pkg/format"
-	"github.com/evmap/evmap/pkg/suggest"
+	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/text/suggest"
 )
 
 // choice is a flag that takes one of a few words.

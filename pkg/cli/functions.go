@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/evmap/evmap/pkg/manual"
+	"github.com/evmap/evmap/pkg/cli/internal/manual"
 )
 
 func newFunctionsCommand(streams Streams) *cobra.Command {

@@ -12,11 +12,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/evmap/evmap/pkg/cli/internal/manual"
 	"github.com/evmap/evmap/pkg/engine"
-	"github.com/evmap/evmap/pkg/format"
-	"github.com/evmap/evmap/pkg/manual"
-	"github.com/evmap/evmap/pkg/suggest"
-	"github.com/evmap/evmap/pkg/value"
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/text/suggest"
 )
 
 const rootDescription = "evmap reads events from each INPUT, applies the mappings, and writes the events to standard output. " +

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evmap/evmap/pkg/database"
 	"github.com/evmap/evmap/pkg/engine"
-	"github.com/evmap/evmap/pkg/format"
+	"github.com/evmap/evmap/pkg/internal/database"
+	"github.com/evmap/evmap/pkg/internal/format"
 )
 
 // input is something to read, with what the command line knows of it.

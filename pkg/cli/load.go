@@ -8,9 +8,9 @@ import (
 
 	"github.com/evmap/evmap/pkg/dialect"
 	"github.com/evmap/evmap/pkg/engine"
-	"github.com/evmap/evmap/pkg/expr"
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/lang/expr"
 	"github.com/evmap/evmap/pkg/mapping"
-	"github.com/evmap/evmap/pkg/value"
 )
 
 // mappingFlags are the flags that say what to do to events. Each command adds the groups that it takes.

@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evmap/evmap/pkg/dialect"
-	"github.com/evmap/evmap/pkg/dialect/native"
 	"github.com/evmap/evmap/pkg/engine"
+	"github.com/evmap/evmap/pkg/internal/lang/native"
 )
 
 func newMigrateCommand(streams Streams) *cobra.Command {

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/evmap/evmap/pkg/engine"
-	"github.com/evmap/evmap/pkg/value"
+	"github.com/evmap/evmap/pkg/internal/data/value"
 )
 
 // rejectsFile keeps bad events. Each is written as it comes, so that none is

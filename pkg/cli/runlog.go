@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/evmap/evmap/pkg/engine"
-	"github.com/evmap/evmap/pkg/format"
-	"github.com/evmap/evmap/pkg/value"
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
 )
 
 // mostMessages is how many bad events, and how many warnings, are described.

@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/mapping"
-	"github.com/evmap/evmap/pkg/value"
 )
 
 // table is rows of text under a header. Its last column is an example, which may be cut short.

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/evmap/evmap/pkg/engine"
-	"github.com/evmap/evmap/pkg/fixture"
-	"github.com/evmap/evmap/pkg/format"
+	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/tool/fixture"
 )
 
 func newTestCommand(streams Streams) *cobra.Command {

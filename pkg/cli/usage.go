@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/engine"
-	"github.com/evmap/evmap/pkg/format"
+	"github.com/evmap/evmap/pkg/internal/format"
 )
 
 func (c *conversion) checkFlags() error {

@@ -9,11 +9,11 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/evmap/evmap/pkg/dialect/mapper"
-	"github.com/evmap/evmap/pkg/dialect/native"
-	"github.com/evmap/evmap/pkg/dialect/siddhi"
-	"github.com/evmap/evmap/pkg/dialect/wso2"
+	"github.com/evmap/evmap/pkg/dialect/internal/mapper"
+	"github.com/evmap/evmap/pkg/dialect/internal/siddhi"
+	"github.com/evmap/evmap/pkg/dialect/internal/wso2"
 	"github.com/evmap/evmap/pkg/fileio"
+	"github.com/evmap/evmap/pkg/internal/lang/native"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 

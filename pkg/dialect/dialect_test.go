@@ -11,8 +11,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/evmap/evmap/pkg/dialect"
-	"github.com/evmap/evmap/pkg/dialect/native"
 	"github.com/evmap/evmap/pkg/engine"
+	"github.com/evmap/evmap/pkg/internal/lang/native"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 

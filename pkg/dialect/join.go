@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/mapping"
-	"github.com/evmap/evmap/pkg/value"
 )
 
 // Join returns one mapping that does what a chain of them does, or an error

@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"github.com/evmap/evmap/pkg/dialect"
+	"github.com/evmap/evmap/pkg/internal/data/path"
+	"github.com/evmap/evmap/pkg/internal/lang/plan"
 	"github.com/evmap/evmap/pkg/mapping"
-	"github.com/evmap/evmap/pkg/path"
-	"github.com/evmap/evmap/pkg/plan"
 )
 
 func receiver(attributes string, children ...string) string {

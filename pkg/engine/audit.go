@@ -4,9 +4,9 @@ import (
 	"errors"
 	"unicode/utf8"
 
-	"github.com/evmap/evmap/pkg/expr"
-	"github.com/evmap/evmap/pkg/format"
-	"github.com/evmap/evmap/pkg/value"
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/lang/expr"
 )
 
 // auditedEvents is how many events a path has to match in before it earns a warning.

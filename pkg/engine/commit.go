@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/fileio"
-	"github.com/evmap/evmap/pkg/format"
-	"github.com/evmap/evmap/pkg/value"
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
 )
 
 // commit writes a block's result, after scanning the block again if it was

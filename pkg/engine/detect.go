@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/evmap/evmap/pkg/format"
-	"github.com/evmap/evmap/pkg/format/csv"
-	"github.com/evmap/evmap/pkg/format/kv"
-	"github.com/evmap/evmap/pkg/value"
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/format/csv"
+	"github.com/evmap/evmap/pkg/internal/format/kv"
 )
 
 // errUndecided says that more of an input is needed to tell its format.

@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/fileio"
-	"github.com/evmap/evmap/pkg/format"
-	"github.com/evmap/evmap/pkg/format/csv"
-	"github.com/evmap/evmap/pkg/format/json"
-	"github.com/evmap/evmap/pkg/format/kv"
-	"github.com/evmap/evmap/pkg/format/sql"
-	"github.com/evmap/evmap/pkg/format/text"
-	"github.com/evmap/evmap/pkg/format/xml"
+	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/format/csv"
+	"github.com/evmap/evmap/pkg/internal/format/json"
+	"github.com/evmap/evmap/pkg/internal/format/kv"
+	"github.com/evmap/evmap/pkg/internal/format/sql"
+	"github.com/evmap/evmap/pkg/internal/format/text"
+	"github.com/evmap/evmap/pkg/internal/format/xml"
 )
 
 // OutputFormats returns the table of formats.

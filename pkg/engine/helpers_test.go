@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evmap/evmap/pkg/dialect/native"
 	"github.com/evmap/evmap/pkg/engine"
+	"github.com/evmap/evmap/pkg/internal/lang/native"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 

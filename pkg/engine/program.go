@@ -11,12 +11,12 @@ import (
 	"sync"
 
 	"github.com/evmap/evmap/pkg/fileio"
-	"github.com/evmap/evmap/pkg/format"
+	"github.com/evmap/evmap/pkg/internal/data/number"
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/lang/plan"
+	"github.com/evmap/evmap/pkg/internal/text/suggest"
 	"github.com/evmap/evmap/pkg/mapping"
-	"github.com/evmap/evmap/pkg/number"
-	"github.com/evmap/evmap/pkg/plan"
-	"github.com/evmap/evmap/pkg/suggest"
-	"github.com/evmap/evmap/pkg/value"
 )
 
 // DefaultMaxEventSize is the length in bytes of the largest event, unless Options say otherwise.

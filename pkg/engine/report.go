@@ -3,7 +3,7 @@ package engine
 import (
 	"fmt"
 
-	"github.com/evmap/evmap/pkg/value"
+	"github.com/evmap/evmap/pkg/internal/data/value"
 )
 
 // Stats count what a run did.

@@ -7,8 +7,8 @@ import (
 	"io"
 	"sync"
 
-	"github.com/evmap/evmap/pkg/format"
-	"github.com/evmap/evmap/pkg/value"
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
 )
 
 // Convert runs the program from r to w. Its error joins the first bad event with

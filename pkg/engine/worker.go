@@ -6,9 +6,9 @@ import (
 
 	simd "github.com/segmentio/asm/utf8"
 
-	"github.com/evmap/evmap/pkg/format"
-	"github.com/evmap/evmap/pkg/plan"
-	"github.com/evmap/evmap/pkg/value"
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/lang/plan"
 )
 
 // job is one block of input and what becomes of it.

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/evmap/evmap/pkg/value"
+	"github.com/evmap/evmap/pkg/internal/data/value"
 )
 
 // Encoding is a character encoding other than UTF-8. The nil *Encoding is UTF-8.

@@ -5,7 +5,7 @@ package mapping
 import (
 	"slices"
 
-	"github.com/evmap/evmap/pkg/value"
+	"github.com/evmap/evmap/pkg/internal/data/value"
 )
 
 // Mapping is one mapping file.

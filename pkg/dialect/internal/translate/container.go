@@ -1,0 +1,119 @@
+package translate
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/evmap/evmap/pkg/internal/lang/expr"
+)
+
+// Contained makes an event of each child of a container, or of the container
+// itself. A query may also read what stands outside all events.
+func Contained(container string, children bool, queries []string) XMLEvents {
+	outer := parseLocation(container)
+	events := XMLEvents{Each: XPath(container)}
+	switch {
+	case children && outer == nil:
+		events.Each = XPath("(" + container + ")/*")
+	case children:
+		events.Each = XPath(strings.TrimSpace(container) + "/*")
+	}
+	sight := sight{container: outer, children: children}
+	for _, query := range queries {
+		if paths := absolutePaths(query); paths != nil {
+			sight.paths = append(sight.paths, paths...)
+		} else {
+			sight.paths = append(sight.paths, nil)
+		}
+	}
+	for _, query := range queries {
+		events.Fields = append(events.Fields, sight.field(strings.TrimSpace(query)))
+	}
+	return events
+}
+
+// sight decides how much of a document each field has to see. Events stream
+// unless one needs its surroundings.
+type sight struct {
+	container location // nil if its XPath is more than steps
+	children  bool
+	paths     []location // of all the fields; nil stands for a relative one
+}
+
+func (s sight) field(query string) string {
+	path, around := absoluteLocation(query), Call("xpathAround", expr.Literal(query))
+	if s.children {
+		around = Call("xpathAround", expr.Literal(query), "1")
+	}
+	switch {
+	case s.besideAll(path):
+		return "$root." + expr.Path(path.names()...)
+	case s.mayLeave(path) && path[0].deep:
+		return Call("either", XPath(query), around) // the event's own value goes first
+	case slices.ContainsFunc(absolutePaths(query), s.mayLeave) || slices.ContainsFunc(words(query), climbs):
+		return around
+	}
+	return XPath(query)
+}
+
+// words splits an XPath expression at its operators and brackets.
+func words(query string) []string {
+	return strings.FieldsFunc(query, func(r rune) bool { return strings.ContainsRune(" \t\r\n()[]|=!<>+,", r) })
+}
+
+// absolutePaths returns the absolute path that query is, and those that are inside it.
+func absolutePaths(query string) []location {
+	var paths []location
+	// What follows a predicate goes on from there, and does not start at the root.
+	for i, word := range words(strings.ReplaceAll(query, "]/", "]./")) {
+		if whole := absoluteLocation(query); i == 0 && whole != nil {
+			paths = append(paths, whole)
+		} else if path := absoluteLocation(word); path != nil {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// besideAll reports whether path leaves the way to the containers right below
+// the root, so that all events share what it finds.
+func (s sight) besideAll(path location) bool {
+	way, names := s.container, path.names()
+	return len(way) > 1 && len(names) > 1 && !path[0].deep && !way[0].deep && !way[1].deep &&
+		way[0].name() == names[0] && way[1].name() != "" && way[1].name() != names[1] && names[1][0] != '@'
+}
+
+// mayLeave reports whether an absolute path can lead to a header.
+func (s sight) mayLeave(path location) bool {
+	way := s.container
+	switch {
+	case path == nil:
+		return false
+	case way == nil:
+		return true
+	case len(way) == 1 && !way[0].deep: // the root has nothing beside it
+		return false
+	case path.enters(way[len(way)-1]):
+		// On the way there, a predicate may ask about a header.
+		inside := slices.IndexFunc(path, func(step xpathStep) bool { return step.name() == way[len(way)-1].name() })
+		return slices.ContainsFunc(path[:max(inside, 0)], xpathStep.asksAboutChildren)
+	case strings.HasPrefix(path[len(path)-1].test, "@") && path[:len(path)-1].covers(way[:min(len(way), len(path)-1)]):
+		return false // xpath sees the attributes of ancestors
+	case !path[0].deep || slices.ContainsFunc(way, func(step xpathStep) bool { return step.name() == path[0].name() }):
+		return true
+	}
+	// Only the other fields can tell whether //a/b is in the event: it is if they all look alike.
+	return slices.ContainsFunc(s.paths, func(other location) bool {
+		bothBare := len(path) == 1 && len(other) == 1 && other[0].deep
+		return other == nil || !bothBare && !other.enters(path[0]) && (other[0].deep || other.enters(way[len(way)-1]))
+	})
+}
+
+// climbs reports whether a path may go up or sideways to more than an ancestor's attribute.
+func climbs(path string) bool {
+	if strings.HasPrefix(strings.TrimLeft(path, "./"), "@") && !strings.Contains(path, "//") {
+		return false
+	}
+	return strings.HasPrefix(path, "preceding") && strings.Contains(path, "::") || strings.HasPrefix(path, "following-sibling::") ||
+		slices.ContainsFunc([]string{"..", "ancestor::", "ancestor-or-self::", "parent::", "following::"}, func(axis string) bool { return strings.Contains(path, axis) })
+}

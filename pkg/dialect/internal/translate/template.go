@@ -1,0 +1,107 @@
+package translate
+
+import (
+	"strings"
+
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/mapping"
+)
+
+// Template splits text at its {{name}} placeholders, and asks read for the
+// expression of each. Braces around anything that cannot be a name are text.
+func Template(text string, pos mapping.Pos, read func(name string, pos mapping.Pos) string) mapping.Template {
+	template := mapping.Template{Pos: pos}
+	literal := 0
+	for i := 0; i < len(text); i++ {
+		name, length := placeholderAt(text[i:])
+		if length == 0 {
+			continue
+		}
+		if i > literal {
+			template.Parts = append(template.Parts, mapping.Part{Literal: text[literal:i]})
+		}
+		at := pos.Within(text, i)
+		template.Parts = append(template.Parts, mapping.Part{Expr: &mapping.Expr{Text: namedOnce(name, read(name, at)), Pos: at}, Name: name})
+		literal, i = i+length, i+length-1
+	}
+	if literal < len(text) {
+		template.Parts = append(template.Parts, mapping.Part{Literal: text[literal:]})
+	}
+	return template
+}
+
+// placeholderAt returns the name and the length of the placeholder that text begins with, if any.
+func placeholderAt(text string) (name string, length int) {
+	rest, ok := strings.CutPrefix(text, "{{")
+	if !ok {
+		return "", 0
+	}
+	end := strings.IndexAny(rest, "{}\"<>\n")
+	if end < 0 || !strings.HasPrefix(rest[end:], "}}") || strings.TrimSpace(rest[:end]) == "" {
+		return "", 0
+	}
+	return strings.TrimSpace(rest[:end]), end + len("{{}}")
+}
+
+// StrictJSON mends what a lenient parser forgives in a JSON template, and keeps
+// its layout: bare words and single quotes get double quotes, and a trailing comma goes.
+func StrictJSON(template string) string {
+	var out []byte
+	for rest := strings.TrimSpace(template); rest != ""; {
+		length := 1
+		switch word := bareWord(rest); {
+		case rest[0] == '"' || rest[0] == '\'':
+			out, length = appendString(out, rest)
+		case word != "":
+			length = len(word)
+			isKey := strings.HasPrefix(strings.TrimSpace(rest[length:]), ":")
+			if _, placeholder := placeholderAt(word); isKey || placeholder != length && !isJSONLiteral(word) {
+				word = `"` + string(value.AppendJSONEscaped(nil, word)) + `"`
+			}
+			out = append(out, word...)
+		case rest[0] != ',' || strings.IndexAny(strings.TrimSpace(rest[1:]), "}]") != 0:
+			out = append(out, rest[0])
+		}
+		rest = rest[length:]
+	}
+	return string(out)
+}
+
+func isJSONLiteral(word string) bool {
+	return word == "true" || word == "false" || word == "null" || value.IsNumber(word)
+}
+
+// bareWord returns what text begins with, placeholders included, up to a blank or punctuation.
+func bareWord(text string) string {
+	end := 0
+	for end < len(text) {
+		if _, length := placeholderAt(text[end:]); length > 0 {
+			end += length
+		} else if strings.IndexByte("{}[],:\"' \t\r\n", text[end]) < 0 {
+			end++
+		} else {
+			break
+		}
+	}
+	return text[:end]
+}
+
+// appendString appends the string that text begins with, and returns its length there.
+func appendString(out []byte, text string) ([]byte, int) {
+	out = append(out, '"')
+	for i := 1; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == text[0]:
+			return append(out, '"'), i + 1
+		case strings.HasPrefix(text[i:], `\'`):
+			out, i = append(out, '\''), i+1
+		case c == '\\' && i+1 < len(text):
+			out, i = append(out, c, text[i+1]), i+1
+		case c == '"' || c < ' ':
+			out = value.AppendJSONEscaped(out, text[i:i+1])
+		default:
+			out = append(out, c)
+		}
+	}
+	return out, len(text)
+}

@@ -1,0 +1,151 @@
+package timestamp
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/itchyny/timefmt-go"
+
+	"github.com/evmap/evmap/pkg/internal/data/number"
+	"github.com/evmap/evmap/pkg/internal/data/value"
+)
+
+// Layout is a strftime layout, or a unit of time since 1970.
+type Layout struct {
+	text       string
+	directives string // the letter of each
+	perSecond  int    // how many of the unit make a second; 0 for strftime
+}
+
+// NewLayout checks a layout.
+func NewLayout(text string) (Layout, error) {
+	l := Layout{text: text}
+	for perSecond, units := 1, []string{"s", "ms", "us", "ns"}; len(units) > 0; perSecond, units = perSecond*1000, units[1:] {
+		if text == units[0] {
+			l.perSecond = perSecond
+			return l, nil
+		}
+	}
+	for rest := text; strings.Contains(rest, "%"); rest = rest[1:] {
+		_, rest, _ = strings.Cut(rest, "%")
+		if rest = strings.TrimLeft(rest, "-_^#:0123456789"); rest == "" || !strings.Contains("YyCgGmBbhAawuVUWedjkHlIPpMSsfZzc+FDxvTXrRtn%", rest[:1]) {
+			return l, fmt.Errorf("the layout %s has a %% that begins no strftime directive", value.Quote(text))
+		}
+		l.directives += rest[:1]
+	}
+	if l.directives == "" {
+		return l, fmt.Errorf("the layout %s has no directive; it is strftime, as in '%%Y-%%m-%%d', or one of s, ms, us and ns", value.Quote(text))
+	}
+	return l, nil
+}
+
+func (l Layout) has(directives string) bool { return strings.ContainsAny(l.directives, directives) }
+
+// IsNumeric reports whether the layout is a unit, so that times are numbers.
+func (l Layout) IsNumeric() bool { return l.perSecond > 0 }
+
+// CheckReadable returns an error if the layout would leave the year to a guess.
+func (l Layout) CheckReadable() error {
+	if l.has("mBbhdej") && !l.has("YyGgcFDxvs+") {
+		return fmt.Errorf("the layout %s has no year; add one to the text, as in concat('2024 ', x) | time('%%Y …')", value.Quote(l.text))
+	}
+	return nil
+}
+
+// Parse reads a time. One without an offset is in zone.
+func (l Layout) Parse(text string, zone *time.Location) (time.Time, error) {
+	text = strings.TrimSpace(text)
+	if l.IsNumeric() {
+		return l.parseCount(text)
+	}
+	text, nanos := l.cutNanos(text)
+	base := time.UTC
+	if l.has("Z+") {
+		base = zone // which may know the abbreviation
+	}
+	// timefmt reads numbers with or without padding, but does not take the flags that say so.
+	t, err := timefmt.ParseInLocation(text, strings.ReplaceAll(l.text, "%-", "%"), base)
+	if err != nil {
+		return t, errors.New("does not fit the layout " + value.Quote(l.text))
+	}
+	// It also turns 31 February into a day early in March.
+	if t.Day() <= 3 && significantDigits(timefmt.Format(t, l.text)) != significantDigits(text) {
+		return t, errNoSuchDay
+	}
+	t = t.Add(nanos)
+	switch name, offset := t.Zone(); {
+	case l.has("zs") || offset != 0:
+		return inRange(t)
+	case !l.has("Z+"):
+		return inZone(t, zone)
+	default:
+		// It gives an abbreviation that it does not know the offset zero.
+		named, known := namedOffset(name)
+		if own, _ := t.In(zone).Zone(); !known && own != name {
+			return t, fmt.Errorf("has the zone %s, which could be several; give the zone's name as well", value.Quote(name))
+		}
+		return inRange(t.Add(-time.Duration(named) * time.Second))
+	}
+}
+
+// cutNanos removes the digits of a fraction past the six that timefmt reads, and returns their value.
+func (l Layout) cutNanos(text string) (string, time.Duration) {
+	for i := 0; l.has("f") && i < len(text); i++ {
+		s := scanner{rest: text[i+1:]}
+		if digits := s.digitsAhead(); (text[i] == '.' || text[i] == ',') && digits > 6 && digits <= 9 {
+			s.rest = s.rest[6:]
+			nanos := s.number(1, 3)
+			for ; digits < 9; digits++ {
+				nanos *= 10
+			}
+			return text[:i+1+6] + s.rest, time.Duration(nanos)
+		}
+	}
+	return text, 0
+}
+
+// significantDigits returns the digits of text other than zeros, which padding may add.
+func significantDigits(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r < '1' || r > '9' {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+func (l Layout) parseCount(text string) (time.Time, error) {
+	if !value.IsNumber(text) {
+		return time.Time{}, errors.New("is not a number of " + l.text + " since 1970")
+	}
+	count, err := number.Parse(text)
+	if err != nil {
+		return time.Time{}, errOutOfRange
+	}
+	if whole, ok := count.Int64(); ok {
+		return inRange(time.Unix(whole/int64(l.perSecond), whole%int64(l.perSecond)*int64(1e9/l.perSecond)))
+	}
+	seconds, _ := number.Div(count, number.FromInt(l.perSecond))
+	floor := seconds.Round(0, number.Floor)
+	fraction, _ := number.Sub(seconds, floor)
+	fraction, _ = number.Mul(fraction, number.FromInt(int(1e9)))
+	whole, ok := floor.Int64()
+	nanos, _ := fraction.Round(0, number.HalfAway).Int64()
+	if !ok {
+		return time.Time{}, errOutOfRange
+	}
+	return inRange(time.Unix(whole, nanos))
+}
+
+// Append appends t as it is in zone. A unit gives a whole number, rounded down.
+func (l Layout) Append(dst []byte, t time.Time, zone *time.Location) []byte {
+	if !l.IsNumeric() {
+		return timefmt.AppendFormat(dst, t.In(zone), l.text)
+	}
+	// Neither step can fail: the years end at 9999.
+	count, _ := number.Mul(number.FromInt(t.Unix()), number.FromInt(l.perSecond))
+	count, _ = number.Add(count, number.FromInt(t.Nanosecond()/(1e9/l.perSecond)))
+	return count.Append(dst, 0)
+}

@@ -1,0 +1,118 @@
+package database
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/format/sql"
+)
+
+// The first byte of a block says whether the table was there when the block was begun.
+const (
+	rawBlock    = 'r'
+	fittedBlock = 'f'
+)
+
+// encoder fits the fields of events to their columns, so that a value that does not fit costs only its event.
+type encoder struct {
+	fitter
+	destination *Destination
+	rows        *sql.Encoder
+	table       []Column // nil while there is none
+	fields      []value.Member
+	found       []match // for each field of the last row
+}
+
+type match struct {
+	name   string
+	column *Column // nil if there is none, which is for the sink to report
+}
+
+func (d *Destination) newEncoder(arena *value.Arena) *encoder {
+	return &encoder{fitter: fitter{d.dialect, arena}, destination: d, rows: d.target.NewEncoder(arena)}
+}
+
+func (e *encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
+	if len(dst) == 0 {
+		dst = e.beginBlock(dst)
+	}
+	if e.table == nil {
+		return e.rows.Append(dst, record)
+	}
+	shape := e.destination.target.Shape
+	if shape.Object && !slices.ContainsFunc(shape.Fields, func(s *format.Shape) bool { return s.Object }) {
+		fields, _ := e.rows.Fields(record) // which only fails to flatten
+		return e.appendFitted(dst, fields)
+	}
+	event, _ := shape.Assemble(e.arena, record.Holes)
+	if e.fields = e.fields[:0]; event.Kind() == value.Object {
+		e.spread("", event)
+	} else {
+		e.fields = append(e.fields, value.Member{Key: format.ScalarColumn, Value: event})
+	}
+	return e.appendFitted(dst, e.fields)
+}
+
+func (e *encoder) beginBlock(dst []byte) []byte {
+	e.table, e.found = nil, e.found[:0]
+	if table := e.destination.columns.Load(); table != nil {
+		e.table = *table
+		return append(dst, fittedBlock)
+	}
+	return append(dst, rawBlock)
+}
+
+// spread adds the fields of an object. An object inside it is one field, unless
+// the table has columns for its parts, such as buyer.name for buyer.
+func (e *encoder) spread(prefix string, object value.Value) {
+	for _, field := range e.arena.Members(object) {
+		field.Key = prefix + field.Key
+		if field.Value.Kind() == value.Object && e.hasParts(field.Key) && len(e.arena.Members(field.Value)) > 0 {
+			e.spread(field.Key+".", field.Value)
+		} else {
+			e.fields = append(e.fields, field)
+		}
+	}
+}
+
+func (e *encoder) hasParts(name string) bool {
+	return slices.ContainsFunc(e.table, func(c Column) bool {
+		return len(c.Name) > len(name) && c.Name[len(name)] == '.' && strings.EqualFold(c.Name[:len(name)], name)
+	})
+}
+
+func (e *encoder) appendFitted(dst []byte, fields []value.Member) ([]byte, error) {
+	for i := range fields {
+		field := &fields[i]
+		if i == len(e.found) || e.found[i].name != field.Key {
+			e.found = append(e.found[:i], match{strings.Clone(field.Key), findColumn(e.table, field.Key)})
+		}
+		if column := e.found[i].column; column != nil {
+			fitted, err := e.fit(&column.storage, field.Value)
+			if err != nil {
+				return dst, fmt.Errorf("%s: %s %w", field.Key, e.arena.Describe(field.Value), err)
+			}
+			field.Value = fitted
+		}
+	}
+	return e.rows.AppendRow(dst, fields)
+}
+
+// refit returns the rows of a raw block as a fitted one.
+func (e *encoder) refit(dst []byte, rows string) (_ []byte, err error) {
+	dst = e.beginBlock(dst)
+	for row := range new(sql.Decoder).Rows(rows) {
+		e.arena.Reset()
+		e.fields = e.fields[:0]
+		for i, cell := range row.Cells {
+			e.fields = append(e.fields, value.Member{Key: row.Names[i], Value: cell})
+		}
+		if dst, err = e.appendFitted(dst, e.fields); err != nil {
+			break
+		}
+	}
+	return dst, err
+}

@@ -1,0 +1,75 @@
+// Package formattest helps the tests of formats.
+package formattest
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/evmap/evmap/pkg/internal/data/path"
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/mapping"
+)
+
+// Options returns the options that pairs of the form key=value set.
+func Options(pairs ...string) format.Options {
+	var options format.Options
+	for _, pair := range pairs {
+		key, text, _ := strings.Cut(pair, "=")
+		options.Settings = append(options.Settings, mapping.Setting{Key: key, Value: text})
+	}
+	return options
+}
+
+// Read scans text as one block. It returns each whole event as JSON, and the
+// message of each problem.
+func Read(t testing.TB, f format.Format, text string, options ...string) (events, problems []string) {
+	t.Helper()
+	reader, err := f.NewReader(format.Demand{Fields: path.NewSet(), Whole: true, MaxEventSize: 1 << 20}, Options(options...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var arena value.Arena
+	scanner := reader.NewScanner(&arena)
+	for scanner.Reset(text, nil, true); ; arena.Reset() {
+		var event format.Event
+		err := scanner.Next(&event)
+		if err == nil {
+			events = append(events, string(arena.AppendJSON(nil, event.Value.With(value.Whole))))
+			continue
+		}
+		problem, ok := errors.AsType[*format.Problem](err)
+		if ok {
+			problems = append(problems, problem.Message)
+		}
+		if !ok || problem.Severity == format.Fatal {
+			return events, problems
+		}
+	}
+}
+
+// Case is an input and what a reader makes of it.
+type Case struct {
+	Name    string
+	Input   string
+	Options []string
+	Want    string // the events as JSON, with a space between them
+	Problem string // a part of the first problem's message, if there is one
+}
+
+// Check runs each case as a subtest.
+func Check(t *testing.T, f format.Format, cases []Case) {
+	t.Helper()
+	for _, c := range cases {
+		t.Run(c.Name, func(t *testing.T) {
+			events, problems := Read(t, f, c.Input, c.Options...)
+			if got := strings.Join(events, " "); got != c.Want {
+				t.Errorf("got  %s\nwant %s", got, c.Want)
+			}
+			if (c.Problem == "") != (len(problems) == 0) || len(problems) > 0 && !strings.Contains(problems[0], c.Problem) {
+				t.Errorf("problems %q, want one with %q", problems, c.Problem)
+			}
+		})
+	}
+}

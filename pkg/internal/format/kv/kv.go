@@ -1,0 +1,42 @@
+// Package kv reads and writes key-value pairs: logfmt, pairs between commas,
+// and pairs with colons and typed numbers.
+package kv
+
+import (
+	"strings"
+
+	"github.com/evmap/evmap/pkg/internal/format"
+)
+
+// Format declares key-value text.
+func Format() format.Format {
+	assigns := []string{"=", ":"}
+	return format.Format{
+		Name:       "kv",
+		Extensions: []string{".kv", ".logfmt"},
+		Extension:  ".kv",
+		ReadOptions: []format.Option{
+			{Name: "assign", Type: format.Choice, Values: assigns, Default: "as in the first line", Help: "What stands between a key and its value."},
+			{Name: "delimiter", Values: []string{"space", ",", ";", "tab"}, Default: "as in the first line", Help: "What stands between pairs."},
+			{Name: "bare-keys", Type: format.Switch, Default: "true", Help: "A key without a value is true. With false it rejects the event, as the rest of a value that was cut short."},
+			{Name: "escapes", Type: format.Switch, Default: "true", Help: "With false, a value in double quotes is taken as it stands, up to the last quote of its line."},
+			{Name: "repeated", Type: format.Choice, Values: []string{"first", "last"}, Default: "last", Help: "Which value of a repeated key counts."},
+			format.InferOption(),
+		},
+		WriteOptions: []format.Option{
+			{Name: "assign", Type: format.Choice, Values: assigns, Default: "=", Help: "What stands between a key and its value."},
+			{Name: "delimiter", Values: []string{"space", ",", ";", "tab"}, Default: "space", Help: "What stands between pairs. A blank or a line break may follow it."},
+			{Name: "style", Type: format.Choice, Values: []string{"logfmt", "typed"}, Default: "logfmt", Help: "typed writes symbol:'GDN' price:55.6f volume:100L."},
+		},
+		NewReader: newReader,
+		NewWriter: newWriter,
+	}
+}
+
+// checkDelimiter returns an error unless text is one character that can part pairs.
+func checkDelimiter(text string, options format.Options) error {
+	if len(text) != 1 || !strings.Contains(" \t,;|&", text) {
+		return options.Errorf("delimiter", "the delimiter of key-value pairs is space, tab or one of , ; | &")
+	}
+	return nil
+}

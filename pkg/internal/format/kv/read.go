@@ -1,0 +1,174 @@
+package kv
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/evmap/evmap/pkg/internal/data/path"
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/text/bytescan"
+)
+
+type reader struct {
+	format.Demand
+	given     spelling
+	rules     rules
+	firstWins bool
+	separated bool
+	keys      *path.Set // the wanted paths, each as one dotted key
+	slots     [][]int   // by slot of keys: those of Demand.Fields
+}
+
+func newReader(demand format.Demand, options format.Options) (format.Reader, error) {
+	r := &reader{Demand: demand, firstWins: options.Choice("repeated", "last") == "first", separated: options.Has("separator"), keys: path.NewSet()}
+	r.rules = rules{infer: options.Infer(), noBareKeys: !options.Switch("bare-keys", true), noEscapes: !options.Switch("escapes", true)}
+	if assign := options.Text("assign", ""); assign != "" {
+		r.given.assign = assign[0]
+	}
+	if options.Has("delimiter") {
+		delimiter := options.Character("delimiter", "")
+		if err := checkDelimiter(delimiter, options); err != nil {
+			return nil, err
+		}
+		r.given.delimiter = delimiter[0]
+	}
+	for slot, node := range demand.Fields.Paths {
+		key := r.keys.Add([]string{node.Dotted()}, 0)
+		if key == len(r.slots) {
+			r.slots = append(r.slots, nil)
+		}
+		r.slots[key] = append(r.slots[key], slot)
+	}
+	return r, nil
+}
+
+// Cut ends the text after the last line that does not go on in the next.
+func (r *reader) Cut(text string, _ format.State) int {
+	end := format.AfterLastLine(text)
+	for end > 0 && endsInComma(text[:end]) {
+		end = format.AfterLastLine(strings.TrimRight(text[:end], " \t\r\n"))
+	}
+	return end
+}
+
+func endsInComma(line string) bool { return strings.HasSuffix(strings.TrimRight(line, " \t\r\n"), ",") }
+
+type state struct {
+	spelling
+	skipping bool
+}
+
+func (s state) Equal(other format.State) bool { return other == s }
+
+func (r *reader) NewScanner(arena *value.Arena) format.Scanner {
+	s := &scanner{
+		reader: r,
+		parser: parser{arena: arena, rules: r.rules},
+		lines:  format.Lines{Limit: r.MaxEventSize, Whole: r.separated},
+	}
+	if !r.Whole {
+		s.parser.only = &r.keys.Root
+	}
+	return s
+}
+
+type scanner struct {
+	*reader
+	parser parser
+	lines  format.Lines
+	habit  habit
+	quick  bool // the habit can serve this block
+	text   string
+	last   bool
+}
+
+func (s *scanner) Reset(text string, from format.State, last bool) {
+	at, ok := from.(state)
+	if !ok {
+		at.spelling = s.given
+	}
+	s.text, s.last, s.parser.spelling = text, last, at.spelling
+	s.lines.Reset(text, at.skipping, last)
+	if s.quick = at.assign == '=' && at.delimiter != 0 && !s.Whole && s.rules.infer == 0 && !s.rules.noEscapes && !s.firstWins && !s.separated; s.quick {
+		set := bytescan.NewSet(string([]byte{at.delimiter, '"', '\\'}), ' ')
+		if s.habit.marks = s.habit.marks.Mark(text, &set); s.habit.delimiter != at.delimiter {
+			s.habit = habit{marks: s.habit.marks, delimiter: at.delimiter}
+		}
+	}
+}
+
+func (s *scanner) Rest() (int, format.State) {
+	return s.lines.Pos, state{s.parser.spelling, s.lines.Skipping}
+}
+
+func (s *scanner) Next(event *format.Event) error {
+	start, end, err := s.lines.Next()
+	if err != nil {
+		return err
+	}
+	p := &s.parser
+	if p.assign == 0 || p.delimiter == 0 {
+		p.learn(s.text[start:end])
+	}
+	if p.delimiter == ',' && endsInComma(s.text[start:end]) {
+		if end, err = s.continued(start, end); err != nil {
+			return err
+		}
+	}
+	event.Source = s.text[start:end]
+	if s.quick && s.pickQuickly(start, end, event.Slots) {
+		return nil
+	}
+	mark := p.arena.Mark()
+	if err := p.pairs(event.Source); err != nil {
+		p.arena.Discard(mark)
+		return format.Reject(s.text, start, end, "%v", err)
+	}
+	if s.firstWins { // a key keeps its first place and its last value
+		for _, pair := range slices.Backward(p.arena.Pending(mark)) {
+			p.arena.Push(pair.Key, pair.Value)
+		}
+	}
+	for _, pair := range p.arena.Pending(mark) {
+		if key := s.keys.Root.Child(pair.Key); key != nil {
+			for _, slot := range s.slots[key.Slot] {
+				event.Slots[slot] = pair.Value
+			}
+		}
+	}
+	if s.Whole {
+		event.Value = p.arena.UniqueObject(mark).With(value.Flat)
+	} else {
+		p.arena.Discard(mark)
+	}
+	return nil
+}
+
+// continued returns the end of an event whose first line ends in a comma. A
+// line that begins with the event's own first key is the next event.
+func (s *scanner) continued(start, end int) (int, error) {
+	firstKey := func(line string) string {
+		key, _, _ := strings.Cut(line, string(s.parser.assign))
+		return strings.TrimSpace(key)
+	}
+	key := firstKey(s.text[start:end])
+	for endsInComma(s.text[start:end]) {
+		pos := s.lines.Pos
+		from, to, err := s.lines.Next()
+		cutOff := errors.Is(err, format.ErrEndOfBlock)
+		switch {
+		case cutOff && !s.last && s.lines.Pos-start <= s.MaxEventSize:
+			s.lines.Pos = start
+			return 0, err
+		case err != nil || from-start > s.MaxEventSize || firstKey(s.text[from:to]) == key:
+			s.lines.Pos, s.lines.Skipping = pos, false
+			return end, nil
+		case to-start > s.MaxEventSize:
+			return 0, format.TooLarge(s.text, start, s.MaxEventSize)
+		}
+		end = to
+	}
+	return end, nil
+}

@@ -1,0 +1,168 @@
+package kv
+
+import (
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
+)
+
+type writer struct {
+	shape     *format.Shape
+	keys      []string // by hole, each with its sign, if the mapping fixes them
+	assign    byte
+	delimiter string
+	newline   string
+	typed     bool
+	quoted    [256]bool // the bytes that a bare value cannot have
+	envelope  format.Envelope
+}
+
+func newWriter(layout format.Layout, options format.Options) (format.Writer, error) {
+	w := &writer{
+		shape:     layout.Shape,
+		typed:     options.Choice("style", "logfmt") == "typed",
+		delimiter: options.Lines(options.Character("delimiter", " ")),
+		newline:   options.Newline(),
+		envelope:  options.Envelope("", ""),
+	}
+	if w.assign = options.Text("assign", "=")[0]; w.typed && !options.Has("assign") {
+		w.assign = ':'
+	}
+	mark := w.delimiter
+	if trimmed := strings.TrimRight(mark, " \r\n"); trimmed != "" {
+		mark = trimmed
+	}
+	if err := checkDelimiter(mark, options); err != nil {
+		return nil, err
+	}
+	for c := range byte(' ') {
+		w.quoted[c] = true
+	}
+	for _, c := range []byte{'"', '\\', '=', 0x7f, mark[0]} {
+		w.quoted[c] = true
+	}
+	// A blank and a sign could pass for a second pair, and make a reader take the wrong delimiter.
+	w.quoted[w.assign] = true
+
+	if w.shape.Object {
+		names, err := w.shape.Columns()
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range names {
+			w.keys = append(w.keys, string(w.appendKey(nil, name)))
+		}
+	}
+	return w, nil
+}
+
+func (w *writer) Open(out io.Writer) format.Sink { return w.envelope.Open(out) }
+
+func (w *writer) NewEncoder(arena *value.Arena) format.Encoder {
+	return &encoder{writer: w, arena: arena}
+}
+
+type encoder struct {
+	*writer
+	arena *value.Arena
+	pairs []value.Member
+	lone  bool // the event has one pair, so no delimiter shows that a blank is none
+}
+
+func (e *encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
+	fixed := len(e.keys) > 0
+	for _, hole := range record.Holes {
+		fixed = fixed && hole.Kind() != value.Object
+	}
+	if fixed {
+		e.lone = len(record.Holes) == 1
+		for i, hole := range record.Holes {
+			if i > 0 {
+				dst = append(dst, e.delimiter...)
+			}
+			dst = e.appendValue(append(dst, e.keys[i]...), hole)
+		}
+		return append(dst, e.newline...), nil
+	}
+
+	event, _ := e.shape.Assemble(e.arena, record.Holes)
+	var err error
+	if e.pairs, err = format.Flatten(e.arena, e.pairs[:0], event); err != nil {
+		return dst, err
+	}
+	if len(e.pairs) == 0 {
+		return dst, errors.New("an event without fields cannot be written as key-value pairs")
+	}
+	e.lone = len(e.pairs) == 1
+	for i, pair := range e.pairs {
+		if i > 0 {
+			dst = append(dst, e.delimiter...)
+		}
+		dst = e.appendValue(e.appendKey(dst, pair.Key), pair.Value)
+	}
+	return append(dst, e.newline...), nil
+}
+
+func (w *writer) appendKey(dst []byte, key string) []byte {
+	bare := key != "" && !strings.HasPrefix(key, "\ufeff")
+	for i := range len(key) {
+		bare = bare && isKeyChar(key[i])
+	}
+	if bare {
+		return append(append(dst, key...), w.assign)
+	}
+	return append(appendQuoted(dst, key), w.assign)
+}
+
+func (e *encoder) appendValue(dst []byte, v value.Value) []byte {
+	switch {
+	case v.IsNull():
+		return append(dst, "null"...)
+	case v.Kind() >= value.String && e.typed:
+		return appendSingleQuoted(dst, e.arena.Text(v))
+	case v.Kind() >= value.String:
+		text := e.arena.Text(v)
+		if e.needsQuotes(text) || e.lone && strings.Contains(text, " ") {
+			return appendQuoted(dst, text)
+		}
+		return append(dst, text...)
+	case e.typed && v.Has(value.Float):
+		return append(append(dst, v.Raw()...), 'f')
+	case e.typed && v.Has(value.Long):
+		return append(append(dst, v.Raw()...), 'L')
+	}
+	return append(dst, v.Raw()...)
+}
+
+func (w *writer) needsQuotes(text string) bool {
+	if text == "" || text == "null" || text[0] == '\'' || text[0] == ' ' || text[len(text)-1] == ' ' || text[len(text)-1] == ',' {
+		return true
+	}
+	for i := range len(text) {
+		if w.quoted[text[i]] {
+			return true
+		}
+	}
+	return false
+}
+
+func appendQuoted(dst []byte, text string) []byte {
+	return append(value.AppendJSONEscaped(append(dst, '"'), text), '"')
+}
+
+func appendSingleQuoted(dst []byte, text string) []byte {
+	dst = append(dst, '\'')
+	for {
+		i := strings.IndexAny(text, `'"`)
+		if i < 0 {
+			return append(value.AppendJSONEscaped(dst, text), '\'')
+		}
+		if dst = value.AppendJSONEscaped(dst, text[:i]); text[i] == '\'' {
+			dst = append(dst, '\\')
+		}
+		dst, text = append(dst, text[i]), text[i+1:]
+	}
+}

@@ -1,0 +1,165 @@
+package format
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/evmap/evmap/pkg/internal/data/path"
+	"github.com/evmap/evmap/pkg/internal/data/value"
+)
+
+// Demand is what a mapping needs from a reader.
+type Demand struct {
+	// Fields are the paths to put into Event.Slots. None of them is empty.
+	Fields *path.Set
+	// Whole asks for Event.Value.
+	Whole bool
+
+	// Each, if set, locates the events in a document; the format must stream it.
+	Each path.Pattern
+	// KeepEmpty asks for one event with nothing in it where Each finds an empty list.
+	KeepEmpty bool
+	// Parent and Root, if set, are the paths that Event.Parent and Event.Root
+	// must have. They are only given with Each.
+	Parent, Root *path.Set
+
+	// Documents, without Each, asks for whole XML documents in place of events:
+	// Event.Value is a [value.Arena.Document], and no root element is a batch.
+	Documents bool
+
+	// MaxEventSize is the length in bytes past which an event is refused.
+	MaxEventSize int
+}
+
+// Event is what a Scanner found. It is good until the next call of Next.
+type Event struct {
+	Source string        // its text, a slice of the block
+	Slots  []value.Value // by the slots of Demand.Fields
+	Value  value.Value   // the whole event; Missing unless it was demanded
+
+	// InBatch says that the event is an item of a top-level array.
+	InBatch bool
+
+	// Parent and Root have at least the paths that were demanded.
+	Parent, Root value.Value
+}
+
+// Reader reads one format with one set of options. It is shared by all workers.
+//
+// Input is parsed in blocks, several at a time. Where a block ends, and the
+// State in which the next begins, are guesses. The engine checks both against
+// the result of the block before, and scans again where they were wrong, so a
+// Scanner only has to be right when it is started in the right State.
+type Reader interface {
+	// NewScanner returns a scanner whose values live in the arena.
+	NewScanner(*value.Arena) Scanner
+	// Cut guesses the length of the longest start of text that a scanner, begun
+	// in about this state, would use up. It returns 0 if it has no guess.
+	Cut(text string, state State) int
+}
+
+// State is what a scanner remembers between blocks, such as a CSV header or the
+// open elements of a document. It is immutable and borrows nothing. Every input
+// begins in the nil State.
+type State interface {
+	// Equal reports whether scanning would go on in the same way from other.
+	Equal(other State) bool
+}
+
+// Scanner finds, validates and picks from the events of one block after another.
+// What it finds must not depend on where the blocks end.
+type Scanner interface {
+	// Reset begins a block. last says that no input follows it.
+	Reset(text string, state State, last bool)
+	// Next fills in the next event, whose slots it is given empty. It returns
+	// ErrEndOfBlock, a *Problem, or nil. The arena may be reset between calls.
+	Next(*Event) error
+	// Rest returns, after ErrEndOfBlock, the offset of the text that must be
+	// scanned again with more input behind it, and the state at that place.
+	// After the last block it is the state in which text after a separator begins.
+	Rest() (offset int, state State)
+}
+
+// ErrEndOfBlock says that a block holds no further whole event.
+var ErrEndOfBlock = errors.New("end of block")
+
+// Severity says what a Problem means for the input.
+type Severity uint8
+
+const (
+	// Rejected is a bad event, after which scanning goes on.
+	Rejected Severity = iota
+	// Fatal ends the input.
+	Fatal
+	// Note tells the user of something that was skipped by design.
+	Note
+	// NoteIfEmpty is a Note that only matters if the run finds no event at all.
+	NoteIfEmpty
+)
+
+// Problem is a scanner's report about a place in a block.
+type Problem struct {
+	Severity Severity
+	Offset   int    // in the block
+	Source   string // the text of a rejected event
+	Message  string
+	Lasting  bool // a Fatal problem that no separator can get past, such as a bad header
+}
+
+func (p *Problem) Error() string { return p.Message }
+
+// Reject reports that text[start:end] is a bad event.
+func Reject(text string, start, end int, format string, args ...any) *Problem {
+	return &Problem{Severity: Rejected, Offset: start, Source: text[start:end], Message: fmt.Sprintf(format, args...)}
+}
+
+// Fail reports that the input cannot be read beyond offset.
+func Fail(offset int, format string, args ...any) *Problem {
+	return &Problem{Severity: Fatal, Offset: offset, Message: fmt.Sprintf(format, args...)}
+}
+
+// TooLarge rejects the event at text[start:], which has more than limit bytes.
+// Only its beginning is kept.
+func TooLarge(text string, start, limit int) *Problem {
+	const kept = 1024
+	return Reject(text, start, start+min(kept, limit), "the event is larger than %s; raise --max-event-size", Size(limit))
+}
+
+// Size returns a number of bytes as --max-event-size takes it.
+func Size(bytes int) string {
+	for i, unit := range []string{"GiB", "MiB", "KiB"} {
+		if shift := 30 - 10*i; bytes >= 1<<shift && bytes%(1<<shift) == 0 {
+			return fmt.Sprintf("%d%s", bytes>>shift, unit)
+		}
+	}
+	return fmt.Sprintf("%d bytes", bytes)
+}
+
+// InvalidText is the message for input that is not in the encoding it is read with.
+const InvalidText = "the text has bytes that do not fit its encoding; name the right one with -I encoding=NAME, such as windows-1252"
+
+// MaxSkipped is the length of the longest single token, outside any event, that
+// a reader steps over, if the limit on events is not higher.
+const MaxSkipped = 64 << 20
+
+// MaxHeld is how much of a document a reader keeps while it has found no event
+// in it, so that it can quote the document if there is none.
+const MaxHeld = 1 << 20
+
+// TooLate reports that a field of $root or $parent is further off than limit.
+func TooLate(offset, limit int) *Problem {
+	return Fail(offset, "a field of $root or $parent is not found within %s of the events that need it; raise --max-event-size", Size(limit))
+}
+
+// CameAgain reports that a field of $root or $parent is repeated after events have been given its first value.
+func CameAgain(offset int, name string) *Problem {
+	return Fail(offset, "%s comes again, after events have been given its first value as a field of $root or $parent", value.Quote(name))
+}
+
+// Counted returns a number and a noun, in the plural unless the number is 1.
+func Counted[N int | int64](n N, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,146 @@
+package format
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/mapping"
+)
+
+// Shape is an object whose keys the mapping fixes, or else a hole. Holes are
+// numbered in the order in which they are written.
+type Shape struct {
+	Key    string
+	Pos    mapping.Pos
+	Object bool
+	Fields []*Shape // of an object
+
+	// Type is what the hole is known to hold besides null: "string", "bool",
+	// "int", "int32", "number", "float", "double", "time", "list" or "object".
+	// It is empty if that depends on the event.
+	Type string
+	// Items are the shapes of the items of a list that the mapping builds. They
+	// have no holes of their own, and are there for their keys to be checked.
+	Items []*Shape
+}
+
+// Leaf is a hole with the keys that lead to it.
+type Leaf struct {
+	Keys  []string
+	Shape *Shape
+}
+
+// Leaves returns the holes in order.
+func (s *Shape) Leaves() []Leaf {
+	if !s.Object {
+		return []Leaf{{Shape: s}}
+	}
+	var leaves []Leaf
+	for _, field := range s.Fields {
+		for _, leaf := range field.Leaves() {
+			leaves = append(leaves, Leaf{append([]string{field.Key}, leaf.Keys...), leaf.Shape})
+		}
+	}
+	return leaves
+}
+
+// Assemble returns the value that the shape describes, taking its holes from
+// the front of holes. It also returns the holes that are left.
+func (s *Shape) Assemble(a *value.Arena, holes []value.Value) (value.Value, []value.Value) {
+	if !s.Object {
+		return holes[0].Present(), holes[1:]
+	}
+	mark := a.Mark()
+	for _, field := range s.Fields {
+		var v value.Value
+		v, holes = field.Assemble(a, holes)
+		a.Push(field.Key, v)
+	}
+	return a.Object(mark), holes
+}
+
+// Disassemble is the reverse of Assemble: it appends the holes of v, which must have this shape.
+func (s *Shape) Disassemble(a *value.Arena, holes []value.Value, v value.Value) []value.Value {
+	if !s.Object {
+		return append(holes, v)
+	}
+	for i, member := range a.Members(v) {
+		holes = s.Fields[i].Disassemble(a, holes, member.Value)
+	}
+	return holes
+}
+
+// Columns returns the name of each hole of an object in a format without
+// nesting, where nested keys are joined by dots.
+func (s *Shape) Columns() ([]string, error) {
+	var names []string
+	var faults mapping.Diagnostics
+	taken := map[string]bool{}
+	for _, leaf := range s.Leaves() {
+		name := strings.Join(leaf.Keys, ".")
+		if taken[name] {
+			faults.Addf(leaf.Shape.Pos, "two fields are both called %s once their keys are joined", value.Quote(name))
+		}
+		taken[name] = true
+		names = append(names, name)
+	}
+	return names, faults.Err()
+}
+
+// ScalarColumn is the name that a format of named fields gives to an event that is no object.
+const ScalarColumn = "value"
+
+// Flatten appends an event's fields to dst, with nested keys joined by dots. It
+// fails if two of them end up with one name.
+func Flatten(a *value.Arena, dst []value.Member, event value.Value) ([]value.Member, error) {
+	if event.Kind() != value.Object {
+		return append(dst, value.Member{Key: ScalarColumn, Value: event}), nil
+	}
+	start, members := len(dst), a.Members(event)
+	nested, dotted := false, false
+	for i := range members {
+		if nested = members[i].Value.Kind() == value.Object; nested {
+			break
+		}
+	}
+	if !nested {
+		return append(dst, members...), nil
+	}
+	for i := range members {
+		var inner bool
+		dst, inner = flattenInto(a, dst, members[i].Key, members[i].Value)
+		dotted = dotted || inner
+	}
+	if dotted || slices.ContainsFunc(members, hasDot) {
+		taken := make(map[string]bool, len(dst)-start)
+		for _, m := range dst[start:] {
+			if taken[m.Key] {
+				return dst, fmt.Errorf("two fields are both called %s once their keys are joined", value.Quote(m.Key))
+			}
+			taken[m.Key] = true
+		}
+	}
+	return dst, nil
+}
+
+func hasDot(m value.Member) bool { return strings.IndexByte(m.Key, '.') >= 0 }
+
+// flattenInto appends the leaves of field, and reports whether a key inside it has a dot.
+func flattenInto(a *value.Arena, dst []value.Member, key string, field value.Value) (_ []value.Member, dotted bool) {
+	var members []value.Member
+	if field.Kind() == value.Object {
+		members = a.Members(field)
+	}
+	if len(members) == 0 {
+		return append(dst, value.Member{Key: key, Value: field}), false
+	}
+	for i := range members {
+		m := &members[i]
+		var inner bool
+		dst, inner = flattenInto(a, dst, a.Keep(append(append(append(a.Buffer(), key...), '.'), m.Key...)), m.Value)
+		dotted = dotted || inner || hasDot(*m)
+	}
+	return dst, dotted
+}

@@ -1,0 +1,200 @@
+package sql
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
+)
+
+// A statement ends at whichever comes first. Both are far below what servers accept by default.
+const (
+	statementRows  = 1000
+	statementBytes = 1 << 20
+)
+
+type writer struct {
+	*Target
+	options format.Options
+}
+
+func newWriter(layout format.Layout, options format.Options) (format.Writer, error) {
+	if !options.Has("dialect") {
+		return nil, errors.New("say which database the SQL is for, with -O dialect=sqlite, mysql or postgres")
+	}
+	if encoding := options.Choice("encoding", "utf-8"); encoding != "utf-8" && encoding != "utf8" {
+		return nil, options.Errorf("encoding", "SQL text is always UTF-8, which the database converts to the table's encoding")
+	}
+	target, err := NewTarget(Dialect(options.Choice("dialect", "")), layout, options)
+	if err != nil {
+		return nil, err
+	}
+	return &writer{target, options}, nil
+}
+
+func (w *writer) NewEncoder(arena *value.Arena) format.Encoder { return w.Target.NewEncoder(arena) }
+
+func (w *writer) Open(out io.Writer) format.Sink {
+	s := &sink{writer: w, out: out, schema: w.NewSchema(), newline: w.options.Newline()}
+	s.holding = w.Create && s.schema.NeedsRows()
+	return s
+}
+
+// style is how the cells of a column are written.
+type style uint8
+
+const (
+	byKind     style = iota
+	asText           // or SQLite would read 1.50 as a number before it stored it as text
+	asDatetime       // MySQL takes no zone
+)
+
+type sink struct {
+	*writer
+	out     io.Writer
+	newline string
+	schema  *Schema
+	holding bool // rows wait in the spool until their types are known
+	spool   format.Spool
+
+	decoder     Decoder
+	text        []byte
+	begun       bool
+	insert      string
+	styles      []style
+	rows, bytes int // of the open statement
+}
+
+func (s *sink) HoldsBack() string {
+	if !s.holding {
+		return ""
+	}
+	return "with create=true, SQL waits for the end of the input to know its types; give each field one in a mapping to get rows as they come"
+}
+
+func (s *sink) Write(block []byte) error {
+	if s.holding {
+		return cmp.Or(s.schema.Add(value.View(block)), s.spool.Add(block))
+	}
+	return s.writeRows(value.View(block))
+}
+
+func (s *sink) writeRows(block string) error {
+	s.begin()
+	for row := range s.decoder.Rows(block) {
+		if row.Renamed {
+			s.endStatement()
+			s.rename(row.Names)
+		} else if s.rows == statementRows || s.bytes >= statementBytes {
+			s.endStatement()
+		}
+		s.appendRow(row.Cells)
+	}
+	return s.flush()
+}
+
+func (s *sink) flush() error {
+	_, err := s.out.Write(s.text)
+	s.text = s.text[:0]
+	return err
+}
+
+func (s *sink) appendStatements(statements ...string) {
+	for _, statement := range statements {
+		s.text = append(s.text, statement+";"+s.newline...)
+	}
+}
+
+func (s *sink) begin() {
+	if s.begun {
+		return
+	}
+	s.begun, s.text = true, append(s.text, s.options.Envelope("", "").Head...)
+	var create []string
+	if s.Create && !s.schema.Empty() {
+		create = []string{"CREATE TABLE IF NOT EXISTS " + s.schema.Definition()}
+	}
+	switch s.Dialect {
+	case MySQL: // in which CREATE would end the transaction
+		s.appendStatements("SET NAMES utf8mb4", "SET time_zone = '+00:00'", StrictMySQL)
+		s.appendStatements(append(create, "START TRANSACTION")...)
+		return
+	case Postgres:
+		s.appendStatements("SET client_encoding = 'UTF8'", "SET TimeZone = 'UTC'")
+	}
+	s.appendStatements("BEGIN")
+	s.appendStatements(create...)
+}
+
+func (s *sink) rename(names []string) {
+	s.insert, s.styles = "INSERT INTO "+s.Dialect.Into(s.Table, names)+" VALUES", s.styles[:0]
+	for _, name := range names {
+		switch c := s.schema.byName[s.Dialect.fold(name)]; {
+		case s.Create && c.definition(s.Dialect) == s.Dialect.textType():
+			s.styles = append(s.styles, asText)
+		case s.Dialect == MySQL && c != nil && c.declared == "time":
+			s.styles = append(s.styles, asDatetime)
+		default:
+			s.styles = append(s.styles, byKind)
+		}
+	}
+}
+
+func (s *sink) appendRow(cells []value.Value) {
+	dst, start := s.text, len(s.text)
+	if s.rows == 0 {
+		dst = append(dst, s.insert...)
+	} else {
+		dst = append(dst, ',')
+	}
+	dst = append(append(dst, s.newline...), '(')
+	for i, cell := range cells {
+		if i > 0 {
+			dst = append(dst, ", "...)
+		}
+		switch text := cell.Raw(); {
+		case cell.IsNull():
+			dst = append(dst, "NULL"...)
+		case s.styles[i] == asDatetime:
+			dst = s.Dialect.appendString(dst, strings.Replace(strings.TrimSuffix(text, "Z"), "T", " ", 1))
+		case s.styles[i] == byKind && (cell.Kind() == value.Bool || cell.Kind() == value.Number && s.Dialect.KeepsNumber(text)):
+			dst = append(dst, text...)
+		default:
+			dst = s.Dialect.appendString(dst, text)
+		}
+	}
+	s.text = append(dst, ')')
+	s.rows, s.bytes = s.rows+1, s.bytes+len(s.text)-start
+}
+
+func (s *sink) endStatement() {
+	if s.rows > 0 {
+		s.appendStatements("")
+	}
+	s.rows, s.bytes = 0, 0
+}
+
+func (s *sink) Close(complete bool) error {
+	return errors.Join(s.finish(complete), s.spool.Close())
+}
+
+func (s *sink) finish(complete bool) error {
+	if !complete && !s.begun {
+		return nil
+	}
+	if err := s.spool.Replay(s.writeRows); err != nil {
+		return err
+	}
+	s.begin()
+	s.endStatement()
+	if complete {
+		s.appendStatements("COMMIT")
+	} else {
+		s.appendStatements("ROLLBACK")
+	}
+	s.text = append(s.text, s.options.Envelope("", "").Tail...)
+	return s.flush()
+}

@@ -1,0 +1,189 @@
+package expr
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/evmap/evmap/pkg/internal/data/path"
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/text/suggest"
+	"github.com/evmap/evmap/pkg/mapping"
+)
+
+// Audit finds the paths that match in no event of a sample, which are probably
+// misspelt. Expressions that are compiled for it read whole events, not slots.
+type Audit struct {
+	watches []*watch
+	byKey   map[watchKey]*watch // so that compilers for several formats share them
+}
+
+type watchKey struct {
+	text string
+	pos  mapping.Pos
+}
+
+// watch is the record of one path.
+type watch struct {
+	watchKey
+	matched bool
+	missed  int    // one more than the furthest step at which it was lost
+	hint    string // for that step
+	advice  string // if there is no hint
+}
+
+// Done reports whether every path has matched.
+func (a *Audit) Done() bool {
+	for _, w := range a.watches {
+		if !w.matched {
+			return false
+		}
+	}
+	return true
+}
+
+// Warnings returns a line for each path that was looked for and never found.
+func (a *Audit) Warnings() []string {
+	var lines []string
+	seen := map[string]bool{}
+	for _, w := range a.watches {
+		if !w.matched && w.missed > 0 && !seen[w.text] {
+			seen[w.text] = true
+			lines = append(lines, fmt.Sprintf("%s matches nothing (%s)%s", value.Quote(w.text), w.pos, cmp.Or(w.hint, w.advice)))
+		}
+	}
+	return lines
+}
+
+func (c *Compiler) newWatch(n *node) *watch {
+	a, key := c.Audit, watchKey{c.textOf(n), c.source.Pos}
+	if a.byKey[key] == nil {
+		if a.byKey == nil {
+			a.byKey = map[watchKey]*watch{}
+		}
+		a.byKey[key] = &watch{watchKey: key}
+		a.watches = append(a.watches, a.byKey[key])
+	}
+	return a.byKey[key]
+}
+
+// watch returns eval with a record kept of how far the steps get.
+func (c *Compiler) watch(n *node, start func() value.Value, steps []step, eval func() value.Value) func() value.Value {
+	w := c.newWatch(n)
+	if word := spell(steps); word == w.text && len(steps) == 1 && c.source.Pos.IsFlag() && (c.inSet || strings.Contains(c.source.Text[:n.start], "=")) {
+		w.advice = "; text needs quotes that the shell leaves alone, as in \"'" + word + "'\""
+	}
+	if c.condition == n {
+		w.advice = "; for a computed index write get(list, " + w.text + ")"
+	}
+	return func() value.Value {
+		if !w.matched {
+			c.probe(w, start(), steps, 0, false)
+		}
+		return eval()
+	}
+}
+
+func (c *Compiler) watchEach(n *node, start *Expr, steps []step) {
+	w, eval := c.newWatch(n), start.Eval
+	start.Eval = func() value.Value {
+		v := eval()
+		if !w.matched {
+			c.probe(w, documentFor(c.Frame.Arena, v, steps[0]), steps, 0, true)
+		}
+		return v
+	}
+}
+
+// watchResult keeps the record of an expression that looks for something by its result alone.
+func (c *Compiler) watchResult(n *node, e Expr) Expr {
+	if c.Audit == nil || c.optional > 0 {
+		return e
+	}
+	w, eval := c.newWatch(n), e.Eval
+	e.Eval = func() value.Value {
+		v := eval()
+		w.matched, w.missed = w.matched || v.Kind() != value.Missing || c.Frame.Err != nil, 1
+		return v
+	}
+	return e
+}
+
+// probe follows steps[i:] from v, taking every filter as passed. flatten lets a name look into a list.
+func (c *Compiler) probe(w *watch, v value.Value, steps []step, i int, flatten bool) {
+	a := c.Frame.Arena
+	if keys, _ := leadingKeys(steps[i:]); v.Has(value.Flat) && len(keys) > 0 {
+		if field := path.Get(a, v, keys); field.Kind() != value.Missing {
+			c.probe(w, field, steps, i+len(keys), flatten)
+		} else {
+			w.miss(i, suggest.Hint(spell(steps[i:i+len(keys)]), path.Names(a, v)))
+		}
+		return
+	}
+	if i == len(steps) || v.Kind() >= value.Ambiguous {
+		w.matched = true
+		return
+	}
+	isList := v.Kind() == value.List || v.Kind() == value.Repeated
+	switch s := steps[i]; {
+	case v.IsNull():
+	case s.kind == deepStep:
+		found := false
+		c.descent(s, func(_, _ value.Value, _ visitor) { found = true }, nil)(v)
+		if w.matched = w.matched || found; !found {
+			w.miss(i, suggest.Hint(s.key, deepNames(a, a.Settle(v), nil)))
+		}
+	case s.kind == valuesStep || s.kind == membersStep || s.kind == keyOrIndexStep:
+		w.matched = true
+	case isList && (s.kind != keyStep || flatten || v.Kind() == value.Repeated):
+		if s.kind != keyStep {
+			i++
+		}
+		items := a.Members(v)
+		w.matched = w.matched || i == len(steps)
+		for n := 0; n < len(items) && !w.matched; n++ {
+			c.probe(w, items[n].Value, steps, i, flatten)
+		}
+	case s.kind != keyStep:
+		c.probe(w, v, steps, i+1, flatten)
+	case isList:
+		w.miss(i, "; that is a list, so write "+spell(steps[:i])+"[*]."+spell(steps[i:]))
+	default:
+		if field := a.Get(v, s.key); field.Kind() != value.Missing {
+			c.probe(w, field, steps, i+1, flatten)
+		} else {
+			w.miss(i, nameHint(a, v, steps[i:]))
+		}
+	}
+}
+
+func (w *watch) miss(step int, hint string) {
+	if step+1 > w.missed || step+1 == w.missed && w.hint == "" {
+		w.missed, w.hint = step+1, hint
+	}
+}
+
+// nameHint suggests what the first of steps, which v lacks, may have meant.
+func nameHint(a *value.Arena, v value.Value, steps []step) string {
+	name, names := steps[0].key, path.Names(a, v)
+	if v.Kind() == value.Element {
+		if _, own := value.SplitName(v.Node().Name); own == name {
+			return "; paths start inside <" + value.Printable(own) + ">"
+		}
+	}
+	if dotted := spell(steps); len(steps) > 1 && a.Get(v, dotted).Kind() != value.Missing {
+		return "; a key with dots in it is written " + Key(dotted)
+	}
+	return suggest.Hint(name, names)
+}
+
+// deepNames appends the first keys at any depth of v.
+func deepNames(a *value.Arena, v value.Value, names []string) []string {
+	const most = 2000
+	for _, m := range a.Members(v) {
+		if len(names) < most {
+			names = deepNames(a, m.Value, append(names, m.Key))
+		}
+	}
+	return names
+}

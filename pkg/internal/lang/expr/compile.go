@@ -1,0 +1,161 @@
+package expr
+
+import (
+	"github.com/evmap/evmap/pkg/internal/data/number"
+	"github.com/evmap/evmap/pkg/internal/data/path"
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/mapping"
+)
+
+// Expr is a compiled expression.
+type Expr struct {
+	Eval func() value.Value
+	// Type is what Eval is known to give besides null, as in format.Shape.
+	Type string
+
+	// Slot is one more than the slot that Eval gives as it is unless it holds
+	// elements, and 0 if there is none. Reading it directly saves the call.
+	Slot int
+
+	constant     bool
+	neverReturns bool                          // always fails
+	number       func() (number.Decimal, bool) // Eval without the round trip through text; false is null
+}
+
+// Needs is what the expressions compiled so far ask of their input.
+type Needs struct {
+	Event     bool // Frame.Event, as it came from the reader
+	Root      bool // Frame.Root
+	Index     bool // Frame.Index
+	Ancestors bool // more than the one $parent that a streaming reader gives
+}
+
+// Compiler compiles the expressions of one mapping after another. Its exported
+// fields describe the place of the next expression, and may be changed between calls.
+type Compiler struct {
+	Frame  *Frame
+	Faults mapping.Diagnostics
+	Needs  Needs
+
+	// Fields, while it is set, takes the plain paths of the event, which are then read from Frame.Slots.
+	Fields *path.Set
+	// Root and Parent, if set, take the paths of those variables.
+	Root, Parent *path.Set
+	// FromReader says that the event is still the one that the reader gave.
+	FromReader bool
+
+	Notation   number.Notation
+	Namespaces map[string]string
+	Tables     map[string]map[string]value.Value
+	StepIDs    []string // by index of Frame.Steps
+
+	// Audit, if set, is told how each path fares.
+	Audit *Audit
+
+	source    mapping.Expr
+	functions []Function
+	scopes    []*scope // of each and $each, innermost last
+	optional  int      // inside how many functions that provide for absence
+	filters   int      // inside how many filters
+	inEach    bool     // compiling the path of a step's each
+	eachCall  *node    // the call that is the whole path of the latest each or $each
+	condition *node    // of the latest filter
+	inSet     bool
+	matchers  map[string]*matcher
+	xmlTree   xmlTree
+}
+
+// Expression compiles one expression. On a fault it adds to c.Faults.
+func (c *Compiler) Expression(source mapping.Expr) Expr {
+	n := c.parse(source)
+	if n == nil {
+		return constant(value.Value{})
+	}
+	return c.compile(n)
+}
+
+// Condition compiles an expression that must give a bool or null. Null is false.
+func (c *Compiler) Condition(source mapping.Expr) func() bool {
+	n := c.parse(source)
+	if n == nil {
+		return func() bool { return false }
+	}
+	truth := c.truth(n)
+	return func() bool { return truth() == yes }
+}
+
+func (c *Compiler) parse(source mapping.Expr) *node {
+	c.source = source
+	n, err := parse(source)
+	if err != nil {
+		c.Faults.Add(source.Pos, err)
+		return nil
+	}
+	return n
+}
+
+// faultf reports a fault in n, and returns an expression to go on with.
+func (c *Compiler) faultf(n *node, format string, args ...any) Expr {
+	c.Faults.Addf(c.source.Pos.Within(c.source.Text, n.at), format, args...)
+	return Expr{Eval: func() value.Value { return value.Value{} }}
+}
+
+func (c *Compiler) textOf(n *node) string { return c.source.Text[n.start:n.end] }
+
+func constant(v value.Value) Expr {
+	e := Expr{Eval: func() value.Value { return v }, constant: true}
+	if !v.IsNull() {
+		e.Type = v.Kind().String()
+	}
+	return e
+}
+
+func (c *Compiler) compile(n *node) Expr {
+	switch n.kind {
+	case pathNode:
+		return c.path(n, single)
+	case callNode:
+		return c.call(n)
+	case operatorNode:
+		return c.operator(n)
+	case listNode, objectNode:
+		return c.composite(n)
+	}
+	return constant(n.value)
+}
+
+func (c *Compiler) composite(n *node) Expr {
+	items, keys := make([]Expr, len(n.args)), n.keys
+	for i, arg := range n.args {
+		items[i] = c.compile(arg)
+	}
+	return c.build(n.kind == objectNode, keys, items)
+}
+
+// build returns the expression that makes a list of items, or an object of them under keys.
+func (c *Compiler) build(object bool, keys []string, items []Expr) Expr {
+	a, isConstant := c.Frame.Arena, true
+	for _, item := range items {
+		isConstant = isConstant && item.constant
+	}
+	e := Expr{Type: "list"}
+	if object {
+		e.Type = "object"
+	} else {
+		keys = make([]string, len(items))
+	}
+	e.Eval = func() value.Value {
+		mark := a.Mark()
+		for i := range items {
+			a.Push(keys[i], items[i].Eval().Present())
+		}
+		if object {
+			return a.Object(mark)
+		}
+		return a.List(mark)
+	}
+	if isConstant {
+		return constant(e.Eval().Clone())
+	}
+	return e
+}

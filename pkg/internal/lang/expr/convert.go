@@ -1,0 +1,267 @@
+package expr
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/evmap/evmap/pkg/internal/data/number"
+	"github.com/evmap/evmap/pkg/internal/data/value"
+)
+
+// converter reads values as other types, and compares them. What does not fit
+// fails the frame.
+type converter struct {
+	*Frame
+	notation number.Notation
+}
+
+func (c *Compiler) converter() *converter { return &converter{c.Frame, c.Notation} }
+
+// trimmed returns a string's text without outer blanks.
+func (c *converter) trimmed(v value.Value) string {
+	text := c.Arena.Text(v)
+	if text != "" && (text[0]-'!' > '~'-'!' || text[len(text)-1]-'!' > '~'-'!') {
+		return strings.TrimSpace(text)
+	}
+	return text
+}
+
+// digits returns v as a JSON number, or false for null and empty text. what
+// names the type for a message, and suffix allows f, d or L where the format does.
+func (c *converter) digits(v value.Value, what string, suffix bool) (string, bool) {
+	switch v = v.Scalar(); v.Kind() {
+	case value.Number:
+		return v.Raw(), true
+	case value.Missing, value.Null:
+		return "", false
+	case value.String:
+	default:
+		c.misfit(v, "is not "+what)
+		return "", false
+	}
+	text := c.trimmed(v)
+	if text == "" {
+		return "", false
+	}
+	digits, ok := c.notation.Read(c.Arena, text)
+	if last := len(text) - 1; !ok && suffix && v.Has(value.Suffixed) && strings.IndexByte("fdLFDl", text[last]) >= 0 {
+		digits, ok = c.notation.Read(c.Arena, text[:last])
+	}
+	if !ok && number.NeedsNotation(text) {
+		what += "; say how it is written with -I decimal=… and -I thousands=…"
+	}
+	if !ok {
+		c.misfit(v, "is not "+what)
+	}
+	return digits, ok
+}
+
+func (c *converter) decimal(v value.Value) (number.Decimal, bool) {
+	digits := v.Raw()
+	if v.Kind() != value.Number {
+		var ok bool
+		if digits, ok = c.digits(v, "a number", false); !ok {
+			return number.Decimal{}, false
+		}
+	}
+	d, err := number.Parse(digits)
+	if err != nil {
+		c.Fail(err)
+	}
+	return d, err == nil
+}
+
+// integer returns v as a whole number of the given size.
+func (c *converter) integer(v value.Value, bits int) value.Value {
+	what, limit := "an int", int64(math.MaxInt64)
+	if bits == 32 {
+		what, limit = "an int32", math.MaxInt32
+	}
+	if text := v.Raw(); (v.Kind() == value.Number || v.Kind() == value.String) && isSmallInt(text, bits) {
+		return value.NewNumber(text)
+	}
+	digits, ok := c.digits(v, what, true)
+	if !ok {
+		return absent(v)
+	}
+	d, err := number.Parse(digits)
+	n, whole := d.Int64()
+	if err != nil || !whole || n > limit || n < -limit-1 {
+		return c.misfit(v, "is not "+what)
+	}
+	return value.NewNumber(c.Arena.Keep(strconv.AppendInt(c.Arena.Buffer(), n, 10)))
+}
+
+// isSmallInt reports whether text is an integer as JSON spells it, and too short to overflow.
+func isSmallInt(text string, bits int) bool {
+	digits := strings.TrimPrefix(text, "-")
+	if digits == "" || len(digits) > bits*9/32 || digits[0] == '0' && len(text) > 1 {
+		return false
+	}
+	for i := range len(digits) {
+		if digits[i]-'0' > 9 {
+			return false
+		}
+	}
+	return true
+}
+
+// absent returns null for a value that is there, and keeps one that is missing so.
+func absent(v value.Value) value.Value {
+	if v.Kind() == value.Missing {
+		return v
+	}
+	return value.NewNull()
+}
+
+func (c *converter) float(v value.Value, bits int, what string) value.Value {
+	digits, ok := c.digits(v, what, true)
+	if !ok {
+		return absent(v)
+	}
+	buf, ok := number.AppendFloat(c.Arena.Buffer(), digits, bits)
+	if result := value.NewNumber(c.Arena.Keep(buf)); ok {
+		return result
+	}
+	return c.misfit(v, "is out of range for "+what)
+}
+
+// truthIn returns the bool that a word stands for.
+func truthIn(word string) truth {
+	switch {
+	case word == "1" || strings.EqualFold(word, "true") || strings.EqualFold(word, "yes"):
+		return yes
+	case word == "0" || strings.EqualFold(word, "false") || strings.EqualFold(word, "no"):
+		return no
+	}
+	return unknown
+}
+
+func (c *converter) bool(v value.Value) value.Value {
+	if v = v.Scalar(); v.Kind() <= value.Bool {
+		return v
+	}
+	word := c.trimmed(v)
+	if t := truthIn(word); t != unknown {
+		return value.NewBool(t == yes)
+	}
+	if word == "" {
+		return value.NewNull()
+	}
+	return c.misfit(v, "is not a bool")
+}
+
+// text returns a scalar as text, or false for null.
+func (c *converter) text(v value.Value) (string, bool) {
+	if v = v.Scalar(); v.Kind() > value.String {
+		c.misfit(v, "is not text")
+		return "", false
+	}
+	return c.Arena.Text(v), !v.IsNull()
+}
+
+// list returns the items of a list, or false for null.
+func (c *converter) list(v value.Value) ([]value.Member, bool) {
+	switch {
+	case v.Kind() == value.List:
+		return c.Arena.Members(v), true
+	case v.Kind() == value.Element:
+		c.misfit(v, "is one element, not a list; add [*] to its path")
+	case !v.IsNull():
+		c.misfit(v, "is not a list")
+	}
+	return nil, false
+}
+
+// object returns the fields of an object or element, or false for null.
+func (c *converter) object(v value.Value) ([]value.Member, bool) {
+	if v.Kind() == value.Element {
+		v = c.Arena.Settle(v.With(value.Whole))
+	}
+	if v.Kind() != value.Object && !v.IsNull() {
+		c.misfit(v, "is not an object")
+	}
+	return c.Arena.Members(v), v.Kind() == value.Object
+}
+
+func (c *converter) equal(a, b value.Value) bool {
+	a, b = c.Arena.Settle(a.Scalar()), c.Arena.Settle(b.Scalar())
+	if a.Kind() > b.Kind() {
+		a, b = b, a
+	}
+	switch {
+	case a.IsNull() || b.IsNull():
+		return a.IsNull() && b.IsNull()
+	case a.Kind() == value.Number && b.Kind() <= value.String:
+		sign, ok := c.order(a, b)
+		return ok && sign == 0
+	case a.Kind() == value.Bool && b.Kind() == value.String:
+		return truthIn(c.trimmed(b)) == truthOf(a.IsTrue())
+	case a.Kind() != b.Kind():
+		return false
+	case a.Kind() <= value.String:
+		return c.Arena.Text(a) == c.Arena.Text(b)
+	}
+	b = c.Arena.Open(b)
+	these, those := c.Arena.Members(a), c.Arena.Members(b)
+	for i := 0; i < len(these) && len(these) == len(those); i++ {
+		other := those[i].Value
+		if these[i].Key != those[i].Key {
+			other = c.Arena.Get(b, these[i].Key)
+		}
+		if other.Kind() == value.Missing || !c.alike(these[i].Value, other) {
+			return false
+		}
+	}
+	return len(these) == len(those)
+}
+
+// alike is equal, except that text which is no number just differs from one.
+func (c *converter) alike(a, b value.Value) bool {
+	err := c.Err
+	same := c.equal(a, b)
+	c.Err = err
+	return same
+}
+
+func (c *converter) isIn(v, collection value.Value) truth {
+	if collection.Kind() == value.Object {
+		key, ok := c.text(v)
+		return truthOf(ok && c.Arena.Get(collection, key).Kind() != value.Missing)
+	}
+	items, _ := c.list(collection)
+	for _, item := range items {
+		if c.alike(v, item.Value) {
+			return yes
+		}
+	}
+	for _, item := range items {
+		if item.Value.Kind() != value.Number {
+			return no
+		}
+	}
+	if len(items) > 0 {
+		c.equal(v, items[0].Value) // text is read as a number against numbers
+	}
+	return no
+}
+
+// order compares two values, and returns false if either is null.
+func (c *converter) order(a, b value.Value) (sign int, ok bool) {
+	a, b = a.Scalar(), b.Scalar()
+	if a.IsNull() || b.IsNull() {
+		return 0, false
+	}
+	if a.Kind() == value.String && b.Kind() == value.String {
+		x, y := c.trimmed(a), c.trimmed(b)
+		_, leftIsNumber := c.notation.Read(c.Arena, x)
+		_, rightIsNumber := c.notation.Read(c.Arena, y)
+		if numeric := (leftIsNumber || x == "") && (rightIsNumber || y == ""); !numeric || x == "" && y == "" {
+			return strings.Compare(c.Arena.Text(a), c.Arena.Text(b)), true
+		}
+	}
+	x, hasLeft := c.decimal(a)
+	y, hasRight := c.decimal(b)
+	return number.Compare(x, y), hasLeft && hasRight
+}

@@ -1,0 +1,264 @@
+package expr
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/evmap/evmap/pkg/internal/data/path"
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/mapping"
+)
+
+// Each is a step's compiled each.
+type Each struct {
+	// Pattern, if set, is the part of the path that the reader has to follow.
+	Pattern path.Pattern
+	// Run visits the matches in Frame.Event. It is nil if Pattern is the whole
+	// path. An event that stands for an empty list is Missing.
+	Run func(visit func(value.Value))
+}
+
+// Each compiles a step's each. streams, unless it is nil, says whether the reader can follow a pattern.
+func (c *Compiler) Each(source mapping.Expr, keepEmpty bool, streams func(path.Pattern) bool) Each {
+	s := &scope{}
+	c.scopes = append(c.scopes, s)
+	n := c.parse(source)
+	if n == nil {
+		return Each{}
+	}
+	c.inEach = true
+	defer func() { c.inEach = false }()
+
+	n = c.ownPath(n)
+	var each Each
+	steps := n.steps
+	if streams != nil {
+		if each.Pattern, steps = c.streamable(n, keepEmpty); len(each.Pattern) == 0 || !streams(each.Pattern) {
+			each.Pattern, steps = nil, n.steps
+		}
+	}
+	if s.streamed = each.Pattern != nil; s.streamed {
+		c.Root, c.Parent = path.NewSet(), path.NewSet()
+		if len(steps) == 0 {
+			return each
+		}
+		n = &node{kind: pathNode, name: here, steps: steps, start: n.start, end: n.end}
+	}
+	c.Fields = nil
+	each.Run = c.matches(n, s, keepEmpty, !s.streamed)
+	return each
+}
+
+// EndMapping forgets the scopes of one mapping before the next in a chain is compiled.
+func (c *Compiler) EndMapping() { c.scopes, c.StepIDs, c.Root, c.Parent = nil, nil, nil, nil }
+
+// ownPath returns a call of jsonpath or gjson as evmap's own path, if it is one.
+func (c *Compiler) ownPath(n *node) *node {
+	if n.kind != callNode || len(n.args) != 1 || n.args[0].kind != literalNode {
+		return n
+	}
+	var steps []step
+	switch query := n.args[0].value.Raw(); n.name {
+	case "jsonpath":
+		steps = jsonpathSteps(query)
+	case "gjson":
+		if plain, rest := gjsonSteps(query); rest == "" {
+			steps = plain
+		}
+	}
+	if len(steps) == 0 || steps[0].kind != keyStep {
+		return n
+	}
+	return &node{kind: pathNode, name: here, steps: steps, at: n.at, start: n.start, end: n.end}
+}
+
+// streamable splits a path into the names that a reader could follow and the steps after them.
+func (c *Compiler) streamable(n *node, keepEmpty bool) (pattern path.Pattern, rest []step) {
+	if n.kind == callNode && n.name == "xpath" && len(n.args) == 1 && n.args[0].kind == literalNode {
+		if plain, ok := c.plainXPath(n.args[0].value.Raw()); ok && plain.attribute == nil {
+			return plain.pattern, nil
+		}
+	}
+	if n.kind != pathNode || n.args != nil || n.name != here && n.name != event {
+		return nil, nil
+	}
+	rest = n.steps
+	if len(rest) > 0 && rest[0].kind == itemsStep {
+		rest = rest[1:] // of a top-level array, which is a batch anyway
+	}
+	for len(rest) > 0 && rest[0].isName() && len(pattern) < path.MaxSteps {
+		name, after := rest[0], rest[1:]
+		next := path.Step{Name: name.key, Deep: name.kind == deepStep}
+		if name.kind == valuesStep {
+			next.Match = path.Any
+		}
+		if len(after) > 0 && (after[0].kind == itemsStep || after[0].kind == membersStep) {
+			next.Values, after = after[0].kind == membersStep, after[1:]
+		}
+		// An index needs the whole list, and so does knowing that a filter passed nothing.
+		needsList := len(after) > 0 && !after[0].isName() &&
+			(after[0].kind != filterStep || keepEmpty || len(after) > 1 && after[1].kind == indexStep)
+		if needsList || name.key != "" && (name.key[0] == '@' && len(after) == 0 || name.key == value.TextKey) {
+			break
+		}
+		pattern, rest = append(pattern, next), after
+	}
+	return pattern, rest
+}
+
+// nestedEach compiles the path of a $each, after body has compiled what is inside it.
+func (c *Compiler) nestedEach(source mapping.Expr, body func()) func(visit func(value.Value)) {
+	n := c.parse(source)
+	s := &scope{nested: true, ancestors: 1}
+	if n != nil {
+		n = c.ownPath(n)
+		s.ancestors = ancestorsOf(n)
+	}
+	c.scopes = append(c.scopes, s)
+	body()
+	c.scopes, c.source = c.scopes[:len(c.scopes)-1], source
+	if n == nil {
+		return func(func(value.Value)) {}
+	}
+	return c.matches(n, s, false, false)
+}
+
+// ancestorsOf returns how many ancestors the matches of n get, or -1 if that varies.
+func ancestorsOf(n *node) int {
+	count := 0
+	for _, s := range n.steps {
+		if s.kind == deepStep {
+			return -1
+		} else if s.isName() {
+			count++
+		}
+	}
+	if count == 0 && (n.kind != pathNode || n.args != nil || n.name != here) {
+		return 1 // the event holds what an expression computes
+	}
+	return count
+}
+
+// matches compiles the search for the matches of n. With mustExist, an event that lacks the path fails.
+func (c *Compiler) matches(n *node, s *scope, keepEmpty, mustExist bool) func(visit func(value.Value)) {
+	f := c.Frame
+	text := c.textOf(n)
+	if n.kind != pathNode {
+		c.eachCall, n = n, &node{kind: pathNode, args: []*node{n}, start: n.start, end: n.end}
+	}
+	s.ancestors = ancestorsOf(n)
+	// A picked field has no holder, and no other element of its name beside it.
+	start, steps := c.origin(n, s.nested && !s.usesParent && ancestorsOf(n) == 1)
+	computed := !slices.ContainsFunc(n.steps, step.isName) && s.ancestors == 1
+	holder := func() value.Value { return value.Value{} }
+	if computed && (!s.nested || s.usesParent) {
+		holder = c.event()
+	}
+	if len(steps) == 0 || steps[0].isName() && len(steps) < len(n.steps) {
+		steps = slices.Insert(slices.Clone(steps), 0, step{kind: itemsStep})
+	}
+
+	var t trail
+	var visit func(value.Value)
+	count := 0
+	walk := c.eachWalker(steps, &t, keepEmpty, &count, func(v value.Value) { visit(v) })
+	if c.Audit != nil && !s.streamed {
+		c.watchEach(n, &start, steps)
+	}
+	return func(v func(value.Value)) {
+		visit, count, t = v, 0, trail{}
+		from := start.Eval()
+		if computed {
+			f.Ancestors = append(f.Ancestors, holder())
+			defer func() { f.Ancestors = f.Ancestors[:len(f.Ancestors)-1] }()
+		}
+		if !s.nested && n.name == here {
+			from = documentFor(f.Arena, from, steps[0])
+		}
+		walk(from)
+		if count == 0 && !t.empty && mustExist && f.Err == nil {
+			f.lacks(text, from, steps)
+		}
+	}
+}
+
+// eachWalker is walker for each. It counts the matches, and with keepEmpty makes
+// up one wherever the last name has none.
+func (c *Compiler) eachWalker(steps []step, t *trail, keepEmpty bool, count *int, visit visitor) visitor {
+	f := c.Frame
+	counted := func(v value.Value) {
+		*count++
+		if f.Err == nil {
+			visit(v)
+		}
+	}
+	// An index after a filter picks from the matches, which have to be gathered first.
+	for i := 1; i < len(steps); i++ {
+		if steps[i].kind == indexStep && steps[i-1].kind == filterStep {
+			var list value.Value
+			pick := c.follow(func() value.Value { return list }, steps[i-1:i+1])
+			rest := c.eachWalker(steps[i+1:], t, false, count, visit)
+			return c.walker(append(slices.Clone(steps[:i-1]), step{kind: wholeStep}), t, func(v value.Value) {
+				list, t.empty = v, true
+				if match := pick(); match.Kind() != value.Missing {
+					rest(match)
+				}
+			})
+		}
+	}
+	if !keepEmpty {
+		return c.walker(steps, t, counted)
+	}
+	last := 0
+	for i, s := range steps {
+		if s.isName() {
+			last = i
+		}
+	}
+	inner := c.walker(steps[last:], t, counted)
+	return c.walker(steps[:last], t, func(holder value.Value) {
+		before := *count
+		t.empty = false
+		if inner(holder); *count == before && (t.empty || holder.Kind() == value.Element || last > 0 && !steps[last-1].isName()) {
+			f.Ancestors = append(f.Ancestors, holder)
+			counted(value.Value{})
+			f.Ancestors = f.Ancestors[:len(f.Ancestors)-1]
+		}
+	})
+}
+
+// documentFor returns the document around an element if a path begins with that element's own name.
+func documentFor(a *value.Arena, v value.Value, first step) value.Value {
+	if v.Kind() != value.Element || v.Node().Name == "" || v.Node().Parent != nil || first.kind != keyStep {
+		return v
+	}
+	if _, local := value.SplitName(v.Node().Name); local != first.key || a.Get(v, first.key).Kind() != value.Missing {
+		return v
+	}
+	return a.Document(v)
+}
+
+// lacks fails an event in which each finds nothing. XML has no empty list, so
+// there only a name before the last counts.
+func (f *Frame) lacks(text string, document value.Value, steps []step) {
+	var pattern path.Pattern
+	for _, s := range steps {
+		if s.isName() {
+			pattern = append(pattern, path.Step{Name: s.key, Deep: s.kind == deepStep})
+		}
+	}
+	if document.Kind() == value.Element && len(pattern) > 0 {
+		holder := document
+		for _, s := range pattern[:len(pattern)-1] {
+			holder = step{kind: indexStep}.pick(f.Arena, f.Arena.Get(holder, s.Name))
+		}
+		if holder.Kind() != value.Missing {
+			return
+		}
+	}
+	if len(pattern) == 0 {
+		f.failf("the document has no %s", value.Printable(text))
+		return
+	}
+	f.Fail(errors.New(pattern.Explain(f.Arena, document)))
+}

@@ -1,0 +1,108 @@
+package expr
+
+import (
+	"crypto/rand"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format/json"
+	"github.com/evmap/evmap/pkg/internal/format/kv"
+	"github.com/evmap/evmap/pkg/internal/format/xml"
+	"github.com/evmap/evmap/pkg/internal/text/suggest"
+)
+
+func otherFunctions() []Function {
+	return []Function{
+		{
+			Name: "parseJSON", Params: "text",
+			Help:     "The value that text spells in JSON.",
+			Examples: examples(`'{"n":1.50}' | parseJSON`, `{"n":1.50}`, `'{n' | parseJSON`, `error: invalid JSON`),
+			build:    func(c *call) Expr { return c.parser(new(json.Parser).Parse) },
+		},
+		{
+			Name: "parseXML", Params: "text",
+			Help:     "The root element of an XML document. Paths start inside it.",
+			Examples: examples(`'<a id="1"><b>x</b></a>' | parseXML`, `{"@id":"1","b":"x"}`, `parseXML('<a><b>x</b></a>').b`, `"x"`),
+			build: func(c *call) Expr {
+				var p xml.Parser
+				return c.parser(func(text string) (value.Value, error) {
+					root, err := p.Parse(c.a, text)
+					return whole(root), err
+				})
+			},
+		},
+		{
+			Name: "parseKV", Params: "text", result: "object",
+			Help:     "The key-value pairs in text, in any of the spellings that are read as input.",
+			Examples: examples(`'user=bo msg="hi there"' | parseKV`, `{"user":"bo","msg":"hi there"}`),
+			build: func(c *call) Expr {
+				return c.parser(func(text string) (value.Value, error) { return kv.Parse(c.a, text) })
+			},
+		},
+		{
+			Name: "toJSON", Params: "x", result: "string",
+			Help:     "x as JSON text.",
+			Examples: examples(`{a: 'b'} | toJSON`, `"{\"a\":\"b\"}"`, `'b' | toJSON`, `"\"b\""`),
+			build: func(c *call) Expr {
+				return c.unary(func(v value.Value) value.Value { return c.built(c.a.AppendJSON(c.a.Buffer(), v)) })
+			},
+		},
+		{
+			Name: "lookup", Params: "key, table",
+			Help:     "The value for key in one of the mapping's tables, or null.",
+			Examples: examples(`'se' | lookup('countries')`, `"Sweden"`, `'xx' | lookup('countries')`, `null`),
+			build: func(c *call) Expr {
+				name, ok := c.literal(1, "the table")
+				table, known := c.Tables[name]
+				if ok && !known {
+					c.faultf(c.node.args[1], "there is no table %s%s", value.Quote(name), suggest.HintOrList(name, slices.Sorted(maps.Keys(c.Tables))))
+				}
+				return c.onText(func(key string) value.Value { return table[key].Present() })
+			},
+		},
+		{
+			Name: "env", Params: "name", result: "string",
+			Help:     "An environment variable, or null if it is not set. The name cannot come from an event.",
+			Examples: examples(`env('NO_SUCH_VARIABLE') | default('dev')`, `"dev"`),
+			build: func(c *call) Expr {
+				name, _ := c.literal(0, "the name")
+				v := value.NewNull()
+				if text, ok := os.LookupEnv(name); ok {
+					v = value.NewString(strings.ToValidUTF8(text, "\uFFFD"))
+				}
+				return Expr{Eval: func() value.Value { return v }}
+			},
+		},
+		{
+			Name: "uuid", result: "string",
+			Help:     "A random UUID, of version 4.",
+			Examples: examples(`uuid() | matches('^\w{8}-\w{4}-4\w{3}-[89ab]\w{3}-\w{12}$')`, `true`),
+			build: func(c *call) Expr {
+				id := make([]byte, 16)
+				return Expr{Eval: func() value.Value {
+					_, _ = rand.Read(id) // never fails
+					id[6], id[8] = id[6]&0x0f|0x40, id[8]&0x3f|0x80
+					return c.built(fmt.Appendf(c.a.Buffer(), "%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:]))
+				}}
+			},
+		},
+	}
+}
+
+// parser builds a function that reads an embedded format. Empty text is null.
+func (c *call) parser(parse func(string) (value.Value, error)) Expr {
+	return c.onText(func(text string) value.Value {
+		if strings.TrimSpace(text) == "" {
+			return value.NewNull()
+		}
+		v, err := parse(text)
+		if err != nil {
+			return c.Frame.failf("%s: %w", value.Quote(text), err)
+		}
+		return v
+	})
+}

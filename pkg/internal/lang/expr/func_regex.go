@@ -1,0 +1,103 @@
+package expr
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/text/regex"
+)
+
+// matcher is a regular expression with its latest match, which the fields that
+// take different groups of it share.
+type matcher struct {
+	*regex.Regexp
+	generation uint64
+	text       string
+	bounds     []int
+	found      bool
+	used       bool
+}
+
+func (m *matcher) find(f *Frame, text string) bool {
+	if !m.used || m.generation != f.Generation || m.text != text {
+		m.bounds, m.found = m.Find(m.bounds, text)
+		m.used, m.generation, m.text = true, f.Generation, text
+	}
+	return m.found
+}
+
+// withMatcher builds a function whose second argument is a regular expression.
+func (c *call) withMatcher(build func(*matcher) Expr) Expr {
+	pattern, ok := c.literal(1, "the regular expression")
+	if !ok {
+		return c.arg(0)
+	}
+	if c.matchers[pattern] == nil {
+		compiled, err := regex.Compile(pattern)
+		if err != nil {
+			return c.fault(1, err)
+		}
+		if c.matchers == nil {
+			c.matchers = map[string]*matcher{}
+		}
+		c.matchers[pattern] = &matcher{Regexp: compiled}
+	}
+	return build(c.matchers[pattern])
+}
+
+func regexFunctions() []Function {
+	return []Function{
+		{
+			Name: "matches", Params: "text, re", result: "bool",
+			Help:     "Whether a Go regular expression matches anywhere in text.",
+			Examples: examples(`'error 503' | matches('5\d\d$')`, `true`),
+			build: func(c *call) Expr {
+				return c.withMatcher(func(m *matcher) Expr {
+					return c.onText(func(text string) value.Value { return value.NewBool(m.find(c.Frame, text)) })
+				})
+			},
+		},
+		{
+			Name: "match", Params: "text, re, group?", result: "string",
+			Help: "A group of the first match, by number or name; without one, the first group if there is any, or else the whole match. " +
+				"It is missing if nothing matches, and null if the group took no part.",
+			Examples: examples(`'took 12ms' | match('(\d+)(\w+)', 2)`, `"ms"`, `'took 12ms' | match('\d+')`, `"12"`, `'none' | match('\d+')`, `null`),
+			build:    func(c *call) Expr { return c.withMatcher(c.group) },
+		},
+		{
+			Name: "replaceRe", Params: "text, re, new", result: "string",
+			Help:     "With every match replaced by new, in which ${1} or ${name} is a group.",
+			Examples: examples(`'bo@example.org' | replaceRe('^(.).*@', '${1}***@')`, `"b***@example.org"`),
+			build: func(c *call) Expr {
+				return c.withMatcher(func(m *matcher) Expr {
+					return c.onTexts(func(t []string) value.Value { return value.NewString(m.ReplaceAllString(t[0], t[2])) })
+				})
+			},
+		},
+	}
+}
+
+func (c *call) group(m *matcher) Expr {
+	names := m.SubexpNames()
+	group := min(1, len(names)-1)
+	if c.has(2) {
+		name, ok := c.literal(2, "the group")
+		var err error
+		if group, err = strconv.Atoi(name); err != nil {
+			group = slices.Index(names, name)
+		}
+		if ok && (group < 0 || group >= len(names)) {
+			return c.faultf(c.node.args[2], "the regular expression has no group %s", value.Quote(name))
+		}
+	}
+	return c.onText(func(text string) value.Value {
+		switch {
+		case !m.find(c.Frame, text):
+			return value.Value{}
+		case m.bounds[2*group] < 0:
+			return value.NewNull()
+		}
+		return value.NewString(text[m.bounds[2*group]:m.bounds[2*group+1]])
+	})
+}

@@ -1,0 +1,290 @@
+package expr
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/hex"
+	"math"
+	"net/url"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/evmap/evmap/pkg/internal/data/value"
+)
+
+func textFunctions() []Function {
+	return []Function{
+		{
+			Name: "upper", Params: "text", result: "string",
+			Help:     "In upper case.",
+			Examples: examples(`'Åre' | upper`, `"ÅRE"`),
+			build:    func(c *call) Expr { return c.changeCase('a', unicode.ToUpper) },
+		},
+		{
+			Name: "lower", Params: "text", result: "string",
+			Help:     "In lower case.",
+			Examples: examples(`'ÅRE' | lower`, `"åre"`),
+			build:    func(c *call) Expr { return c.changeCase('A', unicode.ToLower) },
+		},
+		{
+			Name: "trim", Params: "text, characters?", result: "string",
+			Help:     "Without white space, or the given characters, at either end.",
+			Examples: examples(`' a b ' | trim`, `"a b"`, `'"etag"' | trim('"')`, `"etag"`),
+			build: func(c *call) Expr {
+				return c.onTexts(func(t []string) value.Value {
+					if len(t) > 1 {
+						return value.NewString(strings.Trim(t[0], t[1]))
+					}
+					return value.NewString(strings.TrimSpace(t[0]))
+				})
+			},
+		},
+		{
+			Name: "concat", Params: "text, …", result: "string",
+			Help:     "The arguments joined. It is null if any of them is; a string with placeholders takes null as empty.",
+			Examples: examples(`concat('no. ', 7)`, `"no. 7"`, `concat('a', null)`, `null`),
+			build: func(c *call) Expr {
+				return c.onTexts(func(t []string) value.Value {
+					buf := c.a.Buffer()
+					for _, text := range t {
+						buf = append(buf, text...)
+					}
+					return c.built(buf)
+				})
+			},
+		},
+		{
+			Name: "replace", Params: "text, old, new", result: "string",
+			Help:     "With every old replaced by new.",
+			Examples: examples(`'a.b.c' | replace('.', '/')`, `"a/b/c"`),
+			build: func(c *call) Expr {
+				return c.onTexts(func(t []string) value.Value { return value.NewString(strings.ReplaceAll(t[0], t[1], t[2])) })
+			},
+		},
+		{
+			Name: "split", Params: "text, separator", result: "list",
+			Help:     "The parts between separators. Empty text has none.",
+			Examples: examples(`'a,,b' | split(',')`, `["a","","b"]`, `'' | split(',')`, `[]`),
+			build: func(c *call) Expr {
+				return c.onTexts(func(t []string) value.Value {
+					mark := c.a.Mark()
+					if t[0] != "" {
+						for part := range strings.SplitSeq(t[0], t[1]) {
+							c.a.Push("", value.NewString(part))
+						}
+					}
+					return c.a.List(mark)
+				})
+			},
+		},
+		{
+			Name: "join", Params: "list, separator", result: "string",
+			Help:     "The items as text with a separator between them. A null item is empty.",
+			Examples: examples(`['a', 1, null] | join('-')`, `"a-1-"`),
+			build: func(c *call) Expr {
+				separator := c.arg(1)
+				return c.onList(func(items []value.Member) value.Value {
+					between, _ := c.convert.text(separator.Eval())
+					buf := c.a.Buffer()
+					for i, item := range items {
+						if i > 0 {
+							buf = append(buf, between...)
+						}
+						buf = c.a.AppendText(buf, item.Value)
+					}
+					return c.built(buf)
+				})
+			},
+		},
+		{
+			Name: "substr", Params: "text, start, length?", result: "string",
+			Help:     "Characters from start, which counts from 0, or from the end if it is negative.",
+			Examples: examples(`'Malmö C' | substr(2, 3)`, `"lmö"`, `'4111222233334444' | substr(-4)`, `"4444"`),
+			build: func(c *call) Expr {
+				start, length := c.count(1, 0), c.count(2, math.MaxInt)
+				return c.onText(func(text string) value.Value {
+					from, hasStart := start()
+					count, hasLength := length()
+					if !hasStart || !hasLength {
+						return value.NewNull()
+					}
+					if from < 0 {
+						from += utf8.RuneCountInString(text)
+					}
+					text = text[runeOffset(text, from):]
+					return value.NewString(text[:runeOffset(text, count)])
+				})
+			},
+		},
+		{
+			Name: "pad", Params: "text, width, filler?", result: "string",
+			Help:     "Filled with spaces or filler: on the left up to width characters, or on the right if width is negative.",
+			Examples: examples(`742 | pad(5, '0')`, `"00742"`, `'ab' | pad(-4)`, `"ab  "`),
+			build:    buildPad,
+		},
+		{
+			Name: "length", Params: "x", result: "int",
+			Help:     "The number of characters in text, items in a list, or fields in an object.",
+			Examples: examples(`'東京' | length`, `2`, `[1, 2, 3] | length`, `3`),
+			build: func(c *call) Expr {
+				return c.unary(func(v value.Value) value.Value {
+					if v = c.a.Settle(v); v.Kind() > value.String {
+						return c.intValue(len(c.a.Members(v)))
+					}
+					return c.intValue(utf8.RuneCountInString(c.a.Text(v)))
+				})
+			},
+		},
+		{
+			Name: "contains", Params: "x, part", result: "bool",
+			Help:     "Whether text has part in it, or a list has it as an item.",
+			Examples: examples(`'timeout' | contains('out')`, `true`, `['a', 'b'] | contains('c')`, `false`),
+			build: func(c *call) Expr {
+				part := c.arg(1)
+				return c.unary(func(v value.Value) value.Value {
+					if v.Kind() == value.List {
+						return value.NewBool(c.convert.isIn(part.Eval(), v) == yes)
+					}
+					text, _ := c.convert.text(v)
+					if inner, ok := c.convert.text(part.Eval()); ok {
+						return value.NewBool(strings.Contains(text, inner))
+					}
+					return value.NewNull()
+				})
+			},
+		},
+		{
+			Name: "startsWith", Params: "text, prefix", result: "bool",
+			Help:     "Whether text begins with prefix.",
+			Examples: examples(`'jira:issue' | startsWith('jira:')`, `true`),
+			build: func(c *call) Expr {
+				return c.onTexts(func(t []string) value.Value { return value.NewBool(strings.HasPrefix(t[0], t[1])) })
+			},
+		},
+		{
+			Name: "endsWith", Params: "text, suffix", result: "bool",
+			Help:     "Whether text ends with suffix.",
+			Examples: examples(`'a.txt' | endsWith('.csv')`, `false`),
+			build: func(c *call) Expr {
+				return c.onTexts(func(t []string) value.Value { return value.NewBool(strings.HasSuffix(t[0], t[1])) })
+			},
+		},
+		{
+			Name: "urlDecode", Params: "text", result: "string",
+			Help:     "With %XX decoded, and + as a space.",
+			Examples: examples(`'a+b%2Fc' | urlDecode`, `"a b/c"`, `'100%' | urlDecode`, `error: "100%" is not URL-encoded text`),
+			build: func(c *call) Expr {
+				return c.decoder("URL-encoded text", url.QueryUnescape)
+			},
+		},
+		{
+			Name: "urlEncode", Params: "text", result: "string",
+			Help:     "Encoded for the query of a URL.",
+			Examples: examples(`'a b/c' | urlEncode`, `"a+b%2Fc"`),
+			build: func(c *call) Expr {
+				return c.onText(func(text string) value.Value { return value.NewString(url.QueryEscape(text)) })
+			},
+		},
+		{
+			Name: "base64", Params: "text", result: "string",
+			Help:     "The UTF-8 bytes in base64.",
+			Examples: examples(`'hi?' | base64`, `"aGk/"`),
+			build: func(c *call) Expr {
+				return c.onText(func(text string) value.Value {
+					return c.built(base64.StdEncoding.AppendEncode(c.a.Buffer(), value.Bytes(text)))
+				})
+			},
+		},
+		{
+			Name: "unbase64", Params: "text", result: "string",
+			Help:     "The text in base64, of either alphabet and with or without padding.",
+			Examples: examples(`'aGk_' | unbase64`, `"hi?"`, `'/w==' | unbase64`, `error: "/w==" is not base64 of UTF-8 text`),
+			build: func(c *call) Expr {
+				return c.decoder("base64 of UTF-8 text", func(text string) (string, error) {
+					encoding := base64.RawStdEncoding
+					if strings.ContainsAny(text, "-_") {
+						encoding = base64.RawURLEncoding
+					}
+					decoded, err := encoding.AppendDecode(c.a.Buffer(), value.Bytes(strings.TrimRight(text, "=\r\n")))
+					return c.a.Keep(decoded), err
+				})
+			},
+		},
+		{
+			Name: "sha256", Params: "text", result: "string",
+			Help:     "The SHA-256 hash, in hexadecimal.",
+			Examples: examples(`'abc' | sha256 | substr(0, 16)`, `"ba7816bf8f01cfea"`),
+			build: func(c *call) Expr {
+				return c.onText(func(text string) value.Value {
+					sum := sha256.Sum256(value.Bytes(text))
+					return c.built(hex.AppendEncode(c.a.Buffer(), sum[:]))
+				})
+			},
+		},
+	}
+}
+
+// changeCase builds upper or lower. from is the first ASCII letter that changes.
+func (c *call) changeCase(from byte, change func(rune) rune) Expr {
+	return c.onText(func(text string) value.Value {
+		buf := append(c.a.Buffer(), text...)
+		for i, b := range buf {
+			if b >= utf8.RuneSelf {
+				buf = buf[:i]
+				for _, r := range text[i:] {
+					buf = utf8.AppendRune(buf, change(r))
+				}
+				break
+			}
+			if b-from < 26 {
+				buf[i] ^= 'a' - 'A'
+			}
+		}
+		return c.built(buf)
+	})
+}
+
+// decoder builds a function whose result must be valid text.
+func (c *call) decoder(what string, decode func(string) (string, error)) Expr {
+	return c.onText(func(text string) value.Value {
+		decoded, err := decode(text)
+		if err != nil || !utf8.ValidString(decoded) {
+			return c.Frame.misfit(value.NewString(text), "is not "+what)
+		}
+		return value.NewString(decoded)
+	})
+}
+
+// runeOffset returns the offset of character n, kept within text.
+func runeOffset(text string, n int) int {
+	for offset := range text {
+		if n--; n < 0 {
+			return offset
+		}
+	}
+	return len(text)
+}
+
+func buildPad(c *call) Expr {
+	const widest = 10_000
+	width, filler := c.count(1, 0), " "
+	if c.has(2) {
+		if text, ok := c.literal(2, "the filler"); ok && utf8.RuneCountInString(text) != 1 {
+			c.faultf(c.node.args[2], "the filler of pad is one character")
+		} else {
+			filler = text
+		}
+	}
+	return c.onText(func(text string) value.Value {
+		n, _ := width()
+		if max(n, -n) > widest {
+			return c.Frame.failf("pad fills to at most %d characters", widest)
+		}
+		fill := strings.Repeat(filler, max(0, max(n, -n)-utf8.RuneCountInString(text)))
+		if n < 0 {
+			return value.NewString(text + fill)
+		}
+		return value.NewString(fill + text)
+	})
+}

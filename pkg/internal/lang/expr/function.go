@@ -1,0 +1,213 @@
+package expr
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/evmap/evmap/pkg/internal/data/number"
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/text/suggest"
+)
+
+// Function declares a function. Its examples are its tests and its documentation.
+type Function struct {
+	Name     string
+	Params   string // with ? after one that may be left out, and … for any number more
+	Help     string
+	Examples []Example
+	Group    string
+
+	result string // the Type of the expression, if build does not set it
+	build  func(*call) Expr
+}
+
+// Example is an expression and the JSON that it gives, or "error: " and a part of the message.
+type Example struct {
+	Expr, Result string
+	Event        string // JSON or XML, for an expression that reads one
+}
+
+// examples pairs expressions with their results.
+func examples(pairs ...string) []Example { return examplesOn("", pairs...) }
+
+func examplesOn(event string, pairs ...string) []Example {
+	all := make([]Example, 0, len(pairs)/2)
+	for pair := range slices.Chunk(pairs, 2) {
+		all = append(all, Example{pair[0], pair[1], event})
+	}
+	return all
+}
+
+// Functions returns every function, group by group.
+func Functions() []Function {
+	var all []Function
+	for _, group := range []struct {
+		name      string
+		functions []Function
+	}{
+		{"Types", typeFunctions()},
+		{"Absence", absenceFunctions()},
+		{"Text", textFunctions()},
+		{"Regular expressions", regexFunctions()},
+		{"Numbers", numberFunctions()},
+		{"Lists and objects", collectionFunctions()},
+		{"Time", timeFunctions()},
+		{"Other path languages", []Function{xpathFunction(), xpathAroundFunction(), jsonpathFunction(), gjsonFunction()}},
+		{"Other", otherFunctions()},
+	} {
+		for _, function := range group.functions {
+			function.Group = group.name
+			all = append(all, function)
+		}
+	}
+	return all
+}
+
+// accepts reports whether the function takes that many arguments.
+func (f *Function) accepts(count int) bool {
+	params := strings.Fields(f.Params)
+	open := strings.Count(f.Params, "…")
+	return count >= len(params)-strings.Count(f.Params, "?")-open && (open > 0 || count <= len(params))
+}
+
+func (c *Compiler) call(n *node) Expr {
+	if c.functions == nil {
+		c.functions = Functions()
+	}
+	at := slices.IndexFunc(c.functions, func(f Function) bool { return f.Name == n.name })
+	if at >= 0 && c.functions[at].accepts(len(n.args)) {
+		function := &c.functions[at]
+		e := function.build(&call{Compiler: c, convert: c.converter(), a: c.Frame.Arena, node: n})
+		if function.result != "" {
+			e.Type = function.result
+		}
+		return e
+	}
+	for _, arg := range n.args {
+		c.compile(arg) // for its own faults
+	}
+	if at >= 0 {
+		return c.faultf(n, "%s takes (%s), and a value before | or . counts as the first", n.name, c.functions[at].Params)
+	}
+	var names []string
+	for _, function := range c.functions {
+		names = append(names, function.Name)
+	}
+	return c.faultf(n, "there is no function %s%s", value.Quote(n.name), suggest.Hint(n.name, names))
+}
+
+// call is a use of a function, as its declaration builds it.
+type call struct {
+	*Compiler
+	convert *converter
+	a       *value.Arena
+	node    *node
+}
+
+func (c *call) has(i int) bool { return i < len(c.node.args) }
+
+func (c *call) arg(i int) Expr { return c.compile(c.node.args[i]) }
+
+// optionalArg compiles an argument whose absence the function provides for.
+func (c *call) optionalArg(i int) Expr {
+	c.optional++
+	defer func() { c.optional-- }()
+	return c.arg(i)
+}
+
+// literal returns an argument that has to be known when the mapping is loaded.
+func (c *call) literal(i int, what string) (string, bool) {
+	arg := c.node.args[i]
+	if arg.kind != literalNode {
+		c.faultf(arg, "%s of %s must be written out, not computed", what, c.node.name)
+	}
+	return arg.value.Raw(), arg.kind == literalNode
+}
+
+// fault reports an error about argument i.
+func (c *call) fault(i int, err error) Expr { return c.faultf(c.node.args[i], "%v", err) }
+
+// unary builds a function of the first argument, which null passes through.
+func (c *call) unary(apply func(value.Value) value.Value) Expr {
+	x := c.arg(0).Eval
+	return Expr{Eval: func() value.Value {
+		v := x()
+		if v.IsNull() || v.Has(value.Nil) {
+			return absent(v)
+		}
+		return apply(v)
+	}}
+}
+
+// onText builds a function of the first argument as text.
+func (c *call) onText(apply func(string) value.Value) Expr {
+	return c.unary(func(v value.Value) value.Value {
+		if text, ok := c.convert.text(v); ok {
+			return apply(text)
+		}
+		return value.NewNull()
+	})
+}
+
+// onTexts builds a function of all arguments as text. It gives null if any is null.
+func (c *call) onTexts(apply func([]string) value.Value) Expr {
+	var rest []Expr
+	for i := 1; c.has(i); i++ {
+		rest = append(rest, c.arg(i))
+	}
+	texts := make([]string, 1+len(rest))
+	return c.onText(func(first string) value.Value {
+		texts[0] = first
+		for i, arg := range rest {
+			var ok bool
+			if texts[i+1], ok = c.convert.text(arg.Eval()); !ok {
+				return value.NewNull()
+			}
+		}
+		return apply(texts)
+	})
+}
+
+// onList builds a function of the first argument as a list.
+func (c *call) onList(apply func([]value.Member) value.Value) Expr {
+	return c.unary(func(v value.Value) value.Value {
+		if items, ok := c.convert.list(v); ok {
+			return apply(items)
+		}
+		return value.NewNull()
+	})
+}
+
+// onObject builds a function of the first argument as an object.
+func (c *call) onObject(apply func([]value.Member) value.Value) Expr {
+	return c.unary(func(v value.Value) value.Value {
+		if fields, ok := c.convert.object(v); ok {
+			return apply(fields)
+		}
+		return value.NewNull()
+	})
+}
+
+// count compiles an argument that is a small whole number, or fallback if it is left out.
+func (c *call) count(i, fallback int) func() (int, bool) {
+	if !c.has(i) {
+		return func() (int, bool) { return fallback, true }
+	}
+	operand := c.asNumber(c.arg(i))
+	return func() (int, bool) {
+		d, ok := operand()
+		n, whole := d.Int64()
+		if ok && (!whole || n != int64(int32(n))) {
+			c.Frame.failf("%s takes a whole number, not %s", c.node.name, d.Append(nil, 0))
+			return 0, false
+		}
+		return int(n), ok
+	}
+}
+
+// built returns the string that has been appended to the arena's buffer.
+func (c *call) built(buf []byte) value.Value { return value.NewString(c.a.Keep(buf)) }
+
+func (c *call) numberValue(d number.Decimal, places int) value.Value {
+	return value.NewNumber(c.a.Keep(d.Append(c.a.Buffer(), places)))
+}

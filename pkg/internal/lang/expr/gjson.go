@@ -1,0 +1,149 @@
+package expr
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format/json"
+)
+
+func gjsonFunction() Function {
+	return Function{
+		Name: "gjson", Params: "x?, path",
+		Help: "The result of a GJSON path on the event, or on x.",
+		Examples: examplesOn(`{"l":[{"s":"x","n":1},{"s":"y","n":4.50}]}`,
+			`gjson('l.1.n')`, `4.50`, `gjson('l.#(n>2).s')`, `"y"`, `l | gjson('#')`, `2`),
+		build: buildGJSON,
+	}
+}
+
+// subject returns the path that the steps make from the function's x, or else from the event.
+func (c *call) subject(steps []step) *node {
+	n := &node{kind: pathNode, name: here, steps: steps, at: c.node.at, start: c.node.start, end: c.node.end}
+	if c.has(1) {
+		n.args = c.node.args[:1]
+	}
+	return n
+}
+
+// query returns the last argument of a function that takes a path in another language.
+func (c *call) query() (text string, index int, ok bool) {
+	index = len(c.node.args) - 1
+	text, ok = c.literal(index, "the path")
+	return text, index, ok
+}
+
+// checkDigits refuses a query that compares with a long number. The libraries
+// compare in floating point, where it would also equal its neighbours.
+func (c *call) checkDigits(query string, index int) {
+	const exact = 15
+	start := strings.IndexAny(query, "?(")
+	for digits, i := 0, start; start >= 0 && i < len(query); i++ {
+		switch char := query[i]; {
+		case char == '"' || char == '\'':
+			i += 1 + strings.IndexByte(query[i+1:]+string(char), char)
+		case char-'0' <= 9:
+			if digits++; digits > exact {
+				c.faultf(c.node.args[index], "%s compares numbers to %d digits only; use a filter of evmap's own, as in list[id == 123]", c.node.name, exact)
+				return
+			}
+		case char != '.':
+			digits = 0
+		}
+	}
+}
+
+// inBatch returns a function that puts v back in its top-level array, so that a
+// path for each that begins at the array's items finds them.
+func (c *call) inBatch(applies bool) func(value.Value) value.Value {
+	applies = applies && c.inEach && c.eachCall == c.node && !c.has(1)
+	return func(v value.Value) value.Value {
+		if !applies || !c.Frame.InBatch {
+			return v
+		}
+		mark := c.a.Mark()
+		c.a.Push("", v)
+		return c.a.List(mark)
+	}
+}
+
+func buildGJSON(c *call) Expr {
+	query, index, _ := c.query()
+	c.checkDigits(query, index)
+	steps, rest := gjsonSteps(query)
+	start := c.path(c.subject(steps), several)
+	if rest == "" && query != "" {
+		return Expr{Eval: func() value.Value { return c.a.Settle(c.Frame.asList(start.Eval())) }}
+	}
+	var parser json.Parser
+	rebatch := c.inBatch(len(steps) == 0 && strings.HasPrefix(rest, "#"))
+	return c.watchResult(c.node, Expr{Eval: func() value.Value {
+		v := rebatch(c.Frame.asList(start.Eval()))
+		if v.Kind() == value.Missing {
+			return v
+		}
+		// gjson takes the first of repeated keys, so text that may have any is rebuilt.
+		text := v.Raw()
+		if v.Kind() != value.List && v.Kind() != value.Object || text == "" || v.Has(value.Untidy) {
+			text = c.a.Keep(c.a.AppendJSON(c.a.Buffer(), v))
+		}
+		result := gjson.Get(text, rest)
+		if !result.Exists() {
+			return value.Value{}
+		}
+		found, err := parser.Parse(result.Raw)
+		if err != nil {
+			return c.Frame.failf("the GJSON path gives %s: %w", value.Quote(result.Raw), err)
+		}
+		return found
+	}})
+}
+
+// asList returns repeated XML elements as the list that they are in JSON.
+func (f *Frame) asList(v value.Value) value.Value {
+	switch v.Kind() {
+	case value.Repeated:
+		return f.Arena.ListOf(f.Arena.Members(v))
+	case value.Ambiguous:
+		return value.Value{}
+	}
+	return v
+}
+
+// gjsonSteps returns the plain names that a GJSON path begins with, and the part
+// that needs the library. That is all of it, unless it goes on with #.
+func gjsonSteps(query string) (steps []step, rest string) {
+	var key []byte
+	start := 0
+	for i := 0; i <= len(query); i++ {
+		switch {
+		case i == len(query) || query[i] == '.':
+			if len(key) == 0 {
+				return nil, query
+			}
+			s := step{key: string(key)}
+			if index, ok := parseIndex(s.key); ok && index >= 0 {
+				s.kind, s.index = keyOrIndexStep, index
+			}
+			steps, key, start = append(steps, s), key[:0], i+1
+		case query[i] == '\\' && i+1 < len(query):
+			i++
+			key = append(key, query[i])
+		case query[i] == '#' && i == start:
+			return steps, query[start:]
+		case strings.IndexByte(`*?|#@![]{}()\`, query[i]) >= 0:
+			return nil, query
+		default:
+			key = append(key, query[i])
+		}
+	}
+	return steps, ""
+}
+
+func parseIndex(text string) (int, bool) {
+	index, err := strconv.Atoi(text)
+	return index, err == nil && text[0] != '+' && text != "-0"
+}

@@ -1,0 +1,177 @@
+package expr
+
+import (
+	stdjson "encoding/json"
+	"errors"
+	"strings"
+
+	"github.com/theory/jsonpath"
+	"github.com/theory/jsonpath/spec"
+
+	"github.com/evmap/evmap/pkg/internal/data/value"
+)
+
+func jsonpathFunction() Function {
+	return Function{
+		Name: "jsonpath", Params: "x?, query",
+		Help: "An RFC 9535 query on the event, or on x. A singular query gives the value, and any other a list.",
+		Examples: examplesOn(`{"l":[{"s":"x","n":1},{"s":"y","n":4.50}]}`,
+			`jsonpath('$.l[-1].n')`, `4.50`, `jsonpath('$.l[?@.n > 2].s')`, `["y"]`, `jsonpath('$..s')`, `["x","y"]`),
+		build: buildJSONPath,
+	}
+}
+
+// plainSegments returns the leading segments that are one name or index, as
+// steps. With wildcards, those count too.
+func plainSegments(segments []*spec.Segment, wildcards bool) []step {
+	var steps []step
+	for _, segment := range segments {
+		if segment.IsDescendant() || len(segment.Selectors()) != 1 {
+			break
+		}
+		switch selector := segment.Selectors()[0].(type) {
+		case spec.Name:
+			steps = append(steps, step{key: string(selector)})
+		case spec.Index:
+			steps = append(steps, step{kind: indexStep, index: int(selector)})
+		case spec.WildcardSelector:
+			if !wildcards {
+				return steps
+			}
+			steps = append(steps, step{kind: membersStep})
+		default:
+			return steps
+		}
+	}
+	return steps
+}
+
+// jsonpathSteps returns a query for each as steps, if they can say all of it.
+func jsonpathSteps(query string) []step {
+	parsed, err := jsonpath.Parse(query)
+	if err != nil {
+		return nil
+	}
+	segments := parsed.Query().Segments()
+	if steps := plainSegments(segments, true); len(steps) == len(segments) {
+		return steps
+	}
+	return nil
+}
+
+func buildJSONPath(c *call) Expr {
+	query, index, ok := c.query()
+	parsed, err := jsonpath.Parse(query)
+	if err != nil {
+		if ok {
+			c.fault(index, errors.New("invalid JSONPath: "+strings.TrimPrefix(err.Error(), "jsonpath: ")))
+		}
+		return constant(value.Value{})
+	}
+	c.checkDigits(query, index)
+	segments := parsed.Query().Segments()
+	steps := plainSegments(segments, false)
+	singular := len(steps) == len(segments)
+	q := &jsonQuery{arena: c.a, usesRoot: !singular && strings.Count(query, "$") > 1}
+	if q.usesRoot {
+		steps = nil
+	}
+	start := c.path(c.subject(steps), several)
+	if singular {
+		return Expr{Eval: func() value.Value { return c.a.Settle(c.Frame.asList(start.Eval())) }}
+	}
+	rebatch := c.inBatch(len(plainSegments(segments, false)) == 0 && !segments[0].IsDescendant())
+	return Expr{Type: "list", Eval: func() value.Value {
+		from := c.a.Settle(rebatch(c.Frame.asList(start.Eval())))
+		if q.usesRoot {
+			q.root = q.decoded(from)
+		}
+		mark := c.a.Mark()
+		q.follow(from, segments[len(steps):])
+		return c.a.List(mark)
+	}}
+}
+
+// jsonQuery follows a parsed query through values. The library only judges
+// filters: it works on Go maps, which have no order and no exact numbers.
+type jsonQuery struct {
+	arena    *value.Arena
+	usesRoot bool
+	root     any
+}
+
+// follow pushes what the segments select from v.
+func (q *jsonQuery) follow(v value.Value, segments []*spec.Segment) {
+	if len(segments) == 0 {
+		q.arena.Push("", v)
+		return
+	}
+	segment, members := segments[0], q.arena.Members(v)
+	if !segment.IsDescendant() {
+		for _, selector := range segment.Selectors() {
+			backwards := false
+			if slice, ok := selector.(spec.SliceSelector); ok {
+				backwards = slice.Step() < 0
+			}
+			for i := range members {
+				if backwards {
+					i = len(members) - 1 - i
+				}
+				if q.selects(selector, v.Kind(), members, i) {
+					q.follow(members[i].Value, segments[1:])
+				}
+			}
+		}
+		return
+	}
+	for i, m := range members {
+		for _, selector := range segment.Selectors() {
+			if q.selects(selector, v.Kind(), members, i) {
+				q.follow(m.Value, segments[1:])
+			}
+		}
+		q.follow(m.Value, segments)
+	}
+}
+
+// selects reports whether a selector takes member i of a list or object.
+func (q *jsonQuery) selects(selector spec.Selector, kind value.Kind, members []value.Member, i int) bool {
+	switch s := selector.(type) {
+	case spec.Name:
+		return kind == value.Object && members[i].Key == string(s)
+	case spec.Index:
+		return kind == value.List && (i == int(s) || i == len(members)+int(s))
+	case spec.SliceSelector:
+		lower, upper := s.Bounds(len(members))
+		return kind == value.List && (s.Step() > 0 && i >= lower && i < upper && (i-lower)%s.Step() == 0 ||
+			s.Step() < 0 && i > lower && i <= upper && (upper-i)%s.Step() == 0)
+	case *spec.FilterSelector:
+		return s.Eval(q.decoded(members[i].Value), q.root)
+	}
+	return true
+}
+
+// decoded returns v as encoding/json would decode it.
+func (q *jsonQuery) decoded(v value.Value) any {
+	switch members := q.arena.Members(v); v.Kind() {
+	case value.Bool:
+		return v.IsTrue()
+	case value.Number:
+		return stdjson.Number(v.Raw())
+	case value.String:
+		return q.arena.Text(v)
+	case value.List:
+		items := make([]any, len(members))
+		for i, m := range members {
+			items[i] = q.decoded(m.Value)
+		}
+		return items
+	case value.Object:
+		fields := make(map[string]any, len(members))
+		for _, m := range members {
+			fields[m.Key] = q.decoded(m.Value)
+		}
+		return fields
+	}
+	return nil
+}

@@ -1,0 +1,141 @@
+package expr
+
+import (
+	"strings"
+
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/mapping"
+)
+
+// FieldError is a failure with the output field and the place in the mapping that it belongs to.
+type FieldError struct {
+	Field string
+	Pos   mapping.Pos
+	Err   error
+}
+
+func (e *FieldError) Error() string {
+	text := e.Err.Error()
+	if e.Field != "" {
+		text = value.Printable(e.Field) + ": " + text
+	}
+	if e.Pos.Source != nil {
+		text += " (" + e.Pos.String() + ")"
+	}
+	return text
+}
+
+func (e *FieldError) Unwrap() error { return e.Err }
+
+// Blame names the field that the frame's failure belongs to, unless a field inside it has been named.
+func (f *Frame) Blame(field string, pos mapping.Pos) {
+	if _, named := f.Err.(*FieldError); !named { //nolint:errorlint // only the outermost error matters
+		f.Err = &FieldError{field, pos, f.Err}
+	}
+}
+
+// Node compiles a value that the mapping builds for a field, and returns its shape.
+func (c *Compiler) Node(n *mapping.Node, field string) (Expr, *format.Shape) {
+	shape := &format.Shape{Pos: n.Pos}
+	var e Expr
+	switch {
+	case n.Kind == mapping.Constant:
+		e = constant(n.Value)
+	case n.Kind == mapping.Computed:
+		e = c.Text(n.Text)
+	case n.Each != nil:
+		e = c.repeated(n, field, shape)
+	default:
+		var inner *format.Shape
+		e, inner = c.fields(n, field)
+		if shape.Items = inner.Fields; n.Kind == mapping.Object {
+			shape.Items = []*format.Shape{inner}
+		}
+	}
+	shape.Type = e.Type
+	return e, shape
+}
+
+// fields compiles the members of an object or list, each of which takes the blame for itself.
+func (c *Compiler) fields(n *mapping.Node, outer string) (Expr, *format.Shape) {
+	f := c.Frame
+	shape := &format.Shape{Object: true, Pos: n.Pos}
+	var keys []string
+	var items []Expr
+	for _, field := range n.Fields {
+		name := strings.Trim(outer+"."+field.Key, ".")
+		e, inner := c.Node(field.Value, name)
+		if eval := e.Eval; !e.constant {
+			e.Eval = func() value.Value {
+				failed := f.Err != nil
+				v := eval()
+				if f.Err != nil && !failed {
+					f.Blame(name, field.Value.Pos)
+				}
+				return v
+			}
+		}
+		if inner.Key = field.Key; n.Kind == mapping.Object {
+			inner.Pos = field.Pos
+		}
+		keys, items, shape.Fields = append(keys, field.Key), append(items, e), append(shape.Fields, inner)
+	}
+	return c.build(n.Kind == mapping.Object, keys, items), shape
+}
+
+// repeated compiles an object with $each.
+func (c *Compiler) repeated(n *mapping.Node, field string, shape *format.Shape) Expr {
+	if len(n.Fields) == 0 {
+		c.Faults.Addf(n.Each.Pos, "$each makes an object of each match, and needs fields beside it; for the matches themselves write \"{{ %s[*] }}\"", n.Each.Text)
+	}
+	var item Expr
+	f, a := c.Frame, c.Frame.Arena
+	each := c.nestedEach(*n.Each, func() {
+		var inner *format.Shape
+		item, inner = c.fields(n, field+"[*]")
+		shape.Items = []*format.Shape{inner}
+	})
+	add := func(match value.Value) {
+		f.Event = a.Open(match)
+		a.Push("", item.Eval())
+		f.position++
+	}
+	return Expr{Type: "list", Eval: func() value.Value {
+		outer, position, top := f.Event, f.position, f.top
+		if f.position = 0; top.Kind() == value.Missing {
+			f.top = outer
+		}
+		mark := a.Mark()
+		each(add)
+		f.Event, f.position, f.top = outer, position, top
+		return a.List(mark)
+	}}
+}
+
+// Text compiles a string with placeholders. One lone placeholder keeps its value's type.
+func (c *Compiler) Text(template mapping.Template) Expr {
+	var parts []Expr
+	for _, part := range template.Parts {
+		if part.Expr != nil {
+			parts = append(parts, c.Expression(*part.Expr))
+		} else {
+			parts = append(parts, constant(value.NewString(part.Literal)))
+		}
+	}
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	return c.concatenation(parts)
+}
+
+func (c *Compiler) concatenation(parts []Expr) Expr {
+	a := c.Frame.Arena
+	return Expr{Type: "string", Eval: func() value.Value {
+		buf := a.Buffer()
+		for i := range parts {
+			buf = a.AppendText(buf, parts[i].Eval().Scalar())
+		}
+		return value.NewString(a.Keep(buf))
+	}}
+}
