@@ -10,7 +10,7 @@ import (
 
 	"github.com/evmap/evmap/pkg/engine"
 	"github.com/evmap/evmap/pkg/fileio"
-	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // hasContent reports whether name is a regular file with something in it.
@@ -107,7 +107,7 @@ func (c *continuation) Write(p []byte) (int, error) {
 	}
 	var same bool
 	if c.existing, same = bytes.CutPrefix(c.existing, withoutCR(p[:end])); !same {
-		return 0, errors.New("the file has other columns than these: " + value.Quote(strings.TrimSpace(string(p[:end]))))
+		return 0, errors.New("the file has other columns than these: " + message.Quote(strings.TrimSpace(string(p[:end]))))
 	}
 	events := p[end:]
 	if c.lead != "" && len(events) > 0 {

@@ -11,7 +11,7 @@ import (
 	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
-	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -94,7 +94,7 @@ func printError(w io.Writer, err error) {
 
 // printf writes a message, with whatever a terminal would act on escaped.
 func printf(w io.Writer, format string, args ...any) {
-	fmt.Fprintf(w, "evmap: %s\n", value.Printable(fmt.Sprintf(format, args...)))
+	fmt.Fprintf(w, "evmap: %s\n", message.Printable(fmt.Sprintf(format, args...)))
 }
 
 // isTerminal reports whether a stream is one.

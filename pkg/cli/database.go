@@ -9,9 +9,9 @@ import (
 	"os"
 
 	"github.com/evmap/evmap/pkg/engine"
-	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/database"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -60,7 +60,7 @@ func (c *conversion) checkOverlap(d *database.Destination, inputs []input, progr
 			return fmt.Errorf("%s is both an input and an output", d.File)
 		}
 		if in.database != nil && in.database.Table == table && (sameFile || c.output == in.database.URL) {
-			return fmt.Errorf("the table %s of %s is both an input and an output", value.Quote(table), d.Name)
+			return fmt.Errorf("the table %s of %s is both an input and an output", message.Quote(table), d.Name)
 		}
 		d.AfterInput = d.AfterInput || sameFile
 	}

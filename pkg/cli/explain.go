@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evmap/evmap/pkg/engine"
-	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/internal/tool/explain"
 	"github.com/evmap/evmap/pkg/internal/tool/sample"
 )
@@ -103,7 +103,7 @@ func printStep(streams Streams, step explain.Step, index, steps int) error {
 		fmt.Fprintln(streams.Out)
 	}
 	for _, line := range heading {
-		fmt.Fprintln(streams.Out, value.Printable(oneLine(line)))
+		fmt.Fprintln(streams.Out, message.Printable(oneLine(line)))
 	}
 	if heading != nil {
 		fmt.Fprintln(streams.Out)

@@ -14,7 +14,7 @@ import (
 	"github.com/evmap/evmap/pkg/engine"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/database"
-	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/internal/tool/draft"
 	"github.com/evmap/evmap/pkg/mapping"
 )
@@ -131,6 +131,6 @@ func failedInput(streams Streams, err error) error {
 
 func warnOfRejects(streams Streams, survey *draft.Survey) {
 	if outcome := survey.Outcome; outcome.Rejected > 0 {
-		printf(streams.Err, "warning: passed over %s; the first is %v", format.Counted(outcome.Rejected, "bad event"), outcome.FirstRejected)
+		printf(streams.Err, "warning: passed over %s; the first is %v", message.Counted(outcome.Rejected, "bad event"), outcome.FirstRejected)
 	}
 }

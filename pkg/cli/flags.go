@@ -7,8 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/evmap/evmap/pkg/internal/format"
-	"github.com/evmap/evmap/pkg/internal/text/suggest"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // choice is a flag that takes one of a few words.
@@ -22,7 +21,7 @@ func (c *choice) Type() string   { return "WORD" }
 
 func (c *choice) Set(text string) error {
 	if text = strings.ToLower(text); !slices.Contains(c.allowed, text) {
-		return fmt.Errorf("it is one of %s%s", strings.Join(c.allowed, ", "), suggest.Hint(text, c.allowed))
+		return fmt.Errorf("it is one of %s%s", strings.Join(c.allowed, ", "), message.Hint(text, c.allowed))
 	}
 	c.value = text
 	return nil
@@ -31,7 +30,7 @@ func (c *choice) Set(text string) error {
 // size is a flag that takes a number of bytes, such as 64MiB.
 type size int
 
-func (s *size) String() string { return format.Size(int(*s)) }
+func (s *size) String() string { return message.Size(int(*s)) }
 func (s *size) Type() string   { return "SIZE" }
 
 func (s *size) Set(text string) error {

@@ -14,9 +14,8 @@ import (
 
 	"github.com/evmap/evmap/pkg/cli/internal/manual"
 	"github.com/evmap/evmap/pkg/engine"
-	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
-	"github.com/evmap/evmap/pkg/internal/text/suggest"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 const rootDescription = "evmap reads events from each INPUT, applies the mappings, and writes the events to standard output. " +
@@ -83,7 +82,7 @@ func newHelpCommand(streams Streams) *cobra.Command {
 			case slices.Contains(topics(root), topic):
 				return printReference(streams, manual.Options(topic))
 			}
-			return fmt.Errorf("there is no help on %s%s", value.Quote(topic), suggest.HintOrList(topic, topics(root)))
+			return fmt.Errorf("there is no help on %s%s", message.Quote(topic), message.HintOrList(topic, topics(root)))
 		},
 		ValidArgsFunction: func(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 			return beginningWith(typed, topics(cmd.Root())), cobra.ShellCompDirectiveNoFileComp
@@ -124,14 +123,14 @@ func misspeltCommand(cmd *cobra.Command, args []string) error {
 	if _, err := os.Lstat(args[0]); !errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	hint := suggest.Hint(args[0], commandNames(cmd))
+	hint := message.Hint(args[0], commandNames(cmd))
 	if args[0] == "version" {
 		hint = "; did you mean --version?"
 	}
 	if hint == "" {
 		return nil
 	}
-	return usageError{cmd, "there is no command or file " + value.Quote(args[0]) + hint}
+	return usageError{cmd, "there is no command or file " + message.Quote(args[0]) + hint}
 }
 
 // explainFlagError puts pflag's errors in evmap's words.
@@ -139,17 +138,17 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 	if misspelt := misspeltCommand(cmd, cmd.Flags().Args()); misspelt != nil {
 		return misspelt // the flag is probably that command's
 	}
-	message := err.Error()
+	reason := err.Error()
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
 		if name := unknown.GetSpecifiedName(); unknown.GetSpecifiedShortnames() == "" {
-			message = "there is no flag --" + name + flagHint(cmd, name)
+			reason = "there is no flag --" + name + flagHint(cmd, name)
 		} else if letters := unknown.GetSpecifiedShortnames(); len(letters) > 1 {
-			message = "there is no flag -" + letters + flagHint(cmd, letters)
+			reason = "there is no flag -" + letters + flagHint(cmd, letters)
 		} else {
-			message = "there is no flag -" + letters
+			reason = "there is no flag -" + letters
 		}
 	} else if missing, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
-		message = "a value is missing: " + manual.FlagSynopsis(missing.GetFlag())
+		reason = "a value is missing: " + manual.FlagSynopsis(missing.GetFlag())
 	} else if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
 		reason := invalid.Unwrap().Error()
 		switch invalid.GetFlag().Value.Type() {
@@ -158,9 +157,9 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 		case "bool":
 			reason = "it takes no value"
 		}
-		message = fmt.Sprintf("--%s cannot be %s: %s", invalid.GetFlag().Name, value.Quote(invalid.GetValue()), reason)
+		reason = fmt.Sprintf("--%s cannot be %s: %s", invalid.GetFlag().Name, message.Quote(invalid.GetValue()), reason)
 	}
-	return usageError{cmd, message}
+	return usageError{cmd, reason}
 }
 
 // flagHint returns the end of a message about a flag that does not exist: the option or the flag that was probably meant.
@@ -179,7 +178,7 @@ func flagHint(cmd *cobra.Command, name string) string {
 	var names []string
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
 	if meant == nil {
-		if nearest, ok := suggest.Nearest(name, names); ok {
+		if nearest, ok := message.Nearest(name, names); ok {
 			meant = []string{"--" + nearest}
 		} else if at := slices.IndexFunc(names, func(n string) bool { return strings.HasPrefix(n, name) }); at >= 0 {
 			meant = []string{"--" + names[at]}

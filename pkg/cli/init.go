@@ -10,6 +10,7 @@ import (
 	"github.com/evmap/evmap/pkg/engine"
 	"github.com/evmap/evmap/pkg/internal/database"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/internal/tool/draft"
 	"github.com/evmap/evmap/pkg/internal/tool/sample"
 	"github.com/evmap/evmap/pkg/mapping"
@@ -60,7 +61,7 @@ func runInit(ctx context.Context, flags *mappingFlags, like string, args []strin
 		return err
 	}
 	if result.Doubts > 0 {
-		printf(streams.Err, "note: the draft has %s to look at", format.Counted(result.Doubts, "TODO"))
+		printf(streams.Err, "note: the draft has %s to look at", message.Counted(result.Doubts, "TODO"))
 	}
 	return nil
 }

@@ -8,8 +8,8 @@ import (
 
 	"github.com/evmap/evmap/pkg/dialect"
 	"github.com/evmap/evmap/pkg/engine"
-	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/lang/expr"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -131,14 +131,14 @@ func (f *mappingFlags) steps(faults *mapping.Diagnostics) []mapping.Step {
 	}
 	step := &steps[len(steps)-1]
 	for _, text := range f.sets {
-		if path, source, ok := expr.CutAssignment(flagText("--set", text)); ok {
+		if path, source, ok := syntax.CutAssignment(flagText("--set", text)); ok {
 			step.Set = append(step.Set, mapping.Assignment{Path: path, Value: mapping.Placeholder(source.Text, source.Pos)})
 		} else {
 			faults.Addf(source.Pos, "--set takes PATH=EXPR, as in total=qty*price")
 		}
 	}
 	for _, text := range f.drops {
-		step.Drop = append(step.Drop, expr.SplitList(flagText("--drop", text))...)
+		step.Drop = append(step.Drop, syntax.SplitList(flagText("--drop", text))...)
 	}
 	if len(f.sel) > 0 {
 		step.Map = selection(f.sel, faults)
@@ -149,14 +149,14 @@ func (f *mappingFlags) steps(faults *mapping.Diagnostics) []mapping.Step {
 func selection(lists []string, faults *mapping.Diagnostics) *mapping.Node {
 	object := &mapping.Node{Kind: mapping.Object}
 	for _, list := range lists {
-		for _, item := range expr.SplitList(flagText("--select", list)) {
-			name, source, named := expr.CutAssignment(item)
+		for _, item := range syntax.SplitList(flagText("--select", list)) {
+			name, source, named := syntax.CutAssignment(item)
 			if !named {
-				name, source = item, expr.AsName(item)
+				name, source = item, syntax.AsName(item)
 			}
-			key := expr.Unquote(name.Text)
+			key := syntax.Unquote(name.Text)
 			if slices.ContainsFunc(object.Fields, func(f mapping.Field) bool { return f.Key == key }) {
-				faults.Addf(item.Pos, "%s is selected twice", value.Quote(key))
+				faults.Addf(item.Pos, "%s is selected twice", message.Quote(key))
 			}
 			object.Fields = append(object.Fields, mapping.Field{Key: key, Value: mapping.Placeholder(source.Text, source.Pos), Pos: item.Pos})
 			object.Pos = item.Pos

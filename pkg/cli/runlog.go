@@ -10,7 +10,7 @@ import (
 
 	"github.com/evmap/evmap/pkg/engine"
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // mostMessages is how many bad events, and how many warnings, are described.
@@ -81,13 +81,13 @@ func (l *runLog) finish(ctx context.Context, stats engine.Stats, err error) erro
 		l.printChanges(stats.Changes)
 	}
 	if stats.Stopped {
-		printf(l.stderr, "stopped at the first bad event, after %s", format.Counted(stats.Events()-1, "good one"))
+		printf(l.stderr, "stopped at the first bad event, after %s", message.Counted(stats.Events()-1, "good one"))
 	} else if stats.Rejected > 0 {
-		printf(l.stderr, "%d of %s rejected", stats.Rejected, format.Counted(stats.Events(), "event"))
+		printf(l.stderr, "%d of %s rejected", stats.Rejected, message.Counted(stats.Events(), "event"))
 	}
 	if l.stats {
 		seconds := time.Since(l.started).Seconds()
-		printf(l.stderr, "%s read, %d written, %d filtered, %d rejected; %.1f MB in %.2f s, %.0f MB/s", format.Counted(stats.Events(), "event"),
+		printf(l.stderr, "%s read, %d written, %d filtered, %d rejected; %.1f MB in %.2f s, %.0f MB/s", message.Counted(stats.Events(), "event"),
 			stats.Written, stats.Filtered, stats.Rejected, float64(stats.Bytes)/1e6, seconds, float64(stats.Bytes)/1e6/seconds)
 	}
 	switch {
@@ -113,13 +113,13 @@ func (l *runLog) printChanges(changes value.Changes) {
 		}
 		switch value.Change(change) {
 		case value.HalfSurrogate:
-			printf(l.stderr, "replaced %s without the other half by U+FFFD", format.Counted(count, "surrogate"))
+			printf(l.stderr, "replaced %s without the other half by U+FFFD", message.Counted(count, "surrogate"))
 		case value.XMLCharacter:
-			printf(l.stderr, "replaced %s that XML cannot hold by U+FFFD", format.Counted(count, "character"))
+			printf(l.stderr, "replaced %s that XML cannot hold by U+FFFD", message.Counted(count, "character"))
 		case value.XMLName:
-			printf(l.stderr, "escaped %s that XML does not allow, as in user_x0020_agent", format.Counted(count, "name"))
+			printf(l.stderr, "escaped %s that XML does not allow, as in user_x0020_agent", message.Counted(count, "name"))
 		case value.Formula:
-			printf(l.stderr, "put an apostrophe before %s that a spreadsheet would run; -O formulas=keep turns that off", format.Counted(count, "cell"))
+			printf(l.stderr, "put an apostrophe before %s that a spreadsheet would run; -O formulas=keep turns that off", message.Counted(count, "cell"))
 		}
 	}
 }

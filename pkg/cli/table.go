@@ -8,8 +8,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/mapping"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // table is rows of text under a header. Its last column is an example, which may be cut short.
@@ -40,8 +39,8 @@ func (t table) render(width int, wraps bool) string {
 	widths := make([]int, len(t[0]))
 	for _, row := range t {
 		for i := range row {
-			row[i] = value.Printable(row[i])
-			widths[i] = max(widths[i], mapping.DisplayWidth(row[i]))
+			row[i] = message.Printable(row[i])
+			widths[i] = max(widths[i], message.DisplayWidth(row[i]))
 		}
 	}
 	last := len(widths) - 1
@@ -61,7 +60,7 @@ func (t table) render(width int, wraps bool) string {
 
 	var out strings.Builder
 	for _, row := range t {
-		if mapping.DisplayWidth(row[last]) > widths[last] {
+		if message.DisplayWidth(row[last]) > widths[last] {
 			row[last] = row[last][:fitting(row[last], widths[last]-1)] + "…"
 		}
 		for indent := ""; slices.ContainsFunc(row, func(cell string) bool { return cell != "" }); indent = "  " {
@@ -69,7 +68,7 @@ func (t table) render(width int, wraps bool) string {
 			for i := range row {
 				var cell string
 				cell, row[i] = cutLine(indent+row[i], widths[i])
-				line.WriteString(cell + strings.Repeat(" ", widths[i]+columnGap-mapping.DisplayWidth(cell)))
+				line.WriteString(cell + strings.Repeat(" ", widths[i]+columnGap-message.DisplayWidth(cell)))
 			}
 			out.WriteString(strings.TrimRight(line.String(), " ") + "\n")
 		}
@@ -80,7 +79,7 @@ func (t table) render(width int, wraps bool) string {
 // fitting returns the length of the longest start of text that is no wider than width.
 func fitting(text string, width int) int {
 	for i, r := range text {
-		if width -= mapping.DisplayWidth(string(r)); width < 0 {
+		if width -= message.DisplayWidth(string(r)); width < 0 {
 			return i
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -47,12 +47,12 @@ func checkLater(joined, m *mapping.Mapping, faults *mapping.Diagnostics) {
 	const refusal = "one file cannot hold this chain: "
 	for _, table := range m.Tables {
 		if slices.ContainsFunc(joined.Tables, func(t mapping.Table) bool { return t.Name == table.Name }) {
-			faults.Addf(table.Pos, refusal+"two mappings have a table %s", value.Quote(table.Name))
+			faults.Addf(table.Pos, refusal+"two mappings have a table %s", message.Quote(table.Name))
 		}
 	}
 	for _, namespace := range m.Namespaces {
 		if earlier, bound := joined.Namespaces.Get(namespace.Key); bound && earlier.Value != namespace.Value {
-			faults.Addf(namespace.Pos, refusal+"the prefix %s stands for two namespaces", value.Quote(namespace.Key))
+			faults.Addf(namespace.Pos, refusal+"the prefix %s stands for two namespaces", message.Quote(namespace.Key))
 		}
 	}
 	for _, key := range []string{"decimal", "thousands"} {
@@ -62,7 +62,7 @@ func checkLater(joined, m *mapping.Mapping, faults *mapping.Diagnostics) {
 	}
 	for _, step := range m.Steps {
 		if step.ID != "" && slices.ContainsFunc(joined.Steps, func(s mapping.Step) bool { return s.ID == step.ID }) {
-			faults.Addf(step.Pos, refusal+"two mappings have the id %s", value.Quote(step.ID))
+			faults.Addf(step.Pos, refusal+"two mappings have the id %s", message.Quote(step.ID))
 		}
 		for _, e := range expressions(step) {
 			if strings.Contains(e.Text, "$root") || step.Each == nil && strings.Contains(e.Text, "$index") {

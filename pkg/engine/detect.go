@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/format/csv"
 	"github.com/evmap/evmap/pkg/internal/format/kv"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // errUndecided says that more of an input is needed to tell its format.
@@ -41,7 +41,7 @@ func (p *Program) DetectFormat(input Input, head string, ended bool) (string, er
 	}
 	switch {
 	case strings.HasPrefix(head, "SQLite format 3\x00"):
-		return "", fmt.Errorf("this is an SQLite database; read it as sqlite:%s with -I table=NAME", value.Printable(input.Name))
+		return "", fmt.Errorf("this is an SQLite database; read it as sqlite:%s with -I table=NAME", message.Printable(input.Name))
 	case head == "" && ended, strings.HasPrefix(head, "{"), strings.HasPrefix(head, "["):
 		return "json", nil
 	case strings.HasPrefix(head, "<"):
@@ -65,7 +65,7 @@ func (p *Program) DetectFormat(input Input, head string, ended bool) (string, er
 		return "", errUndecided
 	}
 	return "", fmt.Errorf("cannot tell the format from the first line, %s; name it with --from (%s)",
-		value.Quote(line), strings.Join(FormatNames(p.formats), ", "))
+		message.Quote(line), strings.Join(FormatNames(p.formats), ", "))
 }
 
 // firstLine also reports whether text has the line's end.

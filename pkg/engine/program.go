@@ -12,10 +12,9 @@ import (
 
 	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/internal/data/number"
-	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/lang/plan"
-	"github.com/evmap/evmap/pkg/internal/text/suggest"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -146,7 +145,7 @@ func checked(settings mapping.Settings, section string, declared []format.Option
 			for _, option := range declared {
 				names = append(names, option.Name)
 			}
-			faults.Addf(s.Pos, "%s has no option %s%s", section, value.Quote(s.Key), suggest.Hint(s.Key, names))
+			faults.Addf(s.Pos, "%s has no option %s%s", section, message.Quote(s.Key), message.Hint(s.Key, names))
 		} else if err := declared[at].Check(s.Value); err != nil {
 			faults.Add(s.Pos, err)
 		} else {

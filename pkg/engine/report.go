@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // Stats count what a run did.
@@ -50,9 +51,9 @@ type InputError struct {
 
 func (e *InputError) Error() string {
 	if e.Line == 0 {
-		return value.Printable(e.File + ": " + e.Message)
+		return message.Printable(e.File + ": " + e.Message)
 	}
-	return value.Printable(fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message))
+	return message.Printable(fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message))
 }
 
 // Reporter is told what a run meets. Its functions are called one at a time, in

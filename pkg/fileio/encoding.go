@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // Encoding is a character encoding other than UTF-8. The nil *Encoding is UTF-8.
@@ -33,7 +33,7 @@ func LookupEncoding(name string) (*Encoding, error) {
 	}
 	switch codec {
 	case nil, encoding.Replacement:
-		return nil, fmt.Errorf("%s is not an encoding that evmap knows", value.Quote(name))
+		return nil, fmt.Errorf("%s is not an encoding that evmap knows", message.Quote(name))
 	case unicode.UTF8:
 		return nil, nil
 	}

@@ -8,9 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/width"
-
-	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // Source is the text of a mapping file, or of a flag that stands for one.
@@ -58,7 +56,7 @@ func (p Pos) String() string {
 	if p.Source == nil {
 		return ""
 	}
-	name := value.Printable(p.Source.Name)
+	name := message.Printable(p.Source.Name)
 	if p.IsFlag() {
 		return name
 	}
@@ -79,9 +77,9 @@ func Errorf(pos Pos, format string, args ...any) *Diagnostic {
 
 // Error returns file:line:col and the message, then the line with a caret under the place.
 func (d *Diagnostic) Error() string {
-	message := value.Printable(d.Message)
+	reason := message.Printable(d.Message)
 	if d.Pos.Source == nil {
-		return message
+		return reason
 	}
 	line, before, after := d.Pos.locate()
 	column := utf8.RuneCountInString(before) + 1
@@ -94,22 +92,10 @@ func (d *Diagnostic) Error() string {
 	}
 	before, after = showLine(before), showLine(after)
 	return fmt.Sprintf("%s:%d:%d: %s\n    %s%s\n    %*s^",
-		value.Printable(d.Pos.Source.Name), line, column, message, before, after, DisplayWidth(before), "")
+		message.Printable(d.Pos.Source.Name), line, column, reason, before, after, message.DisplayWidth(before), "")
 }
 
-func showLine(text string) string { return value.Printable(strings.ReplaceAll(text, "\t", " ")) }
-
-// DisplayWidth returns the number of terminal columns that text takes.
-func DisplayWidth(text string) int {
-	columns := 0
-	for _, r := range text {
-		columns++
-		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-			columns++
-		}
-	}
-	return columns
-}
+func showLine(text string) string { return message.Printable(strings.ReplaceAll(text, "\t", " ")) }
 
 // Diagnostics collects all that is wrong with a mapping, so that it is reported at once.
 type Diagnostics []*Diagnostic

@@ -13,6 +13,7 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format/sql"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // access is what a connection is for.
@@ -94,7 +95,7 @@ func ParseURL(text string) (Address, error) {
 		address.dialect = sql.Postgres
 		address.connect, err = postgresConnector(u.Scheme + "://" + rest)
 	default:
-		return Address{}, fmt.Errorf("%s is no database that evmap knows; there is sqlite:, mysql:// and postgres://", value.Quote(scheme+"://"))
+		return Address{}, fmt.Errorf("%s is no database that evmap knows; there is sqlite:, mysql:// and postgres://", message.Quote(scheme+"://"))
 	}
 	return address, address.blame(err)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/format/sql"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // Destination is a table to load once. Compile a program with its NewWriter,
@@ -89,7 +90,7 @@ func (s *sink) findTable() error {
 	case err != nil:
 		return err
 	case len(columns) == 0 && !s.target.Create:
-		return fmt.Errorf("there is no table %s; -O create=true makes it", value.Quote(s.target.Table))
+		return fmt.Errorf("there is no table %s; -O create=true makes it", message.Quote(s.target.Table))
 	case len(columns) == 0:
 		if s.schema = s.target.NewSchema(); s.schema.NeedsRows() || s.AfterInput {
 			return nil

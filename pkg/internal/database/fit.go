@@ -13,8 +13,8 @@ import (
 	"github.com/evmap/evmap/pkg/internal/data/number"
 	"github.com/evmap/evmap/pkg/internal/data/timestamp"
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/format/sql"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // Every database rounds, cuts or reinterprets some values without a word, even
@@ -81,7 +81,7 @@ func (f fitter) fit(s *storage, v value.Value) (value.Value, error) {
 func checkText(s *storage, text string) error {
 	switch {
 	case s.length > 0 && len(text) > s.length && utf8.RuneCountInString(text) > s.length:
-		return fmt.Errorf("is longer than the column's %s", format.Counted(s.length, "character"))
+		return fmt.Errorf("is longer than the column's %s", message.Counted(s.length, "character"))
 	case s.members != "" && looksNumeric(text) && !strings.Contains(s.members, "'"+text+"'"):
 		return errors.New("is not one of the column's values")
 	case s.scaled && value.IsNumber(text): // money
@@ -161,7 +161,7 @@ func checkPlaces(s *storage, digits string) error {
 		return nil
 	}
 	if n, err := number.Parse(digits); err != nil || number.Compare(n, n.Round(s.places, number.ToZero)) != 0 {
-		return fmt.Errorf("has more than the column's %s; round it", format.Counted(s.places, "decimal place"))
+		return fmt.Errorf("has more than the column's %s; round it", message.Counted(s.places, "decimal place"))
 	}
 	return nil
 }
@@ -248,7 +248,7 @@ func (f fitter) fitTime(s *storage, text string) (value.Value, error) {
 }
 
 func errTooFine(s *storage) error {
-	return fmt.Errorf("is finer than the column, whose seconds have %s", format.Counted(s.places, "decimal place"))
+	return fmt.Errorf("is finer than the column, whose seconds have %s", message.Counted(s.places, "decimal place"))
 }
 
 // checkTimeOfDay refuses what is more than hours, minutes and seconds, since a date or an offset would be dropped.

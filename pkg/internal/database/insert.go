@@ -8,7 +8,7 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format/sql"
-	"github.com/evmap/evmap/pkg/internal/text/suggest"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // inserter passes fitted rows to loaders, inside a transaction that it begins when the first row comes.
@@ -78,10 +78,10 @@ func (in *inserter) find(names []string) ([]*Column, error) {
 			for _, column := range in.columns {
 				known = append(known, column.Name)
 			}
-			return nil, fmt.Errorf("the table %s has no column %s%s", value.Quote(in.table), value.Quote(name), suggest.HintOrList(name, known))
+			return nil, fmt.Errorf("the table %s has no column %s%s", message.Quote(in.table), message.Quote(name), message.HintOrList(name, known))
 		}
 		if other := slices.Index(found[:i], found[i]); other >= 0 {
-			return nil, fmt.Errorf("the fields %s and %s would go to the same column", value.Quote(names[other]), value.Quote(name))
+			return nil, fmt.Errorf("the fields %s and %s would go to the same column", message.Quote(names[other]), message.Quote(name))
 		}
 	}
 	return found, nil

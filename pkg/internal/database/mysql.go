@@ -16,8 +16,8 @@ import (
 
 	"github.com/go-sql-driver/mysql"
 
-	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format/sql"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // mysqlSession is the driver's connection. It is used without database/sql,
@@ -309,7 +309,7 @@ func (c *mysqlConn) checkUndoable(ctx context.Context, table string) error {
 	rows, err := c.ask(ctx, fmt.Sprintf(`SELECT engine FROM information_schema.tables JOIN information_schema.engines USING (engine)
 		WHERE table_schema = COALESCE(NULLIF(_utf8mb4 X'%x', ''), DATABASE()) AND table_name = _utf8mb4 X'%x' AND transactions = 'NO'`, schema, name))
 	if len(rows) > 0 {
-		return fmt.Errorf("the table %s uses %s, which could not undo a load that fails; add --append to load it all the same", value.Quote(table), rows[0][0])
+		return fmt.Errorf("the table %s uses %s, which could not undo a load that fails; add --append to load it all the same", message.Quote(table), rows[0][0])
 	}
 	return mysqlError(err)
 }
@@ -324,7 +324,7 @@ func (c *mysqlConn) close() error {
 	defer cancel()
 	dropping, err := openMySQL(ctx, c.connector, []string{"DROP TABLE " + sql.MySQL.QuoteTable(c.made)})
 	if err != nil {
-		return fmt.Errorf("the new table %s is left empty: %w", value.Quote(c.made), err)
+		return fmt.Errorf("the new table %s is left empty: %w", message.Quote(c.made), err)
 	}
 	return dropping.close()
 }

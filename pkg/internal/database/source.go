@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // Source is a table or a query to read.
@@ -83,7 +83,7 @@ func (s *Source) read(ctx context.Context, out *renderer) error {
 		if out.columns, err = conn.columns(ctx, s.Table); err != nil {
 			return err
 		} else if len(out.columns) == 0 {
-			return fmt.Errorf("there is no table %s", value.Quote(s.Table))
+			return fmt.Errorf("there is no table %s", message.Quote(s.Table))
 		} else if out.w == nil {
 			return errDescribed
 		}

@@ -17,6 +17,7 @@ import (
 	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format/sql"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // lockTimeout is how long to wait for another program that has an SQLite file locked.
@@ -239,7 +240,7 @@ func (l *sqliteLoader) describe(cells []value.Value) string {
 	const most = 8
 	var pairs []string
 	for i, cell := range cells[:min(len(cells), most)] {
-		pairs = append(pairs, value.Printable(l.columns[i].Name)+"="+new(value.Arena).Describe(cell.Present()))
+		pairs = append(pairs, message.Printable(l.columns[i].Name)+"="+new(value.Arena).Describe(cell.Present()))
 	}
 	return strings.Join(pairs, " ")
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/text/suggest"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -67,16 +67,16 @@ func (o Option) Check(text string) error {
 	switch o.Type {
 	case Switch:
 		if !strings.EqualFold(text, "true") && !strings.EqualFold(text, "false") {
-			return fmt.Errorf("%s is true or false, not %s", o.Name, value.Quote(text))
+			return fmt.Errorf("%s is true or false, not %s", o.Name, message.Quote(text))
 		}
 	case Count:
 		if _, err := strconv.ParseUint(text, 10, 31); err != nil {
-			return fmt.Errorf("%s is a whole number, not %s", o.Name, value.Quote(text))
+			return fmt.Errorf("%s is a whole number, not %s", o.Name, message.Quote(text))
 		}
 	case Choice:
 		if !slices.Contains(o.Values, strings.ToLower(text)) {
 			return fmt.Errorf("%s is one of %s, not %s%s",
-				o.Name, strings.Join(o.Values, ", "), value.Quote(text), suggest.Hint(text, o.Values))
+				o.Name, strings.Join(o.Values, ", "), message.Quote(text), message.Hint(text, o.Values))
 		}
 	}
 	return nil

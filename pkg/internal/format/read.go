@@ -6,6 +6,7 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // Demand is what a mapping needs from a reader.
@@ -122,17 +123,7 @@ func Fail(offset int, format string, args ...any) *Problem {
 // Only its beginning is kept.
 func TooLarge(text string, start, limit int) *Problem {
 	const kept = 1024
-	return Reject(text, start, start+min(kept, limit), "the event is larger than %s; raise --max-event-size", Size(limit))
-}
-
-// Size returns a number of bytes as --max-event-size takes it.
-func Size(bytes int) string {
-	for i, unit := range []string{"GiB", "MiB", "KiB"} {
-		if shift := 30 - 10*i; bytes >= 1<<shift && bytes%(1<<shift) == 0 {
-			return fmt.Sprintf("%d%s", bytes>>shift, unit)
-		}
-	}
-	return fmt.Sprintf("%d bytes", bytes)
+	return Reject(text, start, start+min(kept, limit), "the event is larger than %s; raise --max-event-size", message.Size(limit))
 }
 
 // InvalidText is the message for input that is not in the encoding it is read with.
@@ -148,18 +139,10 @@ const MaxHeld = 1 << 20
 
 // TooLate reports that a field of $root or $parent is further off than limit.
 func TooLate(offset, limit int) *Problem {
-	return Fail(offset, "a field of $root or $parent is not found within %s of the events that need it; raise --max-event-size", Size(limit))
+	return Fail(offset, "a field of $root or $parent is not found within %s of the events that need it; raise --max-event-size", message.Size(limit))
 }
 
 // CameAgain reports that a field of $root or $parent is repeated after events have been given its first value.
 func CameAgain(offset int, name string) *Problem {
-	return Fail(offset, "%s comes again, after events have been given its first value as a field of $root or $parent", value.Quote(name))
-}
-
-// Counted returns a number and a noun, in the plural unless the number is 1.
-func Counted[N int | int64](n N, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return Fail(offset, "%s comes again, after events have been given its first value as a field of $root or $parent", message.Quote(name))
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -81,7 +82,7 @@ func (s *Shape) Columns() ([]string, error) {
 	for _, leaf := range s.Leaves() {
 		name := strings.Join(leaf.Keys, ".")
 		if taken[name] {
-			faults.Addf(leaf.Shape.Pos, "two fields are both called %s once their keys are joined", value.Quote(name))
+			faults.Addf(leaf.Shape.Pos, "two fields are both called %s once their keys are joined", message.Quote(name))
 		}
 		taken[name] = true
 		names = append(names, name)
@@ -117,7 +118,7 @@ func Flatten(a *value.Arena, dst []value.Member, event value.Value) ([]value.Mem
 		taken := make(map[string]bool, len(dst)-start)
 		for _, m := range dst[start:] {
 			if taken[m.Key] {
-				return dst, fmt.Errorf("two fields are both called %s once their keys are joined", value.Quote(m.Key))
+				return dst, fmt.Errorf("two fields are both called %s once their keys are joined", message.Quote(m.Key))
 			}
 			taken[m.Key] = true
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -58,11 +59,11 @@ type Sink interface {
 
 // Fault returns an error about an offset in sample, which is the template with
 // its holes filled. It quotes the text that leads up to the place.
-func (t Template) Fault(sample string, offset int, message string) error {
+func (t Template) Fault(sample string, offset int, reason string) error {
 	if offset <= len(t.Literals[0]) {
-		return mapping.Errorf(t.Pos.Within(t.Literals[0], offset), "%s", message)
+		return mapping.Errorf(t.Pos.Within(t.Literals[0], offset), "%s", reason)
 	}
 	const quoted = 24
 	before := strings.ToValidUTF8(sample[max(0, offset-quoted):offset], "")
-	return mapping.Errorf(t.Pos, "%s, on its line %d after %s", message, 1+CountLines(sample[:offset]), value.Quote(before))
+	return mapping.Errorf(t.Pos, "%s, on its line %d after %s", reason, 1+CountLines(sample[:offset]), message.Quote(before))
 }

@@ -6,9 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/lang/expr"
-	"github.com/evmap/evmap/pkg/internal/text/suggest"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 const functionsIntroduction = "f(x, a) can also be written x | f(a) or x.f(a). " +
@@ -29,7 +28,7 @@ func Functions(names []string) (string, error) {
 	for _, name := range names {
 		at := slices.Index(known, name)
 		if at < 0 {
-			return "", fmt.Errorf("there is no function %s%s", value.Quote(name), suggest.Hint(name, known))
+			return "", fmt.Errorf("there is no function %s%s", message.Quote(name), message.Hint(name, known))
 		}
 		l.heading(signature(all[at]))
 		l.paragraph(all[at].Help)

@@ -9,7 +9,8 @@ import (
 
 	"github.com/evmap/evmap/pkg/dialect/internal/translate"
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/lang/expr"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -81,7 +82,7 @@ func (c *cel) accept(symbols ...string) string {
 
 func (c *cel) expect(symbol string) {
 	if c.accept(symbol) == "" {
-		c.failf("expected %s", value.Quote(symbol))
+		c.failf("expected %s", message.Quote(symbol))
 	}
 }
 
@@ -172,9 +173,9 @@ func (c *cel) member(t term, name string) term {
 		return c.call(name, append([]term{t}, c.list(")")...))
 	}
 	if t.Text == item || t.Text == data && c.item == "" {
-		return term{Text: expr.Key(name)}
+		return term{Text: syntax.Key(name)}
 	}
-	return term{Text: t.Operand() + "." + expr.Key(name)}
+	return term{Text: t.Operand() + "." + syntax.Key(name)}
 }
 
 // macro reads the rest of list.exists(x, condition) or list.all(x, condition).
@@ -252,7 +253,7 @@ func (c *cel) primary() term {
 		return term{Text: c.eventType(""), Type: translate.String}
 	default:
 		c.rest = at
-		return c.failf("there is no variable %s; a filter has data and eventType%s", value.Quote(name), strings.TrimSuffix(", and here "+c.item, ", and here "))
+		return c.failf("there is no variable %s; a filter has data and eventType%s", message.Quote(name), strings.TrimSuffix(", and here "+c.item, ", and here "))
 	}
 }
 
@@ -281,5 +282,5 @@ func (c *cel) quoted() term {
 		return c.failf("this quote is not closed")
 	}
 	c.skipTo(rest[1:])
-	return term{Text: expr.Literal(text.String()), Type: translate.String}
+	return term{Text: syntax.Literal(text.String()), Type: translate.String}
 }

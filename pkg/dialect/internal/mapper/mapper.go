@@ -12,7 +12,7 @@ import (
 	"github.com/evmap/evmap/pkg/dialect/internal/translate"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format/json"
-	"github.com/evmap/evmap/pkg/internal/text/suggest"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -128,7 +128,7 @@ func (l *loader) choose(all []pipeline, number string) (pipeline, bool) {
 	case number == "":
 		l.faults.Addf(l.source.At(0), "there are several pipelines; pick one with --pipeline: %s", strings.Join(choices, ", "))
 	default:
-		l.faults.Addf(l.source.At(0), "there is no pipeline %s; --pipeline takes %s", value.Quote(number), strings.Join(choices, ", "))
+		l.faults.Addf(l.source.At(0), "there is no pipeline %s; --pipeline takes %s", message.Quote(number), strings.Join(choices, ", "))
 	}
 	return pipeline{}, false
 }
@@ -161,7 +161,7 @@ func (l *loader) processor(v value.Value) {
 	case "":
 		l.faults.Addf(pos, `a processor is an object whose type is "mapper" or "filter"`)
 	default:
-		l.faults.Addf(l.pos(l.arena.Get(v, "type")), "evmap cannot run the processor %s%s", value.Quote(kind), suggest.HintOrList(kind, []string{"mapper", "filter"}))
+		l.faults.Addf(l.pos(l.arena.Get(v, "type")), "evmap cannot run the processor %s%s", message.Quote(kind), message.HintOrList(kind, []string{"mapper", "filter"}))
 	}
 }
 

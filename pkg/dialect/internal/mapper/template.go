@@ -6,7 +6,8 @@ import (
 
 	"github.com/evmap/evmap/pkg/dialect/internal/translate"
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/lang/expr"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -85,7 +86,7 @@ func (l *loader) set(object *mapping.Node, field mapping.Field) {
 	case earlier.Kind == mapping.Computed:
 		object.Fields[at].Value = mapping.Placeholder(addTo(earlier.Text.Parts[0].Expr.Text, field.Value), field.Pos)
 	default:
-		l.faults.Addf(field.Pos, "evmap cannot run a key that leads into the list %s; write the item in the list", value.Quote(field.Key))
+		l.faults.Addf(field.Pos, "evmap cannot run a key that leads into the list %s; write the item in the list", message.Quote(field.Key))
 	}
 }
 
@@ -95,9 +96,9 @@ func addTo(copied string, object *mapping.Node) string {
 	for _, field := range object.Fields {
 		text := expression(field.Value)
 		if field.Value.Kind == mapping.Object {
-			text = addTo(translate.Call("get", copied, expr.Literal(field.Key)), field.Value)
+			text = addTo(translate.Call("get", copied, syntax.Literal(field.Key)), field.Value)
 		}
-		fields = append(fields, expr.Literal(field.Key)+": "+text)
+		fields = append(fields, syntax.Literal(field.Key)+": "+text)
 	}
 	return translate.Call("merge", copied, "{"+strings.Join(fields, ", ")+"}")
 }
@@ -116,7 +117,7 @@ func expression(n *mapping.Node) string {
 		}
 		return "[" + strings.Join(items, ", ") + "]"
 	case n.Value.Kind() == value.String:
-		return expr.Literal(n.Value.Raw())
+		return syntax.Literal(n.Value.Raw())
 	}
 	return string(new(value.Arena).AppendJSON(nil, n.Value))
 }
@@ -135,7 +136,7 @@ func (l *loader) cast(v value.Value, name string) *mapping.Node {
 	case "number":
 		return mapping.Placeholder("type("+x+") == 'bool' ? (bool("+x+") ? 1 : 0) : number(default("+x+", fail('null or empty text is not a number')))", node.Pos)
 	default:
-		l.faults.Addf(l.pos(target), `castTo is "string" or "number", not %s`, value.Quote(l.arena.Text(target)))
+		l.faults.Addf(l.pos(target), `castTo is "string" or "number", not %s`, message.Quote(l.arena.Text(target)))
 	}
 	return node
 }
@@ -154,9 +155,9 @@ func (l *loader) placeholder(text, name string, pos mapping.Pos) (string, bool) 
 	path = strings.TrimSpace(path)
 	switch {
 	case before != "" || after != "":
-		l.faults.Addf(pos, "%s joins a placeholder with something else, which a mapper processor cannot do; the YAML format can: take it out, run evmap migrate, and put it back there", value.Quote(name))
+		l.faults.Addf(pos, "%s joins a placeholder with something else, which a mapper processor cannot do; the YAML format can: take it out, run evmap migrate, and put it back there", message.Quote(name))
 	case path == "" || strings.Contains(path, " || ") && !strings.Contains(path, "("):
-		l.m.Warnings.Addf(pos, "%s is no GJSON path, so %s is always null; a YAML mapping has default(…) and conditions", value.Quote(path), value.Quote(name))
+		l.m.Warnings.Addf(pos, "%s is no GJSON path, so %s is always null; a YAML mapping has default(…) and conditions", message.Quote(path), message.Quote(name))
 		return "null", true
 	}
 	return ownPath(path), true
@@ -169,7 +170,7 @@ func ownPath(path string) string {
 		return strings.Trim(key, "0123456789-") == "" || strings.ContainsAny(key, `*?|#@![]{}()\`)
 	}
 	if slices.ContainsFunc(keys, isSpecial) {
-		return translate.Call("gjson", expr.Literal(path))
+		return translate.Call("gjson", syntax.Literal(path))
 	}
-	return expr.Path(keys...)
+	return syntax.Path(keys...)
 }

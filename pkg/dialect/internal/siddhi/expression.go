@@ -8,8 +8,8 @@ import (
 	"github.com/evmap/evmap/pkg/dialect/internal/translate"
 	"github.com/evmap/evmap/pkg/internal/data/number"
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/lang/expr"
-	"github.com/evmap/evmap/pkg/internal/text/suggest"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 type term = translate.Term
@@ -21,7 +21,7 @@ type scope struct {
 	attributes []attribute // nil if the stream lists none, so that any name will do
 }
 
-func literal(text string) term { return term{Text: expr.Literal(text), Type: translate.String} }
+func literal(text string) term { return term{Text: syntax.Literal(text), Type: translate.String} }
 
 func null() term { return term{Text: "null"} }
 
@@ -72,7 +72,7 @@ func (s *scope) literal(t token) term {
 	}
 	digits, ok := number.Notation{}.Read(new(value.Arena), digits)
 	if !ok {
-		s.faults.Addf(t.pos, "%s is not a number", value.Quote(text))
+		s.faults.Addf(t.pos, "%s is not a number", message.Quote(text))
 	}
 	return term{Text: cmp.Or(digits, "0"), Type: kind}
 }
@@ -83,11 +83,11 @@ func (s *scope) attribute(n *node) term {
 		return s.faultf(n, "the query reads %s, not %s", s.query.from.text, n.qualifier)
 	}
 	if at := indexOf(s.attributes, name); at >= 0 {
-		return term{Text: expr.Key(name), Type: s.attributes[at].kind}
+		return term{Text: syntax.Key(name), Type: s.attributes[at].kind}
 	} else if s.attributes != nil {
-		return s.faultf(n, "there is no attribute %s%s", value.Quote(name), suggest.HintOrList(name, names(s.attributes)))
+		return s.faultf(n, "there is no attribute %s%s", message.Quote(name), message.HintOrList(name, names(s.attributes)))
 	}
-	return term{Text: expr.Key(name)}
+	return term{Text: syntax.Key(name)}
 }
 
 // condition translates what must be true or false. Null is false, also under not.

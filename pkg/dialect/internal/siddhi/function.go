@@ -9,8 +9,7 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/dialect/internal/translate"
-	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/text/suggest"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // function is a stateless function, with the least and the most arguments that it takes.
@@ -119,7 +118,7 @@ func (s *scope) call(n *node) term {
 		s.faults = append(s.faults, cannotRun(n.token.pos, "the aggregate "+name))
 		return null()
 	case !known:
-		return s.faultf(n, "evmap cannot run the function %s%s", name, suggest.Hint(name, slices.Sorted(maps.Keys(s.functions))))
+		return s.faultf(n, "evmap cannot run the function %s%s", name, message.Hint(name, slices.Sorted(maps.Keys(s.functions))))
 	case len(n.args) < f.least || len(n.args) > f.most:
 		return s.faultf(n, "evmap cannot run %s with %d as its number of arguments", name, len(n.args))
 	}
@@ -152,7 +151,7 @@ func (c call) convert() term {
 	kind, known := translate.ParseType(name)
 	switch isReal := x.Type == translate.Float || x.Type == translate.Double; {
 	case !known && name != "object" && name != "":
-		return c.faultf(c.node.args[1], "the type is %s; it must be object, %s", value.Quote(name), translate.TypeNames)
+		return c.faultf(c.node.args[1], "the type is %s; it must be object, %s", message.Quote(name), translate.TypeNames)
 	case !known:
 		x.Type = translate.Any
 		return x

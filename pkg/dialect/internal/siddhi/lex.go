@@ -5,7 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -149,7 +149,7 @@ func (p *parser) failAt(pos mapping.Pos, format string, args ...any) {
 }
 
 func (p *parser) unexpected(expected string) {
-	found := value.Quote(p.text)
+	found := message.Quote(p.text)
 	if p.kind == endToken {
 		found = "the end"
 	}
@@ -178,7 +178,7 @@ func (p *parser) accept(texts ...string) bool {
 
 func (p *parser) expect(text string) {
 	if !p.accept(text) {
-		p.unexpected(value.Quote(text))
+		p.unexpected(message.Quote(text))
 	}
 }
 
@@ -197,6 +197,6 @@ func (p *parser) list(closer string, item func()) {
 		}
 	}
 	if closer != "" && !p.accept(closer) || closer == "" && p.kind != endToken {
-		p.unexpected(strings.TrimSuffix(`"," or `+value.Quote(closer), ` or ""`))
+		p.unexpected(strings.TrimSuffix(`"," or `+message.Quote(closer), ` or ""`))
 	}
 }

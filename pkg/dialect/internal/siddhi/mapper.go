@@ -5,8 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/text/suggest"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -173,7 +172,7 @@ func (b *builder) choose(mappers []*mapper, what string) *mapper {
 		}
 	}
 	if !isMapperKind(chosen.kind) {
-		b.faults.Addf(chosen.pos, "evmap cannot run the mapper %s%s", value.Quote(chosen.kind), suggest.HintOrList(chosen.kind, mapperKinds()))
+		b.faults.Addf(chosen.pos, "evmap cannot run the mapper %s%s", message.Quote(chosen.kind), message.HintOrList(chosen.kind, mapperKinds()))
 	}
 	return chosen
 }

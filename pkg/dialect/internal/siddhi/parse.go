@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/dialect/internal/translate"
-	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -168,7 +168,7 @@ func (p *parser) attribute(s *stream) {
 	typeName := p.name("the type of " + name.text)
 	kind, known := translate.ParseType(typeName.text)
 	if !known && !typeName.is("object") {
-		p.failAt(typeName.pos, "the type is %s; it must be object, %s", value.Quote(typeName.text), translate.TypeNames)
+		p.failAt(typeName.pos, "the type is %s; it must be object, %s", message.Quote(typeName.text), translate.TypeNames)
 	}
 	if indexOf(s.attributes, name.text) >= 0 {
 		p.failAt(name.pos, "the stream %s has %s twice", s.name.text, name.text)

@@ -8,9 +8,8 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/dialect/internal/translate"
-	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/lang/expr"
-	"github.com/evmap/evmap/pkg/internal/text/suggest"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -74,7 +73,7 @@ func (b *builder) output(pipeline string, pos mapping.Pos) (token, bool) {
 			return all[at], true
 		}
 		if !b.refuses(pipeline) {
-			b.faults.Addf(pos, "there is no stream %s%s", value.Quote(pipeline), suggest.HintOrList(pipeline, texts(all)))
+			b.faults.Addf(pos, "there is no stream %s%s", message.Quote(pipeline), message.HintOrList(pipeline, texts(all)))
 		}
 		return token{}, false
 	} else if len(sinks) == 0 {
@@ -172,7 +171,7 @@ func (b *builder) run(queries []*query, from []attribute, into *stream) []attrib
 func copyOf(attributes []attribute, pos mapping.Pos) *mapping.Node {
 	object := translate.Object(pos)
 	for _, a := range attributes {
-		object.Fields = append(object.Fields, translate.Field(a.name, expr.Key(a.name), a.pos))
+		object.Fields = append(object.Fields, translate.Field(a.name, syntax.Key(a.name), a.pos))
 	}
 	return object
 }
@@ -197,7 +196,7 @@ func (s *scope) result(filter *mapping.Expr, object *mapping.Node) string {
 	if object != nil {
 		var fields []string
 		for _, field := range object.Fields {
-			fields = append(fields, expr.Literal(field.Key)+": "+field.Value.Text.Parts[0].Expr.Text)
+			fields = append(fields, syntax.Literal(field.Key)+": "+field.Value.Text.Parts[0].Expr.Text)
 		}
 		event = "{" + strings.Join(fields, ", ") + "}"
 	}
@@ -239,7 +238,7 @@ func (s *scope) projection(target *[]attribute) *mapping.Node {
 		if kind != translate.Any && (kind != t.Type || kind.IsNumber() && c.value.kind != attributeNode) {
 			t.Text = kind.Convert(t.Operand())
 		}
-		changes = changes || t.Text != expr.Key(c.name.text) || indexOf(s.attributes, c.name.text) != i
+		changes = changes || t.Text != syntax.Key(c.name.text) || indexOf(s.attributes, c.name.text) != i
 		selected = append(selected, attribute{c.name.text, kind, c.name.pos})
 		object.Fields = append(object.Fields, translate.Field(c.name.text, t.Text, c.name.pos))
 	}

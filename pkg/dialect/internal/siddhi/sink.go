@@ -8,8 +8,8 @@ import (
 	"github.com/evmap/evmap/pkg/dialect/internal/translate"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format/xml"
-	"github.com/evmap/evmap/pkg/internal/lang/expr"
-	"github.com/evmap/evmap/pkg/internal/text/suggest"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -25,7 +25,7 @@ func (b *builder) sink(m *mapper, attributes []attribute) {
 	s := sink{b, m, attributes}
 	for i, e := range m.payload {
 		if e.key != "" && slices.ContainsFunc(m.payload[:i], func(other element) bool { return other.key == e.key }) {
-			b.faults.Addf(e.pos, "the payload has %s twice", value.Quote(e.key))
+			b.faults.Addf(e.pos, "the payload has %s twice", message.Quote(e.key))
 		}
 		m.payload[i].value = b.expand(e.value, e.pos)
 	}
@@ -64,9 +64,9 @@ func (s sink) event() *mapping.Node {
 // field returns the path of an attribute that the payload names.
 func (s sink) field(name string, pos mapping.Pos) string {
 	if s.fields != nil && indexOf(s.fields, name) < 0 {
-		s.faults.Addf(pos, "there is no attribute %s%s", value.Quote(name), suggest.HintOrList(name, names(s.fields)))
+		s.faults.Addf(pos, "there is no attribute %s%s", message.Quote(name), message.HintOrList(name, names(s.fields)))
 	}
-	return expr.Key(name)
+	return syntax.Key(name)
 }
 
 // printed is field as text, in which null is the word null.
@@ -111,7 +111,7 @@ func (s sink) toKeyValue() {
 		name, text := strings.TrimSpace(e.value), translate.Template(unquoted(e.value), e.pos, s.printed)
 		switch {
 		case indexOf(s.fields, name) >= 0 || s.fields == nil && name != "" && nameLength(name) == len(name):
-			field = translate.Field(e.key, expr.Key(name), e.pos)
+			field = translate.Field(e.key, syntax.Key(name), e.pos)
 		case len(text.Parts) == 1 && text.Parts[0].Expr != nil:
 			field = translate.Field(e.key, translate.String.Convert(text.Parts[0].Expr.Text), e.pos)
 		case len(text.Parts) > 1:
@@ -159,7 +159,7 @@ func (s sink) toXML() {
 	} else {
 		event := translate.Object(s.pos)
 		for _, a := range s.fields {
-			event.Fields = append(event.Fields, translate.Field(a.name, translate.Call("coalesce", expr.Key(a.name), isNil), a.pos))
+			event.Fields = append(event.Fields, translate.Field(a.name, translate.Call("coalesce", syntax.Key(a.name), isNil), a.pos))
 		}
 		s.build(translate.Under("event", event))
 	}
@@ -229,7 +229,7 @@ func (s sink) toText() {
 			pairs = append(pairs, a.name+":{{"+a.name+"}}")
 		}
 		s.render(strings.Join(pairs, ",\n"), s.pos, func(name string, _ mapping.Pos) string {
-			return quoted(expr.Key(name), s.fields[indexOf(s.fields, name)].kind) + " | coalesce('null')"
+			return quoted(syntax.Key(name), s.fields[indexOf(s.fields, name)].kind) + " | coalesce('null')"
 		})
 	}
 }
@@ -242,10 +242,10 @@ func quoted(x string, kind translate.Type) string {
 		return asJSON
 	}
 	between := func(quote, text string) string {
-		return translate.Call("concat", expr.Literal(quote), text, expr.Literal(quote))
+		return translate.Call("concat", syntax.Literal(quote), text, syntax.Literal(quote))
 	}
-	escaped := translate.Call("replace", asJSON+` | replaceRe('^"|"$', '')`, expr.Literal("'"), expr.Literal(`\'`))
-	hasBreak := translate.Call("matches", x, expr.Literal(`[\r\n]`))
+	escaped := translate.Call("replace", asJSON+` | replaceRe('^"|"$', '')`, syntax.Literal("'"), syntax.Literal(`\'`))
+	hasBreak := translate.Call("matches", x, syntax.Literal(`[\r\n]`))
 	return "(" + x + " == null ? null : " + hasBreak + " ? " + between("'", escaped) + " : " + between(`"`, x) + ")"
 }
 
@@ -253,7 +253,7 @@ func quoted(x string, kind translate.Type) string {
 func (s sink) mustache(tag string, pos mapping.Pos) string {
 	name, raw := strings.CutPrefix(tag, "&")
 	if strings.IndexAny(tag, "#^/!>=") == 0 {
-		s.faults.Addf(pos, "evmap cannot run the Mustache tag %s; it fills in names only", value.Quote(tag))
+		s.faults.Addf(pos, "evmap cannot run the Mustache tag %s; it fills in names only", message.Quote(tag))
 		return "null"
 	}
 	text := s.field(strings.TrimSpace(name), pos)
@@ -263,7 +263,7 @@ func (s sink) mustache(tag string, pos mapping.Pos) string {
 	var escaped strings.Builder
 	escaped.WriteString(text + " | string")
 	for pair := range slices.Chunk([]string{"&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "'", "&#39;"}, 2) {
-		escaped.WriteString(" | " + translate.Call("replace", expr.Literal(pair[0]), expr.Literal(pair[1])))
+		escaped.WriteString(" | " + translate.Call("replace", syntax.Literal(pair[0]), syntax.Literal(pair[1])))
 	}
 	return escaped.String()
 }

@@ -6,9 +6,8 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/dialect/internal/translate"
-	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/lang/expr"
-	"github.com/evmap/evmap/pkg/internal/text/suggest"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -88,11 +87,11 @@ func (b *builder) readings(m *mapper, s *stream) []*reading {
 		case named != (e.key != ""):
 			b.faults.Addf(e.pos, "the attributes are all mapped by name, or all by position")
 		case named && slices.ContainsFunc(m.attributes[:i], func(other element) bool { return other.key == e.key }):
-			b.faults.Addf(e.pos, "%s is mapped twice", value.Quote(e.key))
+			b.faults.Addf(e.pos, "%s is mapped twice", message.Quote(e.key))
 		case named && s.attributes == nil:
 			attributes = append(attributes, attribute{name: e.key, pos: e.pos})
 		case named && indexOf(attributes, e.key) < 0:
-			b.faults.Addf(e.pos, "%s has no attribute %s%s", s.name.text, value.Quote(e.key), suggest.HintOrList(e.key, names(attributes)))
+			b.faults.Addf(e.pos, "%s has no attribute %s%s", s.name.text, message.Quote(e.key), message.HintOrList(e.key, names(attributes)))
 		case !named && i == 0 && len(m.attributes) != len(attributes):
 			b.faults.Addf(e.pos, "%s has %d attributes, but the mapping gives %d", s.name.text, len(attributes), len(m.attributes))
 			return nil
@@ -107,7 +106,7 @@ func (b *builder) readings(m *mapper, s *stream) []*reading {
 		switch {
 		case m.attributes == nil:
 		case at < 0:
-			b.faults.Addf(a.pos, "the mapping leaves out the attribute %s", value.Quote(a.name))
+			b.faults.Addf(a.pos, "the mapping leaves out the attribute %s", message.Quote(a.name))
 			continue
 		default:
 			r.place, r.pos = b.expand(m.attributes[at].value, m.attributes[at].pos), m.attributes[at].pos
@@ -115,7 +114,7 @@ func (b *builder) readings(m *mapper, s *stream) []*reading {
 		if r.place == "trp:file.path" {
 			r.found = "$file"
 		} else if strings.HasPrefix(r.place, "trp:") {
-			b.faults.Addf(r.pos, "evmap cannot run %s: it reads messages, not the properties of a transport", value.Quote(r.place))
+			b.faults.Addf(r.pos, "evmap cannot run %s: it reads messages, not the properties of a transport", message.Quote(r.place))
 			continue
 		}
 		readings = append(readings, r)
@@ -125,7 +124,7 @@ func (b *builder) readings(m *mapper, s *stream) []*reading {
 
 func byKey(readings []*reading) {
 	for _, r := range readings {
-		r.found = expr.Key(r.place)
+		r.found = syntax.Key(r.place)
 	}
 }
 
@@ -147,7 +146,7 @@ func (b *builder) fromJSON(m *mapper, readings []*reading, step *mapping.Step) {
 	step.Map = mapping.Placeholder("either(event, $)", m.pos) // unless the stream lists attributes
 	for _, r := range readings {
 		if r.found = translate.JSONPath(r.place); m.attributes == nil {
-			r.found = translate.Call("either", expr.Path("event", r.name), expr.Key(r.name))
+			r.found = translate.Call("either", syntax.Path("event", r.name), syntax.Key(r.name))
 		}
 	}
 }
@@ -215,7 +214,7 @@ const maxColumns = 10_000
 func (b *builder) position(text string, count int, pos mapping.Pos) int {
 	column, err := strconv.Atoi(strings.TrimSpace(text))
 	if err != nil || column < 0 || column >= count {
-		b.faults.Addf(pos, "a column is a number from 0 to %d, not %s", count-1, value.Quote(text))
+		b.faults.Addf(pos, "a column is a number from 0 to %d, not %s", count-1, message.Quote(text))
 		return 0
 	}
 	return column
@@ -236,7 +235,7 @@ func (b *builder) fromText(m *mapper, readings []*reading) {
 			group, err = 1, nil
 		}
 		if _, set := m.option("regex." + id); !set || err != nil || group < 0 {
-			b.faults.Addf(r.pos, "%s is not a group of a regex option; with regex.A='…', write 'A' or 'A[2]'", value.Quote(r.place))
+			b.faults.Addf(r.pos, "%s is not a group of a regex option; with regex.A='…', write 'A' or 'A[2]'", message.Quote(r.place))
 			continue
 		}
 		pattern, pos := b.option(m, "", "regex."+id)

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evmap/evmap/pkg/internal/lang/expr"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
 )
 
 // Contained makes an event of each child of a container, or of the container
@@ -41,13 +41,13 @@ type sight struct {
 }
 
 func (s sight) field(query string) string {
-	path, around := absoluteLocation(query), Call("xpathAround", expr.Literal(query))
+	path, around := absoluteLocation(query), Call("xpathAround", syntax.Literal(query))
 	if s.children {
-		around = Call("xpathAround", expr.Literal(query), "1")
+		around = Call("xpathAround", syntax.Literal(query), "1")
 	}
 	switch {
 	case s.besideAll(path):
-		return "$root." + expr.Path(path.names()...)
+		return "$root." + syntax.Path(path.names()...)
 	case s.mayLeave(path) && path[0].deep:
 		return Call("either", XPath(query), around) // the event's own value goes first
 	case slices.ContainsFunc(absolutePaths(query), s.mayLeave) || slices.ContainsFunc(words(query), climbs):

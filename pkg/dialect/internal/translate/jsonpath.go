@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/lang/expr"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
 )
 
 // JSONPath returns the expression for a path of the Jayway library, read from
@@ -20,11 +20,11 @@ func JSONPath(query string) string {
 	for _, s := range jsonSegments(query) {
 		switch _, err := strconv.ParseUint(strings.TrimPrefix(s.selector, "-"), 10, 31); {
 		case s.deep || s.selector != "" && err != nil:
-			return Call("jsonpath", expr.Literal(StandardJSONPath(query)))
+			return Call("jsonpath", syntax.Literal(StandardJSONPath(query)))
 		case s.selector != "":
 			own.WriteString("[" + s.selector + "]")
 		default:
-			own.WriteString("." + expr.Key(s.name))
+			own.WriteString("." + syntax.Key(s.name))
 		}
 	}
 	if path, named := strings.CutPrefix(own.String(), "."); named {
@@ -67,7 +67,7 @@ func (s jsonSegment) standard() string {
 	switch {
 	case s.selector != "":
 		return dots + "[" + s.selector + "]"
-	case expr.Key(s.name) == s.name && !strings.ContainsAny(s.name, "@#-"):
+	case syntax.Key(s.name) == s.name && !strings.ContainsAny(s.name, "@#-"):
 		return cmp.Or(dots, ".") + s.name
 	}
 	return dots + `["` + string(value.AppendJSONEscaped(nil, s.name)) + `"]`

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/evmap/evmap/pkg/internal/lang/expr"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
 	"github.com/evmap/evmap/pkg/internal/text/regex"
 )
 
@@ -15,7 +15,7 @@ func Match(text, pattern string, group int) (string, error) {
 	if err == nil && group > groups {
 		err = fmt.Errorf("the regular expression has no group %d; a group is a part in parentheses", group)
 	}
-	return Call("match", text, expr.Literal(pattern), strconv.Itoa(group)), err
+	return Call("match", text, syntax.Literal(pattern), strconv.Itoa(group)), err
 }
 
 // CheckRegex returns the number of groups in a Java regular expression, or an

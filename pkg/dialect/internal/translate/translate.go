@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/lang/expr"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -86,7 +86,7 @@ func Call(function string, args ...string) string {
 }
 
 // Missing returns the expression that rejects an event for the lack of what.
-func Missing(what string) string { return Call("fail", expr.Literal(what+" is missing")) }
+func Missing(what string) string { return Call("fail", syntax.Literal(what+" is missing")) }
 
 // namedOnce takes a field's name out of its own message, which begins with that name anyway.
 func namedOnce(name, expression string) string {

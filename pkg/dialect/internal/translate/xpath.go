@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/lang/expr"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
 )
 
 // XMLEvents says where the events of an XML document are, and how each field is read from one.
@@ -15,7 +15,7 @@ type XMLEvents struct {
 }
 
 // XPath returns the expression for an XPath.
-func XPath(query string) string { return Call("xpath", expr.Literal(strings.TrimSpace(query))) }
+func XPath(query string) string { return Call("xpath", syntax.Literal(strings.TrimSpace(query))) }
 
 // CommonElement makes an event of the deepest element that all the queries pass through.
 func CommonElement(queries []string) XMLEvents {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/dialect/internal/translate"
-	"github.com/evmap/evmap/pkg/internal/lang/expr"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -71,7 +71,7 @@ func (a attribute) flatName() string { return a.section.prefix() + a.name }
 
 // wrapped returns a path, and the same under the event's wrapper.
 func wrapped(keys ...string) []string {
-	return []string{expr.Path(keys...), expr.Path(append([]string{wrapperKey}, keys...)...)}
+	return []string{syntax.Path(keys...), syntax.Path(append([]string{wrapperKey}, keys...)...)}
 }
 
 // either returns the expression for the first of several places that the event has.
@@ -81,7 +81,7 @@ func either(places ...string) string { return translate.Call("either", places...
 // and the attribute's type. One that the stream lacks must be in the event.
 func find(a attribute, s *stream) (string, translate.Type) {
 	flat := a.flatName()
-	places := slices.Insert(wrapped(a.section.key(), a.name), 0, expr.Key(flat))
+	places := slices.Insert(wrapped(a.section.key(), a.name), 0, syntax.Key(flat))
 	if slices.Contains(frameKeys(), flat) {
 		places = append(places[1:], places[0]) // in an event that has sections, the key is not the attribute
 	}
@@ -106,7 +106,7 @@ func inArray(at int, s *stream) string {
 		}
 	}
 	array := translate.Call("coalesce", wrapped(in.key())...)
-	message := expr.Literal(fmt.Sprintf("the length of %s must be %d", in.key(), count))
+	message := syntax.Literal(fmt.Sprintf("the length of %s must be %d", in.key(), count))
 	// Unlike [0], gjson does not take a lone XML element for a list of one.
 	return fmt.Sprintf("type(%[1]s) == 'list' and length(%[1]s) != %d ? fail(%s) : gjson(%[1]s, '%[4]d')", array, count, message, index)
 }
@@ -139,7 +139,7 @@ func flatSections() []string {
 	for _, in := range sections() {
 		object := either(wrapped(in.key())...)
 		if in != payload {
-			object += " | " + translate.Call("prefix", expr.Literal(in.prefix()))
+			object += " | " + translate.Call("prefix", syntax.Literal(in.prefix()))
 		}
 		all = append(all, object)
 	}

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/dialect/internal/translate"
-	"github.com/evmap/evmap/pkg/internal/lang/expr"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -76,7 +76,7 @@ func (l *loader) defaultPublisher() {
 	id, source := l.ownStream("from")
 	pos := l.mapping.pos
 	l.m.Input = anyInput(source, pos)
-	attributes := translate.Call("omit", "$", expr.Literal(arbitraryKey))
+	attributes := translate.Call("omit", "$", syntax.Literal(arbitraryKey))
 	switch l.messageType {
 	case "map":
 		pairs := translate.Call("merge", attributes, arbitraryKey, attributes) // a map has each key once, and an attribute keeps its value
@@ -118,7 +118,7 @@ func (l *loader) inSections(event *mapping.Node, source *stream) []mapping.Step 
 
 // byPrefix returns the expression for a section of a flat event.
 func byPrefix(in section, nullIsEmpty bool) string {
-	part := translate.Call("unprefix", "$", expr.Literal(in.prefix()))
+	part := translate.Call("unprefix", "$", syntax.Literal(in.prefix()))
 	if in == payload {
 		others := []string{meta.prefix() + "*", correlation.prefix() + "*", arbitraryKey}
 		part = translate.Call("omit", "$", "'"+strings.Join(others, "', '")+"'")

@@ -7,7 +7,8 @@ import (
 
 	"github.com/evmap/evmap/pkg/dialect/internal/translate"
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/lang/expr"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -25,7 +26,7 @@ func (r *rule) fallback() (string, bool) {
 	if r.kind.IsNumber() && value.IsNumber(text) {
 		return text, set
 	}
-	return expr.Literal(text), set
+	return syntax.Literal(text), set
 }
 
 // orDefault returns x, or else the default. Only a string can be empty.
@@ -67,7 +68,7 @@ func (l *loader) customReceiver() {
 	case "map":
 		rules = l.rules("name", target)
 		for _, r := range rules {
-			found, _ := r.orDefault(expr.Key(r.source))
+			found, _ := r.orDefault(syntax.Key(r.source))
 			r.value = r.kind.Convert(found)
 		}
 	default:
@@ -133,14 +134,14 @@ func (l *loader) compare(rules []*rule, target *stream) {
 	}
 	for _, r := range rules {
 		if at := target.find(r.attribute); at < 0 {
-			l.m.Warnings.Addf(r.to.at("name"), "the stream %s has no attribute %s", target, value.Quote(r.flatName()))
+			l.m.Warnings.Addf(r.to.at("name"), "the stream %s has no attribute %s", target, message.Quote(r.flatName()))
 		} else if kind := target.attributes[at].kind; kind != r.kind {
-			l.m.Warnings.Addf(r.to.at("type"), "in the stream %s, the type of %s is %s", target, value.Quote(r.flatName()), kind)
+			l.m.Warnings.Addf(r.to.at("type"), "in the stream %s, the type of %s is %s", target, message.Quote(r.flatName()), kind)
 		}
 	}
 	for _, a := range target.attributes {
 		if !slices.ContainsFunc(rules, func(r *rule) bool { return r.flatName() == a.flatName() }) {
-			l.m.Warnings.Addf(l.mapping.pos, "no property fills %s of the stream %s", value.Quote(a.flatName()), target)
+			l.m.Warnings.Addf(l.mapping.pos, "no property fills %s of the stream %s", message.Quote(a.flatName()), target)
 		}
 	}
 }
@@ -226,7 +227,7 @@ func (l *loader) fromEvent(rules []*rule) {
 		if name, set := r.from.lookup("dataType"); set {
 			at := slices.IndexFunc(sections(), func(in section) bool { return strings.EqualFold(in.String(), name) })
 			if at < 0 {
-				l.faults.Addf(r.from.at("dataType"), "dataType is meta, correlation or payload, not %s", value.Quote(name))
+				l.faults.Addf(r.from.at("dataType"), "dataType is meta, correlation or payload, not %s", message.Quote(name))
 				continue
 			}
 			a = attribute{section: section(at), name: r.source, arbitraryName: r.source}
@@ -270,10 +271,10 @@ func (l *loader) defaultReceiver() {
 
 // defaultValue returns the expression for an attribute of a message in the default format.
 func (l *loader) defaultValue(a attribute) string {
-	places, optional := []string{expr.Key(a.flatName())}, a.kind == translate.String
+	places, optional := []string{syntax.Key(a.flatName())}, a.kind == translate.String
 	switch l.messageType {
 	case "xml":
-		places = []string{expr.Path(a.section.key(), a.name)}
+		places = []string{syntax.Path(a.section.key(), a.name)}
 	case "json":
 		places = wrapped(a.section.key(), a.name)
 		slices.Reverse(places)
@@ -303,6 +304,6 @@ func (l *loader) defaultValue(a attribute) string {
 
 // passThrough returns the default wso2event receiver, which makes events flat and keeps their arbitrary data.
 func passThrough(s *stream, pos mapping.Pos) *mapping.Mapping {
-	tidy := mapping.Placeholder(translate.Call("omitEmpty", "$", expr.Literal(arbitraryKey)), pos)
+	tidy := mapping.Placeholder(translate.Call("omitEmpty", "$", syntax.Literal(arbitraryKey)), pos)
 	return &mapping.Mapping{Input: anyInput(s, pos), Steps: []mapping.Step{flatten(s, pos), translate.Map(tidy)}}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format/json"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -47,9 +48,9 @@ func (s *stream) add(in section, name, typeName string, pos mapping.Pos, faults 
 	case name == "":
 		faults.Addf(pos, "an attribute in %s of the stream %s has no name", in.key(), s)
 	case !known:
-		faults.Addf(pos, "the type of %s is %s; it must be %s", value.Quote(name), value.Quote(typeName), translate.TypeNames)
+		faults.Addf(pos, "the type of %s is %s; it must be %s", message.Quote(name), message.Quote(typeName), translate.TypeNames)
 	case s.find(a) >= 0:
-		faults.Addf(pos, "the stream %s has %s twice", s, value.Quote(a.flatName()))
+		faults.Addf(pos, "the stream %s has %s twice", s, message.Quote(a.flatName()))
 	default:
 		s.attributes = append(s.attributes, a)
 	}
@@ -219,7 +220,7 @@ func onlyStream(streams []*stream, name string) (*stream, error) {
 	case found != nil:
 		return found, nil
 	case name != "":
-		return nil, errors.New("there is no definition of the stream " + value.Quote(name))
+		return nil, errors.New("there is no definition of the stream " + message.Quote(name))
 	}
 	return nil, errors.New("there is no stream definition")
 }

@@ -9,8 +9,8 @@ import (
 
 	"github.com/evmap/evmap/pkg/dialect/internal/translate"
 	"github.com/evmap/evmap/pkg/fileio"
-	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/lang/expr"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -92,7 +92,7 @@ func (l *loader) fromRegistry(step *mapping.Step, registry element, source *stre
 	name := strings.TrimLeft(strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(text), "conf:"), "gov:"), "/")
 	dir := cmp.Or(l.Registry, l.Dir)
 	if !fs.ValidPath(name) {
-		l.faults.Addf(pos, "%s is not a path inside the registry", value.Quote(strings.TrimSpace(text)))
+		l.faults.Addf(pos, "%s is not a path inside the registry", message.Quote(strings.TrimSpace(text)))
 		return
 	}
 	root, err := os.OpenRoot(dir)

@@ -9,8 +9,7 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/dialect/internal/translate"
-	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/text/suggest"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -114,7 +113,7 @@ func (l *loader) checkEnvelope() bool {
 	case l.mapping.attr("factoryClass") != "":
 		l.faults.Addf(l.mapping.at("factoryClass"), "factoryClass names a Java plug-in, which evmap cannot run")
 	case !slices.Contains(types, l.messageType):
-		l.faults.Addf(l.mapping.at("type"), "evmap cannot run a mapping of type %s%s", value.Quote(l.mapping.attr("type")), suggest.HintOrList(l.messageType, types))
+		l.faults.Addf(l.mapping.at("type"), "evmap cannot run a mapping of type %s%s", message.Quote(l.mapping.attr("type")), message.HintOrList(l.messageType, types))
 	}
 	if state, set := l.root.lookup("processing"); set && !isEnable(state) {
 		l.m.Warnings.Addf(l.root.at("processing"), "processing is off, so WSO2 publishes nothing; evmap runs the mapping all the same")
@@ -134,10 +133,10 @@ func (l *loader) isCustom() bool {
 	case isEnable(state):
 		return true
 	case hasRules && l.root.name == "eventBuilder":
-		l.m.Warnings.Addf(l.mapping.at("customMapping"), "customMapping is %s, but the mapping has properties; evmap applies them", value.Quote(state))
+		l.m.Warnings.Addf(l.mapping.at("customMapping"), "customMapping is %s, but the mapping has properties; evmap applies them", message.Quote(state))
 		return true
 	case hasRules:
-		l.m.Warnings.Addf(l.mapping.at("customMapping"), "customMapping is %s, so the default format is used and the mapping's children are ignored", value.Quote(state))
+		l.m.Warnings.Addf(l.mapping.at("customMapping"), "customMapping is %s, so the default format is used and the mapping's children are ignored", message.Quote(state))
 	}
 	return false
 }
@@ -146,7 +145,7 @@ func (l *loader) isCustom() bool {
 func (l *loader) allow(e element, names ...string) {
 	for _, child := range e.children {
 		if !slices.Contains(names, child.name) {
-			l.faults.Addf(child.pos, "<%s> does not belong in this <%s>%s", child.name, e.name, suggest.HintOrList(child.name, names))
+			l.faults.Addf(child.pos, "<%s> does not belong in this <%s>%s", child.name, e.name, message.HintOrList(child.name, names))
 		}
 	}
 }
@@ -165,7 +164,7 @@ func (l *loader) typeOf(to element) translate.Type {
 	name, set := to.lookup("type")
 	kind, known := translate.ParseType(name)
 	if set && !known {
-		l.faults.Addf(to.at("type"), "the type is %s; it must be %s", value.Quote(name), translate.TypeNames)
+		l.faults.Addf(to.at("type"), "the type is %s; it must be %s", message.Quote(name), translate.TypeNames)
 	}
 	return kind
 }
@@ -197,7 +196,7 @@ func (l *loader) otherStream(end string) streamID {
 // add appends a field to an object that must not have it yet.
 func (l *loader) add(object *mapping.Node, field mapping.Field) {
 	if field.Key != "" && slices.ContainsFunc(object.Fields, func(f mapping.Field) bool { return f.Key == field.Key }) {
-		l.faults.Addf(field.Pos, "%s is mapped twice", value.Quote(field.Key))
+		l.faults.Addf(field.Pos, "%s is mapped twice", message.Quote(field.Key))
 	}
 	object.Fields = append(object.Fields, field)
 }

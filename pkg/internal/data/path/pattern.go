@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/text/suggest"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // Pattern locates events in a document by the names that lead to them. In JSON,
@@ -115,7 +115,7 @@ func (p Pattern) Continues(at Progress) bool { return at&^(1<<len(p)) != 0 }
 // Explain says why the pattern finds nothing in a document, naming the first
 // step that is not there and the nearest name that is.
 func (p Pattern) Explain(a *value.Arena, document value.Value) string {
-	message := "the document has no " + value.Printable(p.String())
+	reason := "the document has no " + message.Printable(p.String())
 	at := document
 	for _, step := range p {
 		if step.Deep || step.Match == Any {
@@ -127,7 +127,7 @@ func (p Pattern) Explain(a *value.Arena, document value.Value) string {
 			return name == step.Name || at.Kind() == value.Element && local == step.Name
 		})
 		if index < 0 {
-			return message + suggest.HintOrList(step.Name, names)
+			return reason + message.HintOrList(step.Name, names)
 		}
 		if at = a.Get(at, names[index]); at.Kind() == value.List || at.Kind() == value.Repeated {
 			items := a.Members(at)
@@ -137,7 +137,7 @@ func (p Pattern) Explain(a *value.Arena, document value.Value) string {
 			at = items[0].Value
 		}
 	}
-	return message
+	return reason
 }
 
 // Names returns the keys that [value.Arena.Get] finds in v, without repeats.

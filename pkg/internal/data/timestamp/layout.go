@@ -10,6 +10,7 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/number"
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // Layout is a strftime layout, or a unit of time since 1970.
@@ -31,12 +32,12 @@ func NewLayout(text string) (Layout, error) {
 	for rest := text; strings.Contains(rest, "%"); rest = rest[1:] {
 		_, rest, _ = strings.Cut(rest, "%")
 		if rest = strings.TrimLeft(rest, "-_^#:0123456789"); rest == "" || !strings.Contains("YyCgGmBbhAawuVUWedjkHlIPpMSsfZzc+FDxvTXrRtn%", rest[:1]) {
-			return l, fmt.Errorf("the layout %s has a %% that begins no strftime directive", value.Quote(text))
+			return l, fmt.Errorf("the layout %s has a %% that begins no strftime directive", message.Quote(text))
 		}
 		l.directives += rest[:1]
 	}
 	if l.directives == "" {
-		return l, fmt.Errorf("the layout %s has no directive; it is strftime, as in '%%Y-%%m-%%d', or one of s, ms, us and ns", value.Quote(text))
+		return l, fmt.Errorf("the layout %s has no directive; it is strftime, as in '%%Y-%%m-%%d', or one of s, ms, us and ns", message.Quote(text))
 	}
 	return l, nil
 }
@@ -49,7 +50,7 @@ func (l Layout) IsNumeric() bool { return l.perSecond > 0 }
 // CheckReadable returns an error if the layout would leave the year to a guess.
 func (l Layout) CheckReadable() error {
 	if l.has("mBbhdej") && !l.has("YyGgcFDxvs+") {
-		return fmt.Errorf("the layout %s has no year; add one to the text, as in concat('2024 ', x) | time('%%Y …')", value.Quote(l.text))
+		return fmt.Errorf("the layout %s has no year; add one to the text, as in concat('2024 ', x) | time('%%Y …')", message.Quote(l.text))
 	}
 	return nil
 }
@@ -68,7 +69,7 @@ func (l Layout) Parse(text string, zone *time.Location) (time.Time, error) {
 	// timefmt reads numbers with or without padding, but does not take the flags that say so.
 	t, err := timefmt.ParseInLocation(text, strings.ReplaceAll(l.text, "%-", "%"), base)
 	if err != nil {
-		return t, errors.New("does not fit the layout " + value.Quote(l.text))
+		return t, errors.New("does not fit the layout " + message.Quote(l.text))
 	}
 	// It also turns 31 February into a day early in March.
 	if t.Day() <= 3 && significantDigits(timefmt.Format(t, l.text)) != significantDigits(text) {
@@ -84,7 +85,7 @@ func (l Layout) Parse(text string, zone *time.Location) (time.Time, error) {
 		// It gives an abbreviation that it does not know the offset zero.
 		named, known := namedOffset(name)
 		if own, _ := t.In(zone).Zone(); !known && own != name {
-			return t, fmt.Errorf("has the zone %s, which could be several; give the zone's name as well", value.Quote(name))
+			return t, fmt.Errorf("has the zone %s, which could be several; give the zone's name as well", message.Quote(name))
 		}
 		return inRange(t.Add(-time.Duration(named) * time.Second))
 	}

@@ -9,7 +9,7 @@ import (
 	"time"
 	_ "time/tzdata" // so that zone names work where the system has none
 
-	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // Zone returns the zone with an IANA name, or with a fixed offset such as +02:00.
@@ -20,7 +20,7 @@ func Zone(name string) (*time.Location, error) {
 	if zone, err := time.LoadLocation(name); err == nil && name != "Local" {
 		return zone, nil
 	}
-	return nil, fmt.Errorf("%s is not a time zone; use a name such as Europe/Berlin, or an offset such as +02:00", value.Quote(name))
+	return nil, fmt.Errorf("%s is not a time zone; use a name such as Europe/Berlin, or an offset such as +02:00", message.Quote(name))
 }
 
 // Append appends t as RFC 3339 in UTC, without trailing zeros.

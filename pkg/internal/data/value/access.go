@@ -1,8 +1,7 @@
 package value
 
 import (
-	"strconv"
-	"unicode/utf8"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // Open returns v with its JSON text split into members, so that later calls of
@@ -80,37 +79,7 @@ func (a *Arena) Describe(v Value) string {
 	case Missing, Null:
 		return "null"
 	case String:
-		return Quote(a.Text(v))
+		return message.Quote(a.Text(v))
 	}
-	return Printable(shorten(a.Text(v)))
-}
-
-// Quote returns text shortened and in quotes, safe to show on a terminal.
-func Quote(text string) string { return strconv.Quote(shorten(text)) }
-
-// Printable returns text with whatever a terminal would act on escaped.
-func Printable(text string) string {
-	out := make([]byte, 0, len(text))
-	for len(text) > 0 {
-		r, size := utf8.DecodeRuneInString(text)
-		if strconv.IsGraphic(r) && (r != utf8.RuneError || size > 1) {
-			out = append(out, text[:size]...)
-		} else {
-			quoted := strconv.Quote(text[:size])
-			out = append(out, quoted[1:len(quoted)-1]...)
-		}
-		text = text[size:]
-	}
-	return string(out)
-}
-
-func shorten(text string) string {
-	const limit = 60
-	count := 0
-	for i := range text {
-		if count++; count > limit {
-			return text[:i] + "…"
-		}
-	}
-	return text
+	return message.Printable(message.Shorten(a.Text(v)))
 }

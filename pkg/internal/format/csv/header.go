@@ -12,7 +12,7 @@ import (
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
-	"github.com/evmap/evmap/pkg/internal/text/suggest"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // mostTitleRows is how many rows may stand above the header that a mapping finds.
@@ -74,7 +74,7 @@ func (s *scanner) findHeader() (h *header, rows int, err error) {
 		// A cell that happens to be the name of an optional column does not make a title of a full row above it.
 		if row.matches > 0 && (titles == 0 || required || first.filled() < len(row.names)) {
 			if titles > 0 {
-				s.note = &format.Problem{Severity: format.Note, Offset: row.start, Message: fmt.Sprintf("this is the header; skipped %s above it", format.Counted(titles, "row"))}
+				s.note = &format.Problem{Severity: format.Note, Offset: row.start, Message: fmt.Sprintf("this is the header; skipped %s above it", message.Counted(titles, "row"))}
 			}
 			return s.headerFor(row, row.names, row.end)
 		}
@@ -301,7 +301,7 @@ func (s *scanner) checkIsHeader(row *candidate, delimiter string) error {
 		return nil
 	}
 	return lasting(format.Fail(row.start, "%s is no CSV header: %s; pass over title lines with -I skip=N, or name the format with --from",
-		value.Quote(s.text[row.start:row.end]), reason))
+		message.Quote(s.text[row.start:row.end]), reason))
 }
 
 // headerFor returns the header for rows that are written like row and begin at offset rows.
@@ -328,7 +328,7 @@ func (s *scanner) headerFor(row *candidate, names []value.Member, rows int) (*he
 		actual = append(actual, name.Key)
 	}
 	return nil, 0, lasting(format.Fail(row.start, "there is no column %s; the columns are %s%s",
-		suggest.List(missing), suggest.List(actual), suggest.Hint(missing[0], actual)))
+		message.List(missing), message.List(actual), message.Hint(missing[0], actual)))
 }
 
 func lasting(problem *format.Problem) *format.Problem {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 type headerRule uint8
@@ -144,7 +145,7 @@ func (s *scanner) begin() error {
 			s.pos = rows
 			return format.ErrEndOfBlock
 		case errors.Is(err, format.ErrEndOfBlock) && len(s.text) > longest:
-			return lasting(format.Fail(0, "no CSV header ends within %s; is a quote left open? If not, raise --max-event-size", format.Size(longest)))
+			return lasting(format.Fail(0, "no CSV header ends within %s; is a quote left open? If not, raise --max-event-size", message.Size(longest)))
 		}
 		return err
 	}
@@ -180,7 +181,7 @@ func (s *scanner) badRow(start, end int, result outcome) error {
 	switch {
 	case end-start > s.MaxEventSize:
 		if strings.ContainsAny(s.text[start:start+s.MaxEventSize], "\r\n") {
-			return format.Fail(start, "a quote is not closed within %s; if the cell is that long, raise --max-event-size", format.Size(s.MaxEventSize))
+			return format.Fail(start, "a quote is not closed within %s; if the cell is that long, raise --max-event-size", message.Size(s.MaxEventSize))
 		}
 		s.pos = start + s.MaxEventSize
 		s.setSkipping(true)
@@ -207,7 +208,7 @@ func (s *scanner) fill(event *format.Event, start, end int) error {
 		if len(cells) < width {
 			hint = "; -I ragged=true pads short rows"
 		}
-		return format.Reject(s.text, start, end, "the row has %s, not %d%s", format.Counted(len(cells), "cell"), width, hint)
+		return format.Reject(s.text, start, end, "the row has %s, not %d%s", message.Counted(len(cells), "cell"), width, hint)
 	}
 	event.Source = s.text[start:end]
 	for _, p := range h.picks[s.pickPlain(event.Slots, cells):] {

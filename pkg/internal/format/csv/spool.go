@@ -9,6 +9,7 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // Where the mapping does not give the columns, rows wait until all are known.
@@ -104,7 +105,7 @@ func (s *spoolSink) Write(block []byte) error {
 			}
 			if len(s.names) == limit {
 				return fmt.Errorf("the events have more than %d different fields, the latest %s; if keys are data, pick fields with --select or use entries(), or else raise -O max-columns",
-					limit, value.Quote(name))
+					limit, message.Quote(name))
 			}
 			name = strings.Clone(name)
 			s.index[name], s.names = len(s.names), append(s.names, name)

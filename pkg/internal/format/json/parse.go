@@ -9,6 +9,7 @@ import (
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/text/bytescan"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // SyntaxError is the place where a text stops being JSON.
@@ -101,7 +102,7 @@ func newSyntaxError(text string, at int, expected string) *SyntaxError {
 	}
 	found := "a byte that is not UTF-8"
 	if r, _ := utf8.DecodeRuneInString(text[at:]); r != utf8.RuneError {
-		found = value.Quote(string(r))
+		found = message.Quote(string(r))
 	}
 	return &SyntaxError{at, "invalid JSON: expected " + expected + ", found " + found}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/text/bytescan"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 type reader struct {
@@ -238,7 +239,7 @@ func (s *scanner) broken() error {
 	held := s.held.active && s.parser.faultAt-s.held.start <= format.MaxHeld
 	if s.cutOff() {
 		if s.parser.faultAt-s.pos > max(s.MaxEventSize, format.MaxSkipped)+format.MaxHeld {
-			return format.Fail(s.pos, "a value is larger than %s; raise --max-event-size", format.Size(max(s.MaxEventSize, format.MaxSkipped)))
+			return format.Fail(s.pos, "a value is larger than %s; raise --max-event-size", message.Size(max(s.MaxEventSize, format.MaxSkipped)))
 		}
 		if held {
 			s.rewind()

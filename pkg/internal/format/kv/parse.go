@@ -10,6 +10,7 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // spelling is how an input writes its pairs. A zero field is not known yet.
@@ -152,7 +153,7 @@ func (p *parser) pairs(line string) error {
 			break
 		}
 		if line[i] == '{' && !paired {
-			return fmt.Errorf("%s looks like JSON, not key-value pairs", value.Quote(line))
+			return fmt.Errorf("%s looks like JSON, not key-value pairs", message.Quote(line))
 		}
 		key, end, err := p.key(line, i)
 		if err != nil {
@@ -161,7 +162,7 @@ func (p *parser) pairs(line string) error {
 		sign := skipBlanks(line, end)
 		if sign == len(line) || line[sign] != p.assign {
 			if p.noBareKeys && strings.IndexByte(line, p.assign) >= 0 {
-				return fmt.Errorf("%s is no key-value pair; a value with %q in it needs quotes", value.Quote(key), p.delimiter)
+				return fmt.Errorf("%s is no key-value pair; a value with %q in it needs quotes", message.Quote(key), p.delimiter)
 			}
 			p.push(key, value.NewBool(true))
 			i = end
@@ -174,13 +175,13 @@ func (p *parser) pairs(line string) error {
 		}
 		var v value.Value
 		if v, i, err = p.value(line, i); err != nil {
-			return fmt.Errorf("%s: %w", value.Printable(key), err)
+			return fmt.Errorf("%s: %w", message.Printable(key), err)
 		}
 		p.push(key, v)
 		paired = true
 	}
 	if !paired {
-		return fmt.Errorf("%s has no key-value pair", value.Quote(line))
+		return fmt.Errorf("%s has no key-value pair", message.Quote(line))
 	}
 	return nil
 }
@@ -200,7 +201,7 @@ func (p *parser) key(line string, i int) (key string, end int, err error) {
 	}
 	key = line[i:end]
 	if key == "" || p.assign == ':' && strings.IndexByte(key, '=') >= 0 {
-		return "", 0, fmt.Errorf("expected a key and %q at %s", p.assign, value.Quote(line[i:]))
+		return "", 0, fmt.Errorf("expected a key and %q at %s", p.assign, message.Quote(line[i:]))
 	}
 	return key, end, nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // mostColumns is more than MySQL and PostgreSQL allow, and as many as SQLite does.
@@ -63,7 +64,7 @@ func (s *Schema) Add(block string) error {
 			for _, name := range row.Names {
 				if s.current = append(s.current, s.column(name)); len(s.columns) > mostColumns {
 					return fmt.Errorf("the events have more than %d different fields, the latest %s; if keys are data, pick fields with --select or use entries()",
-						mostColumns, value.Quote(name))
+						mostColumns, message.Quote(name))
 				}
 			}
 		}

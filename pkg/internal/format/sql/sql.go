@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -91,9 +91,9 @@ func (d Dialect) checkName(name string) error {
 	case name == "":
 		return errors.New("a name in SQL cannot be empty")
 	case strings.ContainsAny(name, "\x00\r\n"):
-		return fmt.Errorf("the name %s has a line break or a NUL in it", value.Quote(name))
+		return fmt.Errorf("the name %s has a line break or a NUL in it", message.Quote(name))
 	case d == Postgres && len(name) > longestInPostgres:
-		return fmt.Errorf("PostgreSQL would cut the name %s to %d bytes", value.Quote(name), longestInPostgres)
+		return fmt.Errorf("PostgreSQL would cut the name %s to %d bytes", message.Quote(name), longestInPostgres)
 	}
 	return nil
 }
@@ -125,7 +125,7 @@ func (d Dialect) checkColumns(names []string) error {
 			return err
 		}
 		if other, taken := seen[d.fold(name)]; taken {
-			return fmt.Errorf("the fields %s and %s would be the same column", value.Quote(other), value.Quote(name))
+			return fmt.Errorf("the fields %s and %s would be the same column", message.Quote(other), message.Quote(name))
 		}
 		seen[d.fold(name)] = name
 	}

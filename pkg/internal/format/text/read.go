@@ -7,6 +7,7 @@ import (
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/internal/text/regex"
 )
 
@@ -95,7 +96,7 @@ func (s *scanner) Next(event *format.Event) error {
 	}
 	var matched bool
 	if s.bounds, matched = s.pattern.Find(s.bounds, line); !matched {
-		return format.Reject(s.text, start, end, "%s does not match the pattern", value.Quote(line))
+		return format.Reject(s.text, start, end, "%s does not match the pattern", message.Quote(line))
 	}
 	mark := s.arena.Mark()
 	for i := range s.groups {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // encoder writes events as elements: by the mapping's fields as far as those
@@ -171,7 +172,7 @@ func (e *encoder) attributes(dst []byte, members []value.Member, prefixes []stri
 		dst = e.attribute(dst, name, m.Value)
 	}
 	if name, twice := e.arena.RepeatedKey(mark); twice {
-		e.err = fmt.Errorf("two attributes are both called %s once they are escaped for XML", value.Quote(name))
+		e.err = fmt.Errorf("two attributes are both called %s once they are escaped for XML", message.Quote(name))
 	}
 	e.arena.Discard(mark)
 	return dst

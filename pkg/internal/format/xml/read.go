@@ -12,6 +12,7 @@ import (
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/text/bytescan"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 type reader struct {
@@ -319,14 +320,14 @@ func (s *scanner) reach(end int) int {
 // broken handles a failure of the parser in the current step.
 func (s *scanner) broken() error {
 	if !s.cutOff() {
-		message := s.parser.syntaxError().Message
+		reason := s.parser.syntaxError().Message
 		if s.parser.faultAt == len(s.text) && len(s.levels) > 0 {
-			message += fmt.Sprintf(": %s is not closed", value.Quote("<"+s.levels[0].element.Node().Name+">"))
+			reason += fmt.Sprintf(": %s is not closed", message.Quote("<"+s.levels[0].element.Node().Name+">"))
 		}
-		return format.Fail(s.parser.faultAt, "%s", message)
+		return format.Fail(s.parser.faultAt, "%s", reason)
 	}
 	if longest := max(s.MaxEventSize, format.MaxSkipped); len(s.text)-s.pos > longest+format.MaxHeld {
-		return format.Fail(s.pos, "a tag or text is larger than %s; raise --max-event-size", format.Size(longest))
+		return format.Fail(s.pos, "a tag or text is larger than %s; raise --max-event-size", message.Size(longest))
 	}
 	if s.heldFrom >= 0 && len(s.text)-s.heldFrom <= format.MaxHeld {
 		s.pos, s.levels = s.heldFrom, s.levels[:0]

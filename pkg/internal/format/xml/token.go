@@ -8,6 +8,7 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/text/bytescan"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // SyntaxError is the place where a text stops being XML.
@@ -50,11 +51,11 @@ func (t *tokenizer) syntaxError() *SyntaxError {
 	if t.faultAt == len(t.text) {
 		return &SyntaxError{t.faultAt, "XML ends too soon"}
 	}
-	return &SyntaxError{t.faultAt, "invalid XML: " + value.Printable(t.fault)}
+	return &SyntaxError{t.faultAt, "invalid XML: " + message.Printable(t.fault)}
 }
 
 func (t *tokenizer) entityMessage() string {
-	return fmt.Sprintf("the entity %s is not one of XML's five, and declared entities are not expanded", value.Quote("&"+t.entity+";"))
+	return fmt.Sprintf("the entity %s is not one of XML's five, and declared entities are not expanded", message.Quote("&"+t.entity+";"))
 }
 
 func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' }
@@ -147,7 +148,7 @@ func (t *tokenizer) reference(i int) (rune, int) {
 	}
 	code, err := strconv.ParseUint(digits, base, 21)
 	if err != nil || !isChar(rune(code)) {
-		return 0, t.fail(end, value.Quote(t.text[i:end+1])+" is not a character that XML allows")
+		return 0, t.fail(end, message.Quote(t.text[i:end+1])+" is not a character that XML allows")
 	}
 	return rune(code), end + 1
 }
@@ -196,7 +197,7 @@ func (t *tokenizer) attributes(i int) (end int, empty bool) {
 		start := t.space(i)
 		if c := bytescan.At(text, start); c == '>' || c == '/' {
 			if name, twice := t.arena.RepeatedKey(mark); twice {
-				return t.fail(start, "the attribute "+value.Quote(name)+" is given twice"), false
+				return t.fail(start, "the attribute "+message.Quote(name)+" is given twice"), false
 			}
 			if c == '>' {
 				return start + 1, false
@@ -246,7 +247,7 @@ func (t *tokenizer) endTag(i int, name string) int {
 	case bytescan.At(t.text, end) != '>':
 		return t.fail(end, "expected > at the end of a tag")
 	case t.text[start:stop] != name:
-		return t.fail(end, fmt.Sprintf("%s is closed by %s", value.Quote("<"+name+">"), value.Quote("</"+t.text[start:stop]+">")))
+		return t.fail(end, fmt.Sprintf("%s is closed by %s", message.Quote("<"+name+">"), message.Quote("</"+t.text[start:stop]+">")))
 	}
 	return end + 1
 }

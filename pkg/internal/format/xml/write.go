@@ -10,6 +10,7 @@ import (
 	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -49,7 +50,7 @@ func newWriter(layout format.Layout, options format.Options) (format.Writer, err
 	root, item := options.Text("root", "root"), options.Text("item", "event")
 	for _, option := range [][2]string{{"root", root}, {"item", item}} {
 		if !isName(option[1], w.prefixes) {
-			faults.Add(mapping.Pos{}, options.Errorf(option[0], "%s must be the name of an XML element, not %s", option[0], value.Quote(option[1])))
+			faults.Add(mapping.Pos{}, options.Errorf(option[0], "%s must be the name of an XML element, not %s", option[0], message.Quote(option[1])))
 		}
 	}
 	w.depth, err = openElements(options)
@@ -159,11 +160,11 @@ func compileField(name string, shape *format.Shape, prefixes []string, holes *in
 		}
 		switch prefix, _ := value.SplitName(key); {
 		case inner.Object && (isAttribute || key == value.TextKey):
-			faults.Addf(inner.Pos, "%s is text in XML, and cannot have fields", value.Quote(inner.Key))
+			faults.Addf(inner.Pos, "%s is text in XML, and cannot have fields", message.Quote(inner.Key))
 		case !legal && isName(key, []string{prefix}):
-			faults.Addf(inner.Pos, "the prefix of %s is not declared; add a field \"@xmlns:%s\"", value.Quote(inner.Key), prefix)
+			faults.Addf(inner.Pos, "the prefix of %s is not declared; add a field \"@xmlns:%s\"", message.Quote(inner.Key), prefix)
 		case !legal:
-			faults.Addf(inner.Pos, "%s is not a legal name in XML", value.Quote(inner.Key))
+			faults.Addf(inner.Pos, "%s is not a legal name in XML", message.Quote(inner.Key))
 		}
 	}
 	return f

@@ -7,7 +7,8 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/text/suggest"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -49,13 +50,13 @@ func (a *Audit) Warnings() []string {
 	for _, w := range a.watches {
 		if !w.matched && w.missed > 0 && !seen[w.text] {
 			seen[w.text] = true
-			lines = append(lines, fmt.Sprintf("%s matches nothing (%s)%s", value.Quote(w.text), w.pos, cmp.Or(w.hint, w.advice)))
+			lines = append(lines, fmt.Sprintf("%s matches nothing (%s)%s", message.Quote(w.text), w.pos, cmp.Or(w.hint, w.advice)))
 		}
 	}
 	return lines
 }
 
-func (c *Compiler) newWatch(n *node) *watch {
+func (c *Compiler) newWatch(n *syntax.Node) *watch {
 	a, key := c.Audit, watchKey{c.textOf(n), c.source.Pos}
 	if a.byKey[key] == nil {
 		if a.byKey == nil {
@@ -68,9 +69,9 @@ func (c *Compiler) newWatch(n *node) *watch {
 }
 
 // watch returns eval with a record kept of how far the steps get.
-func (c *Compiler) watch(n *node, start func() value.Value, steps []step, eval func() value.Value) func() value.Value {
+func (c *Compiler) watch(n *syntax.Node, start func() value.Value, steps []syntax.Step, eval func() value.Value) func() value.Value {
 	w := c.newWatch(n)
-	if word := spell(steps); word == w.text && len(steps) == 1 && c.source.Pos.IsFlag() && (c.inSet || strings.Contains(c.source.Text[:n.start], "=")) {
+	if word := syntax.Spell(steps); word == w.text && len(steps) == 1 && c.source.Pos.IsFlag() && (c.inSet || strings.Contains(c.source.Text[:n.Start], "=")) {
 		w.advice = "; text needs quotes that the shell leaves alone, as in \"'" + word + "'\""
 	}
 	if c.condition == n {
@@ -84,7 +85,7 @@ func (c *Compiler) watch(n *node, start func() value.Value, steps []step, eval f
 	}
 }
 
-func (c *Compiler) watchEach(n *node, start *Expr, steps []step) {
+func (c *Compiler) watchEach(n *syntax.Node, start *Expr, steps []syntax.Step) {
 	w, eval := c.newWatch(n), start.Eval
 	start.Eval = func() value.Value {
 		v := eval()
@@ -96,7 +97,7 @@ func (c *Compiler) watchEach(n *node, start *Expr, steps []step) {
 }
 
 // watchResult keeps the record of an expression that looks for something by its result alone.
-func (c *Compiler) watchResult(n *node, e Expr) Expr {
+func (c *Compiler) watchResult(n *syntax.Node, e Expr) Expr {
 	if c.Audit == nil || c.optional > 0 {
 		return e
 	}
@@ -110,13 +111,13 @@ func (c *Compiler) watchResult(n *node, e Expr) Expr {
 }
 
 // probe follows steps[i:] from v, taking every filter as passed. flatten lets a name look into a list.
-func (c *Compiler) probe(w *watch, v value.Value, steps []step, i int, flatten bool) {
+func (c *Compiler) probe(w *watch, v value.Value, steps []syntax.Step, i int, flatten bool) {
 	a := c.Frame.Arena
 	if keys, _ := leadingKeys(steps[i:]); v.Has(value.Flat) && len(keys) > 0 {
 		if field := path.Get(a, v, keys); field.Kind() != value.Missing {
 			c.probe(w, field, steps, i+len(keys), flatten)
 		} else {
-			w.miss(i, suggest.Hint(spell(steps[i:i+len(keys)]), path.Names(a, v)))
+			w.miss(i, message.Hint(syntax.Spell(steps[i:i+len(keys)]), path.Names(a, v)))
 		}
 		return
 	}
@@ -127,16 +128,16 @@ func (c *Compiler) probe(w *watch, v value.Value, steps []step, i int, flatten b
 	isList := v.Kind() == value.List || v.Kind() == value.Repeated
 	switch s := steps[i]; {
 	case v.IsNull():
-	case s.kind == deepStep:
+	case s.Kind == syntax.DeepStep:
 		found := false
 		c.descent(s, func(_, _ value.Value, _ visitor) { found = true }, nil)(v)
 		if w.matched = w.matched || found; !found {
-			w.miss(i, suggest.Hint(s.key, deepNames(a, a.Settle(v), nil)))
+			w.miss(i, message.Hint(s.Key, deepNames(a, a.Settle(v), nil)))
 		}
-	case s.kind == valuesStep || s.kind == membersStep || s.kind == keyOrIndexStep:
+	case s.Kind == syntax.ValuesStep || s.Kind == syntax.MembersStep || s.Kind == syntax.KeyOrIndexStep:
 		w.matched = true
-	case isList && (s.kind != keyStep || flatten || v.Kind() == value.Repeated):
-		if s.kind != keyStep {
+	case isList && (s.Kind != syntax.KeyStep || flatten || v.Kind() == value.Repeated):
+		if s.Kind != syntax.KeyStep {
 			i++
 		}
 		items := a.Members(v)
@@ -144,12 +145,12 @@ func (c *Compiler) probe(w *watch, v value.Value, steps []step, i int, flatten b
 		for n := 0; n < len(items) && !w.matched; n++ {
 			c.probe(w, items[n].Value, steps, i, flatten)
 		}
-	case s.kind != keyStep:
+	case s.Kind != syntax.KeyStep:
 		c.probe(w, v, steps, i+1, flatten)
 	case isList:
-		w.miss(i, "; that is a list, so write "+spell(steps[:i])+"[*]."+spell(steps[i:]))
+		w.miss(i, "; that is a list, so write "+syntax.Spell(steps[:i])+"[*]."+syntax.Spell(steps[i:]))
 	default:
-		if field := a.Get(v, s.key); field.Kind() != value.Missing {
+		if field := a.Get(v, s.Key); field.Kind() != value.Missing {
 			c.probe(w, field, steps, i+1, flatten)
 		} else {
 			w.miss(i, nameHint(a, v, steps[i:]))
@@ -164,17 +165,17 @@ func (w *watch) miss(step int, hint string) {
 }
 
 // nameHint suggests what the first of steps, which v lacks, may have meant.
-func nameHint(a *value.Arena, v value.Value, steps []step) string {
-	name, names := steps[0].key, path.Names(a, v)
+func nameHint(a *value.Arena, v value.Value, steps []syntax.Step) string {
+	name, names := steps[0].Key, path.Names(a, v)
 	if v.Kind() == value.Element {
 		if _, own := value.SplitName(v.Node().Name); own == name {
-			return "; paths start inside <" + value.Printable(own) + ">"
+			return "; paths start inside <" + message.Printable(own) + ">"
 		}
 	}
-	if dotted := spell(steps); len(steps) > 1 && a.Get(v, dotted).Kind() != value.Missing {
-		return "; a key with dots in it is written " + Key(dotted)
+	if dotted := syntax.Spell(steps); len(steps) > 1 && a.Get(v, dotted).Kind() != value.Missing {
+		return "; a key with dots in it is written " + syntax.Key(dotted)
 	}
-	return suggest.Hint(name, names)
+	return message.Hint(name, names)
 }
 
 // deepNames appends the first keys at any depth of v.

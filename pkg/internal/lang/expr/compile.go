@@ -4,6 +4,7 @@ import (
 	"github.com/evmap/evmap/pkg/internal/data/number"
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -54,12 +55,12 @@ type Compiler struct {
 
 	source    mapping.Expr
 	functions []Function
-	scopes    []*scope // of each and $each, innermost last
-	optional  int      // inside how many functions that provide for absence
-	filters   int      // inside how many filters
-	inEach    bool     // compiling the path of a step's each
-	eachCall  *node    // the call that is the whole path of the latest each or $each
-	condition *node    // of the latest filter
+	scopes    []*scope     // of each and $each, innermost last
+	optional  int          // inside how many functions that provide for absence
+	filters   int          // inside how many filters
+	inEach    bool         // compiling the path of a step's each
+	eachCall  *syntax.Node // the call that is the whole path of the latest each or $each
+	condition *syntax.Node // of the latest filter
 	inSet     bool
 	matchers  map[string]*matcher
 	xmlTree   xmlTree
@@ -84,9 +85,9 @@ func (c *Compiler) Condition(source mapping.Expr) func() bool {
 	return func() bool { return truth() == yes }
 }
 
-func (c *Compiler) parse(source mapping.Expr) *node {
+func (c *Compiler) parse(source mapping.Expr) *syntax.Node {
 	c.source = source
-	n, err := parse(source)
+	n, err := syntax.Parse(source)
 	if err != nil {
 		c.Faults.Add(source.Pos, err)
 		return nil
@@ -95,12 +96,12 @@ func (c *Compiler) parse(source mapping.Expr) *node {
 }
 
 // faultf reports a fault in n, and returns an expression to go on with.
-func (c *Compiler) faultf(n *node, format string, args ...any) Expr {
-	c.Faults.Addf(c.source.Pos.Within(c.source.Text, n.at), format, args...)
+func (c *Compiler) faultf(n *syntax.Node, format string, args ...any) Expr {
+	c.Faults.Addf(c.source.Pos.Within(c.source.Text, n.At), format, args...)
 	return Expr{Eval: func() value.Value { return value.Value{} }}
 }
 
-func (c *Compiler) textOf(n *node) string { return c.source.Text[n.start:n.end] }
+func (c *Compiler) textOf(n *syntax.Node) string { return c.source.Text[n.Start:n.End] }
 
 func constant(v value.Value) Expr {
 	e := Expr{Eval: func() value.Value { return v }, constant: true}
@@ -110,26 +111,26 @@ func constant(v value.Value) Expr {
 	return e
 }
 
-func (c *Compiler) compile(n *node) Expr {
-	switch n.kind {
-	case pathNode:
+func (c *Compiler) compile(n *syntax.Node) Expr {
+	switch n.Kind {
+	case syntax.PathNode:
 		return c.path(n, single)
-	case callNode:
+	case syntax.CallNode:
 		return c.call(n)
-	case operatorNode:
+	case syntax.OperatorNode:
 		return c.operator(n)
-	case listNode, objectNode:
+	case syntax.ListNode, syntax.ObjectNode:
 		return c.composite(n)
 	}
-	return constant(n.value)
+	return constant(n.Value)
 }
 
-func (c *Compiler) composite(n *node) Expr {
-	items, keys := make([]Expr, len(n.args)), n.keys
-	for i, arg := range n.args {
+func (c *Compiler) composite(n *syntax.Node) Expr {
+	items, keys := make([]Expr, len(n.Args)), n.Keys
+	for i, arg := range n.Args {
 		items[i] = c.compile(arg)
 	}
-	return c.build(n.kind == objectNode, keys, items)
+	return c.build(n.Kind == syntax.ObjectNode, keys, items)
 }
 
 // build returns the expression that makes a list of items, or an object of them under keys.

@@ -6,6 +6,8 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -31,10 +33,10 @@ func (c *Compiler) Each(source mapping.Expr, keepEmpty bool, streams func(path.P
 
 	n = c.ownPath(n)
 	var each Each
-	steps := n.steps
+	steps := n.Steps
 	if streams != nil {
 		if each.Pattern, steps = c.streamable(n, keepEmpty); len(each.Pattern) == 0 || !streams(each.Pattern) {
-			each.Pattern, steps = nil, n.steps
+			each.Pattern, steps = nil, n.Steps
 		}
 	}
 	if s.streamed = each.Pattern != nil; s.streamed {
@@ -42,7 +44,7 @@ func (c *Compiler) Each(source mapping.Expr, keepEmpty bool, streams func(path.P
 		if len(steps) == 0 {
 			return each
 		}
-		n = &node{kind: pathNode, name: here, steps: steps, start: n.start, end: n.end}
+		n = &syntax.Node{Kind: syntax.PathNode, Name: syntax.Here, Steps: steps, Start: n.Start, End: n.End}
 	}
 	c.Fields = nil
 	each.Run = c.matches(n, s, keepEmpty, !s.streamed)
@@ -53,12 +55,12 @@ func (c *Compiler) Each(source mapping.Expr, keepEmpty bool, streams func(path.P
 func (c *Compiler) EndMapping() { c.scopes, c.StepIDs, c.Root, c.Parent = nil, nil, nil, nil }
 
 // ownPath returns a call of jsonpath or gjson as evmap's own path, if it is one.
-func (c *Compiler) ownPath(n *node) *node {
-	if n.kind != callNode || len(n.args) != 1 || n.args[0].kind != literalNode {
+func (c *Compiler) ownPath(n *syntax.Node) *syntax.Node {
+	if n.Kind != syntax.CallNode || len(n.Args) != 1 || n.Args[0].Kind != syntax.LiteralNode {
 		return n
 	}
-	var steps []step
-	switch query := n.args[0].value.Raw(); n.name {
+	var steps []syntax.Step
+	switch query := n.Args[0].Value.Raw(); n.Name {
 	case "jsonpath":
 		steps = jsonpathSteps(query)
 	case "gjson":
@@ -66,39 +68,39 @@ func (c *Compiler) ownPath(n *node) *node {
 			steps = plain
 		}
 	}
-	if len(steps) == 0 || steps[0].kind != keyStep {
+	if len(steps) == 0 || steps[0].Kind != syntax.KeyStep {
 		return n
 	}
-	return &node{kind: pathNode, name: here, steps: steps, at: n.at, start: n.start, end: n.end}
+	return &syntax.Node{Kind: syntax.PathNode, Name: syntax.Here, Steps: steps, At: n.At, Start: n.Start, End: n.End}
 }
 
 // streamable splits a path into the names that a reader could follow and the steps after them.
-func (c *Compiler) streamable(n *node, keepEmpty bool) (pattern path.Pattern, rest []step) {
-	if n.kind == callNode && n.name == "xpath" && len(n.args) == 1 && n.args[0].kind == literalNode {
-		if plain, ok := c.plainXPath(n.args[0].value.Raw()); ok && plain.attribute == nil {
+func (c *Compiler) streamable(n *syntax.Node, keepEmpty bool) (pattern path.Pattern, rest []syntax.Step) {
+	if n.Kind == syntax.CallNode && n.Name == "xpath" && len(n.Args) == 1 && n.Args[0].Kind == syntax.LiteralNode {
+		if plain, ok := c.plainXPath(n.Args[0].Value.Raw()); ok && plain.attribute == nil {
 			return plain.pattern, nil
 		}
 	}
-	if n.kind != pathNode || n.args != nil || n.name != here && n.name != event {
+	if n.Kind != syntax.PathNode || n.Args != nil || n.Name != syntax.Here && n.Name != syntax.Event {
 		return nil, nil
 	}
-	rest = n.steps
-	if len(rest) > 0 && rest[0].kind == itemsStep {
+	rest = n.Steps
+	if len(rest) > 0 && rest[0].Kind == syntax.ItemsStep {
 		rest = rest[1:] // of a top-level array, which is a batch anyway
 	}
-	for len(rest) > 0 && rest[0].isName() && len(pattern) < path.MaxSteps {
+	for len(rest) > 0 && isName(rest[0]) && len(pattern) < path.MaxSteps {
 		name, after := rest[0], rest[1:]
-		next := path.Step{Name: name.key, Deep: name.kind == deepStep}
-		if name.kind == valuesStep {
+		next := path.Step{Name: name.Key, Deep: name.Kind == syntax.DeepStep}
+		if name.Kind == syntax.ValuesStep {
 			next.Match = path.Any
 		}
-		if len(after) > 0 && (after[0].kind == itemsStep || after[0].kind == membersStep) {
-			next.Values, after = after[0].kind == membersStep, after[1:]
+		if len(after) > 0 && (after[0].Kind == syntax.ItemsStep || after[0].Kind == syntax.MembersStep) {
+			next.Values, after = after[0].Kind == syntax.MembersStep, after[1:]
 		}
 		// An index needs the whole list, and so does knowing that a filter passed nothing.
-		needsList := len(after) > 0 && !after[0].isName() &&
-			(after[0].kind != filterStep || keepEmpty || len(after) > 1 && after[1].kind == indexStep)
-		if needsList || name.key != "" && (name.key[0] == '@' && len(after) == 0 || name.key == value.TextKey) {
+		needsList := len(after) > 0 && !isName(after[0]) &&
+			(after[0].Kind != syntax.FilterStep || keepEmpty || len(after) > 1 && after[1].Kind == syntax.IndexStep)
+		if needsList || name.Key != "" && (name.Key[0] == '@' && len(after) == 0 || name.Key == value.TextKey) {
 			break
 		}
 		pattern, rest = append(pattern, next), after
@@ -124,38 +126,38 @@ func (c *Compiler) nestedEach(source mapping.Expr, body func()) func(visit func(
 }
 
 // ancestorsOf returns how many ancestors the matches of n get, or -1 if that varies.
-func ancestorsOf(n *node) int {
+func ancestorsOf(n *syntax.Node) int {
 	count := 0
-	for _, s := range n.steps {
-		if s.kind == deepStep {
+	for _, s := range n.Steps {
+		if s.Kind == syntax.DeepStep {
 			return -1
-		} else if s.isName() {
+		} else if isName(s) {
 			count++
 		}
 	}
-	if count == 0 && (n.kind != pathNode || n.args != nil || n.name != here) {
+	if count == 0 && (n.Kind != syntax.PathNode || n.Args != nil || n.Name != syntax.Here) {
 		return 1 // the event holds what an expression computes
 	}
 	return count
 }
 
 // matches compiles the search for the matches of n. With mustExist, an event that lacks the path fails.
-func (c *Compiler) matches(n *node, s *scope, keepEmpty, mustExist bool) func(visit func(value.Value)) {
+func (c *Compiler) matches(n *syntax.Node, s *scope, keepEmpty, mustExist bool) func(visit func(value.Value)) {
 	f := c.Frame
 	text := c.textOf(n)
-	if n.kind != pathNode {
-		c.eachCall, n = n, &node{kind: pathNode, args: []*node{n}, start: n.start, end: n.end}
+	if n.Kind != syntax.PathNode {
+		c.eachCall, n = n, &syntax.Node{Kind: syntax.PathNode, Args: []*syntax.Node{n}, Start: n.Start, End: n.End}
 	}
 	s.ancestors = ancestorsOf(n)
 	// A picked field has no holder, and no other element of its name beside it.
 	start, steps := c.origin(n, s.nested && !s.usesParent && ancestorsOf(n) == 1)
-	computed := !slices.ContainsFunc(n.steps, step.isName) && s.ancestors == 1
+	computed := !slices.ContainsFunc(n.Steps, isName) && s.ancestors == 1
 	holder := func() value.Value { return value.Value{} }
 	if computed && (!s.nested || s.usesParent) {
 		holder = c.event()
 	}
-	if len(steps) == 0 || steps[0].isName() && len(steps) < len(n.steps) {
-		steps = slices.Insert(slices.Clone(steps), 0, step{kind: itemsStep})
+	if len(steps) == 0 || isName(steps[0]) && len(steps) < len(n.Steps) {
+		steps = slices.Insert(slices.Clone(steps), 0, syntax.Step{Kind: syntax.ItemsStep})
 	}
 
 	var t trail
@@ -172,7 +174,7 @@ func (c *Compiler) matches(n *node, s *scope, keepEmpty, mustExist bool) func(vi
 			f.Ancestors = append(f.Ancestors, holder())
 			defer func() { f.Ancestors = f.Ancestors[:len(f.Ancestors)-1] }()
 		}
-		if !s.nested && n.name == here {
+		if !s.nested && n.Name == syntax.Here {
 			from = documentFor(f.Arena, from, steps[0])
 		}
 		walk(from)
@@ -184,7 +186,7 @@ func (c *Compiler) matches(n *node, s *scope, keepEmpty, mustExist bool) func(vi
 
 // eachWalker is walker for each. It counts the matches, and with keepEmpty makes
 // up one wherever the last name has none.
-func (c *Compiler) eachWalker(steps []step, t *trail, keepEmpty bool, count *int, visit visitor) visitor {
+func (c *Compiler) eachWalker(steps []syntax.Step, t *trail, keepEmpty bool, count *int, visit visitor) visitor {
 	f := c.Frame
 	counted := func(v value.Value) {
 		*count++
@@ -194,11 +196,11 @@ func (c *Compiler) eachWalker(steps []step, t *trail, keepEmpty bool, count *int
 	}
 	// An index after a filter picks from the matches, which have to be gathered first.
 	for i := 1; i < len(steps); i++ {
-		if steps[i].kind == indexStep && steps[i-1].kind == filterStep {
+		if steps[i].Kind == syntax.IndexStep && steps[i-1].Kind == syntax.FilterStep {
 			var list value.Value
 			pick := c.follow(func() value.Value { return list }, steps[i-1:i+1])
 			rest := c.eachWalker(steps[i+1:], t, false, count, visit)
-			return c.walker(append(slices.Clone(steps[:i-1]), step{kind: wholeStep}), t, func(v value.Value) {
+			return c.walker(append(slices.Clone(steps[:i-1]), syntax.Step{Kind: syntax.WholeStep}), t, func(v value.Value) {
 				list, t.empty = v, true
 				if match := pick(); match.Kind() != value.Missing {
 					rest(match)
@@ -211,7 +213,7 @@ func (c *Compiler) eachWalker(steps []step, t *trail, keepEmpty bool, count *int
 	}
 	last := 0
 	for i, s := range steps {
-		if s.isName() {
+		if isName(s) {
 			last = i
 		}
 	}
@@ -219,7 +221,7 @@ func (c *Compiler) eachWalker(steps []step, t *trail, keepEmpty bool, count *int
 	return c.walker(steps[:last], t, func(holder value.Value) {
 		before := *count
 		t.empty = false
-		if inner(holder); *count == before && (t.empty || holder.Kind() == value.Element || last > 0 && !steps[last-1].isName()) {
+		if inner(holder); *count == before && (t.empty || holder.Kind() == value.Element || last > 0 && !isName(steps[last-1])) {
 			f.Ancestors = append(f.Ancestors, holder)
 			counted(value.Value{})
 			f.Ancestors = f.Ancestors[:len(f.Ancestors)-1]
@@ -228,11 +230,11 @@ func (c *Compiler) eachWalker(steps []step, t *trail, keepEmpty bool, count *int
 }
 
 // documentFor returns the document around an element if a path begins with that element's own name.
-func documentFor(a *value.Arena, v value.Value, first step) value.Value {
-	if v.Kind() != value.Element || v.Node().Name == "" || v.Node().Parent != nil || first.kind != keyStep {
+func documentFor(a *value.Arena, v value.Value, first syntax.Step) value.Value {
+	if v.Kind() != value.Element || v.Node().Name == "" || v.Node().Parent != nil || first.Kind != syntax.KeyStep {
 		return v
 	}
-	if _, local := value.SplitName(v.Node().Name); local != first.key || a.Get(v, first.key).Kind() != value.Missing {
+	if _, local := value.SplitName(v.Node().Name); local != first.Key || a.Get(v, first.Key).Kind() != value.Missing {
 		return v
 	}
 	return a.Document(v)
@@ -240,24 +242,24 @@ func documentFor(a *value.Arena, v value.Value, first step) value.Value {
 
 // lacks fails an event in which each finds nothing. XML has no empty list, so
 // there only a name before the last counts.
-func (f *Frame) lacks(text string, document value.Value, steps []step) {
+func (f *Frame) lacks(text string, document value.Value, steps []syntax.Step) {
 	var pattern path.Pattern
 	for _, s := range steps {
-		if s.isName() {
-			pattern = append(pattern, path.Step{Name: s.key, Deep: s.kind == deepStep})
+		if isName(s) {
+			pattern = append(pattern, path.Step{Name: s.Key, Deep: s.Kind == syntax.DeepStep})
 		}
 	}
 	if document.Kind() == value.Element && len(pattern) > 0 {
 		holder := document
 		for _, s := range pattern[:len(pattern)-1] {
-			holder = step{kind: indexStep}.pick(f.Arena, f.Arena.Get(holder, s.Name))
+			holder = pick(syntax.Step{Kind: syntax.IndexStep}, f.Arena, f.Arena.Get(holder, s.Name))
 		}
 		if holder.Kind() != value.Missing {
 			return
 		}
 	}
 	if len(pattern) == 0 {
-		f.failf("the document has no %s", value.Printable(text))
+		f.failf("the document has no %s", message.Printable(text))
 		return
 	}
 	f.Fail(errors.New(pattern.Explain(f.Arena, document)))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -17,7 +18,7 @@ type edit func(value.Value) value.Value
 type editor struct {
 	*Frame
 	*history
-	steps   []step
+	steps   []syntax.Step
 	filters []func(value.Value) bool // by step
 	// change returns the new value for an old one, or Missing to remove it.
 	change func(old value.Value) value.Value
@@ -42,7 +43,7 @@ func (c *Compiler) set(assignment mapping.Assignment, h *history) edit {
 
 func (c *Compiler) edit(source mapping.Expr, h *history, adds bool, change func(value.Value) value.Value) edit {
 	n := c.parse(source)
-	if n != nil && (n.kind != pathNode || n.args != nil || n.name != here && n.name != event || len(n.steps) == 0) {
+	if n != nil && (n.Kind != syntax.PathNode || n.Args != nil || n.Name != syntax.Here && n.Name != syntax.Event || len(n.Steps) == 0) {
 		c.faultf(n, "expected the path of a field of the event")
 		n = nil
 	}
@@ -50,22 +51,22 @@ func (c *Compiler) edit(source mapping.Expr, h *history, adds bool, change func(
 		return func(v value.Value) value.Value { return v }
 	}
 	c.event()
-	adds = adds && n.steps[len(n.steps)-1].kind == keyStep
-	e := &editor{Frame: c.Frame, history: h, steps: n.steps, filters: make([]func(value.Value) bool, len(n.steps)), change: change, adds: adds}
-	for i, s := range n.steps {
-		if s.kind == filterStep {
-			e.filters[i] = c.predicate(s.filter)
+	adds = adds && n.Steps[len(n.Steps)-1].Kind == syntax.KeyStep
+	e := &editor{Frame: c.Frame, history: h, steps: n.Steps, filters: make([]func(value.Value) bool, len(n.Steps)), change: change, adds: adds}
+	for i, s := range n.Steps {
+		if s.Kind == syntax.FilterStep {
+			e.filters[i] = c.predicate(s.Filter)
 		}
-		if h.edits > 0 && (s.kind == filterStep || s.kind == indexStep) {
+		if h.edits > 0 && (s.Kind == syntax.FilterStep || s.Kind == syntax.IndexStep) {
 			h.originals = map[*value.Node]value.Value{}
 		}
 	}
 	h.edits++
 	var w *watch
-	if c.Audit != nil && (!adds || len(n.steps) > 1) {
+	if c.Audit != nil && (!adds || len(n.Steps) > 1) {
 		w = c.newWatch(n)
-		if last := len(n.steps) - 1; adds {
-			w.advice = fmt.Sprintf("; to make the object too, write %s: {%s: …}", spell(n.steps[:last]), spell(n.steps[last:]))
+		if last := len(n.Steps) - 1; adds {
+			w.advice = fmt.Sprintf("; to make the object too, write %s: {%s: …}", syntax.Spell(n.Steps[:last]), syntax.Spell(n.Steps[last:]))
 		}
 	}
 	return func(v value.Value) value.Value {
@@ -73,7 +74,7 @@ func (c *Compiler) edit(source mapping.Expr, h *history, adds bool, change func(
 		edited, changed := e.apply(v, 0)
 		if w != nil {
 			if w.matched = w.matched || changed; !w.matched {
-				c.probe(w, e.Event, n.steps, 0, true)
+				c.probe(w, e.Event, n.Steps, 0, true)
 			}
 		}
 		if adds && e.Err == nil && v.Kind() != value.Object && !changed {
@@ -91,13 +92,13 @@ func (e *editor) apply(v value.Value, i int) (value.Value, bool) {
 	}
 	v = e.Arena.Open(v)
 	switch s, isList := e.steps[i], v.Kind() == value.List; {
-	case s.kind == keyStep && !isList:
+	case s.Kind == syntax.KeyStep && !isList:
 		return e.applyToField(v, i)
-	case s.kind == deepStep:
+	case s.Kind == syntax.DeepStep:
 		return e.applyAtAnyDepth(v, i)
-	case s.kind == keyStep: // to every item, so that nothing stays unmasked because it was repeated
+	case s.Kind == syntax.KeyStep: // to every item, so that nothing stays unmasked because it was repeated
 		return e.rewrite(v, func(_ int, m value.Member) (value.Value, bool) { return e.apply(m.Value, i) })
-	case isList || s.kind == valuesStep:
+	case isList || s.Kind == syntax.ValuesStep:
 		originals := e.Arena.Members(v)
 		if isList {
 			originals = e.Arena.Members(e.before(v))
@@ -105,7 +106,7 @@ func (e *editor) apply(v value.Value, i int) (value.Value, bool) {
 		return e.rewrite(v, func(n int, m value.Member) (value.Value, bool) {
 			return e.applyToItem(m.Value, originals[n].Value, i, n, len(originals))
 		})
-	case v.IsNull() || s.kind == indexStep && !e.xml:
+	case v.IsNull() || s.Kind == syntax.IndexStep && !e.xml:
 		return v, false
 	}
 	return e.applyToItem(v, e.before(v), i, 0, 1)
@@ -114,7 +115,7 @@ func (e *editor) apply(v value.Value, i int) (value.Value, bool) {
 // applyToItem edits item n of count, if step i selects it.
 func (e *editor) applyToItem(item, original value.Value, i, n, count int) (value.Value, bool) {
 	switch s := e.steps[i]; {
-	case s.kind == indexStep && n != s.index && n != count+s.index, s.kind == filterStep && !e.filters[i](original):
+	case s.Kind == syntax.IndexStep && n != s.Index && n != count+s.Index, s.Kind == syntax.FilterStep && !e.filters[i](original):
 		return item, false
 	}
 	return e.apply(item, i+1)
@@ -140,7 +141,7 @@ func (e *editor) replace(old value.Value) value.Value {
 func isChild(m value.Member) bool { return !strings.HasPrefix(m.Key, "@") }
 
 func (e *editor) applyToField(v value.Value, i int) (value.Value, bool) {
-	key, next := e.steps[i].key, i+1
+	key, next := e.steps[i].Key, i+1
 	if e.xml && v.Kind() <= value.String && !v.IsNull() && (strings.HasPrefix(key, "@") || key == value.TextKey) {
 		v = e.with(value.Value{}.With(value.FromXML), 0, value.TextKey, v) // an element that had no attributes
 	}
@@ -194,7 +195,7 @@ func (e *editor) names(holder value.Value, key, name string) bool {
 }
 
 func (e *editor) applyAtAnyDepth(v value.Value, i int) (value.Value, bool) {
-	name := e.steps[i].key
+	name := e.steps[i].Key
 	// JSON text cannot have the key without spelling it, unless it has escapes.
 	if text := v.Raw(); v.Kind() < value.List || text != "" && !strings.Contains(text, name) && !strings.Contains(text, `\`) {
 		return v, false

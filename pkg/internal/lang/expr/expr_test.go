@@ -9,6 +9,7 @@ import (
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format/xml"
 	"github.com/evmap/evmap/pkg/internal/lang/expr"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -118,7 +119,7 @@ func TestTimes(t *testing.T) {
 		"2024-01-31 12:00", "2024-W05-3T12:00", "2024-031T12:00", "2024-01-30T24:00-12:00", "20240131T120000Z", "2024-01-31T13:00:00,000+01", "2024/1/31 12:00:00", "31.1.2024 12:00", "31 Jan 2024 12:00 PM", "January 31, 2024 12:00",
 		"Wed, 31 Jan 2024 07:00:00 EST", "31/Jan/2024:12:00:00 +0000", "2024-01-31 12:00:00 +0000 UTC",
 	} {
-		check(t, "", expr.Literal(spelling)+" | time", noon)
+		check(t, "", syntax.Literal(spelling)+" | time", noon)
 	}
 	check(t, "",
 		`'2024-02-30' | time`, `error: not a time that exists`, `'2024-01-31T12:00:00 CEST' | time`, `error: give a layout`, `1706702400 | time`, `error: give its unit`, `'' | time`, `null`,
@@ -148,7 +149,7 @@ func TestSpellingsReadBack(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		text := rapid.OneOf(rapid.String(), rapid.StringMatching("[a-c@#:`'\\\\nu0 .-]{0,5}|in|null")).Draw(rt, "text")
 		quoted := `"` + string(value.AppendJSONEscaped(nil, text)) + `"`
-		if got := evaluate(t, "["+expr.Literal(text)+", "+expr.Path(text, text)+"]", "{"+quoted+":{"+quoted+":1}}"); got != "["+quoted+",1]" {
+		if got := evaluate(t, "["+syntax.Literal(text)+", "+syntax.Path(text, text)+"]", "{"+quoted+":{"+quoted+":1}}"); got != "["+quoted+",1]" {
 			rt.Fatalf("got %s", got)
 		}
 	})

@@ -6,6 +6,8 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 func collectionFunctions() []Function {
@@ -38,7 +40,7 @@ func listFunctions() []Function {
 						return value.NewNull()
 					}
 					if index, ok := parseIndex(name); ok && v.Kind() == value.List {
-						return step{kind: indexStep, index: index}.pick(c.a, v)
+						return pick(syntax.Step{Kind: syntax.IndexStep, Index: index}, c.a, v)
 					}
 					if v = path.Get(c.a, v, []string{name}); v.Kind() >= value.Repeated {
 						return c.Frame.singular(v)
@@ -107,7 +109,7 @@ func listFunctions() []Function {
 func (c *call) itemAt(index int) Expr {
 	return c.unary(func(v value.Value) value.Value {
 		c.convert.list(v)
-		return step{kind: indexStep, index: index}.pick(c.a, v)
+		return pick(syntax.Step{Kind: syntax.IndexStep, Index: index}, c.a, v)
 	})
 }
 
@@ -200,12 +202,12 @@ func buildPivot(c *call) Expr {
 			opened := c.a.Open(item.Value)
 			key, ok := c.convert.text(field(opened, keyName))
 			if !ok {
-				c.Frame.misfit(item.Value, "has no "+value.Quote(keyName))
+				c.Frame.misfit(item.Value, "has no "+message.Quote(keyName))
 			}
 			c.a.Push(key, field(opened, valueName).Present())
 		}
 		if key, repeated := c.a.RepeatedKey(mark); repeated {
-			c.Frame.failf("the key %s comes twice", value.Quote(key))
+			c.Frame.failf("the key %s comes twice", message.Quote(key))
 		}
 		return c.a.Object(mark)
 	})

@@ -3,6 +3,7 @@ package expr
 import (
 	"github.com/evmap/evmap/pkg/internal/data/number"
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
 )
 
 func numberFunctions() []Function {
@@ -122,7 +123,7 @@ func (c *call) total(items []value.Member) (sum number.Decimal, count int) {
 // extreme builds min or max, by the sign of the comparison that replaces the best so far.
 func (c *call) extreme(better int) Expr {
 	if c.has(1) {
-		c.node = &node{args: []*node{{kind: listNode, args: c.node.args}}}
+		c.node = &syntax.Node{Args: []*syntax.Node{{Kind: syntax.ListNode, Args: c.node.Args}}}
 	}
 	return c.onList(func(items []value.Member) value.Value {
 		best := value.NewNull()

@@ -12,7 +12,7 @@ import (
 	"github.com/evmap/evmap/pkg/internal/format/json"
 	"github.com/evmap/evmap/pkg/internal/format/kv"
 	"github.com/evmap/evmap/pkg/internal/format/xml"
-	"github.com/evmap/evmap/pkg/internal/text/suggest"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 func otherFunctions() []Function {
@@ -59,7 +59,7 @@ func otherFunctions() []Function {
 				name, ok := c.literal(1, "the table")
 				table, known := c.Tables[name]
 				if ok && !known {
-					c.faultf(c.node.args[1], "there is no table %s%s", value.Quote(name), suggest.HintOrList(name, slices.Sorted(maps.Keys(c.Tables))))
+					c.faultf(c.node.Args[1], "there is no table %s%s", message.Quote(name), message.HintOrList(name, slices.Sorted(maps.Keys(c.Tables))))
 				}
 				return c.onText(func(key string) value.Value { return table[key].Present() })
 			},
@@ -101,7 +101,7 @@ func (c *call) parser(parse func(string) (value.Value, error)) Expr {
 		}
 		v, err := parse(text)
 		if err != nil {
-			return c.Frame.failf("%s: %w", value.Quote(text), err)
+			return c.Frame.failf("%s: %w", message.Quote(text), err)
 		}
 		return v
 	})

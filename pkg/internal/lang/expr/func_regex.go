@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/internal/text/regex"
 )
 
@@ -88,7 +89,7 @@ func (c *call) group(m *matcher) Expr {
 			group = slices.Index(names, name)
 		}
 		if ok && (group < 0 || group >= len(names)) {
-			return c.faultf(c.node.args[2], "the regular expression has no group %s", value.Quote(name))
+			return c.faultf(c.node.Args[2], "the regular expression has no group %s", message.Quote(name))
 		}
 	}
 	return c.onText(func(text string) value.Value {

@@ -271,7 +271,7 @@ func buildPad(c *call) Expr {
 	width, filler := c.count(1, 0), " "
 	if c.has(2) {
 		if text, ok := c.literal(2, "the filler"); ok && utf8.RuneCountInString(text) != 1 {
-			c.faultf(c.node.args[2], "the filler of pad is one character")
+			c.faultf(c.node.Args[2], "the filler of pad is one character")
 		} else {
 			filler = text
 		}

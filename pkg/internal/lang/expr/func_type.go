@@ -5,6 +5,8 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/number"
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 func typeFunctions() []Function {
@@ -97,7 +99,7 @@ func isEmpty(v value.Value) bool {
 
 // firstWhere builds a function that gives the first argument that passes a test, or else the last.
 func (c *call) firstWhere(passes func(value.Value) bool, lastIsOptional bool) Expr {
-	args := make([]Expr, len(c.node.args))
+	args := make([]Expr, len(c.node.Args))
 	last := len(args) - 1
 	for i := range args {
 		if i < last || lastIsOptional {
@@ -130,7 +132,7 @@ func absenceFunctions() []Function {
 			Help:     "Rejects the event if x is missing, null or empty text.",
 			Examples: examplesOn(event, `c | required`, `0`, `a | required`, `error: "a" is required`),
 			build: func(c *call) Expr {
-				x, text := c.arg(0), value.Quote(c.textOf(c.node.args[0]))
+				x, text := c.arg(0), message.Quote(c.textOf(c.node.Args[0]))
 				return Expr{Type: x.Type, Eval: func() value.Value {
 					v := x.Eval()
 					if isEmpty(v) {
@@ -154,7 +156,7 @@ func absenceFunctions() []Function {
 			Examples: examplesOn(event, `either(z, b, c)`, `null`, `either(z, fail('no z'))`, `error: no z`),
 			build: func(c *call) Expr {
 				// No one of its paths has to match, but one of them should.
-				return c.watchResult(c.node.args[0], c.firstWhere(func(v value.Value) bool { return v.Kind() != value.Missing }, true))
+				return c.watchResult(c.node.Args[0], c.firstWhere(func(v value.Value) bool { return v.Kind() != value.Missing }, true))
 			},
 		},
 		{
@@ -163,8 +165,8 @@ func absenceFunctions() []Function {
 			Examples: examplesOn(event, `b | exists`, `true`, `z | exists`, `false`),
 			build: func(c *call) Expr {
 				var x Expr
-				if c.optional++; c.node.args[0].kind == pathNode {
-					x = c.path(c.node.args[0], several)
+				if c.optional++; c.node.Args[0].Kind == syntax.PathNode {
+					x = c.path(c.node.Args[0], several)
 				} else {
 					x = c.arg(0)
 				}
@@ -211,9 +213,9 @@ func absenceFunctions() []Function {
 			Help:     "Rejects the event.",
 			Examples: examples(`1 > 0 ? 'fine' : fail('never')`, `"fine"`, `fail('no price')`, `error: no price`),
 			build: func(c *call) Expr {
-				message := c.arg(0)
+				reason := c.arg(0)
 				return Expr{neverReturns: true, Eval: func() value.Value {
-					return c.Frame.Fail(errors.New(value.Printable(c.a.Text(message.Eval()))))
+					return c.Frame.Fail(errors.New(message.Printable(c.a.Text(reason.Eval()))))
 				}}
 			},
 		},

@@ -6,7 +6,8 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/number"
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/text/suggest"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // Function declares a function. Its examples are its tests and its documentation.
@@ -70,12 +71,12 @@ func (f *Function) accepts(count int) bool {
 	return count >= len(params)-strings.Count(f.Params, "?")-open && (open > 0 || count <= len(params))
 }
 
-func (c *Compiler) call(n *node) Expr {
+func (c *Compiler) call(n *syntax.Node) Expr {
 	if c.functions == nil {
 		c.functions = Functions()
 	}
-	at := slices.IndexFunc(c.functions, func(f Function) bool { return f.Name == n.name })
-	if at >= 0 && c.functions[at].accepts(len(n.args)) {
+	at := slices.IndexFunc(c.functions, func(f Function) bool { return f.Name == n.Name })
+	if at >= 0 && c.functions[at].accepts(len(n.Args)) {
 		function := &c.functions[at]
 		e := function.build(&call{Compiler: c, convert: c.converter(), a: c.Frame.Arena, node: n})
 		if function.result != "" {
@@ -83,17 +84,17 @@ func (c *Compiler) call(n *node) Expr {
 		}
 		return e
 	}
-	for _, arg := range n.args {
+	for _, arg := range n.Args {
 		c.compile(arg) // for its own faults
 	}
 	if at >= 0 {
-		return c.faultf(n, "%s takes (%s), and a value before | or . counts as the first", n.name, c.functions[at].Params)
+		return c.faultf(n, "%s takes (%s), and a value before | or . counts as the first", n.Name, c.functions[at].Params)
 	}
 	var names []string
 	for _, function := range c.functions {
 		names = append(names, function.Name)
 	}
-	return c.faultf(n, "there is no function %s%s", value.Quote(n.name), suggest.Hint(n.name, names))
+	return c.faultf(n, "there is no function %s%s", message.Quote(n.Name), message.Hint(n.Name, names))
 }
 
 // call is a use of a function, as its declaration builds it.
@@ -101,12 +102,12 @@ type call struct {
 	*Compiler
 	convert *converter
 	a       *value.Arena
-	node    *node
+	node    *syntax.Node
 }
 
-func (c *call) has(i int) bool { return i < len(c.node.args) }
+func (c *call) has(i int) bool { return i < len(c.node.Args) }
 
-func (c *call) arg(i int) Expr { return c.compile(c.node.args[i]) }
+func (c *call) arg(i int) Expr { return c.compile(c.node.Args[i]) }
 
 // optionalArg compiles an argument whose absence the function provides for.
 func (c *call) optionalArg(i int) Expr {
@@ -117,15 +118,15 @@ func (c *call) optionalArg(i int) Expr {
 
 // literal returns an argument that has to be known when the mapping is loaded.
 func (c *call) literal(i int, what string) (string, bool) {
-	arg := c.node.args[i]
-	if arg.kind != literalNode {
-		c.faultf(arg, "%s of %s must be written out, not computed", what, c.node.name)
+	arg := c.node.Args[i]
+	if arg.Kind != syntax.LiteralNode {
+		c.faultf(arg, "%s of %s must be written out, not computed", what, c.node.Name)
 	}
-	return arg.value.Raw(), arg.kind == literalNode
+	return arg.Value.Raw(), arg.Kind == syntax.LiteralNode
 }
 
 // fault reports an error about argument i.
-func (c *call) fault(i int, err error) Expr { return c.faultf(c.node.args[i], "%v", err) }
+func (c *call) fault(i int, err error) Expr { return c.faultf(c.node.Args[i], "%v", err) }
 
 // unary builds a function of the first argument, which null passes through.
 func (c *call) unary(apply func(value.Value) value.Value) Expr {
@@ -198,7 +199,7 @@ func (c *call) count(i, fallback int) func() (int, bool) {
 		d, ok := operand()
 		n, whole := d.Int64()
 		if ok && (!whole || n != int64(int32(n))) {
-			c.Frame.failf("%s takes a whole number, not %s", c.node.name, d.Append(nil, 0))
+			c.Frame.failf("%s takes a whole number, not %s", c.node.Name, d.Append(nil, 0))
 			return 0, false
 		}
 		return int(n), ok

@@ -8,6 +8,8 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format/json"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 func gjsonFunction() Function {
@@ -21,17 +23,17 @@ func gjsonFunction() Function {
 }
 
 // subject returns the path that the steps make from the function's x, or else from the event.
-func (c *call) subject(steps []step) *node {
-	n := &node{kind: pathNode, name: here, steps: steps, at: c.node.at, start: c.node.start, end: c.node.end}
+func (c *call) subject(steps []syntax.Step) *syntax.Node {
+	n := &syntax.Node{Kind: syntax.PathNode, Name: syntax.Here, Steps: steps, At: c.node.At, Start: c.node.Start, End: c.node.End}
 	if c.has(1) {
-		n.args = c.node.args[:1]
+		n.Args = c.node.Args[:1]
 	}
 	return n
 }
 
 // query returns the last argument of a function that takes a path in another language.
 func (c *call) query() (text string, index int, ok bool) {
-	index = len(c.node.args) - 1
+	index = len(c.node.Args) - 1
 	text, ok = c.literal(index, "the path")
 	return text, index, ok
 }
@@ -47,7 +49,7 @@ func (c *call) checkDigits(query string, index int) {
 			i += 1 + strings.IndexByte(query[i+1:]+string(char), char)
 		case char-'0' <= 9:
 			if digits++; digits > exact {
-				c.faultf(c.node.args[index], "%s compares numbers to %d digits only; use a filter of evmap's own, as in list[id == 123]", c.node.name, exact)
+				c.faultf(c.node.Args[index], "%s compares numbers to %d digits only; use a filter of evmap's own, as in list[id == 123]", c.node.Name, exact)
 				return
 			}
 		case char != '.':
@@ -96,7 +98,7 @@ func buildGJSON(c *call) Expr {
 		}
 		found, err := parser.Parse(result.Raw)
 		if err != nil {
-			return c.Frame.failf("the GJSON path gives %s: %w", value.Quote(result.Raw), err)
+			return c.Frame.failf("the GJSON path gives %s: %w", message.Quote(result.Raw), err)
 		}
 		return found
 	}})
@@ -115,7 +117,7 @@ func (f *Frame) asList(v value.Value) value.Value {
 
 // gjsonSteps returns the plain names that a GJSON path begins with, and the part
 // that needs the library. That is all of it, unless it goes on with #.
-func gjsonSteps(query string) (steps []step, rest string) {
+func gjsonSteps(query string) (steps []syntax.Step, rest string) {
 	var key []byte
 	start := 0
 	for i := 0; i <= len(query); i++ {
@@ -124,9 +126,9 @@ func gjsonSteps(query string) (steps []step, rest string) {
 			if len(key) == 0 {
 				return nil, query
 			}
-			s := step{key: string(key)}
-			if index, ok := parseIndex(s.key); ok && index >= 0 {
-				s.kind, s.index = keyOrIndexStep, index
+			s := syntax.Step{Key: string(key)}
+			if index, ok := parseIndex(s.Key); ok && index >= 0 {
+				s.Kind, s.Index = syntax.KeyOrIndexStep, index
 			}
 			steps, key, start = append(steps, s), key[:0], i+1
 		case query[i] == '\\' && i+1 < len(query):

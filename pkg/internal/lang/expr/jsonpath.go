@@ -1,6 +1,8 @@
 package expr
 
 import (
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
+
 	stdjson "encoding/json"
 	"errors"
 	"strings"
@@ -23,22 +25,22 @@ func jsonpathFunction() Function {
 
 // plainSegments returns the leading segments that are one name or index, as
 // steps. With wildcards, those count too.
-func plainSegments(segments []*spec.Segment, wildcards bool) []step {
-	var steps []step
+func plainSegments(segments []*spec.Segment, wildcards bool) []syntax.Step {
+	var steps []syntax.Step
 	for _, segment := range segments {
 		if segment.IsDescendant() || len(segment.Selectors()) != 1 {
 			break
 		}
 		switch selector := segment.Selectors()[0].(type) {
 		case spec.Name:
-			steps = append(steps, step{key: string(selector)})
+			steps = append(steps, syntax.Step{Key: string(selector)})
 		case spec.Index:
-			steps = append(steps, step{kind: indexStep, index: int(selector)})
+			steps = append(steps, syntax.Step{Kind: syntax.IndexStep, Index: int(selector)})
 		case spec.WildcardSelector:
 			if !wildcards {
 				return steps
 			}
-			steps = append(steps, step{kind: membersStep})
+			steps = append(steps, syntax.Step{Kind: syntax.MembersStep})
 		default:
 			return steps
 		}
@@ -47,7 +49,7 @@ func plainSegments(segments []*spec.Segment, wildcards bool) []step {
 }
 
 // jsonpathSteps returns a query for each as steps, if they can say all of it.
-func jsonpathSteps(query string) []step {
+func jsonpathSteps(query string) []syntax.Step {
 	parsed, err := jsonpath.Parse(query)
 	if err != nil {
 		return nil

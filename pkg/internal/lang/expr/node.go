@@ -5,6 +5,7 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -18,7 +19,7 @@ type FieldError struct {
 func (e *FieldError) Error() string {
 	text := e.Err.Error()
 	if e.Field != "" {
-		text = value.Printable(e.Field) + ": " + text
+		text = message.Printable(e.Field) + ": " + text
 	}
 	if e.Pos.Source != nil {
 		text += " (" + e.Pos.String() + ")"

@@ -6,6 +6,8 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/number"
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // truth is the result of a condition.
@@ -24,12 +26,12 @@ func truthOf(b bool) truth {
 	return no
 }
 
-func (c *Compiler) operator(n *node) Expr {
-	switch n.name {
+func (c *Compiler) operator(n *syntax.Node) Expr {
+	switch n.Name {
 	case "+", "-", "*", "/", "%", "negate":
 		return c.arithmetic(n)
 	case "?":
-		condition, then, otherwise := c.truth(n.args[0]), c.compile(n.args[1]), c.compile(n.args[2])
+		condition, then, otherwise := c.truth(n.Args[0]), c.compile(n.Args[1]), c.compile(n.Args[2])
 		return Expr{Type: commonType(then, otherwise), Eval: func() value.Value {
 			if condition() == yes {
 				return then.Eval()
@@ -96,17 +98,17 @@ func (c *Compiler) asNumber(e Expr) func() (number.Decimal, bool) {
 	}
 }
 
-func (c *Compiler) arithmetic(n *node) Expr {
+func (c *Compiler) arithmetic(n *syntax.Node) Expr {
 	var operands []func() (number.Decimal, bool)
-	for _, arg := range n.args {
+	for _, arg := range n.Args {
 		e := c.compile(arg)
-		if n.name == "+" && e.constant && e.Type == "string" && !value.IsNumber(e.Eval().Raw()) {
+		if n.Name == "+" && e.constant && e.Type == "string" && !value.IsNumber(e.Eval().Raw()) {
 			c.faultf(n, "+ never joins text; use concat(a, b), or put both placeholders in one string")
 		}
 		operands = append(operands, c.asNumber(e))
 	}
 	operation := number.Sub
-	switch n.name {
+	switch n.Name {
 	case "negate":
 		operands = slices.Insert(operands, 0, c.asNumber(constant(value.NewNumber("0"))))
 	case "+":
@@ -134,15 +136,15 @@ func (c *Compiler) arithmetic(n *node) Expr {
 }
 
 // truth compiles n as a condition.
-func (c *Compiler) truth(n *node) func() truth {
-	if n.kind == operatorNode {
-		switch n.name {
+func (c *Compiler) truth(n *syntax.Node) func() truth {
+	if n.Kind == syntax.OperatorNode {
+		switch n.Name {
 		case "and":
-			return connective(c.truth(n.args[0]), c.truth(n.args[1]), no)
+			return connective(c.truth(n.Args[0]), c.truth(n.Args[1]), no)
 		case "or":
-			return connective(c.truth(n.args[0]), c.truth(n.args[1]), yes)
+			return connective(c.truth(n.Args[0]), c.truth(n.Args[1]), yes)
 		case "not":
-			operand := c.truth(n.args[0])
+			operand := c.truth(n.Args[0])
 			return func() truth { return [...]truth{unknown: unknown, no: yes, yes: no}[operand()] }
 		case "==", "!=", "<", "<=", ">", ">=", "in":
 			return c.comparison(n)
@@ -150,7 +152,7 @@ func (c *Compiler) truth(n *node) func() truth {
 	}
 	f, e := c.Frame, c.compile(n)
 	if e.Type != "" && e.Type != "bool" {
-		c.faultf(n, "a condition must be a bool, and %s is of type %s", value.Quote(c.textOf(n)), e.Type)
+		c.faultf(n, "a condition must be a bool, and %s is of type %s", message.Quote(c.textOf(n)), e.Type)
 	}
 	return func() truth {
 		switch v := e.Eval().Scalar(); {
@@ -177,18 +179,18 @@ func connective(left, right func() truth, decisive truth) func() truth {
 	}
 }
 
-func (c *Compiler) comparison(n *node) func() truth {
-	left, right, convert := c.compile(n.args[0]), c.compile(n.args[1]), c.converter()
-	if n.name == "in" {
+func (c *Compiler) comparison(n *syntax.Node) func() truth {
+	left, right, convert := c.compile(n.Args[0]), c.compile(n.Args[1]), c.converter()
+	if n.Name == "in" {
 		return func() truth { return convert.isIn(left.Eval(), right.Eval()) }
 	}
 	// By the sign of the comparison, plus one.
 	accepts := [3]truth{
-		truthOf(n.name == "!=" || n.name[0] == '<'),
-		truthOf(n.name != "!=" && len(n.name) == 2),
-		truthOf(n.name == "!=" || n.name[0] == '>'),
+		truthOf(n.Name == "!=" || n.Name[0] == '<'),
+		truthOf(n.Name != "!=" && len(n.Name) == 2),
+		truthOf(n.Name == "!=" || n.Name[0] == '>'),
 	}
-	if n.name == "==" || n.name == "!=" {
+	if n.Name == "==" || n.Name == "!=" {
 		return func() truth {
 			if convert.equal(left.Eval(), right.Eval()) {
 				return accepts[1]

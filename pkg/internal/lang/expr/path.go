@@ -6,7 +6,8 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/text/suggest"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // plurality says what a path does about several XML elements with the name it ends in.
@@ -26,11 +27,11 @@ type scope struct {
 }
 
 // path compiles a path.
-func (c *Compiler) path(n *node, plural plurality) Expr {
+func (c *Compiler) path(n *syntax.Node, plural plurality) Expr {
 	start, steps := c.origin(n, true)
 	f := c.Frame
 	eval := start.Eval
-	if len(steps) == 0 && n.args != nil {
+	if len(steps) == 0 && n.Args != nil {
 		return start
 	}
 	if len(steps) > 0 {
@@ -44,11 +45,11 @@ func (c *Compiler) path(n *node, plural plurality) Expr {
 		e.Type = ""
 	}
 	switch {
-	case slices.ContainsFunc(steps, step.fansOut):
-		if last := len(steps) - 1; steps[last].kind != indexStep || steps[last-1].kind != filterStep {
+	case slices.ContainsFunc(steps, fansOut):
+		if last := len(steps) - 1; steps[last].Kind != syntax.IndexStep || steps[last-1].Kind != syntax.FilterStep {
 			e.Type = "list"
 		}
-	case len(n.steps) == 0 && (n.name == event || n.name == here) && c.filters == 0:
+	case len(n.Steps) == 0 && (n.Name == syntax.Event || n.Name == syntax.Here) && c.filters == 0:
 		e.Eval = func() value.Value { return whole(eval()) }
 	case start.Slot > 0 && len(steps) == 0 && plural == single:
 		slot := start.Slot - 1
@@ -58,7 +59,7 @@ func (c *Compiler) path(n *node, plural plurality) Expr {
 			}
 			return f.singular(f.Slots[slot])
 		}
-	case len(n.steps) > 0 && plural == single:
+	case len(n.Steps) > 0 && plural == single:
 		e.Eval = func() value.Value {
 			v := eval()
 			if v.Kind() >= value.Repeated {
@@ -83,57 +84,57 @@ func (f *Frame) singular(v value.Value) value.Value {
 	if v.Kind() == value.Repeated && v.Has(value.Listed) {
 		return f.Arena.ListOf(f.Arena.Members(v))
 	}
-	name := Key(v.Raw())
-	return f.failf("there are several %s; write %s[0] for the first or %s[*] for all", value.Quote(v.Raw()), name, name)
+	name := syntax.Key(v.Raw())
+	return f.failf("there are several %s; write %s[0] for the first or %s[*] for all", message.Quote(v.Raw()), name, name)
 }
 
-func (s step) fansOut() bool {
-	return s.kind != keyStep && s.kind != indexStep && s.kind != keyOrIndexStep
+func fansOut(s syntax.Step) bool {
+	return s.Kind != syntax.KeyStep && s.Kind != syntax.IndexStep && s.Kind != syntax.KeyOrIndexStep
 }
 
 // leadingKeys returns the plain names that steps begin with.
-func leadingKeys(steps []step) (keys []string, use path.Use) {
+func leadingKeys(steps []syntax.Step) (keys []string, use path.Use) {
 	for _, s := range steps {
-		if s.kind != keyStep {
+		if s.Kind != syntax.KeyStep {
 			return keys, path.Many
 		}
-		keys = append(keys, s.key)
+		keys = append(keys, s.Key)
 	}
 	return keys, 0
 }
 
 // origin compiles where a path starts, and returns the steps that are left. If
 // pick is set, the reader may be asked to take the first of them.
-func (c *Compiler) origin(n *node, pick bool) (Expr, []step) {
+func (c *Compiler) origin(n *syntax.Node, pick bool) (Expr, []syntax.Step) {
 	f := c.Frame
-	from := func(eval func() value.Value) (Expr, []step) { return Expr{Eval: eval}, n.steps }
-	keys, use := leadingKeys(n.steps)
+	from := func(eval func() value.Value) (Expr, []syntax.Step) { return Expr{Eval: eval}, n.Steps }
+	keys, use := leadingKeys(n.Steps)
 	switch {
-	case n.args != nil:
-		return c.compile(n.args[0]), n.steps
-	case c.filters > 0 && (n.name == here || n.name == event && len(n.steps) == 0):
+	case n.Args != nil:
+		return c.compile(n.Args[0]), n.Steps
+	case c.filters > 0 && (n.Name == syntax.Here || n.Name == syntax.Event && len(n.Steps) == 0):
 		return from(func() value.Value { return f.item })
-	case n.name == "root" || n.name == event && c.inEach && c.filters > 0 && c.Root != nil:
+	case n.Name == "root" || n.Name == syntax.Event && c.inEach && c.filters > 0 && c.Root != nil:
 		if c.Needs.Root = true; c.Root != nil {
 			c.Root.Add(keys, use)
 		}
 		return from(func() value.Value { return f.Root })
-	case n.name == "parent":
-		c.wantParent(n.up+1, keys, use)
+	case n.Name == "parent":
+		c.wantParent(n.Up+1, keys, use)
 		return from(func() value.Value {
-			if i := len(f.Ancestors) - 1 - n.up; i >= 0 {
+			if i := len(f.Ancestors) - 1 - n.Up; i >= 0 {
 				return f.Ancestors[i]
 			}
 			return value.Value{}
 		})
-	case n.name != here && n.name != event:
-		return c.variable(n), n.steps
+	case n.Name != syntax.Here && n.Name != syntax.Event:
+		return c.variable(n), n.Steps
 	case c.Fields != nil && len(keys) > 0 && !c.inNested():
 		if c.optional == 0 {
 			use |= path.Required
 		}
 		if slot := c.Fields.Add(keys, use); pick && c.Audit == nil {
-			return Expr{Slot: slot + 1, Eval: func() value.Value { return f.Slots[slot] }}, n.steps[len(keys):]
+			return Expr{Slot: slot + 1, Eval: func() value.Value { return f.Slots[slot] }}, n.Steps[len(keys):]
 		}
 	}
 	return from(c.event())
@@ -167,38 +168,38 @@ func (c *Compiler) wantParent(distance int, keys []string, use path.Use) {
 	}
 }
 
-func (c *Compiler) variable(n *node) Expr {
+func (c *Compiler) variable(n *syntax.Node) Expr {
 	f, a := c.Frame, c.Frame.Arena
 	count := func(read func() int64) Expr {
 		return Expr{Type: "int", Eval: func() value.Value {
 			return value.NewNumber(a.Keep(strconv.AppendInt(a.Buffer(), read(), 10)))
 		}}
 	}
-	switch id := slices.Index(c.StepIDs, n.name); {
-	case n.name == "file":
+	switch id := slices.Index(c.StepIDs, n.Name); {
+	case n.Name == "file":
 		return Expr{Type: "string", Eval: func() value.Value { return value.NewString(f.File) }}
-	case n.name == "line":
+	case n.Name == "line":
 		return count(func() int64 { return f.Line() })
-	case n.name == "index" && c.inNested():
+	case n.Name == "index" && c.inNested():
 		return count(func() int64 { return int64(f.position) })
-	case n.name == "index":
+	case n.Name == "index":
 		c.Needs.Index = true
 		return count(func() int64 { return f.Index })
-	case n.name == "value" && c.inSet:
+	case n.Name == "value" && c.inSet:
 		return Expr{Eval: func() value.Value { return f.Replaced }}
-	case n.name == "value":
+	case n.Name == "value":
 		return c.faultf(n, "$value is the value being replaced, and only exists in set")
 	case id >= 0:
 		return Expr{Eval: func() value.Value { return f.Steps[id] }}
 	}
-	return c.faultf(n, "$%s is neither a variable nor the id of an earlier step%s", n.name, suggest.Hint(n.name, append(Variables(), c.StepIDs...)))
+	return c.faultf(n, "$%s is neither a variable nor the id of an earlier step%s", n.Name, message.Hint(n.Name, append(Variables(), c.StepIDs...)))
 }
 
 // Variables returns the names that can follow a $ in every mapping.
 func Variables() []string { return []string{"parent", "root", "file", "line", "index", "value"} }
 
 // follow compiles steps from the value that start gives.
-func (c *Compiler) follow(start func() value.Value, steps []step) func() value.Value {
+func (c *Compiler) follow(start func() value.Value, steps []syntax.Step) func() value.Value {
 	a := c.Frame.Arena
 	if keys, _ := leadingKeys(steps); len(keys) > 0 {
 		from := start
@@ -207,14 +208,14 @@ func (c *Compiler) follow(start func() value.Value, steps []step) func() value.V
 	if len(steps) == 0 {
 		return start
 	}
-	if !steps[0].fansOut() {
+	if !fansOut(steps[0]) {
 		s := steps[0]
-		return c.follow(func() value.Value { return s.pick(a, start()) }, steps[1:])
+		return c.follow(func() value.Value { return pick(s, a, start()) }, steps[1:])
 	}
 	// An index after a filter picks from the matches; any other step applies to each of them.
 	end := len(steps)
 	for i := len(steps) - 1; i > 0; i-- {
-		if steps[i].kind == indexStep && steps[i-1].kind == filterStep {
+		if steps[i].Kind == syntax.IndexStep && steps[i-1].Kind == syntax.FilterStep {
 			end = i
 		}
 	}
@@ -233,15 +234,15 @@ func (c *Compiler) follow(start func() value.Value, steps []step) func() value.V
 }
 
 // pick takes a step that gives one value.
-func (s step) pick(a *value.Arena, v value.Value) value.Value {
+func pick(s syntax.Step, a *value.Arena, v value.Value) value.Value {
 	switch kind := v.Kind(); {
-	case s.kind == keyStep || s.kind == keyOrIndexStep && kind != value.List && kind != value.Repeated:
-		return a.Get(v, s.key)
-	case kind == value.Ambiguous || kind == value.Element && (s.index == 0 || s.index == -1):
+	case s.Kind == syntax.KeyStep || s.Kind == syntax.KeyOrIndexStep && kind != value.List && kind != value.Repeated:
+		return a.Get(v, s.Key)
+	case kind == value.Ambiguous || kind == value.Element && (s.Index == 0 || s.Index == -1):
 		return v
 	case kind == value.List || kind == value.Repeated:
 		items := a.Members(v)
-		if i := s.index; i >= 0 && i < len(items) {
+		if i := s.Index; i >= 0 && i < len(items) {
 			return items[i].Value
 		} else if i < 0 && -i <= len(items) {
 			return items[len(items)+i].Value

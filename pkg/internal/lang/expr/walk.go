@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
 )
 
 // visitor is given each value that a path leads to.
@@ -17,10 +18,10 @@ type trail struct {
 }
 
 // walker compiles steps into a visitor that passes on to visit what they lead to.
-func (c *Compiler) walker(steps []step, t *trail, visit visitor) visitor {
+func (c *Compiler) walker(steps []syntax.Step, t *trail, visit visitor) visitor {
 	for i, s := range slices.Backward(steps) {
-		if t != nil && s.isName() {
-			if i+1 == len(steps) || steps[i+1].isName() {
+		if t != nil && isName(s) {
+			if i+1 == len(steps) || isName(steps[i+1]) {
 				visit = c.items(t, visit)
 			}
 			visit = c.descent(s, func(holder, v value.Value, visit visitor) {
@@ -31,19 +32,19 @@ func (c *Compiler) walker(steps []step, t *trail, visit visitor) visitor {
 			}, visit)
 			continue
 		}
-		switch next := visit; s.kind {
-		case wholeStep:
-		case itemsStep:
+		switch next := visit; s.Kind {
+		case syntax.WholeStep:
+		case syntax.ItemsStep:
 			visit = c.items(t, next)
-		case filterStep:
-			visit = c.items(t, c.filter(s.filter, t, next))
-		case membersStep:
+		case syntax.FilterStep:
+			visit = c.items(t, c.filter(s.Filter, t, next))
+		case syntax.MembersStep:
 			visit = c.members(t, next)
-		case keyStep, deepStep, valuesStep:
+		case syntax.KeyStep, syntax.DeepStep, syntax.ValuesStep:
 			visit = c.descent(s, func(_, v value.Value, visit visitor) { visit(v) }, next)
 		default:
 			visit = func(v value.Value) {
-				if v = s.pick(c.Frame.Arena, v); v.Kind() != value.Missing {
+				if v = pick(s, c.Frame.Arena, v); v.Kind() != value.Missing {
 					next(v)
 				}
 			}
@@ -52,7 +53,9 @@ func (c *Compiler) walker(steps []step, t *trail, visit visitor) visitor {
 	return visit
 }
 
-func (s step) isName() bool { return s.kind == keyStep || s.kind == deepStep || s.kind == valuesStep }
+func isName(s syntax.Step) bool {
+	return s.Kind == syntax.KeyStep || s.Kind == syntax.DeepStep || s.Kind == syntax.ValuesStep
+}
 
 // items visits the items of a list. Null has none, and anything else is its own only item.
 func (c *Compiler) items(t *trail, visit visitor) visitor {
@@ -90,7 +93,7 @@ func (c *Compiler) members(t *trail, visit visitor) visitor {
 }
 
 // predicate compiles a filter's condition.
-func (c *Compiler) predicate(condition *node) func(value.Value) bool {
+func (c *Compiler) predicate(condition *syntax.Node) func(value.Value) bool {
 	f := c.Frame
 	c.filters, c.condition = c.filters+1, condition
 	truth := c.truth(condition)
@@ -104,7 +107,7 @@ func (c *Compiler) predicate(condition *node) func(value.Value) bool {
 	}
 }
 
-func (c *Compiler) filter(condition *node, t *trail, visit visitor) visitor {
+func (c *Compiler) filter(condition *syntax.Node, t *trail, visit visitor) visitor {
 	passes := c.predicate(condition)
 	return func(v value.Value) {
 		if v = c.Frame.Arena.Open(v); passes(v) {
@@ -116,12 +119,12 @@ func (c *Compiler) filter(condition *node, t *trail, visit visitor) visitor {
 }
 
 // descent compiles a step that goes to a name. It calls found with each value and what holds it.
-func (c *Compiler) descent(s step, found func(holder, v value.Value, visit visitor), visit visitor) visitor {
+func (c *Compiler) descent(s syntax.Step, found func(holder, v value.Value, visit visitor), visit visitor) visitor {
 	a := c.Frame.Arena
-	if s.kind == keyStep {
+	if s.Kind == syntax.KeyStep {
 		return func(holder value.Value) {
 			holder = a.Open(holder)
-			if v := a.Get(holder, s.key); v.Kind() != value.Missing {
+			if v := a.Get(holder, s.Key); v.Kind() != value.Missing {
 				found(holder, v, visit)
 			}
 		}
@@ -133,9 +136,9 @@ func (c *Compiler) descent(s step, found func(holder, v value.Value, visit visit
 		if holder.Kind() == value.Element {
 			members = holder.Node().Members
 		}
-		if s.kind == deepStep && holder.Kind() == value.Element && holder.Node().Name != "" {
+		if s.Kind == syntax.DeepStep && holder.Kind() == value.Element && holder.Node().Name != "" {
 			// Get knows the rules for prefixes and attributes.
-			if own = a.Get(holder, s.key); own.Kind() != value.Missing && own.Kind() < value.Element {
+			if own = a.Get(holder, s.Key); own.Kind() != value.Missing && own.Kind() < value.Element {
 				found(holder, own, visit)
 			}
 		}
@@ -146,11 +149,11 @@ func (c *Compiler) descent(s step, found func(holder, v value.Value, visit visit
 			case len(matches) > 0 && matches[0].Value.Node() == m.Value.Node():
 				matches = matches[1:]
 				found(holder, m.Value, visit)
-			case s.kind == valuesStep, own.Kind() == value.Element && own.Node() == m.Value.Node(),
-				own.Kind() == value.Missing && holder.Kind() != value.List && namesField(holder, m.Key, s.key):
+			case s.Kind == syntax.ValuesStep, own.Kind() == value.Element && own.Node() == m.Value.Node(),
+				own.Kind() == value.Missing && holder.Kind() != value.List && namesField(holder, m.Key, s.Key):
 				found(holder, m.Value, visit)
 			}
-			if s.kind == deepStep && m.Value.Kind() >= value.List {
+			if s.Kind == syntax.DeepStep && m.Value.Kind() >= value.List {
 				search(m.Value)
 			}
 		}

@@ -2,9 +2,11 @@ package expr
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
 )
 
 func xpathFunction() Function {
@@ -31,7 +33,7 @@ func buildXPath(c *call) Expr {
 }
 
 // onElement builds a function that searches from the XML element that subject gives.
-func (c *call) onElement(subject *node, search func(element value.Value) value.Value) Expr {
+func (c *call) onElement(subject *syntax.Node, search func(element value.Value) value.Value) Expr {
 	f, context := c.Frame, c.path(subject, single)
 	if c.FromReader {
 		c.Needs.Event = true // the path can lead out of an item of $each
@@ -169,3 +171,7 @@ func (p *plainPath) attributeOf(element *value.Node) value.Value {
 	}
 	return value.Value{}
 }
+
+func isNameStart(r rune) bool { return r == '_' || unicode.IsLetter(r) }
+
+func isNamePart(r rune) bool { return isNameStart(r) || unicode.IsDigit(r) || unicode.IsMark(r) }

@@ -21,7 +21,7 @@ func xpathAroundFunction() Function {
 			}
 			c.Needs.Ancestors = true
 			up, event := c.count(1, 0), c.subject(nil)
-			event.args = nil
+			event.Args = nil
 			var around surroundings
 			return c.onElement(event, func(element value.Value) value.Value {
 				levels, _ := up()

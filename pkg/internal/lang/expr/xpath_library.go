@@ -11,6 +11,7 @@ import (
 	"github.com/antchfx/xpath"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // libraryXPath is xpathSearch for any expression.
@@ -88,7 +89,7 @@ func compileXPath(query string, namespaces map[string]string) (compiled *xpath.E
 	// The library ignores what follows a valid start, but not inside parentheses.
 	trial, err := compile("(" + query + ")")
 	if err != nil || !isBalanced(query) {
-		return nil, false, fmt.Errorf("%s cannot be parsed", value.Quote(query))
+		return nil, false, fmt.Errorf("%s cannot be parsed", message.Quote(query))
 	}
 	// Evaluate keeps state between calls, unless a conversion is the outermost function.
 	empty := &xmlquery.Node{Type: xmlquery.DocumentNode}

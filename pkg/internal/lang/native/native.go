@@ -8,8 +8,8 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/lang/expr"
-	"github.com/evmap/evmap/pkg/internal/text/suggest"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -122,7 +122,7 @@ func (l *loader) step(entries []entry, pos mapping.Pos, others []Key) mapping.St
 	for _, e := range entries {
 		switch e.key {
 		case "id":
-			if step.ID = e.value.Value; l.isScalar(e.value, e.key) && !expr.IsID(step.ID) {
+			if step.ID = e.value.Value; l.isScalar(e.value, e.key) && !syntax.IsID(step.ID) {
 				l.faults.Addf(l.pos(e.value), "an id has only letters, digits, _ and -")
 			}
 		case "each":
@@ -153,7 +153,7 @@ func (l *loader) step(entries []entry, pos mapping.Pos, others []Key) mapping.St
 		case "map", "template":
 			l.result(&step, e)
 		default:
-			l.faults.Addf(e.pos, "unknown key %s%s", value.Quote(e.key), suggest.HintOrList(e.key, append(names(others), names(StepKeys())...)))
+			l.faults.Addf(e.pos, "unknown key %s%s", message.Quote(e.key), message.HintOrList(e.key, append(names(others), names(StepKeys())...)))
 		}
 	}
 	return step
@@ -194,7 +194,7 @@ func (l *loader) expression(n *yaml.Node, what string) *mapping.Expr {
 }
 
 func (l *loader) template(n *yaml.Node) mapping.Template {
-	template, err := expr.ParseTemplate(n.Value, l.locator(n))
+	template, err := syntax.ParseTemplate(n.Value, l.locator(n))
 	l.faults.Add(l.pos(n), err)
 	return template
 }

@@ -7,7 +7,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/lang/expr"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -74,7 +74,7 @@ func untangle(step mapping.Step) []mapping.Step {
 			named[part.Name] = part.Expr.Text
 			values.Fields = append(values.Fields, mapping.Field{Key: part.Name, Value: mapping.Placeholder(part.Expr.Text, part.Expr.Pos)})
 		}
-		parts[i].Expr = &mapping.Expr{Text: expr.Key(part.Name)}
+		parts[i].Expr = &mapping.Expr{Text: syntax.Key(part.Name)}
 	}
 	second := mapping.Step{ID: step.ID, Template: &mapping.Template{Parts: parts}}
 	step.ID, step.Template, step.Map = "", nil, values
@@ -224,7 +224,7 @@ func (p *printer) members(members []value.Member) *yaml.Node {
 // placeholders, the braces and signs in question become placeholders themselves.
 func spell(template mapping.Template) string {
 	text, literals := spellWith(template, strings.NewReplacer())
-	parsed, err := expr.ParseTemplate(text, func(int) mapping.Pos { return mapping.Pos{} })
+	parsed, err := syntax.ParseTemplate(text, func(int) mapping.Pos { return mapping.Pos{} })
 	if _, again := spellWith(parsed, strings.NewReplacer()); err != nil || !slices.Equal(literals, again) {
 		text, _ = spellWith(template, strings.NewReplacer("{{", "{{ '{{' }}", "${", "{{ '${' }}"))
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/format/csv"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -78,8 +79,8 @@ func readTable(dir, name string) ([]value.Member, error) {
 	var entries []value.Member
 	var event format.Event
 	scanner, values := reader.NewScanner(&arena), map[string]string{}
-	fault := func(offset int, message string) error {
-		return fmt.Errorf("line %d: %s", 1+format.CountLines(text[:offset]), message)
+	fault := func(offset int, reason string) error {
+		return fmt.Errorf("line %d: %s", 1+format.CountLines(text[:offset]), reason)
 	}
 	for scanner.Reset(text, nil, true); ; arena.Reset() {
 		if problem, ok := errors.AsType[*format.Problem](scanner.Next(&event)); ok {
@@ -94,7 +95,7 @@ func readTable(dir, name string) ([]value.Member, error) {
 		}
 		key, v := strings.Clone(cells[0].Value.Raw()), cells[1].Value.Clone()
 		if earlier, taken := values[key]; taken && earlier != v.Raw() {
-			return nil, fault(offset, "the key "+value.Quote(key)+" has another value above")
+			return nil, fault(offset, "the key "+message.Quote(key)+" has another value above")
 		}
 		values[key], entries, event.Source = v.Raw(), append(entries, value.Member{Key: key, Value: v}), ""
 	}

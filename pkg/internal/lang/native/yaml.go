@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -178,7 +179,7 @@ func (d *document) entries(n *yaml.Node, what string) []entry {
 		case merged[e.key]:
 			entries[at], merged[e.key] = e, false
 		default:
-			d.faults.Addf(e.pos, "the key %s is given twice", value.Quote(e.key))
+			d.faults.Addf(e.pos, "the key %s is given twice", message.Quote(e.key))
 		}
 	}
 	for i := 0; i+1 < len(n.Content); i += 2 {

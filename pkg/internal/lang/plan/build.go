@@ -9,6 +9,7 @@ import (
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/lang/expr"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -229,7 +230,7 @@ func (b *builder) mapStage(node *mapping.Node) {
 // remember keeps a step's result for $ID.
 func (b *builder) remember(step *mapping.Step) {
 	if slices.Contains(b.StepIDs, step.ID) || slices.Contains(expr.Variables(), step.ID) {
-		b.Faults.Addf(step.Pos, "the id %s is taken", value.Quote(step.ID))
+		b.Faults.Addf(step.Pos, "the id %s is taken", message.Quote(step.ID))
 	}
 	f, index := b.Frame, len(b.StepIDs)
 	if b.StepIDs = append(b.StepIDs, step.ID); index == len(f.Steps) {

@@ -10,6 +10,7 @@ import (
 	"github.com/evmap/evmap/pkg/internal/format/json"
 	"github.com/evmap/evmap/pkg/internal/format/text"
 	"github.com/evmap/evmap/pkg/internal/lang/expr"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -147,7 +148,7 @@ func (b *builder) templates(step *mapping.Step) (format.Layout, func(*format.Rec
 		name := f.Arena.Text(key.Eval())
 		index, ok := indexes[name]
 		if !ok {
-			f.Fail(&expr.FieldError{Pos: step.Choice.Key.Pos, Err: fmt.Errorf("there is no template %s", value.Quote(name))})
+			f.Fail(&expr.FieldError{Pos: step.Choice.Key.Pos, Err: fmt.Errorf("there is no template %s", message.Quote(name))})
 			return
 		}
 		r.Template, r.Holes = index, fills[index]()

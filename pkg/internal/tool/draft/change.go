@@ -8,6 +8,7 @@ import (
 	"github.com/evmap/evmap/pkg/internal/data/number"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/lang/expr"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -88,7 +89,7 @@ func (c *changer) variants(from *source) []*source {
 	}
 	for _, separator := range []string{" ", "@", ",", ", ", ";", "|", "/", "-", ":"} {
 		if strings.Contains(from.example.Raw(), separator) {
-			split := "split(" + expr.Literal(separator) + ")"
+			split := "split(" + syntax.Literal(separator) + ")"
 			try(from, excerpted, split, split+" | first", split+" | last")
 		}
 	}
@@ -99,7 +100,7 @@ func (c *changer) variants(from *source) []*source {
 		}
 		try(from, reworded, toTime)
 		for _, layout := range timeLayouts() {
-			try(from, reworded, read+"formatTime("+expr.Literal(layout)+")")
+			try(from, reworded, read+"formatTime("+syntax.Literal(layout)+")")
 		}
 	}
 	return all

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/lang/expr"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
 )
 
 // route is the members that lead down from a field, through any lists on the way.
@@ -140,7 +140,7 @@ func (s *Survey) eachPath(r route) string {
 		}
 		return s.options.Each.Text
 	}
-	return expr.Path(append(s.documentPath(), r.names()...)...)
+	return syntax.Path(append(s.documentPath(), r.names()...)...)
 }
 
 // fold returns a name as it is compared: without case, prefix and punctuation.

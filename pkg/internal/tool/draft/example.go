@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/evmap/evmap/pkg/engine"
-	"github.com/evmap/evmap/pkg/internal/lang/expr"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
 	"github.com/evmap/evmap/pkg/internal/tool/sample"
 	"github.com/evmap/evmap/pkg/mapping"
 )
@@ -83,7 +83,7 @@ func (s *Survey) with(ctx context.Context, key, text string) (*Survey, error) {
 // readDocuments reads whole XML documents, where <root> would be taken for a batch of events.
 func (e *Example) readDocuments(ctx context.Context) error {
 	if names := e.documentPath(); len(names) > 1 {
-		e.options.Each = &mapping.Expr{Text: expr.Key(names[0])}
+		e.options.Each = &mapping.Expr{Text: syntax.Key(names[0])}
 		return e.read(ctx)
 	}
 	return nil

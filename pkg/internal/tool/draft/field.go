@@ -8,7 +8,7 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/number"
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/lang/expr"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
 )
 
 // field sums up the values that a sample has at one path.
@@ -355,15 +355,15 @@ func (f *field) size() int {
 
 // below returns the path of a member under its holder's path, where "" is the event.
 func (f *field) below(path string) string {
-	step := expr.Key(f.name)
+	step := syntax.Key(f.name)
 	switch {
 	case !f.shadowed:
 	case f.items != nil: // xpath would give only the first
-		step += "[xpath('name()') == " + expr.Literal(f.key) + "]"
+		step += "[xpath('name()') == " + syntax.Literal(f.key) + "]"
 	case path == "":
-		return "xpath(" + expr.Literal(f.key) + ")"
+		return "xpath(" + syntax.Literal(f.key) + ")"
 	default:
-		return "xpath(" + path + ", " + expr.Literal(f.key) + ")"
+		return "xpath(" + path + ", " + syntax.Literal(f.key) + ")"
 	}
 	if path == "" {
 		return step

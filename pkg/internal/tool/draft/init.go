@@ -9,9 +9,9 @@ import (
 
 	"github.com/evmap/evmap/pkg/engine"
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/format"
-	"github.com/evmap/evmap/pkg/internal/lang/expr"
 	"github.com/evmap/evmap/pkg/internal/lang/native"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/internal/tool/sample"
 	"github.com/evmap/evmap/pkg/mapping"
 )
@@ -77,7 +77,7 @@ func (s *Survey) copyOf(f *field, path string, chances, depth int) *entry {
 	case sure && f.isAll(value.List) && f.items != nil && f.items.isSpeltOut():
 		e.members = append([]*entry{eachEntry(orEvent(path))}, s.copyMembers(f.items, "", depth)...)
 		if pair := f.items.members; f.items.isPair() {
-			e.note("as one object: pivot(%s, %s, %s)", s.whole(f, path), expr.Literal(pair[0].name), expr.Literal(pair[1].name))
+			e.note("as one object: pivot(%s, %s, %s)", s.whole(f, path), syntax.Literal(pair[0].name), syntax.Literal(pair[1].name))
 		}
 	default:
 		e.text = placeholder(s.whole(f, path) + s.conversion(f, e))
@@ -173,7 +173,7 @@ func (s *Survey) newDocument(events route, body *entry, output mapping.Settings)
 	for _, e := range d.input.members {
 		if e.key == "skip" && s.titles > 0 {
 			title, _, _ := strings.Cut(s.sample.Text(), "\n")
-			e.note("a title: %s", value.Quote(strings.TrimSpace(title)))
+			e.note("a title: %s", message.Quote(strings.TrimSpace(title)))
 		}
 	}
 	if _, given := input.Get("header"); !given && s.headerIsData() {
@@ -195,7 +195,7 @@ func (d *document) describeLists(s *Survey, chosen route, lists []route) {
 		if !slices.Equal(r, chosen) && r.last().items != nil && len(lines) < most {
 			line := "  " + s.eachPath(r)
 			if !s.sample.Partial {
-				line += " (" + format.Counted(r.last().items.count(), "item") + ")"
+				line += " (" + message.Counted(r.last().items.count(), "item") + ")"
 			}
 			lines = append(lines, line)
 		}
@@ -235,7 +235,7 @@ func (s *Survey) tryOut(ctx context.Context, d *document) (Draft, error) {
 	if problem := outcome.Problem(); problem != nil {
 		lead := "the input cannot be read to its end"
 		if outcome.Failure == nil {
-			lead = fmt.Sprintf("this rejects %d of %s", outcome.Rejected, format.Counted(outcome.Rejected+outcome.Written, "event"))
+			lead = fmt.Sprintf("this rejects %d of %s", outcome.Rejected, message.Counted(outcome.Rejected+outcome.Written, "event"))
 		}
 		d.head = append(d.head, todo+lead+": "+strings.TrimSuffix(problem.Error(), " (-draft)"))
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -55,7 +56,7 @@ func (s *Survey) Like(ctx context.Context, example *Example, output mapping.Sett
 	case r.byName:
 		d.head = append(d.head, "The example has other values than the input, so fields are matched by name.")
 	case example.columns != nil:
-		d.head = append(d.head, fmt.Sprintf("Fields are matched by the values in %s, and then by name.", format.Counted(len(r.rows), "row")))
+		d.head = append(d.head, fmt.Sprintf("Fields are matched by the values in %s, and then by name.", message.Counted(len(r.rows), "row")))
 	default:
 		if err := s.compare(ctx, d, r, example, event.count()); err != nil {
 			return Draft{}, err
@@ -173,7 +174,7 @@ func (s *Survey) compare(ctx context.Context, d *document, r reading, example *E
 		d.head = append(d.head, todo+"the example has its events in another order; a mapping keeps that of the input.")
 		return nil
 	case last >= len(r.rows) && len(r.rows) > 1:
-		d.head = append(d.head, fmt.Sprintf(todo+"the example has only %d of the first %s; add a where if the others are not wanted.", len(r.rows), format.Counted(last+1, "event")))
+		d.head = append(d.head, fmt.Sprintf(todo+"the example has only %d of the first %s; add a where if the others are not wanted.", len(r.rows), message.Counted(last+1, "event")))
 	}
 	if len(r.rows) < r.total || r.total == mostPairs || example.sample.Partial || d.draft().Doubts > 0 {
 		return nil
@@ -218,5 +219,5 @@ func difference(got, want string) string {
 	}
 	got, _, _ = strings.Cut(got, "\n")
 	want, _, _ = strings.Cut(want, "\n")
-	return fmt.Sprintf("where line %d of the example goes on with %s, this writes %s.", line, value.Quote(want), value.Quote(got))
+	return fmt.Sprintf("where line %d of the example goes on with %s, this writes %s.", line, message.Quote(want), message.Quote(got))
 }

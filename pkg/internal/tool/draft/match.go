@@ -8,6 +8,7 @@ import (
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/lang/native"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // matcher finds where the values of an example come from.
@@ -81,7 +82,7 @@ func (m *matcher) object(s *scope, want series, names []string) match {
 		found := m.value(s, m.member(want, f), inner)
 		if m.hasParts(want, f) && found.sources != nil && found.sources[0].tally[value.Object] > 0 {
 			found.off, found.above = true, nil
-			found.doubt("an object here would repeat the keys that begin with %s", value.Quote(f.key+"."))
+			found.doubt("an object here would repeat the keys that begin with %s", message.Quote(f.key+"."))
 		}
 		found.key, object.members = f.key, append(object.members, found.entry)
 		object.add(found.evidence)

@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/lang/expr"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // What one value of the example adds to the score of a match.
@@ -99,7 +100,7 @@ func (m *matcher) constant(v value.Value) string {
 	case v.Kind() == value.String && (m.example.typed || value.Infer(text, value.Inferred).Kind() == value.String):
 		return scalar(literalText(text))
 	case v.Kind() > value.String && len(text) > len("[]"):
-		return placeholder("parseJSON(" + expr.Literal(text) + ")")
+		return placeholder("parseJSON(" + syntax.Literal(text) + ")")
 	default:
 		return text
 	}
@@ -150,7 +151,7 @@ func (m *matcher) byValue(s *scope, want series, names []string) (match, bool) {
 		found.doubt("%s fits, but that may be chance", m.Describe(want.rows[0]))
 	}
 	if from := rivals[0]; from.risksChange() {
-		found.doubt("the input also has %s here, which this would change or reject", value.Quote(from.odd))
+		found.doubt("the input also has %s here, which this would change or reject", message.Quote(from.odd))
 	}
 	if found.hits = 1; slight && !sameName {
 		found.hits, found.score = 0, min(found.score, scoreWeak*len(want.rows))
@@ -276,14 +277,14 @@ func (m *matcher) joined(s *scope, want series) (match, bool) {
 		if twins := m.twins(s, p.source); twins != nil {
 			found.doubt("in place of %s, %s as well", p.expression(), alternatives(twins))
 		} else if p.fixed && len(texts) > 1 {
-			found.doubt("%s is always %s in the example; literal text would fit too", p.expression(), value.Quote(p.texts[0]))
+			found.doubt("%s is always %s in the example; literal text would fit too", p.expression(), message.Quote(p.texts[0]))
 		}
 	}
 	switch fixed := !m.varies(want); {
 	case pieces == nil, fixed && words != "" && len(texts) > 1:
 		return match{}, false
 	case fixed && words != "":
-		found.doubt("one event cannot show whether %s is literal text", value.Quote(words))
+		found.doubt("one event cannot show whether %s is literal text", message.Quote(words))
 		weight = scoreWeak
 	default:
 		found.hits = 1

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/lang/expr"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
 )
 
 // series is the value of one field in each of some rows: events, or items of lists.
@@ -195,7 +195,7 @@ func (s *scope) collectList(list source) {
 		if m.scalars() == 0 || m.shadowed {
 			continue
 		}
-		column := inside("[*]."+expr.Key(m.name), s.derive(list.series, &field{items: m}, func(v value.Value) value.Value {
+		column := inside("[*]."+syntax.Key(m.name), s.derive(list.series, &field{items: m}, func(v value.Value) value.Value {
 			all, _ := s.flatten(series{list.field, []value.Value{v}}, takeAll)
 			var picked []value.Member
 			for _, item := range s.member(all, m).rows {
@@ -234,7 +234,7 @@ func (s *scope) collectPairs(list source) {
 	for i, name := range s.member(pairs, key).rows {
 		text := s.Text(name)
 		if byName[text] == nil {
-			path := fmt.Sprintf("%s[%s == %s][0]", orEvent(list.path), expr.Key(key.name), expr.Literal(text))
+			path := fmt.Sprintf("%s[%s == %s][0]", orEvent(list.path), syntax.Key(key.name), syntax.Literal(text))
 			if val.key != value.TextKey {
 				path = val.below(path)
 			}

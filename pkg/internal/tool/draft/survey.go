@@ -12,8 +12,8 @@ import (
 	"github.com/evmap/evmap/pkg/engine"
 	"github.com/evmap/evmap/pkg/internal/data/number"
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/format"
-	"github.com/evmap/evmap/pkg/internal/lang/expr"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/internal/tool/sample"
 	"github.com/evmap/evmap/pkg/mapping"
 )
@@ -189,7 +189,7 @@ func (s *Survey) Fields() []Field {
 	}
 	visit(s.root, "", s.root.count())
 	for _, name := range s.header {
-		all = append(all, Field{Path: expr.Key(name), Types: []string{"string"}})
+		all = append(all, Field{Path: syntax.Key(name), Types: []string{"string"}})
 	}
 	return all
 }
@@ -214,7 +214,7 @@ func (f *field) types() []string {
 func (s *Survey) origin(events int) string {
 	name := s.sample.Name()
 	if others := s.sample.Inputs() - 1; others > 0 {
-		name += " and " + format.Counted(others, "more file")
+		name += " and " + message.Counted(others, "more file")
 	}
 	switch {
 	case s.sample.Partial && events == 1:

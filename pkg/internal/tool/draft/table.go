@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/lang/expr"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
 )
 
 // Column is a column of a database table.
@@ -21,7 +21,7 @@ type Column struct {
 // the type of a column that is always null, and all columns if there are no rows.
 func WithColumns(fields []Field, columns []Column) []Field {
 	for _, column := range columns {
-		path, kind := expr.Key(column.Name), strings.Replace(column.Type, "time", "string", 1)
+		path, kind := syntax.Key(column.Name), strings.Replace(column.Type, "time", "string", 1)
 		if at := slices.IndexFunc(fields, func(f Field) bool { return f.Path == path }); at < 0 {
 			fields = append(fields, Field{Path: path, Types: []string{kind}})
 		} else if fields[at].Types[0] == "null" {

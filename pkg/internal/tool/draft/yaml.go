@@ -7,8 +7,9 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/lang/expr"
 	"github.com/evmap/evmap/pkg/internal/lang/native"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -74,7 +75,7 @@ func section(key string, settings mapping.Settings) *entry {
 // isBlock reports whether text is lines that YAML can hold as they are.
 func isBlock(text string) bool {
 	bare := strings.ReplaceAll(text, "\n", "")
-	return strings.HasSuffix(text, "\n") && !strings.Contains("\n"+text, "\n\n") && value.Printable(bare) == bare
+	return strings.HasSuffix(text, "\n") && !strings.Contains("\n"+text, "\n\n") && message.Printable(bare) == bare
 }
 
 // scalar returns text as YAML that reads back as that string.
@@ -94,7 +95,7 @@ func placeholder(expression string) string { return scalar("{{ " + expression + 
 // literalText returns text as a part of a string in which nothing is taken for a placeholder.
 func literalText(text string) string {
 	if strings.Contains(text, "{{") || strings.Contains(text, "${") {
-		return "{{ " + expr.Literal(text) + " }}"
+		return "{{ " + syntax.Literal(text) + " }}"
 	}
 	return text
 }
@@ -129,7 +130,7 @@ func (p *printer) comment(indent, text string) {
 	if strings.HasPrefix(text, todo) {
 		p.doubts++
 	}
-	lines := []string{value.Printable(text)}
+	lines := []string{message.Printable(text)}
 	if !strings.HasPrefix(text, " ") {
 		lines = wrap(lines[0], lineWidth-len(indent)-len("# "))
 	}
@@ -141,7 +142,7 @@ func (p *printer) comment(indent, text string) {
 func wrap(text string, width int) []string {
 	var lines []string
 	for word := range strings.SplitSeq(text, " ") {
-		if last := len(lines) - 1; last >= 0 && mapping.DisplayWidth(lines[last]+" "+word) <= width {
+		if last := len(lines) - 1; last >= 0 && message.DisplayWidth(lines[last]+" "+word) <= width {
 			lines[last] += " " + word
 		} else {
 			lines = append(lines, word)
@@ -173,7 +174,7 @@ func (p *printer) entry(e *entry, indent, label string) {
 	}
 	line := strings.TrimSuffix(indent+label+" "+e.text, " ")
 	if e.notes != nil {
-		line += "  # " + value.Printable(strings.Join(e.notes, "; "))
+		line += "  # " + message.Printable(strings.Join(e.notes, "; "))
 	}
 	p.WriteString(line + "\n")
 	p.members(e, indent)

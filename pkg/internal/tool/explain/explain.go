@@ -11,6 +11,7 @@ import (
 	"github.com/evmap/evmap/pkg/engine"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/internal/tool/sample"
 	"github.com/evmap/evmap/pkg/mapping"
 )
@@ -184,7 +185,7 @@ func (r *Row) Shown() string {
 	case r.Value.Kind() == value.Missing:
 		return ""
 	case r.counts:
-		return format.Counted(len(a.Members(r.Value)), "item")
+		return message.Counted(len(a.Members(r.Value)), "item")
 	}
 	return a.Describe(r.Value)
 }

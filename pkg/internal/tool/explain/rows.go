@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/lang/expr"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -57,7 +57,7 @@ func spell(n *mapping.Node) string {
 		return "[" + strings.Join(parts, ", ") + "]"
 	}
 	for _, f := range n.Fields {
-		parts = append(parts, expr.Key(f.Key)+": "+spell(f.Value))
+		parts = append(parts, syntax.Key(f.Key)+": "+spell(f.Value))
 	}
 	return "{" + strings.Join(parts, ", ") + "}"
 }
@@ -77,7 +77,7 @@ func abridge(text string) string {
 		if depth > 0 {
 			continue
 		}
-		switch places := expr.SplitList(mapping.Expr{Text: rest[:end]}); {
+		switch places := syntax.SplitList(mapping.Expr{Text: rest[:end]}); {
 		case len(places) == 2 && strings.HasPrefix(places[1].Text, "fail("):
 			return before + places[0].Text + abridge(rest[end+1:])
 		case len(places) > most:
@@ -102,7 +102,7 @@ func rowsOfNode(n *mapping.Node, path string) []Row {
 		path = cmp.Or(path, "$") + "[*]"
 	}
 	for i, f := range n.Fields {
-		inner := strings.TrimPrefix(path+"."+expr.Key(f.Key), ".")
+		inner := strings.TrimPrefix(path+"."+syntax.Key(f.Key), ".")
 		if n.Kind == mapping.List {
 			inner = fmt.Sprintf("%s[%d]", cmp.Or(path, "$"), i)
 		}
@@ -159,7 +159,7 @@ func rowsOfChoice(choice *mapping.Choice, key *mapping.Node, chosen value.Value)
 func rowsOfValue(a *value.Arena, v value.Value, keys []string, from func(keys []string) string) []Row {
 	members := a.Members(v)
 	if v.Kind() != value.Object || len(members) == 0 {
-		return []Row{{Field: expr.Path(keys...), From: from(keys), Type: typeOf(v), Value: v}}
+		return []Row{{Field: syntax.Path(keys...), From: from(keys), Type: typeOf(v), Value: v}}
 	}
 	var rows []Row
 	for _, m := range members {
@@ -174,13 +174,13 @@ func rowsOfEdits(step mapping.Step, event value.Value) []Row {
 	from := func(keys []string) string {
 		for i, assignment := range slices.Backward(step.Set) {
 			for n := 1; n <= len(keys); n++ {
-				if path := assignment.Path.Text; path == expr.Path(keys[:n]...) || path == ".."+expr.Key(keys[n-1]) || n == 1 && path == keys[0] {
+				if path := assignment.Path.Text; path == syntax.Path(keys[:n]...) || path == ".."+syntax.Key(keys[n-1]) || n == 1 && path == keys[0] {
 					shown[i] = true
 					return spell(assignment.Value)
 				}
 			}
 		}
-		return expr.Path(keys...)
+		return syntax.Path(keys...)
 	}
 	rows := []Row{{Field: "$", From: "$"}}
 	if event.Kind() != value.Missing {

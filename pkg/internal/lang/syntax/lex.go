@@ -1,4 +1,4 @@
-package expr
+package syntax
 
 import (
 	"fmt"
@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 type tokenKind uint8
@@ -57,7 +58,7 @@ func (p *parser) advance() {
 		if next, _ := utf8.DecodeRuneInString(p.text[t.end:]); p.text[t.end-1] == '.' && isNameStart(next) {
 			t.end-- // 1.round()
 		} else if isNamePart(next) || !value.IsNumber(p.text[start:t.end]) {
-			p.failAt(start, "%s is not a number; text goes in quotes, and a field with such a name in `backticks`", value.Quote(p.text[start:p.nameEnd(t.end)]))
+			p.failAt(start, "%s is not a number; text goes in quotes, and a field with such a name in `backticks`", message.Quote(p.text[start:p.nameEnd(t.end)]))
 		}
 		t.text = p.text[start:t.end]
 	case r == '\'' || r == '"':

@@ -1,4 +1,4 @@
-package expr
+package syntax
 
 import (
 	"strings"
@@ -61,7 +61,7 @@ func CutAssignment(source mapping.Expr) (name, expression mapping.Expr, ok bool)
 // AsName returns words such as Order ID, which are no expression, as the field of that name.
 func AsName(source mapping.Expr) mapping.Expr {
 	isWords := source.Text != "" && !strings.ContainsFunc(source.Text, func(r rune) bool { return !isNamePart(r) && r != ' ' })
-	if _, err := parse(source); isWords && (err != nil || startsWithDigit(source.Text)) {
+	if _, err := Parse(source); isWords && (err != nil || startsWithDigit(source.Text)) {
 		source.Text = Key(source.Text)
 	}
 	return source

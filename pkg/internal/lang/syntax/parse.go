@@ -1,4 +1,5 @@
-package expr
+// Package syntax parses expressions, paths and templates into trees that know their place in the text.
+package syntax
 
 import (
 	"slices"
@@ -6,60 +7,61 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
-type nodeKind uint8
+type NodeKind uint8
 
 const (
-	literalNode  nodeKind = iota // value
-	pathNode                     // steps, from the variable name or else from args[0]
-	callNode                     // the function name, with args
-	operatorNode                 // the operator name, with one to three args
-	listNode                     // args
-	objectNode                   // args, under keys
+	LiteralNode  NodeKind = iota // value
+	PathNode                     // steps, from the variable name or else from args[0]
+	CallNode                     // the function name, with args
+	OperatorNode                 // the operator name, with one to three args
+	ListNode                     // args
+	ObjectNode                   // args, under keys
 )
 
 // Variables that have no name in the text.
 const (
-	here  = "." // where a path without one starts: the event, or the item in a filter
-	event = ""  // $
+	Here  = "." // where a path without one starts: the event, or the item in a filter
+	Event = ""  // $
 )
 
 // node is a parsed expression.
-type node struct {
-	kind       nodeKind
-	name       string
-	value      value.Value
-	args       []*node
-	keys       []string
-	steps      []step
-	up         int // how many more times $parent follows $parent
-	at         int // where a fault in it is shown
-	start, end int
+type Node struct {
+	Kind       NodeKind
+	Name       string
+	Value      value.Value
+	Args       []*Node
+	Keys       []string
+	Steps      []Step
+	Up         int // how many more times $parent follows $parent
+	At         int // where a fault in it is shown
+	Start, End int
 	piped      bool // written x | f, outside parentheses
 }
 
-type stepKind uint8
+type StepKind uint8
 
 const (
-	keyStep    stepKind = iota // .name
-	indexStep                  // [0]
-	itemsStep                  // [*]
-	filterStep                 // [qty > 1]
-	deepStep                   // ..name
-	valuesStep                 // .*
+	KeyStep    StepKind = iota // .name
+	IndexStep                  // [0]
+	ItemsStep                  // [*]
+	FilterStep                 // [qty > 1]
+	DeepStep                   // ..name
+	ValuesStep                 // .*
 	// The steps of other path languages that evmap's own cannot spell.
-	keyOrIndexStep // GJSON's .0
-	membersStep    // JSONPath's [*]
-	wholeStep      // stays where it is, and keeps each from taking a list apart
+	KeyOrIndexStep // GJSON's .0
+	MembersStep    // JSONPath's [*]
+	WholeStep      // stays where it is, and keeps each from taking a list apart
 )
 
-type step struct {
-	kind   stepKind
-	key    string
-	index  int
-	filter *node
+type Step struct {
+	Kind   StepKind
+	Key    string
+	Index  int
+	Filter *Node
 }
 
 // parser keeps its first error, and from then on sees only the end of the text.
@@ -75,7 +77,7 @@ type parser struct {
 
 const maxNesting = 200
 
-func parse(source mapping.Expr) (*node, error) {
+func Parse(source mapping.Expr) (*Node, error) {
 	p := &parser{text: source.Text, pos: source.Pos}
 	p.advance()
 	if p.token.kind == endToken && p.err == nil {
@@ -96,7 +98,7 @@ func (p *parser) failAt(offset int, format string, args ...any) {
 }
 
 func (p *parser) unexpected(expected string) {
-	found, hint := value.Quote(p.text[p.token.start:p.token.end]), ""
+	found, hint := message.Quote(p.text[p.token.start:p.token.end]), ""
 	switch {
 	case p.token.kind == endToken:
 		found = "the end"
@@ -134,11 +136,11 @@ func (p *parser) nest() {
 	}
 }
 
-func (p *parser) operator(name string, at, start int, args ...*node) *node {
-	return &node{kind: operatorNode, name: name, args: args, at: at, start: start, end: p.previousEnd}
+func (p *parser) operator(name string, at, start int, args ...*Node) *Node {
+	return &Node{Kind: OperatorNode, Name: name, Args: args, At: at, Start: start, End: p.previousEnd}
 }
 
-func (p *parser) expression() *node {
+func (p *parser) expression() *Node {
 	p.nest()
 	defer func() { p.depth-- }()
 	condition := p.binary(orLevel)
@@ -151,7 +153,7 @@ func (p *parser) expression() *node {
 	yes := p.expression()
 	p.colons--
 	p.expect(":")
-	return p.operator("?", at, condition.start, condition, yes, p.expression())
+	return p.operator("?", at, condition.Start, condition, yes, p.expression())
 }
 
 // The levels of operators, loosest first.
@@ -180,7 +182,7 @@ func (p *parser) binaryOperator(level int) (string, bool) {
 	return p.token.text, p.is("*", "/", "%")
 }
 
-func (p *parser) binary(level int) *node {
+func (p *parser) binary(level int) *Node {
 	if level == notLevel || level == signLevel {
 		return p.unary(level)
 	}
@@ -204,24 +206,24 @@ func (p *parser) binary(level int) *node {
 			p.checkPipe(left, right)
 		}
 		if name == "not" {
-			left = p.operator("not", at, left.start, p.operator("in", at, left.start, left, right))
+			left = p.operator("not", at, left.Start, p.operator("in", at, left.Start, left, right))
 		} else {
-			left = p.operator(name, at, left.start, left, right)
+			left = p.operator(name, at, left.Start, left, right)
 		}
 	}
 }
 
 // checkPipe refuses a * b | round(2), which reads as if it rounded the product.
 // Operands that each have their own conversion cannot be misread.
-func (p *parser) checkPipe(left, right *node) {
-	converts := slices.Contains([]string{"int", "number", "default", "length"}, right.name)
+func (p *parser) checkPipe(left, right *Node) {
+	converts := slices.Contains([]string{"int", "number", "default", "length"}, right.Name)
 	if right.piped && (left == nil || !left.piped || !converts) {
-		p.failAt(right.at, "| binds tighter than arithmetic, so %s applies to %s alone; add parentheses around what it should apply to",
-			right.name, value.Quote(p.text[right.start:right.args[0].end]))
+		p.failAt(right.At, "| binds tighter than arithmetic, so %s applies to %s alone; add parentheses around what it should apply to",
+			right.Name, message.Quote(p.text[right.Start:right.Args[0].End]))
 	}
 }
 
-func (p *parser) unary(level int) *node {
+func (p *parser) unary(level int) *Node {
 	start := p.token.start
 	var name string
 	switch {
@@ -246,59 +248,59 @@ func (p *parser) unary(level int) *node {
 
 func startsWithDigit(text string) bool { return text != "" && text[0]-'0' <= 9 }
 
-func (p *parser) primary() *node {
+func (p *parser) primary() *Node {
 	t := p.token
-	n := &node{at: t.start, start: t.start}
+	n := &Node{At: t.start, Start: t.start}
 	switch {
 	case p.is(".."):
-		n.kind, n.name = pathNode, here
+		n.Kind, n.Name = PathNode, Here
 		return n
 	case p.is("."):
 		p.failAt(t.start, "a path does not begin with a dot: write a.b, or $ for the whole event")
 	case p.accept("("):
 		inner := p.expression()
 		p.expect(")")
-		inner.piped, inner.start, inner.end = false, t.start, p.previousEnd
-		if inner.kind != pathNode {
+		inner.piped, inner.Start, inner.End = false, t.start, p.previousEnd
+		if inner.Kind != PathNode {
 			return inner
 		}
-		n.kind, n.args = pathNode, []*node{inner} // so that further steps apply to a list as a whole
+		n.Kind, n.Args = PathNode, []*Node{inner} // so that further steps apply to a list as a whole
 	case p.accept("["):
-		n.kind, n.args = listNode, p.list("]")
+		n.Kind, n.Args = ListNode, p.list("]")
 	case p.is("{"):
 		p.object(n)
 	case p.accept("-"):
-		n.value = value.NewNumber("-" + p.token.text)
+		n.Value = value.NewNumber("-" + p.token.text)
 		p.advance()
 	case p.is("true", "false", "null"):
-		n.value = value.FromJSON(t.text)
+		n.Value = value.FromJSON(t.text)
 		p.advance()
 	case t.kind == numberToken:
-		n.value = value.NewNumber(t.text)
+		n.Value = value.NewNumber(t.text)
 		p.advance()
 	case t.kind == stringToken:
-		n.value = value.NewString(t.text)
+		n.Value = value.NewString(t.text)
 		p.advance()
 	case t.kind == variableToken:
-		n.kind, n.name = pathNode, t.text
+		n.Kind, n.Name = PathNode, t.text
 		p.advance()
 	case p.accept("@"):
-		n.kind, n.name = pathNode, here
+		n.Kind, n.Name = PathNode, Here
 	case t.kind == quotedToken || t.kind == nameToken && !isKeyword(t.text):
 		if p.advance(); t.kind == nameToken && p.accept("(") {
-			n.kind, n.name, n.args = callNode, t.text, p.list(")")
+			n.Kind, n.Name, n.Args = CallNode, t.text, p.list(")")
 		} else {
-			n.kind, n.name, n.steps = pathNode, here, []step{{key: t.text}}
+			n.Kind, n.Name, n.Steps = PathNode, Here, []Step{{Key: t.text}}
 		}
 	default:
 		p.unexpected("a value")
 	}
-	n.end = p.previousEnd
+	n.End = p.previousEnd
 	return n
 }
 
-func (p *parser) list(closer string) []*node {
-	var items []*node
+func (p *parser) list(closer string) []*Node {
+	var items []*Node
 	for !p.is(closer) && p.err == nil {
 		if items = append(items, p.expression()); !p.accept(",") {
 			break
@@ -308,19 +310,19 @@ func (p *parser) list(closer string) []*node {
 	return items
 }
 
-func (p *parser) object(n *node) {
-	n.kind = objectNode
+func (p *parser) object(n *Node) {
+	n.Kind = ObjectNode
 	p.colons++
 	for p.advance(); !p.is("}") && p.err == nil; {
 		if kind := p.token.kind; kind != nameToken && kind != quotedToken && kind != stringToken {
 			p.unexpected("a key")
-		} else if slices.Contains(n.keys, p.token.text) {
-			p.failAt(p.token.start, "the key %s is given twice", value.Quote(p.token.text))
+		} else if slices.Contains(n.Keys, p.token.text) {
+			p.failAt(p.token.start, "the key %s is given twice", message.Quote(p.token.text))
 		}
-		n.keys = append(n.keys, p.token.text)
+		n.Keys = append(n.Keys, p.token.text)
 		p.advance()
 		p.expect(":")
-		if n.args = append(n.args, p.expression()); !p.accept(",") {
+		if n.Args = append(n.Args, p.expression()); !p.accept(",") {
 			break
 		}
 	}
@@ -329,7 +331,7 @@ func (p *parser) object(n *node) {
 }
 
 // postfix reads the steps, method calls and pipes that follow n.
-func (p *parser) postfix(n *node) *node {
+func (p *parser) postfix(n *Node) *Node {
 	defer func(depth int) { p.depth = depth }(p.depth)
 	for p.is(".", "..", "[", "|") {
 		p.nest()
@@ -340,10 +342,10 @@ func (p *parser) postfix(n *node) *node {
 		case sign == "[":
 			n = p.withStep(n, p.bracket())
 		case sign == "." && p.accept("*"):
-			n = p.withStep(n, step{kind: valuesStep})
-		case sign == "." && name.kind == variableToken && name.text == "parent" && n.kind == pathNode && n.name == "parent" && n.steps == nil:
+			n = p.withStep(n, Step{Kind: ValuesStep})
+		case sign == "." && name.kind == variableToken && name.text == "parent" && n.Kind == PathNode && n.Name == "parent" && n.Steps == nil:
 			p.advance()
-			n.up, n.end = n.up+1, p.previousEnd
+			n.Up, n.End = n.Up+1, p.previousEnd
 		case name.kind != nameToken && (name.kind != quotedToken || sign == "|"):
 			p.unexpected("a name after " + sign)
 		default:
@@ -355,65 +357,65 @@ func (p *parser) postfix(n *node) *node {
 }
 
 // named reads what the name after a dot, two dots or a pipe stands for.
-func (p *parser) named(n *node, sign string, name token) *node {
+func (p *parser) named(n *Node, sign string, name token) *Node {
 	switch {
 	case sign == "..":
-		return p.withStep(n, step{kind: deepStep, key: name.text})
+		return p.withStep(n, Step{Kind: DeepStep, Key: name.text})
 	case sign == "." && (!p.is("(") || name.kind != nameToken):
-		return p.withStep(n, step{key: name.text})
+		return p.withStep(n, Step{Key: name.text})
 	}
-	call := &node{kind: callNode, name: name.text, args: []*node{n}, at: name.start, start: n.start, piped: sign == "|" || n.piped}
+	call := &Node{Kind: CallNode, Name: name.text, Args: []*Node{n}, At: name.start, Start: n.Start, piped: sign == "|" || n.piped}
 	if p.accept("(") {
-		call.args = append(call.args, p.list(")")...)
+		call.Args = append(call.Args, p.list(")")...)
 	}
-	call.end = p.previousEnd
+	call.End = p.previousEnd
 	return call
 }
 
-func (p *parser) withStep(n *node, s step) *node {
-	if n.kind != pathNode {
-		n = &node{kind: pathNode, args: []*node{n}, at: n.at, start: n.start}
+func (p *parser) withStep(n *Node, s Step) *Node {
+	if n.Kind != PathNode {
+		n = &Node{Kind: PathNode, Args: []*Node{n}, At: n.At, Start: n.Start}
 	}
-	n.steps, n.end = append(n.steps, s), p.previousEnd
+	n.Steps, n.End = append(n.Steps, s), p.previousEnd
 	return n
 }
 
 // bracket reads what stands between [ and ] in a path.
-func (p *parser) bracket() step {
+func (p *parser) bracket() Step {
 	defer p.expect("]")
 	if p.accept("*") {
-		return step{kind: itemsStep}
+		return Step{Kind: ItemsStep}
 	}
 	if p.is("]") {
 		p.failAt(p.token.start, "write [*] for all items")
 	}
 	inner := p.expression()
 	switch {
-	case inner.kind != literalNode:
-		return step{kind: filterStep, filter: inner}
-	case inner.value.Kind() == value.String:
-		return step{key: inner.value.Raw()}
+	case inner.Kind != LiteralNode:
+		return Step{Kind: FilterStep, Filter: inner}
+	case inner.Value.Kind() == value.String:
+		return Step{Key: inner.Value.Raw()}
 	}
-	index, err := strconv.Atoi(inner.value.Raw())
+	index, err := strconv.Atoi(inner.Value.Raw())
 	if err != nil {
-		p.failAt(inner.start, "an index is a whole number")
+		p.failAt(inner.Start, "an index is a whole number")
 	}
-	return step{kind: indexStep, index: index}
+	return Step{Kind: IndexStep, Index: index}
 }
 
 // spell returns steps as a path writes them, for messages.
-func spell(steps []step) string {
+func Spell(steps []Step) string {
 	var b strings.Builder
 	for _, s := range steps {
-		switch s.kind {
-		case keyStep, keyOrIndexStep:
-			b.WriteString("." + Key(s.key))
-		case deepStep:
-			b.WriteString(".." + Key(s.key))
-		case valuesStep:
+		switch s.Kind {
+		case KeyStep, KeyOrIndexStep:
+			b.WriteString("." + Key(s.Key))
+		case DeepStep:
+			b.WriteString(".." + Key(s.Key))
+		case ValuesStep:
 			b.WriteString(".*")
-		case indexStep:
-			b.WriteString("[" + strconv.Itoa(s.index) + "]")
+		case IndexStep:
+			b.WriteString("[" + strconv.Itoa(s.Index) + "]")
 		default:
 			b.WriteString("[*]")
 		}

@@ -1,11 +1,6 @@
-// Package suggest finds the name that a misspelt one probably meant.
-package suggest
+package message
 
-import (
-	"strings"
-
-	"github.com/evmap/evmap/pkg/internal/data/value"
-)
+import "strings"
 
 // Nearest returns the candidate closest to name, if one is close enough to be a
 // likely slip: about one edit in three letters, with case ignored.
@@ -31,7 +26,7 @@ func Nearest(name string, candidates []string) (string, bool) {
 // candidate is near.
 func Hint(name string, candidates []string) string {
 	if nearest, ok := Nearest(name, candidates); ok {
-		return "; did you mean " + value.Quote(nearest) + "?"
+		return "; did you mean " + Quote(nearest) + "?"
 	}
 	return ""
 }
@@ -73,7 +68,7 @@ func List(names []string) string {
 	const most = 30
 	quoted := make([]string, 0, most+1)
 	for _, name := range names[:min(len(names), most)] {
-		quoted = append(quoted, value.Quote(name))
+		quoted = append(quoted, Quote(name))
 	}
 	if len(names) > most {
 		quoted = append(quoted, "…")
