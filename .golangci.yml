@@ -6,7 +6,9 @@ linters:
     - copyloopvar
     - errorlint
     - gocritic
+    - gocyclo
     - intrange
+    - lll
     - misspell
     - modernize
     - nolintlint
@@ -32,6 +34,11 @@ linters:
         - appendAssign
         - argOrder # takes a constant set of characters for a swapped argument
         - ifElseChain
+    gocyclo:
+      min-complexity: 15
+    lll:
+      line-length: 120
+      tab-width: 4
     nolintlint:
       require-explanation: true
       require-specific: true

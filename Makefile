@@ -13,8 +13,8 @@ build: ## bin/evmap
 install: ## into Go's bin folder
 	go install -trimpath ./cmd/evmap
 
-test: ## all that needs only Go
-	go test ./...
+test: ## all that needs only Go; the tag spoils memory as soon as nothing may borrow it
+	go test -pgo=off -tags poison ./...
 
 test-race: ## the concurrent parts under the race detector; needs a C compiler
 	CGO_ENABLED=1 go test -race ./pkg/engine/... ./pkg/cli/... ./pkg/internal/database/...

@@ -150,14 +150,14 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 	} else if missing, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
 		reason = "a value is missing: " + manual.FlagSynopsis(missing.GetFlag())
 	} else if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
-		reason := invalid.Unwrap().Error()
+		why := invalid.Unwrap().Error()
 		switch invalid.GetFlag().Value.Type() {
 		case "int":
-			reason = "it is a whole number"
+			why = "it is a whole number"
 		case "bool":
-			reason = "it takes no value"
+			why = "it takes no value"
 		}
-		reason = fmt.Sprintf("--%s cannot be %s: %s", invalid.GetFlag().Name, message.Quote(invalid.GetValue()), reason)
+		reason = fmt.Sprintf("--%s cannot be %s: %s", invalid.GetFlag().Name, message.Quote(invalid.GetValue()), why)
 	}
 	return usageError{cmd, reason}
 }

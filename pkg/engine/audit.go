@@ -16,7 +16,7 @@ const auditedEvents = 1000
 // match nothing and the names that are there instead. It usually ends at the
 // first event, and costs the workers nothing.
 type audit struct {
-	paths     expr.Audit
+	paths     expr.PathCheck
 	arena     value.Arena
 	pipelines map[auditKey]*pipeline
 	events    int

@@ -76,7 +76,7 @@ func TestSetAndDrop(t *testing.T) {
 		{
 			name: "XML", mapping: "set: {mail: x, p: '{{ $value * 2 }}', t.@k: 1}\ndrop: g.s",
 			input: `<e><u:mail>1</u:mail><u:mail>2</u:mail><p c="E">3</p><t>a</t><g><s/></g><g><s/><k/></g></e>`,
-			want:  `{"u:mail":["x","x"],"p":{"@c":"E","#text":6},"t":{"#text":"a","@k":1},"g":[{},{"k":""}]}`,
+			want:  `{"u:mail":["x","x"],"p":{"@c":"E","#text":6},"t":{"@k":1,"#text":"a"},"g":[{},{"k":""}]}`,
 		},
 		{name: "XML in a later step", mapping: "steps:\n- drop: x\n- set: {..mail: m}\n- map: ['{{ z }}', '{{ mail }}']", input: `<e><x/><p:z>1</p:z><p:mail>a</p:mail></e>`, want: `["1","m"]`},
 		{

@@ -36,6 +36,10 @@ func Decode(r io.Reader, given *Encoding) (io.ReadCloser, error) {
 		given = &Encoding{"utf-16", unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM)}
 	case beginsWith(in, "\xfe\xff"):
 		given = &Encoding{"utf-16", unicode.UTF16(unicode.BigEndian, unicode.ExpectBOM)}
+	case given == nil && beginsWith(in, "<\x00?\x00"): // an XML declaration, which stands in for the mark
+		given = &Encoding{"utf-16le", unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)}
+	case given == nil && beginsWith(in, "\x00<\x00?"):
+		given = &Encoding{"utf-16be", unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)}
 	case given == nil && beginsWith(in, "<?xml"):
 		given, err = declaredEncoding(in)
 	}

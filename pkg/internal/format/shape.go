@@ -18,10 +18,8 @@ type Shape struct {
 	Object bool
 	Fields []*Shape // of an object
 
-	// Type is what the hole is known to hold besides null: "string", "bool",
-	// "int", "int32", "number", "float", "double", "time", "list" or "object".
-	// It is empty if that depends on the event.
-	Type string
+	// Type is what the hole is known to hold besides null.
+	Type value.Type
 	// Items are the shapes of the items of a list that the mapping builds. They
 	// have no holes of their own, and are there for their keys to be checked.
 	Items []*Shape

@@ -84,29 +84,29 @@ func (s *Spool) Close() error {
 	return err
 }
 
-// A frame is a tag, a length and a body. It is how an Encoder passes more than
-// output text to its Sink. The length takes seven bits a byte, so that frames
+// A packet is a tag, a length and a body. It is how an Encoder passes more than
+// output text to its Sink. The length takes seven bits a byte, so that packets
 // of text are valid UTF-8.
-const frameHeader = 1 + 5
+const packetHeader = 1 + 5
 
-// BeginFrame appends the header of a frame, whose body is to be appended next.
-func BeginFrame(dst []byte, tag byte) []byte { return append(dst, tag, 0, 0, 0, 0, 0) }
+// BeginPacket appends the header of a packet, whose body is to be appended next.
+func BeginPacket(dst []byte, tag byte) []byte { return append(dst, tag, 0, 0, 0, 0, 0) }
 
-// EndFrame ends the frame that begins at dst[start].
-func EndFrame(dst []byte, start int) []byte {
-	length := len(dst) - start - frameHeader
+// EndPacket ends the packet that begins at dst[start].
+func EndPacket(dst []byte, start int) []byte {
+	length := len(dst) - start - packetHeader
 	for i := start + 1; length > 0; i++ {
 		dst[i], length = byte(length&0x7f), length>>7
 	}
 	return dst
 }
 
-// Frames yields the tag and body of each frame in text.
-func Frames(text string) iter.Seq2[byte, string] {
+// Packets yields the tag and body of each packet in text.
+func Packets(text string) iter.Seq2[byte, string] {
 	return func(yield func(byte, string) bool) {
 		for text != "" {
-			end := frameHeader + (int(text[1]) | int(text[2])<<7 | int(text[3])<<14 | int(text[4])<<21 | int(text[5])<<28)
-			if !yield(text[0], text[frameHeader:end]) {
+			end := packetHeader + (int(text[1]) | int(text[2])<<7 | int(text[3])<<14 | int(text[4])<<21 | int(text[5])<<28)
+			if !yield(text[0], text[packetHeader:end]) {
 				return
 			}
 			text = text[end:]

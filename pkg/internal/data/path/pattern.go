@@ -143,7 +143,7 @@ func (p Pattern) Explain(a *value.Arena, document value.Value) string {
 // Names returns the keys that [value.Arena.Get] finds in v, without repeats.
 func Names(a *value.Arena, v value.Value) []string {
 	if v.Kind() == value.Element {
-		v = a.Settle(v.With(value.Whole))
+		v = a.AsData(v.With(value.Whole))
 	}
 	if v.Kind() != value.Object {
 		return nil

@@ -67,7 +67,7 @@ func (a *Arena) AppendText(dst []byte, v Value) []byte {
 	case v.kind <= String:
 		return append(dst, v.text...)
 	case v.kind >= Element:
-		return a.AppendText(dst, a.Settle(v))
+		return a.AppendText(dst, a.AsData(v))
 	}
 	return a.AppendJSON(dst, v)
 }
@@ -75,7 +75,7 @@ func (a *Arena) AppendText(dst []byte, v Value) []byte {
 // Describe returns v as a message shows it: shortened, with strings quoted and
 // control characters escaped.
 func (a *Arena) Describe(v Value) string {
-	switch v = a.Settle(v); v.kind {
+	switch v = a.AsData(v); v.kind {
 	case Missing, Null:
 		return "null"
 	case String:

@@ -25,7 +25,7 @@ type Changes [changeCount]int64
 // and allocates nothing once it has grown to fit. The zero Arena is ready to use.
 type Arena struct {
 	Changes Changes
-	// CarryPrefixes makes Settle give an element the declarations of the prefixes
+	// CarryPrefixes makes AsData give an element the declarations of the prefixes
 	// that it inherits. Output in XML needs them, and no other does.
 	CarryPrefixes bool
 
@@ -38,6 +38,9 @@ type Arena struct {
 
 // Reset frees every value for reuse. It keeps the counts in Changes.
 func (a *Arena) Reset() {
+	if poisons {
+		a.poison()
+	}
 	for i := range a.chunks {
 		a.chunks[i] = a.chunks[i][:0]
 	}

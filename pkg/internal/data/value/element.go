@@ -8,6 +8,13 @@ import (
 // TextKey is the name under which an element's text appears among its fields.
 const TextKey = "#text"
 
+// The keys of what stands among an element's children without being an element. Each has a String.
+const (
+	RunKey         = ""  // text, with CDATA sections and references as part of it
+	CommentKey     = "!" // a comment
+	InstructionKey = "?" // followed by the target of a processing instruction
+)
+
 // Node holds the members of a list, object or element.
 type Node struct {
 	// Members of an element are its children by qualified name, in document
@@ -170,9 +177,9 @@ func (v Value) Scalar() Value {
 	return v
 }
 
-// Settle returns v with every element in it turned into JSON kinds: one without
+// AsData returns v with every element in it turned into JSON kinds: one without
 // children becomes its text, unless it is marked [Whole], and any other an object.
-func (a *Arena) Settle(v Value) Value {
+func (a *Arena) AsData(v Value) Value {
 	if v.node != nil {
 		v = a.settle(v)
 	}

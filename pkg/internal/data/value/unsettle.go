@@ -2,7 +2,7 @@ package value
 
 import "strings"
 
-// Unsettle is the reverse of Settle for an element's object that has been
+// Unsettle is the reverse of AsData for an element's object that has been
 // edited. It returns an element in the place of original, so that paths go on
 // following the rules of XML. A list or object that did not come from XML is
 // kept as it is, among the children.

@@ -15,7 +15,7 @@ import (
 type Kind uint8
 
 // The kinds up to Object are JSON's, and are all that a writer ever sees. The
-// rest come from XML, and [Arena.Settle] turns them into the former.
+// rest come from XML, and [Arena.AsData] turns them into the former.
 const (
 	Missing Kind = iota // the zero Value: a path that found nothing
 	Null
@@ -35,7 +35,7 @@ func (k Kind) String() string {
 }
 
 // Flags record what is known about a Value's text or origin.
-type Flags uint16
+type Flags uint32
 
 const (
 	// Escaped marks a String whose text is still the inside of a JSON string,
@@ -71,6 +71,10 @@ const (
 	Nil
 	// Indentation marks an Element whose only text is a line break and blanks.
 	Indentation
+	// Binary marks a String that is the base64 of bytes.
+	Binary
+	// Identifier marks the value of an attribute that the DTD declares an ID.
+	Identifier
 )
 
 // Value is a piece of event data. It has four fields in four words so that the

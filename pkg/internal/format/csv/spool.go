@@ -14,9 +14,9 @@ import (
 
 // Where the mapping does not give the columns, rows wait until all are known.
 // Each is written as CSV with the columns that its block has had so far, in a
-// frame; a frame of names comes before it whenever those change.
+// packet; a packet of names comes before it whenever those change.
 const (
-	namesFrame = 'N' // holds one frame for each name
+	namesFrame = 'N' // holds one packet for each name
 	nameFrame  = 'n'
 	rowFrame   = 'R'
 )
@@ -56,7 +56,7 @@ func (e *spoolEncoder) Append(dst []byte, record *format.Record) ([]byte, error)
 		dst = e.appendNames(dst)
 	}
 	start := len(dst)
-	dst = format.EndFrame(e.appendCells(format.BeginFrame(dst, rowFrame), e.cells, false), start)
+	dst = format.EndPacket(e.appendCells(format.BeginPacket(dst, rowFrame), e.cells, false), start)
 	e.end = len(dst)
 	return dst, nil
 }
@@ -73,11 +73,11 @@ func (e *spoolEncoder) columnOf(name string) int {
 
 func (e *spoolEncoder) appendNames(dst []byte) []byte {
 	start := len(dst)
-	dst = format.BeginFrame(dst, namesFrame)
+	dst = format.BeginPacket(dst, namesFrame)
 	for _, name := range e.names {
-		dst = format.EndFrame(append(format.BeginFrame(dst, nameFrame), name...), len(dst))
+		dst = format.EndPacket(append(format.BeginPacket(dst, nameFrame), name...), len(dst))
 	}
-	return format.EndFrame(dst, start)
+	return format.EndPacket(dst, start)
 }
 
 type spoolSink struct {
@@ -95,11 +95,11 @@ func (s *spoolSink) HoldsBack() string {
 
 func (s *spoolSink) Write(block []byte) error {
 	limit := s.options.Count("max-columns", 2000)
-	for tag, names := range format.Frames(value.View(block)) {
+	for tag, names := range format.Packets(value.View(block)) {
 		if tag != namesFrame {
 			continue
 		}
-		for _, name := range format.Frames(names) {
+		for _, name := range format.Packets(names) {
 			if _, known := s.index[name]; known {
 				continue
 			}
@@ -133,7 +133,7 @@ func (s *spoolSink) replay(complete bool) error {
 	inOrder, cells := false, make([]string, len(s.names))
 	err := s.spool.Replay(func(block string) error {
 		rows = rows[:0]
-		for tag, body := range format.Frames(block) {
+		for tag, body := range format.Packets(block) {
 			switch {
 			case tag == namesFrame:
 				columns, inOrder = s.columnsOf(columns[:0], body)
@@ -160,9 +160,9 @@ func (s *spoolSink) replay(complete bool) error {
 	return sink.Close(complete)
 }
 
-// columnsOf appends the column of each name in a frame, and reports whether they are all the columns in order.
+// columnsOf appends the column of each name in a packet, and reports whether they are all the columns in order.
 func (s *spoolSink) columnsOf(columns []int, names string) ([]int, bool) {
-	for _, name := range format.Frames(names) {
+	for _, name := range format.Packets(names) {
 		columns = append(columns, s.index[name])
 	}
 	return columns, len(columns) == len(s.names) && slices.IsSorted(columns)

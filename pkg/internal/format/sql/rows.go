@@ -11,11 +11,11 @@ import (
 	"github.com/evmap/evmap/pkg/internal/format"
 )
 
-// Rows pass from the workers to a sink as frames. A block begins with the names
+// Rows pass from the workers to a sink as packets. A block begins with the names
 // of the columns, and has them again wherever they change.
 const (
-	namesFrame = 'N' // holds a frame for each name
-	rowFrame   = 'R' // holds a frame for each cell, whose tag is the value's kind
+	namesFrame = 'N' // holds a packet for each name
+	rowFrame   = 'R' // holds a packet for each cell, whose tag is the value's kind
 )
 
 // Encoder turns records into blocks for a [Decoder].
@@ -63,27 +63,27 @@ func (e *Encoder) AppendRow(dst []byte, fields []value.Member) ([]byte, error) {
 	}
 	if len(dst) == 0 || len(dst) != e.end {
 		start := len(dst)
-		dst = format.BeginFrame(dst, namesFrame)
+		dst = format.BeginPacket(dst, namesFrame)
 		for _, name := range e.names {
-			dst = format.EndFrame(append(format.BeginFrame(dst, 0), name...), len(dst))
+			dst = format.EndPacket(append(format.BeginPacket(dst, 0), name...), len(dst))
 		}
-		dst = format.EndFrame(dst, start)
+		dst = format.EndPacket(dst, start)
 	}
 	row := len(dst)
-	dst = format.BeginFrame(dst, rowFrame)
+	dst = format.BeginPacket(dst, rowFrame)
 	for _, field := range fields {
 		start, v := len(dst), field.Value.Present()
-		if dst = format.BeginFrame(dst, byte(v.Kind())); v.IsNull() {
+		if dst = format.BeginPacket(dst, byte(v.Kind())); v.IsNull() {
 			continue
 		}
 		text := len(dst)
-		dst = format.EndFrame(e.arena.AppendText(dst, v), start)
+		dst = format.EndPacket(e.arena.AppendText(dst, v), start)
 		if e.target.Dialect == Postgres && v.Kind() == value.String && bytes.IndexByte(dst[text:], 0) >= 0 {
 			return dst, fmt.Errorf("%s: %s has a NUL in it, which PostgreSQL cannot store", field.Key, e.arena.Describe(v))
 		}
 	}
 	e.end = len(dst)
-	return format.EndFrame(dst, row), nil
+	return format.EndPacket(dst, row), nil
 }
 
 func (e *Encoder) rename(fields []value.Member) error {
@@ -108,20 +108,20 @@ type Row struct {
 // Decoder reads the blocks of one output in order.
 type Decoder struct {
 	row   Row
-	names string // the frame that row.Names are from
+	names string // the packet that row.Names are from
 }
 
 // Rows yields the rows of a block.
 func (d *Decoder) Rows(block string) iter.Seq[*Row] {
 	return func(yield func(*Row) bool) {
 		row := &d.row
-		for tag, body := range format.Frames(block) {
+		for tag, body := range format.Packets(block) {
 			if tag == namesFrame {
 				d.readNames(body)
 				continue
 			}
 			row.Cells = row.Cells[:0]
-			for kind, text := range format.Frames(body) {
+			for kind, text := range format.Packets(body) {
 				row.Cells = append(row.Cells, value.New(value.Kind(kind), text, 0))
 			}
 			if !yield(row) {
@@ -132,12 +132,12 @@ func (d *Decoder) Rows(block string) iter.Seq[*Row] {
 	}
 }
 
-func (d *Decoder) readNames(frame string) {
-	if frame == d.names {
+func (d *Decoder) readNames(packet string) {
+	if packet == d.names {
 		return
 	}
-	d.names, d.row.Names, d.row.Renamed = strings.Clone(frame), nil, true
-	for _, name := range format.Frames(d.names) {
+	d.names, d.row.Names, d.row.Renamed = strings.Clone(packet), nil, true
+	for _, name := range format.Packets(d.names) {
 		d.row.Names = append(d.row.Names, name)
 	}
 }

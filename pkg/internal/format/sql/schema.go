@@ -52,7 +52,7 @@ func (s *Schema) HasRows() bool { return len(s.current) > 0 }
 // NeedsRows reports whether the columns or their types depend on the events.
 func (s *Schema) NeedsRows() bool {
 	return s.target.Names == nil || slices.ContainsFunc(s.columns, func(c *survey) bool {
-		return c.declared == "" || c.declared == "number" || c.declared == "time" && s.target.Dialect != SQLite
+		return c.declared == value.AnyType || c.declared == value.NumberType || c.declared == value.TimeType && s.target.Dialect != SQLite
 	})
 }
 
@@ -92,8 +92,8 @@ func (s *Schema) Definition() string {
 // survey is what is known of the values of one column.
 type survey struct {
 	name     string
-	declared string // by the mapping
-	kinds    uint   // a bit for each value.Kind besides null
+	declared value.Type // by the mapping
+	kinds    uint       // a bit for each value.Kind besides null
 	numbers  spelling
 	places   int // after the point of the first number
 	uneven   bool
@@ -112,7 +112,7 @@ func (c *survey) add(v value.Value) {
 		}
 		c.numbers |= spellingOf(text)
 		c.uneven, c.longest = c.uneven || c.places != len(fraction), max(c.longest, len(text))
-	case c.declared == "time":
+	case c.declared == value.TimeType:
 		c.tooFine = c.tooFine || len(text) > len("2006-01-02T15:04:05.000000Z")
 	}
 	c.kinds |= 1 << v.Kind()
@@ -123,20 +123,20 @@ func (c *survey) only(kinds uint) bool { return c.kinds != 0 && c.kinds&^kinds =
 // definition returns the type of a column that gives back every value as it was.
 func (c *survey) definition(d Dialect) string {
 	switch {
-	case c.declared == "int" || c.declared == "int32":
+	case c.declared == value.IntType || c.declared == value.Int32Type:
 		return d.integerType()
-	case c.declared == "float" || c.declared == "double":
+	case c.declared == value.FloatType || c.declared == value.DoubleType:
 		return d.pick("REAL", "DOUBLE", "DOUBLE PRECISION")
-	case c.declared == "time" && !c.tooFine:
+	case c.declared == value.TimeType && !c.tooFine:
 		return d.pick("TEXT", "DATETIME(6)", "TIMESTAMPTZ")
-	case c.declared == "bool" || c.only(1<<value.Bool):
+	case c.declared == value.BoolType || c.only(1<<value.Bool):
 		return "BOOLEAN"
-	case c.declared == "list" || c.declared == "object" || c.only(1<<value.List|1<<value.Object):
+	case c.declared == value.ListType || c.declared == value.ObjectType || c.only(1<<value.List|1<<value.Object):
 		// This is what MariaDB means by JSON. MySQL's own type would sort keys and round numbers.
 		return d.pick("JSON", "LONGTEXT CHECK (json_valid("+d.Quote(c.name)+"))", "JSON")
 	case c.only(1 << value.Number):
 		return c.numberType(d)
-	case c.declared == "number" && c.kinds == 0 && d == Postgres:
+	case c.declared == value.NumberType && c.kinds == 0 && d == Postgres:
 		return "NUMERIC"
 	}
 	return d.textType()
@@ -146,7 +146,7 @@ func (c *survey) numberType(d Dialect) string {
 	const mysqlDigits, mysqlPlaces, postgresPlaces = 65, 30, 16383
 	all := func(allowed spelling) bool { return c.numbers&^allowed == 0 }
 	switch {
-	case d == Postgres && c.declared == "number" && all(plain) && c.longest < postgresPlaces:
+	case d == Postgres && c.declared == value.NumberType && all(plain) && c.longest < postgresPlaces:
 		return "NUMERIC"
 	case all(integer):
 		return d.integerType()

@@ -135,7 +135,7 @@ func (s *sink) rename(names []string) {
 		switch c := s.schema.byName[s.Dialect.fold(name)]; {
 		case s.Create && c.definition(s.Dialect) == s.Dialect.textType():
 			s.styles = append(s.styles, asText)
-		case s.Dialect == MySQL && c != nil && c.declared == "time":
+		case s.Dialect == MySQL && c != nil && c.declared == value.TimeType:
 			s.styles = append(s.styles, asDatetime)
 		default:
 			s.styles = append(s.styles, byKind)

@@ -12,7 +12,7 @@ import (
 type Expr struct {
 	Eval func() value.Value
 	// Type is what Eval is known to give besides null, as in format.Shape.
-	Type string
+	Type value.Type
 
 	// Slot is one more than the slot that Eval gives as it is unless it holds
 	// elements, and 0 if there is none. Reading it directly saves the call.
@@ -50,8 +50,8 @@ type Compiler struct {
 	Tables     map[string]map[string]value.Value
 	StepIDs    []string // by index of Frame.Steps
 
-	// Audit, if set, is told how each path fares.
-	Audit *Audit
+	// PathCheck, if set, is told how each path fares.
+	PathCheck *PathCheck
 
 	source    mapping.Expr
 	functions []Function
@@ -106,7 +106,7 @@ func (c *Compiler) textOf(n *syntax.Node) string { return c.source.Text[n.Start:
 func constant(v value.Value) Expr {
 	e := Expr{Eval: func() value.Value { return v }, constant: true}
 	if !v.IsNull() {
-		e.Type = v.Kind().String()
+		e.Type = v.Type()
 	}
 	return e
 }
@@ -139,9 +139,9 @@ func (c *Compiler) build(object bool, keys []string, items []Expr) Expr {
 	for _, item := range items {
 		isConstant = isConstant && item.constant
 	}
-	e := Expr{Type: "list"}
+	e := Expr{Type: value.ListType}
 	if object {
-		e.Type = "object"
+		e.Type = value.ObjectType
 	} else {
 		keys = make([]string, len(items))
 	}

@@ -177,7 +177,7 @@ func (c *converter) list(v value.Value) ([]value.Member, bool) {
 // object returns the fields of an object or element, or false for null.
 func (c *converter) object(v value.Value) ([]value.Member, bool) {
 	if v.Kind() == value.Element {
-		v = c.Arena.Settle(v.With(value.Whole))
+		v = c.Arena.AsData(v.With(value.Whole))
 	}
 	if v.Kind() != value.Object && !v.IsNull() {
 		c.misfit(v, "is not an object")
@@ -186,7 +186,7 @@ func (c *converter) object(v value.Value) ([]value.Member, bool) {
 }
 
 func (c *converter) equal(a, b value.Value) bool {
-	a, b = c.Arena.Settle(a.Scalar()), c.Arena.Settle(b.Scalar())
+	a, b = c.Arena.AsData(a.Scalar()), c.Arena.AsData(b.Scalar())
 	if a.Kind() > b.Kind() {
 		a, b = b, a
 	}

@@ -164,7 +164,7 @@ func (c *Compiler) matches(n *syntax.Node, s *scope, keepEmpty, mustExist bool) 
 	var visit func(value.Value)
 	count := 0
 	walk := c.eachWalker(steps, &t, keepEmpty, &count, func(v value.Value) { visit(v) })
-	if c.Audit != nil && !s.streamed {
+	if c.PathCheck != nil && !s.streamed {
 		c.watchEach(n, &start, steps)
 	}
 	return func(v func(value.Value)) {

@@ -33,7 +33,7 @@ func (c *Compiler) set(assignment mapping.Assignment, h *history) edit {
 	c.inSet = false
 	return c.edit(assignment.Path, h, true, func(old value.Value) value.Value {
 		f.Replaced = old
-		v := f.Arena.Settle(e.Eval())
+		v := f.Arena.AsData(e.Eval())
 		if f.Err != nil {
 			f.Blame(field, assignment.Value.Pos)
 		}
@@ -63,7 +63,7 @@ func (c *Compiler) edit(source mapping.Expr, h *history, adds bool, change func(
 	}
 	h.edits++
 	var w *watch
-	if c.Audit != nil && (!adds || len(n.Steps) > 1) {
+	if c.PathCheck != nil && (!adds || len(n.Steps) > 1) {
 		w = c.newWatch(n)
 		if last := len(n.Steps) - 1; adds {
 			w.advice = fmt.Sprintf("; to make the object too, write %s: {%s: …}", syntax.Spell(n.Steps[:last]), syntax.Spell(n.Steps[last:]))

@@ -12,8 +12,8 @@ type history struct {
 	originals map[*value.Node]value.Value // by edited copy; nil while no edit needs them
 }
 
-// Edits compiles a step's set and drop into a function of an event that has been settled.
-func (c *Compiler) Edits(step *mapping.Step) func(value.Value) value.Value {
+// Edits compiles a step's set and drop into a function that gives the edited event.
+func (c *Compiler) Edits(step *mapping.Step) func() value.Value {
 	var sets, drops []edit
 	var setting, dropping history
 	for _, assignment := range step.Set {
@@ -22,8 +22,18 @@ func (c *Compiler) Edits(step *mapping.Step) func(value.Value) value.Value {
 	for _, source := range step.Drop {
 		drops = append(drops, c.edit(source, &dropping, false, func(value.Value) value.Value { return value.Value{} }))
 	}
-	a := c.Frame.Arena
-	return func(v value.Value) value.Value { return dropping.run(a, drops, setting.run(a, sets, v)) }
+	f, a := c.Frame, c.Frame.Arena
+	return func() value.Value {
+		event := a.AsData(whole(f.Event))
+		if event.Kind() == value.Missing { // stands for an empty list
+			event = a.Object(a.Mark())
+		}
+		edited := dropping.run(a, drops, setting.run(a, sets, event))
+		if f.Event.Kind() == value.Element {
+			return a.Unsettle(edited, f.Event.Node())
+		}
+		return edited
+	}
 }
 
 func (h *history) run(a *value.Arena, edits []edit, v value.Value) value.Value {

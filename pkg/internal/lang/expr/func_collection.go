@@ -50,7 +50,7 @@ func listFunctions() []Function {
 			},
 		},
 		{
-			Name: "map", Params: "list, expression", result: "list",
+			Name: "map", Params: "list, expression", result: value.ListType,
 			Help:     "The expression for each item. In it, paths start at the item and $ alone is the item, as in a filter.",
 			Examples: examplesOn(`{"lines":[{"qty":2,"price":1.5},{"qty":1,"price":4}]}`, `lines | map(qty * price) | sum`, `7`, `['1', '2'] | map($ | int)`, `[1,2]`),
 			build: func(c *call) Expr {
@@ -70,7 +70,7 @@ func listFunctions() []Function {
 			},
 		},
 		{
-			Name: "sort", Params: "list", result: "list",
+			Name: "sort", Params: "list", result: value.ListType,
 			Help:     "The items from least to greatest, with null first.",
 			Examples: examples(`['10', null, '9'] | sort`, `[null,"9","10"]`),
 			build: func(c *call) Expr {
@@ -89,14 +89,14 @@ func listFunctions() []Function {
 			},
 		},
 		{
-			Name: "unique", Params: "list", result: "list",
+			Name: "unique", Params: "list", result: value.ListType,
 			Help:     "The items without repeats, in the order of their first appearance.",
 			Examples: examples(`['b', 'a', 'b'] | unique`, `["b","a"]`),
 			build: func(c *call) Expr {
 				return c.onList(func(items []value.Member) value.Value {
 					mark := c.a.Mark()
 					for _, item := range items {
-						v := c.a.Settle(item.Value)
+						v := c.a.AsData(item.Value)
 						c.a.Push(c.a.Keep(c.a.AppendText(append(c.a.Buffer(), byte(v.Kind())), v)), item.Value)
 					}
 					return c.values(c.a.Members(c.a.UniqueObject(mark)))
@@ -124,7 +124,7 @@ func (c *call) values(fields []value.Member) value.Value {
 func objectFunctions() []Function {
 	return []Function{
 		{
-			Name: "keys", Params: "object", result: "list",
+			Name: "keys", Params: "object", result: value.ListType,
 			Help:     "The names of the fields. object.* gives their values.",
 			Examples: examples(`{b: 1, a: 2} | keys`, `["b","a"]`),
 			build: func(c *call) Expr {
@@ -138,7 +138,7 @@ func objectFunctions() []Function {
 			},
 		},
 		{
-			Name: "entries", Params: "object", result: "list",
+			Name: "entries", Params: "object", result: value.ListType,
 			Help:     "The fields as a list of objects with key and value.",
 			Examples: examples(`{a: 1} | entries`, `[{"key":"a","value":1}]`),
 			build: func(c *call) Expr {
@@ -155,14 +155,14 @@ func objectFunctions() []Function {
 			},
 		},
 		{
-			Name: "pivot", Params: "list, keyName, valueName", result: "object",
+			Name: "pivot", Params: "list, keyName, valueName", result: value.ObjectType,
 			Help: "An object with a field for each item. A missing or repeated key rejects the event.",
 			Examples: examplesOn(`{"tags":[{"k":"env","v":"prod"},{"k":"team","v":"web"}]}`,
 				`pivot(tags, 'k', 'v')`, `{"env":"prod","team":"web"}`, `pivot(tags, 'name', 'v')`, `error: has no "name"`),
 			build: buildPivot,
 		},
 		{
-			Name: "merge", Params: "object, …", result: "object",
+			Name: "merge", Params: "object, …", result: value.ObjectType,
 			Help:     "The fields of all the objects. A later one replaces an earlier in its place, and null adds nothing.",
 			Examples: examples(`merge({a: 1, b: 2}, null, {a: 3})`, `{"a":3,"b":2}`),
 			build: func(c *call) Expr {

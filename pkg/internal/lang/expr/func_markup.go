@@ -9,7 +9,7 @@ import (
 
 func markupFunction() Function {
 	return Function{
-		Name: "markup", Params: "x", result: "string",
+		Name: "markup", Params: "x", result: value.StringType,
 		Help:     "An XML element that has children as it was written, with the namespaces that it inherits and uses, and anything else as string gives it.",
 		Examples: examplesOn(`<e><a n="1"><b>x &amp; y</b></a></e>`, `a | markup`, `"<a n=\"1\"><b>x &amp; y</b></a>"`, `a.b | markup`, `"x & y"`),
 		build: func(c *call) Expr {

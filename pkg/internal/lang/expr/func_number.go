@@ -9,25 +9,25 @@ import (
 func numberFunctions() []Function {
 	return []Function{
 		{
-			Name: "round", Params: "x, places?", result: "number",
+			Name: "round", Params: "x, places?", result: value.NumberType,
 			Help:     "Rounded to exactly that many decimal places, with a half away from zero.",
 			Examples: examples(`2.675 | round(2)`, `2.68`, `3 | round(2)`, `3.00`, `-2.5 | round`, `-3`, `1250 | round(-2)`, `1300`),
 			build:    func(c *call) Expr { return c.rounded(number.HalfAway) },
 		},
 		{
-			Name: "trunc", Params: "x, places?", result: "number",
+			Name: "trunc", Params: "x, places?", result: value.NumberType,
 			Help:     "Rounded towards zero.",
 			Examples: examples(`-2.7 | trunc`, `-2`, `1.239 | trunc(2)`, `1.23`),
 			build:    func(c *call) Expr { return c.rounded(number.ToZero) },
 		},
 		{
-			Name: "floor", Params: "x, places?", result: "number",
+			Name: "floor", Params: "x, places?", result: value.NumberType,
 			Help:     "Rounded down.",
 			Examples: examples(`-2.1 | floor`, `-3`),
 			build:    func(c *call) Expr { return c.rounded(number.Floor) },
 		},
 		{
-			Name: "ceil", Params: "x, places?", result: "number",
+			Name: "ceil", Params: "x, places?", result: value.NumberType,
 			Help:     "Rounded up.",
 			Examples: examples(`2.1 | ceil`, `3`),
 			build:    func(c *call) Expr { return c.rounded(number.Ceiling) },
@@ -48,7 +48,7 @@ func numberFunctions() []Function {
 			},
 		},
 		{
-			Name: "sum", Params: "list", result: "number",
+			Name: "sum", Params: "list", result: value.NumberType,
 			Help:     "The total of the items that are not null.",
 			Examples: examples(`[0.1, '0.2', null] | sum`, `0.3`, `[] | sum`, `0`),
 			build: func(c *call) Expr {
@@ -59,7 +59,7 @@ func numberFunctions() []Function {
 			},
 		},
 		{
-			Name: "avg", Params: "list", result: "number",
+			Name: "avg", Params: "list", result: value.NumberType,
 			Help:     "The mean of the items that are not null.",
 			Examples: examples(`[1, 2, null] | avg`, `1.5`, `[] | avg`, `null`),
 			build: func(c *call) Expr {

@@ -36,7 +36,7 @@ func otherFunctions() []Function {
 			},
 		},
 		{
-			Name: "parseKV", Params: "text", result: "object",
+			Name: "parseKV", Params: "text", result: value.ObjectType,
 			Help:     "The key-value pairs in text, in any of the spellings that are read as input.",
 			Examples: examples(`'user=bo msg="hi there"' | parseKV`, `{"user":"bo","msg":"hi there"}`),
 			build: func(c *call) Expr {
@@ -44,7 +44,7 @@ func otherFunctions() []Function {
 			},
 		},
 		{
-			Name: "toJSON", Params: "x", result: "string",
+			Name: "toJSON", Params: "x", result: value.StringType,
 			Help:     "x as JSON text.",
 			Examples: examples(`{a: 'b'} | toJSON`, `"{\"a\":\"b\"}"`, `'b' | toJSON`, `"\"b\""`),
 			build: func(c *call) Expr {
@@ -65,7 +65,7 @@ func otherFunctions() []Function {
 			},
 		},
 		{
-			Name: "env", Params: "name", result: "string",
+			Name: "env", Params: "name", result: value.StringType,
 			Help:     "An environment variable, or null if it is not set. The name cannot come from an event.",
 			Examples: examples(`env('NO_SUCH_VARIABLE') | default('dev')`, `"dev"`),
 			build: func(c *call) Expr {
@@ -78,7 +78,7 @@ func otherFunctions() []Function {
 			},
 		},
 		{
-			Name: "uuid", result: "string",
+			Name: "uuid", result: value.StringType,
 			Help:     "A random UUID, of version 4.",
 			Examples: examples(`uuid() | matches('^\w{8}-\w{4}-4\w{3}-[89ab]\w{3}-\w{12}$')`, `true`),
 			build: func(c *call) Expr {

@@ -50,7 +50,7 @@ func (c *call) withMatcher(build func(*matcher) Expr) Expr {
 func regexFunctions() []Function {
 	return []Function{
 		{
-			Name: "matches", Params: "text, re", result: "bool",
+			Name: "matches", Params: "text, re", result: value.BoolType,
 			Help:     "Whether a Go regular expression matches anywhere in text.",
 			Examples: examples(`'error 503' | matches('5\d\d$')`, `true`),
 			build: func(c *call) Expr {
@@ -60,14 +60,14 @@ func regexFunctions() []Function {
 			},
 		},
 		{
-			Name: "match", Params: "text, re, group?", result: "string",
+			Name: "match", Params: "text, re, group?", result: value.StringType,
 			Help: "A group of the first match, by number or name; without one, the first group if there is any, or else the whole match. " +
 				"It is missing if nothing matches, and null if the group took no part.",
 			Examples: examples(`'took 12ms' | match('(\d+)(\w+)', 2)`, `"ms"`, `'took 12ms' | match('\d+')`, `"12"`, `'none' | match('\d+')`, `null`),
 			build:    func(c *call) Expr { return c.withMatcher(c.group) },
 		},
 		{
-			Name: "replaceRe", Params: "text, re, new", result: "string",
+			Name: "replaceRe", Params: "text, re, new", result: value.StringType,
 			Help:     "With every match replaced by new, in which ${1} or ${name} is a group.",
 			Examples: examples(`'bo@example.org' | replaceRe('^(.).*@', '${1}***@')`, `"b***@example.org"`),
 			build: func(c *call) Expr {

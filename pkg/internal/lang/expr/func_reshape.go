@@ -10,7 +10,7 @@ import (
 func reshapeFunctions() []Function {
 	return []Function{
 		{
-			Name: "omit", Params: "object, name, …", result: "object",
+			Name: "omit", Params: "object, name, …", result: value.ObjectType,
 			Help:     "The object without the named fields. A name that ends in * stands for all that begin so.",
 			Examples: examples(`{a: 1, tmp_b: 2, c: 3} | omit('a', 'tmp_*')`, `{"c":3}`),
 			build: func(c *call) Expr {
@@ -19,7 +19,7 @@ func reshapeFunctions() []Function {
 			},
 		},
 		{
-			Name: "omitEmpty", Params: "object, …", result: "object",
+			Name: "omitEmpty", Params: "object, …", result: value.ObjectType,
 			Help:     "The object without the fields that are null or have no members. Names, as for omit, limit it to those fields.",
 			Examples: examples(`{a: {}, b: null, c: ''} | omitEmpty`, `{"c":""}`, `{a: [], b: null} | omitEmpty('a')`, `{"b":null}`),
 			build: func(c *call) Expr {
@@ -28,13 +28,13 @@ func reshapeFunctions() []Function {
 					if !all && !named(key) {
 						return key, v, true
 					}
-					settled := c.a.Settle(v)
+					settled := c.a.AsData(v)
 					return key, v, !settled.IsNull() && (settled.Kind() <= value.String || len(c.a.Members(settled)) > 0)
 				})
 			},
 		},
 		{
-			Name: "fillNull", Params: "object, filler", result: "object",
+			Name: "fillNull", Params: "object, filler", result: value.ObjectType,
 			Help:     "The object with filler in each field that is null.",
 			Examples: examples(`{a: null, b: ''} | fillNull('-')`, `{"a":"-","b":""}`),
 			build: func(c *call) Expr {
@@ -48,7 +48,7 @@ func reshapeFunctions() []Function {
 			},
 		},
 		{
-			Name: "prefix", Params: "object, text", result: "object",
+			Name: "prefix", Params: "object, text", result: value.ObjectType,
 			Help:     "The object with text before each name.",
 			Examples: examples(`{id: 1} | prefix('user_')`, `{"user_id":1}`),
 			build: func(c *call) Expr {
@@ -60,7 +60,7 @@ func reshapeFunctions() []Function {
 			},
 		},
 		{
-			Name: "unprefix", Params: "object, text", result: "object",
+			Name: "unprefix", Params: "object, text", result: value.ObjectType,
 			Help:     "The fields whose names begin with text, under the rest of their names.",
 			Examples: examples(`{user_id: 1, n: 2} | unprefix('user_')`, `{"id":1}`),
 			build: func(c *call) Expr {
@@ -72,7 +72,7 @@ func reshapeFunctions() []Function {
 			},
 		},
 		{
-			Name: "joinPairs", Params: "object, assign, separator, more?", result: "string",
+			Name: "joinPairs", Params: "object, assign, separator, more?", result: value.StringType,
 			Help: "The fields as one text, in which null is empty. A name or value that could be misread is quoted as in JSON. The fields of the object more follow, even under the same names.",
 			Examples: examples(`{a: 1, b: null, c: 'x;y'} | joinPairs('=', '; ')`, `"a=1; b=; c=\"x;y\""`,
 				"{`a:b`: '12:30', c: 'null'} | joinPairs(':', ',')", `"\"a:b\":12:30,c:\"null\""`),

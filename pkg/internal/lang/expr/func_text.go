@@ -16,19 +16,19 @@ import (
 func textFunctions() []Function {
 	return []Function{
 		{
-			Name: "upper", Params: "text", result: "string",
+			Name: "upper", Params: "text", result: value.StringType,
 			Help:     "In upper case.",
 			Examples: examples(`'Åre' | upper`, `"ÅRE"`),
 			build:    func(c *call) Expr { return c.changeCase('a', unicode.ToUpper) },
 		},
 		{
-			Name: "lower", Params: "text", result: "string",
+			Name: "lower", Params: "text", result: value.StringType,
 			Help:     "In lower case.",
 			Examples: examples(`'ÅRE' | lower`, `"åre"`),
 			build:    func(c *call) Expr { return c.changeCase('A', unicode.ToLower) },
 		},
 		{
-			Name: "trim", Params: "text, characters?", result: "string",
+			Name: "trim", Params: "text, characters?", result: value.StringType,
 			Help:     "Without white space, or the given characters, at either end.",
 			Examples: examples(`' a b ' | trim`, `"a b"`, `'"etag"' | trim('"')`, `"etag"`),
 			build: func(c *call) Expr {
@@ -41,7 +41,7 @@ func textFunctions() []Function {
 			},
 		},
 		{
-			Name: "concat", Params: "text, …", result: "string",
+			Name: "concat", Params: "text, …", result: value.StringType,
 			Help:     "The arguments joined. It is null if any of them is; a string with placeholders takes null as empty.",
 			Examples: examples(`concat('no. ', 7)`, `"no. 7"`, `concat('a', null)`, `null`),
 			build: func(c *call) Expr {
@@ -55,7 +55,7 @@ func textFunctions() []Function {
 			},
 		},
 		{
-			Name: "replace", Params: "text, old, new", result: "string",
+			Name: "replace", Params: "text, old, new", result: value.StringType,
 			Help:     "With every old replaced by new.",
 			Examples: examples(`'a.b.c' | replace('.', '/')`, `"a/b/c"`),
 			build: func(c *call) Expr {
@@ -63,7 +63,7 @@ func textFunctions() []Function {
 			},
 		},
 		{
-			Name: "split", Params: "text, separator", result: "list",
+			Name: "split", Params: "text, separator", result: value.ListType,
 			Help:     "The parts between separators. Empty text has none.",
 			Examples: examples(`'a,,b' | split(',')`, `["a","","b"]`, `'' | split(',')`, `[]`),
 			build: func(c *call) Expr {
@@ -79,7 +79,7 @@ func textFunctions() []Function {
 			},
 		},
 		{
-			Name: "join", Params: "list, separator", result: "string",
+			Name: "join", Params: "list, separator", result: value.StringType,
 			Help:     "The items as text with a separator between them. A null item is empty.",
 			Examples: examples(`['a', 1, null] | join('-')`, `"a-1-"`),
 			build: func(c *call) Expr {
@@ -98,7 +98,7 @@ func textFunctions() []Function {
 			},
 		},
 		{
-			Name: "substr", Params: "text, start, length?", result: "string",
+			Name: "substr", Params: "text, start, length?", result: value.StringType,
 			Help:     "Characters from start, which counts from 0, or from the end if it is negative.",
 			Examples: examples(`'Malmö C' | substr(2, 3)`, `"lmö"`, `'4111222233334444' | substr(-4)`, `"4444"`),
 			build: func(c *call) Expr {
@@ -118,18 +118,18 @@ func textFunctions() []Function {
 			},
 		},
 		{
-			Name: "pad", Params: "text, width, filler?", result: "string",
+			Name: "pad", Params: "text, width, filler?", result: value.StringType,
 			Help:     "Filled with spaces or filler: on the left up to width characters, or on the right if width is negative.",
 			Examples: examples(`742 | pad(5, '0')`, `"00742"`, `'ab' | pad(-4)`, `"ab  "`),
 			build:    buildPad,
 		},
 		{
-			Name: "length", Params: "x", result: "int",
+			Name: "length", Params: "x", result: value.IntType,
 			Help:     "The number of characters in text, items in a list, or fields in an object.",
 			Examples: examples(`'東京' | length`, `2`, `[1, 2, 3] | length`, `3`),
 			build: func(c *call) Expr {
 				return c.unary(func(v value.Value) value.Value {
-					if v = c.a.Settle(v); v.Kind() > value.String {
+					if v = c.a.AsData(v); v.Kind() > value.String {
 						return c.intValue(len(c.a.Members(v)))
 					}
 					return c.intValue(utf8.RuneCountInString(c.a.Text(v)))
@@ -137,7 +137,7 @@ func textFunctions() []Function {
 			},
 		},
 		{
-			Name: "contains", Params: "x, part", result: "bool",
+			Name: "contains", Params: "x, part", result: value.BoolType,
 			Help:     "Whether text has part in it, or a list has it as an item.",
 			Examples: examples(`'timeout' | contains('out')`, `true`, `['a', 'b'] | contains('c')`, `false`),
 			build: func(c *call) Expr {
@@ -155,7 +155,7 @@ func textFunctions() []Function {
 			},
 		},
 		{
-			Name: "startsWith", Params: "text, prefix", result: "bool",
+			Name: "startsWith", Params: "text, prefix", result: value.BoolType,
 			Help:     "Whether text begins with prefix.",
 			Examples: examples(`'jira:issue' | startsWith('jira:')`, `true`),
 			build: func(c *call) Expr {
@@ -163,7 +163,7 @@ func textFunctions() []Function {
 			},
 		},
 		{
-			Name: "endsWith", Params: "text, suffix", result: "bool",
+			Name: "endsWith", Params: "text, suffix", result: value.BoolType,
 			Help:     "Whether text ends with suffix.",
 			Examples: examples(`'a.txt' | endsWith('.csv')`, `false`),
 			build: func(c *call) Expr {
@@ -171,7 +171,7 @@ func textFunctions() []Function {
 			},
 		},
 		{
-			Name: "urlDecode", Params: "text", result: "string",
+			Name: "urlDecode", Params: "text", result: value.StringType,
 			Help:     "With %XX decoded, and + as a space.",
 			Examples: examples(`'a+b%2Fc' | urlDecode`, `"a b/c"`, `'100%' | urlDecode`, `error: "100%" is not URL-encoded text`),
 			build: func(c *call) Expr {
@@ -179,7 +179,7 @@ func textFunctions() []Function {
 			},
 		},
 		{
-			Name: "urlEncode", Params: "text", result: "string",
+			Name: "urlEncode", Params: "text", result: value.StringType,
 			Help:     "Encoded for the query of a URL.",
 			Examples: examples(`'a b/c' | urlEncode`, `"a+b%2Fc"`),
 			build: func(c *call) Expr {
@@ -187,7 +187,7 @@ func textFunctions() []Function {
 			},
 		},
 		{
-			Name: "base64", Params: "text", result: "string",
+			Name: "base64", Params: "text", result: value.StringType,
 			Help:     "The UTF-8 bytes in base64.",
 			Examples: examples(`'hi?' | base64`, `"aGk/"`),
 			build: func(c *call) Expr {
@@ -197,7 +197,7 @@ func textFunctions() []Function {
 			},
 		},
 		{
-			Name: "unbase64", Params: "text", result: "string",
+			Name: "unbase64", Params: "text", result: value.StringType,
 			Help:     "The text in base64, of either alphabet and with or without padding.",
 			Examples: examples(`'aGk_' | unbase64`, `"hi?"`, `'/w==' | unbase64`, `error: "/w==" is not base64 of UTF-8 text`),
 			build: func(c *call) Expr {
@@ -212,7 +212,7 @@ func textFunctions() []Function {
 			},
 		},
 		{
-			Name: "sha256", Params: "text", result: "string",
+			Name: "sha256", Params: "text", result: value.StringType,
 			Help:     "The SHA-256 hash, in hexadecimal.",
 			Examples: examples(`'abc' | sha256 | substr(0, 16)`, `"ba7816bf8f01cfea"`),
 			build: func(c *call) Expr {

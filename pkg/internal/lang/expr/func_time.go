@@ -12,7 +12,7 @@ import (
 func timeFunctions() []Function {
 	return []Function{
 		{
-			Name: "time", Params: "x, layout?, zone?", result: "time",
+			Name: "time", Params: "x, layout?, zone?", result: value.TimeType,
 			Help: "RFC 3339 in UTC. A layout is strftime, or one of s, ms, us and ns; with none or '', any spelling that can only mean one day is read. " +
 				"A time without an offset is in zone, or else in UTC.",
 			Examples: examples(
@@ -32,7 +32,7 @@ func timeFunctions() []Function {
 			build: buildFormatTime,
 		},
 		{
-			Name: "now", result: "time",
+			Name: "now", result: value.TimeType,
 			Help:     "The time at which the event is mapped.",
 			Examples: examples(`now() > '2024'`, `true`),
 			build: func(c *call) Expr {
@@ -116,6 +116,6 @@ func buildFormatTime(c *call) Expr {
 	e := c.onTime(inUTC, func(t time.Time, zone *time.Location) value.Value {
 		return value.New(kind, c.a.Keep(layout.Append(c.a.Buffer(), t, zone)), 0)
 	})
-	e.Type = kind.String()
+	e.Type = value.New(kind, "", 0).Type()
 	return e
 }

@@ -12,7 +12,7 @@ import (
 func typeFunctions() []Function {
 	return []Function{
 		{
-			Name: "string", Params: "x", result: "string",
+			Name: "string", Params: "x", result: value.StringType,
 			Help:     "x as text. A list or object becomes JSON.",
 			Examples: examples(`1.50 | string`, `"1.50"`, `[1, true] | string`, `"[1,true]"`),
 			build: func(c *call) Expr {
@@ -25,13 +25,13 @@ func typeFunctions() []Function {
 			},
 		},
 		{
-			Name: "bool", Params: "x", result: "bool",
+			Name: "bool", Params: "x", result: value.BoolType,
 			Help:     "true for true, yes and 1, and false for false, no and 0, in any case.",
 			Examples: examples(`'YES' | bool`, `true`, `0 | bool`, `false`, `'on' | bool`, `error: "on" is not a bool`),
 			build:    func(c *call) Expr { return c.unary(c.convert.bool) },
 		},
 		{
-			Name: "int", Params: "x", result: "int",
+			Name: "int", Params: "x", result: value.IntType,
 			Help:     "A whole number of 64 bits.",
 			Examples: examples(`'007' | int`, `7`, `12.0 | int`, `12`, `'0x1f' | int`, `31`, `'' | int`, `null`, `1.5 | int`, `error: 1.5 is not an int`),
 			build: func(c *call) Expr {
@@ -39,7 +39,7 @@ func typeFunctions() []Function {
 			},
 		},
 		{
-			Name: "number", Params: "x", result: "number",
+			Name: "number", Params: "x", result: value.NumberType,
 			Help:     "A number of any size, with its digits kept.",
 			Examples: examples(`' 019.90' | number`, `19.90`, `'1,5' | number`, `error: "1,5" is not a number`),
 			build: func(c *call) Expr {
@@ -56,7 +56,7 @@ func typeFunctions() []Function {
 			},
 		},
 		{
-			Name: "int32", Params: "x", result: "int32",
+			Name: "int32", Params: "x", result: value.Int32Type,
 			Help:     "A whole number of 32 bits.",
 			Examples: examples(`'-2147483648' | int32`, `-2147483648`, `2147483648 | int32`, `error: 2147483648 is not an int32`),
 			build: func(c *call) Expr {
@@ -64,7 +64,7 @@ func typeFunctions() []Function {
 			},
 		},
 		{
-			Name: "float", Params: "x", result: "float",
+			Name: "float", Params: "x", result: value.FloatType,
 			Help:     "The nearest 32-bit IEEE number, printed as Java prints it.",
 			Examples: examples(`4 | float`, `4.0`, `16777217 | float`, `1.6777216E7`, `1e39 | float`, `error: 1e39 is out of range`),
 			build: func(c *call) Expr {
@@ -72,7 +72,7 @@ func typeFunctions() []Function {
 			},
 		},
 		{
-			Name: "double", Params: "x", result: "double",
+			Name: "double", Params: "x", result: value.DoubleType,
 			Help:     "The nearest 64-bit IEEE number, printed as Java prints it.",
 			Examples: examples(`'2.50' | double`, `2.5`, `0.0001 | double`, `1.0E-4`, `'NaN' | double`, `error: "NaN" is not a double`),
 			build: func(c *call) Expr {
@@ -80,12 +80,12 @@ func typeFunctions() []Function {
 			},
 		},
 		{
-			Name: "type", Params: "x", result: "string",
+			Name: "type", Params: "x", result: value.StringType,
 			Help:     "The JSON type of x: null, bool, number, string, list or object.",
 			Examples: examples(`'1' | type`, `"string"`, `null | type`, `"null"`),
 			build: func(c *call) Expr {
 				x := c.arg(0)
-				return Expr{Eval: func() value.Value { return value.NewString(max(c.a.Settle(x.Eval()).Kind(), value.Null).String()) }}
+				return Expr{Eval: func() value.Value { return value.NewString(max(c.a.AsData(x.Eval()).Kind(), value.Null).String()) }}
 			},
 		},
 	}
@@ -160,7 +160,7 @@ func absenceFunctions() []Function {
 			},
 		},
 		{
-			Name: "exists", Params: "x", result: "bool",
+			Name: "exists", Params: "x", result: value.BoolType,
 			Help:     "false only if x is missing.",
 			Examples: examplesOn(event, `b | exists`, `true`, `z | exists`, `false`),
 			build: func(c *call) Expr {

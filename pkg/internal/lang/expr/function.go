@@ -18,7 +18,7 @@ type Function struct {
 	Examples []Example
 	Group    string
 
-	result string // the Type of the expression, if build does not set it
+	result value.Type // the Type of the expression, if build does not set it
 	build  func(*call) Expr
 }
 
@@ -79,7 +79,7 @@ func (c *Compiler) call(n *syntax.Node) Expr {
 	if at >= 0 && c.functions[at].accepts(len(n.Args)) {
 		function := &c.functions[at]
 		e := function.build(&call{Compiler: c, convert: c.converter(), a: c.Frame.Arena, node: n})
-		if function.result != "" {
+		if function.result != value.AnyType {
 			e.Type = function.result
 		}
 		return e

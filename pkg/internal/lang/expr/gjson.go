@@ -78,7 +78,7 @@ func buildGJSON(c *call) Expr {
 	steps, rest := gjsonSteps(query)
 	start := c.path(c.subject(steps), several)
 	if rest == "" && query != "" {
-		return Expr{Eval: func() value.Value { return c.a.Settle(c.Frame.asList(start.Eval())) }}
+		return Expr{Eval: func() value.Value { return c.a.AsData(c.Frame.asList(start.Eval())) }}
 	}
 	var parser json.Parser
 	rebatch := c.inBatch(len(steps) == 0 && strings.HasPrefix(rest, "#"))

@@ -80,11 +80,11 @@ func buildJSONPath(c *call) Expr {
 	}
 	start := c.path(c.subject(steps), several)
 	if singular {
-		return Expr{Eval: func() value.Value { return c.a.Settle(c.Frame.asList(start.Eval())) }}
+		return Expr{Eval: func() value.Value { return c.a.AsData(c.Frame.asList(start.Eval())) }}
 	}
 	rebatch := c.inBatch(len(plainSegments(segments, false)) == 0 && !segments[0].IsDescendant())
-	return Expr{Type: "list", Eval: func() value.Value {
-		from := c.a.Settle(rebatch(c.Frame.asList(start.Eval())))
+	return Expr{Type: value.ListType, Eval: func() value.Value {
+		from := c.a.AsData(rebatch(c.Frame.asList(start.Eval())))
 		if q.usesRoot {
 			q.root = q.decoded(from)
 		}

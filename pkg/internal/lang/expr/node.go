@@ -102,7 +102,7 @@ func (c *Compiler) repeated(n *mapping.Node, field string, shape *format.Shape) 
 		a.Push("", item.Eval())
 		f.position++
 	}
-	return Expr{Type: "list", Eval: func() value.Value {
+	return Expr{Type: value.ListType, Eval: func() value.Value {
 		outer, position, top := f.Event, f.position, f.top
 		if f.position = 0; top.Kind() == value.Missing {
 			f.top = outer
@@ -132,7 +132,7 @@ func (c *Compiler) Text(template mapping.Template) Expr {
 
 func (c *Compiler) concatenation(parts []Expr) Expr {
 	a := c.Frame.Arena
-	return Expr{Type: "string", Eval: func() value.Value {
+	return Expr{Type: value.StringType, Eval: func() value.Value {
 		buf := a.Buffer()
 		for i := range parts {
 			buf = a.AppendText(buf, parts[i].Eval().Scalar())

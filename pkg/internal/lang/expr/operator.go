@@ -40,7 +40,7 @@ func (c *Compiler) operator(n *syntax.Node) Expr {
 		}}
 	}
 	condition := c.truth(n)
-	return Expr{Type: "bool", Eval: func() value.Value {
+	return Expr{Type: value.BoolType, Eval: func() value.Value {
 		if t := condition(); t != unknown {
 			return value.NewBool(t == yes)
 		}
@@ -49,14 +49,14 @@ func (c *Compiler) operator(n *syntax.Node) Expr {
 }
 
 // commonType returns the type that all the expressions give, or "".
-func commonType(all ...Expr) string {
-	common := ""
+func commonType(all ...Expr) value.Type {
+	common := value.AnyType
 	for _, e := range all {
 		switch {
-		case e.constant && e.Type == "" || e.neverReturns: // null fits every type
-		case e.constant && e.Type == "number" && slices.Contains([]string{"int", "int32"}, common) && !strings.ContainsAny(e.Eval().Raw(), ".eE"):
-		case e.Type == "" || common != "" && common != e.Type:
-			return ""
+		case e.constant && e.Type == value.AnyType || e.neverReturns: // null fits every type
+		case e.constant && e.Type == value.NumberType && slices.Contains([]value.Type{value.IntType, value.Int32Type}, common) && !strings.ContainsAny(e.Eval().Raw(), ".eE"):
+		case e.Type == value.AnyType || common != value.AnyType && common != e.Type:
+			return value.AnyType
 		default:
 			common = e.Type
 		}
@@ -67,7 +67,7 @@ func commonType(all ...Expr) string {
 // fromNumber returns the expression for a computed number, written with at least the given decimal places.
 func (c *Compiler) fromNumber(compute func() (number.Decimal, bool), places int) Expr {
 	a := c.Frame.Arena
-	return Expr{Type: "number", number: compute, Eval: func() value.Value {
+	return Expr{Type: value.NumberType, number: compute, Eval: func() value.Value {
 		d, ok := compute()
 		if !ok {
 			return value.NewNull()
@@ -82,7 +82,7 @@ func (c *Compiler) asNumber(e Expr) func() (number.Decimal, bool) {
 		return e.number
 	}
 	convert := c.converter()
-	if e.constant && e.Type == "number" {
+	if e.constant && e.Type == value.NumberType {
 		if d, err := number.Parse(e.Eval().Raw()); err == nil {
 			return func() (number.Decimal, bool) { return d, true }
 		}
@@ -102,7 +102,7 @@ func (c *Compiler) arithmetic(n *syntax.Node) Expr {
 	var operands []func() (number.Decimal, bool)
 	for _, arg := range n.Args {
 		e := c.compile(arg)
-		if n.Name == "+" && e.constant && e.Type == "string" && !value.IsNumber(e.Eval().Raw()) {
+		if n.Name == "+" && e.constant && e.Type == value.StringType && !value.IsNumber(e.Eval().Raw()) {
 			c.faultf(n, "+ never joins text; use concat(a, b), or put both placeholders in one string")
 		}
 		operands = append(operands, c.asNumber(e))
@@ -151,7 +151,7 @@ func (c *Compiler) truth(n *syntax.Node) func() truth {
 		}
 	}
 	f, e := c.Frame, c.compile(n)
-	if e.Type != "" && e.Type != "bool" {
+	if e.Type != value.AnyType && e.Type != value.BoolType {
 		c.faultf(n, "a condition must be a bool, and %s is of type %s", message.Quote(c.textOf(n)), e.Type)
 	}
 	return func() truth {
@@ -198,7 +198,7 @@ func (c *Compiler) comparison(n *syntax.Node) func() truth {
 			return accepts[0]
 		}
 	}
-	if left.Type == "number" || right.Type == "number" {
+	if left.Type == value.NumberType || right.Type == value.NumberType {
 		x, y := c.asNumber(left), c.asNumber(right)
 		return func() truth {
 			a, hasLeft := x()

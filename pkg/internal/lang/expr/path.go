@@ -37,17 +37,17 @@ func (c *Compiler) path(n *syntax.Node, plural plurality) Expr {
 	if len(steps) > 0 {
 		eval = c.follow(start.Eval, steps)
 	}
-	if c.Audit != nil && c.optional == 0 && len(steps) > 0 {
+	if c.PathCheck != nil && c.optional == 0 && len(steps) > 0 {
 		eval = c.watch(n, start.Eval, steps, eval)
 	}
 	e := Expr{Eval: eval, Type: start.Type}
 	if len(steps) > 0 {
-		e.Type = ""
+		e.Type = value.AnyType
 	}
 	switch {
 	case slices.ContainsFunc(steps, fansOut):
 		if last := len(steps) - 1; steps[last].Kind != syntax.IndexStep || steps[last-1].Kind != syntax.FilterStep {
-			e.Type = "list"
+			e.Type = value.ListType
 		}
 	case len(n.Steps) == 0 && (n.Name == syntax.Event || n.Name == syntax.Here) && c.filters == 0:
 		e.Eval = func() value.Value { return whole(eval()) }
@@ -133,7 +133,7 @@ func (c *Compiler) origin(n *syntax.Node, pick bool) (Expr, []syntax.Step) {
 		if c.optional == 0 {
 			use |= path.Required
 		}
-		if slot := c.Fields.Add(keys, use); pick && c.Audit == nil {
+		if slot := c.Fields.Add(keys, use); pick && c.PathCheck == nil {
 			return Expr{Slot: slot + 1, Eval: func() value.Value { return f.Slots[slot] }}, n.Steps[len(keys):]
 		}
 	}
@@ -171,13 +171,13 @@ func (c *Compiler) wantParent(distance int, keys []string, use path.Use) {
 func (c *Compiler) variable(n *syntax.Node) Expr {
 	f, a := c.Frame, c.Frame.Arena
 	count := func(read func() int64) Expr {
-		return Expr{Type: "int", Eval: func() value.Value {
+		return Expr{Type: value.IntType, Eval: func() value.Value {
 			return value.NewNumber(a.Keep(strconv.AppendInt(a.Buffer(), read(), 10)))
 		}}
 	}
 	switch id := slices.Index(c.StepIDs, n.Name); {
 	case n.Name == "file":
-		return Expr{Type: "string", Eval: func() value.Value { return value.NewString(f.File) }}
+		return Expr{Type: value.StringType, Eval: func() value.Value { return value.NewString(f.File) }}
 	case n.Name == "line":
 		return count(func() int64 { return f.Line() })
 	case n.Name == "index" && c.inNested():

@@ -82,7 +82,7 @@ func (c *Compiler) items(t *trail, visit visitor) visitor {
 // members visits the items of a list or the values of an object.
 func (c *Compiler) members(t *trail, visit visitor) visitor {
 	return func(v value.Value) {
-		members := c.Frame.Arena.Members(c.Frame.Arena.Settle(v))
+		members := c.Frame.Arena.Members(c.Frame.Arena.AsData(v))
 		if t != nil && len(members) == 0 {
 			t.empty = true
 		}

@@ -30,11 +30,11 @@ type builder struct {
 	shape     *format.Shape // of the event, while the latest map has fixed it
 }
 
-func (p *Plan) build(arena *value.Arena, out Output, audit *expr.Audit) *builder {
+func (p *Plan) build(arena *value.Arena, out Output, audit *expr.PathCheck) *builder {
 	frame := &expr.Frame{Arena: arena}
 	b := &builder{plan: p, out: out, evaluator: &Evaluator{Frame: frame, counts: true}}
 	b.demand.Fields = path.NewSet()
-	b.Compiler = expr.Compiler{Frame: frame, Fields: b.demand.Fields, FromReader: true, Notation: p.input.Notation, Audit: audit}
+	b.Compiler = expr.Compiler{Frame: frame, Fields: b.demand.Fields, FromReader: true, Notation: p.input.Notation, PathCheck: audit}
 	for i, m := range p.mappings {
 		if i > 0 {
 			b.pipe()
@@ -74,7 +74,7 @@ func (b *builder) mapping(m *mapping.Mapping, index int) {
 			b.where(*step.Where)
 		}
 		if len(step.Set)+len(step.Drop) > 0 {
-			b.edits(step, !endsMapping || step.Map != nil || step.Template != nil || step.Choice != nil)
+			b.transform(b.Edits(step), step.Pos, nil)
 		}
 		switch last := endsMapping && index == len(b.plan.mappings)-1; {
 		case step.Map != nil && last:
@@ -115,11 +115,11 @@ func (b *builder) consume() func() value.Value {
 	return func() value.Value {
 		switch event := f.Event; event.Kind() {
 		case value.Element:
-			return f.Arena.Settle(event.With(value.Whole))
+			return f.Arena.AsData(event.With(value.Whole))
 		case value.Missing: // stands for an empty list
 			return f.Arena.Object(f.Arena.Mark())
 		default:
-			return f.Arena.Settle(event)
+			return f.Arena.AsData(event)
 		}
 	}
 }
@@ -204,18 +204,6 @@ func (b *builder) transform(compute func() value.Value, pos mapping.Pos, shape *
 			}
 		}
 	})
-}
-
-// edits adds the stage for set and drop. If more of the mapping follows, XML stays XML for it.
-func (b *builder) edits(step *mapping.Step, followed bool) {
-	f, edit, event := b.Frame, b.Edits(step), b.consume()
-	b.transform(func() value.Value {
-		v := edit(event())
-		if followed && f.Event.Kind() == value.Element {
-			return f.Arena.Unsettle(v, f.Event.Node())
-		}
-		return v
-	}, step.Pos, nil)
 }
 
 func (b *builder) mapStage(node *mapping.Node) {

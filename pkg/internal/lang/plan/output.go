@@ -39,7 +39,7 @@ func (b *builder) filler(holes []hole) func() []value.Value {
 			remaining = all
 		}
 		for _, i := range remaining {
-			values[i] = f.Arena.Settle(holes[i].Eval())
+			values[i] = f.Arena.AsData(holes[i].Eval())
 			if f.Err != nil {
 				f.Blame(holes[i].name, holes[i].pos)
 				break

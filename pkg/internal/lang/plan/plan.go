@@ -83,7 +83,7 @@ type Evaluator struct {
 
 // NewEvaluator returns an evaluator whose values live in the arena. With an
 // audit it has to be given whole events.
-func (p *Plan) NewEvaluator(arena *value.Arena, out Output, audit *expr.Audit) *Evaluator {
+func (p *Plan) NewEvaluator(arena *value.Arena, out Output, audit *expr.PathCheck) *Evaluator {
 	return p.build(arena, out, audit).evaluator
 }
 

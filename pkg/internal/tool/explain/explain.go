@@ -3,7 +3,6 @@
 package explain
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -173,7 +172,10 @@ func (r *Row) set(a *value.Arena, shape *format.Shape, v value.Value) {
 			v = value.Value{}
 		}
 	}
-	r.Value, r.Type = v, cmp.Or(shape.Type, typeOf(v))
+	r.Value, r.Type = v, typeOf(v)
+	if shape.Type != value.AnyType {
+		r.Type = shape.Type.String()
+	}
 }
 
 // Shown returns the row's value, or its failure, for people to read.

@@ -12,9 +12,9 @@ import (
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
-// Audit finds the paths that match in no event of a sample, which are probably
+// PathCheck finds the paths that match in no event of a sample, which are probably
 // misspelt. Expressions that are compiled for it read whole events, not slots.
-type Audit struct {
+type PathCheck struct {
 	watches []*watch
 	byKey   map[watchKey]*watch // so that compilers for several formats share them
 }
@@ -34,7 +34,7 @@ type watch struct {
 }
 
 // Done reports whether every path has matched.
-func (a *Audit) Done() bool {
+func (a *PathCheck) Done() bool {
 	for _, w := range a.watches {
 		if !w.matched {
 			return false
@@ -44,7 +44,7 @@ func (a *Audit) Done() bool {
 }
 
 // Warnings returns a line for each path that was looked for and never found.
-func (a *Audit) Warnings() []string {
+func (a *PathCheck) Warnings() []string {
 	var lines []string
 	seen := map[string]bool{}
 	for _, w := range a.watches {
@@ -57,7 +57,7 @@ func (a *Audit) Warnings() []string {
 }
 
 func (c *Compiler) newWatch(n *syntax.Node) *watch {
-	a, key := c.Audit, watchKey{c.textOf(n), c.source.Pos}
+	a, key := c.PathCheck, watchKey{c.textOf(n), c.source.Pos}
 	if a.byKey[key] == nil {
 		if a.byKey == nil {
 			a.byKey = map[watchKey]*watch{}
@@ -98,7 +98,7 @@ func (c *Compiler) watchEach(n *syntax.Node, start *Expr, steps []syntax.Step) {
 
 // watchResult keeps the record of an expression that looks for something by its result alone.
 func (c *Compiler) watchResult(n *syntax.Node, e Expr) Expr {
-	if c.Audit == nil || c.optional > 0 {
+	if c.PathCheck == nil || c.optional > 0 {
 		return e
 	}
 	w, eval := c.newWatch(n), e.Eval
@@ -132,7 +132,7 @@ func (c *Compiler) probe(w *watch, v value.Value, steps []syntax.Step, i int, fl
 		found := false
 		c.descent(s, func(_, _ value.Value, _ visitor) { found = true }, nil)(v)
 		if w.matched = w.matched || found; !found {
-			w.miss(i, message.Hint(s.Key, deepNames(a, a.Settle(v), nil)))
+			w.miss(i, message.Hint(s.Key, deepNames(a, a.AsData(v), nil)))
 		}
 	case s.Kind == syntax.ValuesStep || s.Kind == syntax.MembersStep || s.Kind == syntax.KeyOrIndexStep:
 		w.matched = true
