@@ -175,7 +175,7 @@ func (e *Example) xmlLayout(events route, root *value.Node) layout {
 		children := named[0].Members
 		named = nil
 		for _, child := range children {
-			if child.Key == f.key {
+			if isElement(child) && child.Key == f.key {
 				named = append(named, child.Value.Node())
 			}
 		}
@@ -194,11 +194,14 @@ func (e *Example) xmlLayout(events route, root *value.Node) layout {
 		l.setLines("after", text[end+len(last.Source):])
 		l.set("wrap", "false")
 	}
-	if l.set("item", first.Name); len(first.Members) == 0 || strings.Contains(first.Source, "\n") {
+	l.set("item", first.Name)
+	if !slices.ContainsFunc(first.Members, isElement) || strings.Contains(first.Source, "\n") {
 		l.setIndent(root.Source)
 	}
 	return l
 }
+
+func isElement(child value.Member) bool { return child.Value.Kind() == value.Element }
 
 func (e *Example) describeCSV(ctx context.Context, input *Survey) {
 	l := e.newLayout(nil)
