@@ -34,7 +34,7 @@ func (p *Program) Run(ctx context.Context, inputs []Input, out io.Writer, report
 		encoded := p.encoding.Encode(out)
 		out, flush = encoded, encoded.Close
 	}
-	r := &run{program: p, inputs: inputs, reporter: reporter, sink: p.writer.Open(out), workers: 1, piped: make([]int64, len(p.mappings))}
+	r := &run{program: p, inputs: inputs, reporter: reporter, sink: p.writer.Open(format.Target{Writer: out, Note: func(string) {}}), workers: 1, piped: make([]int64, len(p.mappings))}
 	// A worker may be a block or two ahead of one that is slow, and no more.
 	r.free, r.ready = make(chan *job, 2*p.options.Jobs), make([]*job, 2*p.options.Jobs)
 	for range cap(r.free) {

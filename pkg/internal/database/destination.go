@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -40,7 +39,7 @@ func (d *Destination) NewWriter(layout format.Layout, options format.Options) (_
 func (d *Destination) NewEncoder(arena *value.Arena) format.Encoder { return d.newEncoder(arena) }
 
 // Open implements [format.Writer]. Nothing is written to its argument.
-func (d *Destination) Open(io.Writer) format.Sink { return d.sink }
+func (d *Destination) Open(format.Target) format.Sink { return d.sink }
 
 // Connect finds the table. The run must use the context that it returns, which
 // ends if a live commit fails.

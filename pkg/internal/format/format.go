@@ -24,4 +24,7 @@ type Format struct {
 	// Streams reports whether the reader can find the events that a pattern
 	// locates. It is nil for a format without nesting.
 	Streams func(each path.Pattern) bool
+
+	// KeepsAsides says that the encoder is an [AsideEncoder], for input of the same format.
+	KeepsAsides bool
 }

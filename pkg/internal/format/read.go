@@ -28,6 +28,9 @@ type Demand struct {
 	// Event.Value is a [value.Arena.Document], and no root element is a batch.
 	Documents bool
 
+	// Asides asks for the text between events too. See [ErrAside].
+	Asides bool
+
 	// MaxEventSize is the length in bytes past which an event is refused.
 	MaxEventSize int
 }
@@ -73,7 +76,7 @@ type Scanner interface {
 	// Reset begins a block. last says that no input follows it.
 	Reset(text string, state State, last bool)
 	// Next fills in the next event, whose slots it is given empty. It returns
-	// ErrEndOfBlock, a *Problem, or nil. The arena may be reset between calls.
+	// ErrEndOfBlock, ErrAside, a *Problem, or nil. The arena may be reset between calls.
 	Next(*Event) error
 	// Rest returns, after ErrEndOfBlock, the offset of the text that must be
 	// scanned again with more input behind it, and the state at that place.
@@ -83,6 +86,10 @@ type Scanner interface {
 
 // ErrEndOfBlock says that a block holds no further whole event.
 var ErrEndOfBlock = errors.New("end of block")
+
+// ErrAside says that Event.Source is no event, but text that stands between
+// events. It may be empty. A scanner only returns it if Demand.Asides is set.
+var ErrAside = errors.New("text between events")
 
 // Severity says what a Problem means for the input.
 type Severity uint8

@@ -2,7 +2,6 @@ package csv
 
 import (
 	"cmp"
-	"io"
 	"slices"
 	"strings"
 
@@ -57,7 +56,7 @@ func (w *writer) NewEncoder(arena *value.Arena) format.Encoder {
 	return &encoder{w, arena}
 }
 
-func (w *writer) Open(out io.Writer) format.Sink {
+func (w *writer) Open(out format.Target) format.Sink {
 	if w.columns == nil {
 		return &spoolSink{writer: w, out: out, index: map[string]int{}}
 	}

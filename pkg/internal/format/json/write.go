@@ -3,7 +3,6 @@ package json
 import (
 	"bytes"
 	"errors"
-	"io"
 	"strings"
 
 	"github.com/tidwall/pretty"
@@ -117,7 +116,7 @@ func compileTemplate(template format.Template, options format.Options) (program,
 	return p, nil
 }
 
-func (w *writer) Open(out io.Writer) format.Sink { return w.envelope.Open(out) }
+func (w *writer) Open(out format.Target) format.Sink { return w.envelope.Open(out) }
 
 func (w *writer) NewEncoder(arena *value.Arena) format.Encoder { return &encoder{w, arena} }
 

@@ -2,7 +2,6 @@ package kv
 
 import (
 	"errors"
-	"io"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
@@ -59,7 +58,7 @@ func newWriter(layout format.Layout, options format.Options) (format.Writer, err
 	return w, nil
 }
 
-func (w *writer) Open(out io.Writer) format.Sink { return w.envelope.Open(out) }
+func (w *writer) Open(out format.Target) format.Sink { return w.envelope.Open(out) }
 
 func (w *writer) NewEncoder(arena *value.Arena) format.Encoder {
 	return &encoder{writer: w, arena: arena}

@@ -37,7 +37,7 @@ func newWriter(layout format.Layout, options format.Options) (format.Writer, err
 
 func (w *writer) NewEncoder(arena *value.Arena) format.Encoder { return w.Target.NewEncoder(arena) }
 
-func (w *writer) Open(out io.Writer) format.Sink {
+func (w *writer) Open(out format.Target) format.Sink {
 	s := &sink{writer: w, out: out, schema: w.NewSchema(), newline: w.options.Newline()}
 	s.holding = w.Create && s.schema.NeedsRows()
 	return s

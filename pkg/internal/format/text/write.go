@@ -2,7 +2,6 @@ package text
 
 import (
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
@@ -44,7 +43,7 @@ func newWriter(layout format.Layout, options format.Options) (format.Writer, err
 	return w, nil
 }
 
-func (w *writer) Open(out io.Writer) format.Sink { return w.envelope.Open(out) }
+func (w *writer) Open(out format.Target) format.Sink { return w.envelope.Open(out) }
 
 func (w *writer) NewEncoder(arena *value.Arena) format.Encoder { return &encoder{w, arena} }
 

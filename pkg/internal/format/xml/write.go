@@ -2,7 +2,6 @@ package xml
 
 import (
 	"errors"
-	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -170,7 +169,7 @@ func compileField(name string, shape *format.Shape, prefixes []string, holes *in
 	return f
 }
 
-func (w *writer) Open(out io.Writer) format.Sink { return w.envelope.Open(out) }
+func (w *writer) Open(out format.Target) format.Sink { return w.envelope.Open(out) }
 
 func (w *writer) NewEncoder(arena *value.Arena) format.Encoder {
 	arena.CarryPrefixes = w.event != nil

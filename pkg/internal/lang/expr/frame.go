@@ -30,6 +30,9 @@ type Frame struct {
 	// Generation must change whenever the arena is reset, so that what closures
 	// remember of one event is not taken for the next.
 	Generation uint64
+	// Block must change whenever a scanner is reset or a batch begins, so that
+	// what closures remember of the input's text is not taken for other text.
+	Block uint64
 
 	// Err is the first failure. A closure that fails sets it and returns Missing,
 	// so callers need only look at it when they are done.

@@ -1,0 +1,65 @@
+package format
+
+import (
+	"context"
+
+	"github.com/evmap/evmap/pkg/internal/data/value"
+)
+
+// Column describes a field that every row of a typed input has.
+type Column struct {
+	Name string
+	Type value.Type
+	// Precision is the number of digits of a decimal, and Scale how many of them
+	// follow the point. Both are 0 if the digits are not bounded.
+	Precision, Scale int
+	Calendar         Calendar
+}
+
+// Calendar says which parts of a date and a time the text of a column has.
+type Calendar uint8
+
+// The calendars.
+const (
+	NoCalendar Calendar = iota
+	Date                // 2024-01-31
+	TimeOfDay           // 10:00:00
+	LocalTime           // 2024-01-31T10:00:00
+	Instant             // 2024-01-31T10:00:00Z
+)
+
+// Batches is a typed input: the rows of a table, a row group, a sheet or a
+// block at a time. One goroutine at a time uses it.
+//
+// A row is an event with a field for each column, as if it had been read as JSON.
+type Batches interface {
+	// Columns describes every row. It is known before any row is read.
+	Columns() []Column
+	// Next returns the next rows, or io.EOF after the last. Only the wanted
+	// columns, whose indexes are the same in every call, have to be read.
+	// It returns at once if ctx ends.
+	Next(ctx context.Context, wanted []int) (Batch, error)
+	// Close may be called at any row, and leaves the batches that are out usable.
+	Close() error
+}
+
+// Batch is some rows, which a worker turns into events while Next reads on. It
+// should hold about as much as a block of text, since its output is kept whole.
+type Batch interface {
+	// Len returns the number of rows.
+	Len() int
+	// Size returns about how many bytes the rows have, for the statistics.
+	Size() int
+	// Number returns what messages and $line call a row. An input begins at 1.
+	Number(row int) int64
+	// Row sets cells[c] for each c of columns, to values that live in the batch or
+	// the arena and whose text is valid UTF-8. It leaves alone a column that was not read.
+	//
+	// Rows are asked for in order, though one may be asked for twice, and all of
+	// them again. An error rejects the row, unless it is a *Problem of another
+	// severity. The cells should be set even then, to show the row by.
+	Row(arena *value.Arena, row int, columns []int, cells []value.Value) error
+	// Release says that the batch's memory may be used again. It is called at
+	// most once, from any goroutine.
+	Release()
+}

@@ -1,0 +1,81 @@
+package format
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/text/message"
+	"github.com/evmap/evmap/pkg/mapping"
+)
+
+// Layout is what all output events have in common. A writer compiles it to
+// constant bytes and holes, and is given only the holes' values for each event.
+// Either Shape or Templates is set.
+type Layout struct {
+	Shape     *Shape
+	Templates []Template // more than one if the mapping chooses among them
+
+	// PassesOn says that no map or template rebuilds the events, though they may be edited.
+	PassesOn bool
+	// Split says that some step has each.
+	Split bool
+	// Untouched says that the events are the input's own, at most filtered.
+	Untouched bool
+	// Columns are the fields of every event, if those are Untouched rows of a
+	// typed input. Shape is then a single hole.
+	Columns []Column
+}
+
+// WithColumns returns the layout that l is for an input with these columns.
+func (l Layout) WithColumns(columns []Column) Layout {
+	switch {
+	case l.Untouched:
+		l.Columns = columns
+	case l.Shape != nil:
+		l.Shape = l.Shape.withColumns(columns)
+	}
+	return l
+}
+
+// withColumns returns a copy of s in which each hole that copies a column has its type.
+func (s *Shape) withColumns(columns []Column) *Shape {
+	typed := *s
+	typed.Fields = slices.Clone(s.Fields)
+	for i, field := range s.Fields {
+		typed.Fields[i] = field.withColumns(columns)
+	}
+	for i, column := range columns {
+		if s.Copies != "" && column.Name == s.Copies {
+			typed.Type = column.Type
+			typed.Column = &columns[i]
+		}
+	}
+	return &typed
+}
+
+// Template is literal output text with a hole between each two of its Literals.
+type Template struct {
+	Literals []string
+	Pos      mapping.Pos
+}
+
+// Fault returns an error about an offset in sample, which is the template with
+// its holes filled. It quotes the text that leads up to the place.
+func (t Template) Fault(sample string, offset int, reason string) error {
+	if offset <= len(t.Literals[0]) {
+		return mapping.Errorf(t.Pos.Within(t.Literals[0], offset), "%s", reason)
+	}
+	const quoted = 24
+	before := strings.ToValidUTF8(sample[max(0, offset-quoted):offset], "")
+	line := 1 + CountLines(sample[:offset])
+	return mapping.Errorf(t.Pos, "%s, on its line %d after %s", reason, line, message.Quote(before))
+}
+
+// Record is one output event.
+type Record struct {
+	Template int           // which of the Layout's templates
+	Holes    []value.Value // as data, and in order
+	// Route says which of a destination's files the record is for. It is empty if there is only one.
+	Route string
+}
