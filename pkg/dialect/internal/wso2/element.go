@@ -35,7 +35,7 @@ func newElement(source *mapping.Source, v value.Value) element {
 	e := element{text: v.Raw(), node: *v.Node(), pos: translate.Locate(source, v.Node().Source, source.At(0))}
 	_, e.name = value.SplitName(e.node.Name)
 	for _, member := range e.node.Members {
-		if member.Key != "" {
+		if member.Value.Kind() == value.Element {
 			e.children = append(e.children, newElement(source, member.Value))
 		}
 	}

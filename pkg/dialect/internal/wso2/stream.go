@@ -59,33 +59,17 @@ func (s *stream) add(in section, name, typeName string, pos mapping.Pos, faults 
 // parseStreams reads a file of definitions in any of the three forms.
 func parseStreams(source *mapping.Source) ([]*stream, error) {
 	var faults mapping.Diagnostics
-	if !strings.HasPrefix(strings.TrimSpace(source.Text), "<") {
-		return jsonStreams(source.Text, source.At(0), &faults), faults.Err()
-	}
-	root, err := parseXML(source)
-	if err != nil {
-		return nil, err
-	}
-	definitions := root.all("streamDefinition")
-	if root.name == "streamDefinition" {
-		definitions = []element{root}
-	}
 	var streams []*stream
-	for _, definition := range definitions {
-		if definition.attr("name") == "" {
-			text, pos := definition.content()
-			streams = append(streams, jsonStreams(text, pos, &faults)...)
-			continue
-		}
-		s := &stream{streamID: newStreamID(definition.attr("name"), definition.attr("version"))}
-		for _, in := range sections() {
-			for _, property := range definition.child(in.key()).all("property") {
-				s.add(in, property.attr("name"), property.attr("type"), property.pos, &faults)
-			}
-		}
-		streams = append(streams, s)
+	if isXML(source) {
+		streams = xmlStreams(source, &faults)
+	} else {
+		streams = jsonStreams(source.Text, source.At(0), &faults)
 	}
 	return streams, faults.Err()
+}
+
+func isXML(source *mapping.Source) bool {
+	return strings.HasPrefix(strings.TrimSpace(source.Text), "<")
 }
 
 // jsonStreams reads one definition, or a list of them.
