@@ -9,42 +9,55 @@ import (
 // slice returns source.Text[from:to] without outer blanks.
 func slice(source mapping.Expr, from, to int) mapping.Expr {
 	text := strings.TrimSpace(source.Text[from:to])
-	return mapping.Expr{Text: text, Pos: source.Pos.Within(source.Text, from+strings.Index(source.Text[from:to], text))}
+	start := from + strings.Index(source.Text[from:to], text)
+	return mapping.Expr{Text: text, Pos: source.Pos.Within(source.Text, start)}
 }
 
 // indexOutside returns the offset of the first byte from i on that is outside
 // quotes and brackets and that the test accepts, or -1.
 func indexOutside(text string, i int, accepts func(i int) bool) int {
-	var quote byte
 	for depth := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == quote && c != 0:
-			quote = 0
-		case c == '\\' && quote != 0 && quote != '`':
-			i++
-		case quote != 0:
-		case depth <= 0 && accepts(i):
+		if depth <= 0 && accepts(i) {
 			return i
-		case c == '\'' || c == '"' || c == '`':
-			quote = c
-		case c == '{' || c == '[' || c == '(':
+		}
+		switch text[i] {
+		case '\'', '"', '`':
+			i = closingQuote(text, i)
+		case '{', '[', '(':
 			depth++
-		case c == '}' || c == ']' || c == ')':
+		case '}', ']', ')':
 			depth--
 		}
 	}
 	return -1
 }
 
+// closingQuote returns the offset of the quote that closes the one at open, or else the length of text.
+func closingQuote(text string, open int) int {
+	quote := text[open]
+	for i := open + 1; i < len(text); i++ {
+		if text[i] == quote {
+			return i
+		}
+		if text[i] == '\\' && quote != '`' {
+			i++
+		}
+	}
+	return len(text)
+}
+
 // SplitList splits expressions at the commas between them.
 func SplitList(source mapping.Expr) []mapping.Expr {
 	var items []mapping.Expr
-	for start, text := 0, source.Text; ; {
+	text := source.Text
+	start := 0
+	for {
 		end := indexOutside(text, start, func(i int) bool { return text[i] == ',' })
 		if end < 0 {
 			return append(items, slice(source, start, len(text)))
 		}
-		items, start = append(items, slice(source, start, end)), end+1
+		items = append(items, slice(source, start, end))
+		start = end + 1
 	}
 }
 
@@ -60,8 +73,11 @@ func CutAssignment(source mapping.Expr) (name, expression mapping.Expr, ok bool)
 
 // AsName returns words such as Order ID, which are no expression, as the field of that name.
 func AsName(source mapping.Expr) mapping.Expr {
-	isWords := source.Text != "" && !strings.ContainsFunc(source.Text, func(r rune) bool { return !isNamePart(r) && r != ' ' })
-	if _, err := Parse(source); isWords && (err != nil || startsWithDigit(source.Text)) {
+	isForeign := func(r rune) bool { return !isNamePart(r) && r != ' ' }
+	if source.Text == "" || strings.ContainsFunc(source.Text, isForeign) {
+		return source
+	}
+	if _, err := Parse(source); err != nil || startsWithDigit(source.Text) {
 		source.Text = Key(source.Text)
 	}
 	return source
@@ -69,9 +85,8 @@ func AsName(source mapping.Expr) mapping.Expr {
 
 // Unquote returns the name in `backticks`, and any other text as it is.
 func Unquote(text string) string {
-	p := parser{text: text}
-	if p.advance(); p.token.kind == quotedToken && p.token.end == len(text) {
-		return p.token.text
+	if first := firstToken(text); first.kind == quotedToken && first.end == len(text) {
+		return first.text
 	}
 	return text
 }

@@ -10,36 +10,49 @@ import (
 // position of an offset in text.
 func ParseTemplate(text string, pos func(offset int) mapping.Pos) (mapping.Template, error) {
 	template := mapping.Template{Pos: pos(0)}
-	literal := 0
-	for i := 0; i < len(text); i++ {
-		var source *mapping.Expr
-		var end int
-		switch rest := text[i:]; {
-		case strings.HasPrefix(rest, "{{") && !strings.HasPrefix(rest, "{{{"):
-			if end = placeholderEnd(text, i+2, "}}"); end < 0 {
-				return template, mapping.Errorf(pos(i), "this {{ has no }}; for the braces themselves write {{ '{{' }}")
-			}
-			inner := text[i+2 : end]
-			trimmed := strings.TrimSpace(inner)
-			source, end = &mapping.Expr{Text: trimmed, Pos: pos(i + 2 + strings.Index(inner, trimmed))}, end+2
-		case strings.HasPrefix(rest, "${"):
-			if source, end = reference(rest); source == nil {
-				continue
-			}
-			source.Pos, end = pos(i), i+end
-		default:
+	literal := 0 // where the text begins that is in no part yet
+	for i := 0; i < len(text); {
+		source, end, err := placeholderAt(text, i, pos)
+		if err != nil {
+			return template, err
+		}
+		if source == nil {
+			i++
 			continue
 		}
 		if i > literal {
 			template.Parts = append(template.Parts, mapping.Part{Literal: text[literal:i]})
 		}
 		template.Parts = append(template.Parts, mapping.Part{Expr: source})
-		literal, i = end, end-1
+		literal, i = end, end
 	}
 	if literal < len(text) {
 		template.Parts = append(template.Parts, mapping.Part{Literal: text[literal:]})
 	}
 	return template, nil
+}
+
+// placeholderAt returns the expression and the end of the placeholder that begins at i, or nil if none does.
+func placeholderAt(text string, i int, pos func(offset int) mapping.Pos) (*mapping.Expr, int, error) {
+	rest := text[i:]
+	if strings.HasPrefix(rest, "${") {
+		expression, length := reference(rest)
+		if length == 0 {
+			return nil, 0, nil
+		}
+		return &mapping.Expr{Text: expression, Pos: pos(i)}, i + length, nil
+	}
+	if !strings.HasPrefix(rest, "{{") || strings.HasPrefix(rest, "{{{") {
+		return nil, 0, nil
+	}
+	start := i + len("{{")
+	end := placeholderEnd(text, start, "}}")
+	if end < 0 {
+		return nil, 0, mapping.Errorf(pos(i), "this {{ has no }}; for the braces themselves write {{ '{{' }}")
+	}
+	expression := strings.TrimSpace(text[start:end])
+	start += strings.Index(text[start:end], expression)
+	return &mapping.Expr{Text: expression, Pos: pos(start)}, end + len("}}"), nil
 }
 
 // placeholderEnd returns the offset of the first closer from i on that is
@@ -55,25 +68,26 @@ func placeholderEnd(text string, i int, closer string) int {
 }
 
 // reference translates ${payload.x}, ${ID|payload.x} or ${env|NAME} at the
-// start of text, and returns its length. Any other ${…} is literal.
-func reference(text string) (*mapping.Expr, int) {
+// start of text, and returns its length. Any other ${…} is literal, and gives 0.
+func reference(text string) (expression string, length int) {
 	const longest = 1024
 	end := placeholderEnd(text[:min(len(text), longest)], len("${"), "}")
 	if end < 0 {
-		return nil, 0
+		return "", 0
 	}
 	inner := strings.TrimSpace(text[len("${"):end])
 	id, rest, named := strings.Cut(inner, "|")
-	if !named || strings.HasPrefix(inner, "payload") && !strings.HasPrefix(strings.TrimSpace(rest), "payload") {
+	isPipe := strings.HasPrefix(inner, "payload") && !strings.HasPrefix(strings.TrimSpace(rest), "payload")
+	if !named || isPipe {
 		id, rest = "", inner
 	}
 	id, rest = strings.TrimSpace(id), strings.TrimSpace(rest)
 	steps, isPayload := strings.CutPrefix(rest, "payload")
 	switch {
 	case isPayload && (steps == "" || strings.IndexByte(".[ |", steps[0]) >= 0):
-		return &mapping.Expr{Text: "$" + id + steps}, end + 1
+		return "$" + id + steps, end + 1
 	case id == "env":
-		return &mapping.Expr{Text: "env(" + Literal(rest) + ")"}, end + 1
+		return "env(" + Literal(rest) + ")", end + 1
 	}
-	return nil, 0
+	return "", 0
 }
