@@ -42,6 +42,16 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
+  exclusions:
+    rules:
+      # The hot loops, which run for each member, cell or character of the input. A call in one
+      # of them makes it spill its registers, and its parts are too large to be inlined.
+      - linters: [gocyclo]
+        path: pkg/internal/format/json/
+        text: '`\(\*Parser\)\.habitual`'
+      - linters: [gocyclo]
+        path: pkg/internal/format/xml/
+        text: '`(\(\*habit\)\.replay|\(\*tokenizer\)\.chars|\(\*Parser\)\.named)`'
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

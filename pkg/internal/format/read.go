@@ -46,6 +46,8 @@ type Event struct {
 
 	// Parent and Root have at least the paths that were demanded.
 	Parent, Root value.Value
+	// Lasting says that Parent and Root borrow nothing from the block, so that they are the same values in the next.
+	Lasting bool
 }
 
 // Reader reads one format with one set of options. It is shared by all workers.

@@ -22,11 +22,43 @@ func Options(pairs ...string) format.Options {
 	return options
 }
 
+// Paths returns the set of paths whose keys are joined by dots.
+func Paths(dotted ...string) *path.Set {
+	set := path.NewSet()
+	for _, name := range dotted {
+		set.Add(strings.Split(name, "."), 0)
+	}
+	return set
+}
+
+// Demand returns the demand for some [Paths] or, with none, for whole events.
+func Demand(dotted ...string) format.Demand {
+	return format.Demand{Fields: Paths(dotted...), Whole: len(dotted) == 0, MaxEventSize: 1 << 20}
+}
+
+// Layout returns the layout of an object with a hole under each key or, with none, of one hole.
+func Layout(keys ...string) format.Layout {
+	shape := &format.Shape{Object: len(keys) > 0}
+	for _, key := range keys {
+		shape.Fields = append(shape.Fields, &format.Shape{Key: key})
+	}
+	return format.Layout{Shape: shape}
+}
+
+// Holes returns the values that some JSON texts spell.
+func Holes(texts ...string) []value.Value {
+	holes := make([]value.Value, len(texts))
+	for i, text := range texts {
+		holes[i] = value.FromJSON(text)
+	}
+	return holes
+}
+
 // Read scans text as one block. It returns each whole event as JSON, and the
 // message of each problem.
 func Read(t testing.TB, f format.Format, text string, options ...string) (events, problems []string) {
 	t.Helper()
-	reader, err := f.NewReader(format.Demand{Fields: path.NewSet(), Whole: true, MaxEventSize: 1 << 20}, Options(options...))
+	reader, err := f.NewReader(Demand(), Options(options...))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -67,9 +99,17 @@ func Check(t *testing.T, f format.Format, cases []Case) {
 			if got := strings.Join(events, " "); got != c.Want {
 				t.Errorf("got  %s\nwant %s", got, c.Want)
 			}
-			if (c.Problem == "") != (len(problems) == 0) || len(problems) > 0 && !strings.Contains(problems[0], c.Problem) {
+			if !isExpected(problems, c.Problem) {
 				t.Errorf("problems %q, want one with %q", problems, c.Problem)
 			}
 		})
 	}
+}
+
+// isExpected reports whether the first problem has part in it, or there is neither a problem nor a part.
+func isExpected(problems []string, part string) bool {
+	if len(problems) == 0 {
+		return part == ""
+	}
+	return part != "" && strings.Contains(problems[0], part)
 }

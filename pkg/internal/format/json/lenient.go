@@ -13,10 +13,11 @@ func Repair(text string) (string, error) {
 	r := repairer{text: text}
 	end := r.value(r.space(0), 0)
 	for end != failed {
-		if end = r.space(end); end == len(text) {
+		end = r.space(end)
+		if end == len(text) {
 			return string(r.out), nil
 		}
-		if text[end] != '}' && text[end] != ']' {
+		if !isCloser(text[end]) {
 			r.fail(end, "the end of the text")
 			break
 		}
@@ -26,13 +27,16 @@ func Repair(text string) (string, error) {
 }
 
 // repairer rewrites lenient JSON as strict JSON, which a Parser then reads. It
-// leaves the checking of escapes to that parser.
+// leaves the checking of escapes to that parser. Its methods take and return
+// offsets as a Parser's do.
 type repairer struct {
 	text     string
 	out      []byte
 	faultAt  int
 	expected string
 }
+
+func (r *repairer) at(i int) byte { return bytescan.At(r.text, i) }
 
 func (r *repairer) fail(i int, expected string) int {
 	r.faultAt, r.expected = min(i, len(r.text)), expected
@@ -42,13 +46,15 @@ func (r *repairer) fail(i int, expected string) int {
 // space skips white space and comments. A comment that is cut off runs to the end of the text.
 func (r *repairer) space(i int) int {
 	for i < len(r.text) {
-		rest, length := r.text[i:], 1
+		rest := r.text[i:]
+		length := 1 // or -1 if it is cut off
 		switch {
 		case isSpace(rest[0]):
 		case strings.HasPrefix(rest, "//") || rest[0] == '#':
 			length = strings.IndexAny(rest, "\r\n")
 		case strings.HasPrefix(rest, "/*"):
-			if length = strings.Index(rest[2:], "*/"); length >= 0 {
+			length = strings.Index(rest[2:], "*/")
+			if length >= 0 {
 				length += len("/**/")
 			}
 		case rest == "/":
@@ -65,7 +71,7 @@ func (r *repairer) space(i int) int {
 }
 
 func (r *repairer) value(i, depth int) int {
-	switch c := bytescan.At(r.text, i); c {
+	switch r.at(i) {
 	case '{', '[':
 		if depth >= format.MaxDepth {
 			return r.fail(i, tooDeep)
@@ -80,7 +86,7 @@ func (r *repairer) value(i, depth int) int {
 	case word == "true" || word == "false" || word == "null" || value.IsNumber(word):
 		r.out = append(r.out, word...)
 	default:
-		r.out = append(value.AppendJSONEscaped(append(r.out, '"'), word), '"')
+		r.out = appendString(r.out, word)
 	}
 	return end
 }
@@ -90,46 +96,56 @@ func (r *repairer) composite(i, depth int) int {
 	closer := closerOf(opener)
 	r.out = append(r.out, opener)
 	for first := true; ; first = false {
-		if i = r.space(i + 1); bytescan.At(r.text, i) == closer {
+		i = r.space(i + 1) // past the opener or a comma
+		if r.at(i) == closer {
 			break
 		}
 		if !first {
 			r.out = append(r.out, ',')
 		}
 		if opener == '{' {
-			if i = r.key(i); i == failed {
-				return failed
-			}
-			r.out = append(r.out, ':')
-			i = r.space(i)
+			i = r.member(i, depth)
+		} else {
+			i = r.value(i, depth)
 		}
-		if i = r.value(i, depth); i == failed {
+		if i == failed {
 			return failed
 		}
-		if i = r.space(i); bytescan.At(r.text, i) == closer {
+		i = r.space(i)
+		if r.at(i) == closer {
 			break
 		}
-		if bytescan.At(r.text, i) != ',' {
-			return r.fail(i, `"," or "`+string(closer)+`"`)
+		if r.at(i) != ',' {
+			return r.fail(i, commaOr(closer))
 		}
 	}
 	r.out = append(r.out, closer)
 	return i + 1
 }
 
+func (r *repairer) member(i, depth int) int {
+	i = r.key(i)
+	if i == failed {
+		return failed
+	}
+	r.out = append(r.out, ':')
+	return r.value(r.space(i), depth)
+}
+
 // key writes a key in quotes, and skips the colon or equals sign after it.
 func (r *repairer) key(i int) int {
-	if c := bytescan.At(r.text, i); c == '"' || c == '\'' {
+	if c := r.at(i); c == '"' || c == '\'' {
 		i = r.quoted(i)
 	} else {
 		var word string
 		word, i = r.bare(i, ":=,}]\r\n")
-		r.out = append(value.AppendJSONEscaped(append(r.out, '"'), word), '"')
+		r.out = appendString(r.out, word)
 	}
 	if i == failed {
 		return failed
 	}
-	if i = r.space(i); bytescan.At(r.text, i) != ':' && bytescan.At(r.text, i) != '=' {
+	i = r.space(i)
+	if c := r.at(i); c != ':' && c != '=' {
 		return r.fail(i, `":"`)
 	}
 	return i + 1
@@ -140,10 +156,11 @@ func (r *repairer) key(i int) int {
 func (r *repairer) bare(i int, stops string) (string, int) {
 	for end := i; end < len(r.text); end++ {
 		c := r.text[end]
-		if c == '"' || c == '{' || c == '[' {
+		if c == '"' || isOpener(c) {
 			return "", r.fail(end, `","`)
 		}
-		if strings.IndexByte(stops, c) >= 0 || c == ' ' && bytescan.At(r.text, end+1) == '/' && strings.IndexByte("/*", bytescan.At(r.text, end+2)) >= 0 {
+		atComment := strings.HasPrefix(r.text[end:], " //") || strings.HasPrefix(r.text[end:], " /*")
+		if atComment || strings.IndexByte(stops, c) >= 0 {
 			if end == i {
 				return "", r.fail(i, "a value")
 			}
@@ -161,13 +178,13 @@ func (r *repairer) quoted(i int) int {
 		case c == quote:
 			r.out = append(r.out, '"')
 			return i + 1
-		case c == '\\' && bytescan.At(r.text, i+1) == '\'':
+		case c == '\\' && r.at(i+1) == '\'':
 			r.out = append(r.out, '\'')
 			i++
 		case c == '\\':
-			r.out = append(r.out, c, bytescan.At(r.text, i+1))
+			r.out = append(r.out, c, r.at(i+1))
 			i++
-		case c == '\n' || c == '\r':
+		case isLineEnd(c):
 			return r.fail(i, "a closing quote")
 		case c < ' ' || c == '"':
 			r.out = value.AppendJSONEscaped(r.out, r.text[i:i+1])

@@ -1,7 +1,6 @@
 package json
 
 import (
-	"fmt"
 	"strings"
 	"unicode/utf8"
 
@@ -9,16 +8,7 @@ import (
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/text/bytescan"
-	"github.com/evmap/evmap/pkg/internal/text/message"
 )
-
-// SyntaxError is the place where a text stops being JSON.
-type SyntaxError struct {
-	Offset  int
-	Message string
-}
-
-func (e *SyntaxError) Error() string { return e.Message }
 
 // Parser validates JSON and picks the wanted paths from it in the same pass.
 // The zero Parser is ready to use.
@@ -46,9 +36,6 @@ type Parser struct {
 
 const failed = -1
 
-// tooDeep stands in Parser.expected for nesting past the limit.
-const tooDeep = "less nesting"
-
 // Parse returns the one JSON value in text.
 func (p *Parser) Parse(text string) (value.Value, error) {
 	p.reset(text)
@@ -64,7 +51,9 @@ func (p *Parser) Parse(text string) (value.Value, error) {
 
 func (p *Parser) reset(text string) {
 	set := bytescan.NewSet(`"\`, ' ')
-	p.text, p.marks, p.anyMember[0].Guess = text, p.marks.Mark(text, &set), bytescan.EmptyGuess()
+	p.text = text
+	p.marks = p.marks.Mark(text, &set)
+	p.anyMember[0].Guess = bytescan.EmptyGuess()
 }
 
 // pick reads the value at i into the slots of want, which may be nil, and also
@@ -81,33 +70,21 @@ func (p *Parser) pick(i int, want *path.Node, slots []value.Value, whole bool) (
 }
 
 func (p *Parser) begin(slots []value.Value) {
-	p.slots, p.depth, p.copying, p.keys = slots, 0, false, p.keys[:0]
+	p.slots = slots
+	p.depth = 0
+	p.copying = false
+	p.keys = p.keys[:0]
 }
 
 func (p *Parser) fail(i int, expected string) int {
-	if p.faultAt, p.expected = i, expected; i > len(p.text) || !utf8.FullRuneInString(p.text[i:]) {
+	p.faultAt, p.expected = i, expected
+	if i > len(p.text) || !utf8.FullRuneInString(p.text[i:]) {
 		p.faultAt = len(p.text)
 	}
 	return failed
 }
 
 func (p *Parser) syntaxError() *SyntaxError { return newSyntaxError(p.text, p.faultAt, p.expected) }
-
-func newSyntaxError(text string, at int, expected string) *SyntaxError {
-	if expected == tooDeep {
-		return &SyntaxError{at, fmt.Sprintf("JSON is nested more than %d levels deep", format.MaxDepth)}
-	}
-	if at == len(text) {
-		return &SyntaxError{at, "JSON ends too soon: expected " + expected}
-	}
-	found := "a byte that is not UTF-8"
-	if r, _ := utf8.DecodeRuneInString(text[at:]); r != utf8.RuneError {
-		found = message.Quote(string(r))
-	}
-	return &SyntaxError{at, "invalid JSON: expected " + expected + ", found " + found}
-}
-
-func isSpace(c byte) bool { return c <= ' ' && (1<<' '|1<<'\n'|1<<'\r'|1<<'\t')>>c&uint64(1) != 0 }
 
 // space skips white space.
 func (p *Parser) space(i int) int {
@@ -209,7 +186,7 @@ func (p *Parser) stringFrom(i int) int {
 			i += 2
 		case 'u':
 			for digit := i + 2; digit < i+6; digit++ {
-				if c := bytescan.At(text, digit); c-'0' > 9 && c|0x20-'a' > 5 {
+				if !isHexDigit(bytescan.At(text, digit)) {
 					return p.fail(digit, "a hexadecimal digit")
 				}
 			}
@@ -222,14 +199,16 @@ func (p *Parser) stringFrom(i int) int {
 
 // key reads a key and its colon, and returns the decoded key and where its value begins.
 func (p *Parser) key(i int) (string, int) {
-	if i = p.space(i); bytescan.At(p.text, i) != '"' {
+	i = p.space(i)
+	if bytescan.At(p.text, i) != '"' {
 		return "", p.fail(i, "a key in quotes")
 	}
 	quoted, end := p.capture(i, nil, nil)
 	if end == failed {
 		return "", failed
 	}
-	if end = p.space(end); bytescan.At(p.text, end) != ':' {
+	end = p.space(end)
+	if bytescan.At(p.text, end) != ':' {
 		return "", p.fail(end, `":"`)
 	}
 	key := quoted.Raw()
@@ -241,18 +220,22 @@ func (p *Parser) key(i int) (string, int) {
 }
 
 func (p *Parser) list(i int, h *habit) int {
-	if p.depth++; p.depth > format.MaxDepth {
+	p.depth++
+	if p.depth > format.MaxDepth {
 		return p.fail(i, tooDeep)
 	}
-	if i = p.space(i + 1); bytescan.At(p.text, i) == ']' {
+	i = p.space(i + 1)
+	if bytescan.At(p.text, i) == ']' {
 		p.depth--
 		return i + 1
 	}
 	for {
-		if i = p.validate(i, nil, h); i == failed {
+		i = p.validate(i, nil, h)
+		if i == failed {
 			return failed
 		}
-		switch i = p.space(i); bytescan.At(p.text, i) {
+		i = p.space(i)
+		switch bytescan.At(p.text, i) {
 		case ',':
 			i = p.space(i + 1)
 		case ']':

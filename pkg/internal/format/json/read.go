@@ -3,13 +3,11 @@ package json
 import (
 	"errors"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/text/bytescan"
-	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 type reader struct {
@@ -35,22 +33,31 @@ func (r *reader) NewScanner(arena *value.Arena) format.Scanner {
 // scanner walks the top level of the input, and the lists and objects that are
 // too large to hold. It goes in steps of one member, and a step that meets the
 // end of the block is taken again in the next.
+//
+// Between steps, the text before pos is used up, and state is the state at pos.
+// A step moves the two together, and only once it has all the text that it needs.
 type scanner struct {
 	*reader
 	state
 	arena  *value.Arena
-	scopes value.Arena // for $root and $parent, which outlast an event
+	scopes value.Arena   // for $root and $parent, which outlast an event
+	peeked []value.Value // the memory of a lookahead's slots
 	parser Parser
 	strict Parser // for what a repairer has rewritten
 
-	from *state // the state that the block began in
 	text string
 	last bool
 	pos  int
 
 	held     heldDocument
-	gap      [3]int // the latest item of a list: the end of the one before, its start and its end
-	stepFrom int    // where the member being read begins
+	latest   item // which gave the latest event
+	stepFrom int  // where the member being read begins
+}
+
+// item is the place of a member of a list.
+type item struct {
+	previousEnd int // of the item before it
+	start, end  int
 }
 
 // errAgain says that a step went well but found no event.
@@ -59,14 +66,22 @@ var errAgain = errors.New("no event in this step")
 func (s *scanner) Reset(text string, from format.State, last bool) {
 	levels := s.levels[:0]
 	s.state = state{}
-	if s.from, _ = from.(*state); s.from != nil {
-		s.state = *s.from
+	if from, ok := from.(*state); ok {
+		s.state = *from
 	}
-	s.levels = append(levels, s.levels...)
-	s.text, s.last, s.pos, s.held, s.gap = text, last, 0, heldDocument{}, [3]int{}
+	s.levels = append(levels, s.levels...) // a copy, since from is shared
+	s.text, s.last = text, last
+	s.pos = 0
+	s.held = heldDocument{}
+	s.latest = item{}
 	s.scopes.Reset()
 	s.parser.reset(text)
 }
+
+func (s *scanner) at(i int) byte { return bytescan.At(s.text, i) }
+
+// needsMore reports whether i is the end of the block, and more input follows.
+func (s *scanner) needsMore(i int) bool { return i == len(s.text) && !s.last }
 
 func (s *scanner) Next(event *format.Event) error {
 	if s.nextLine(event) {
@@ -91,16 +106,22 @@ func (s *scanner) Next(event *format.Event) error {
 // nextLine is a short cut for the usual event: a valid object at the start of
 // the next line, of which only fields are wanted.
 func (s *scanner) nextLine(event *format.Event) bool {
-	p, start := &s.parser, s.pos+1
-	if !s.onlyFields || len(s.levels) > 0 || s.resyncing || bytescan.At(s.text, start) != '{' || s.text[s.pos] != '\n' {
+	if !s.onlyFields || len(s.levels) > 0 || s.resyncing {
 		return false
 	}
-	p.begin(event.Slots)
-	end := p.object(start, &s.Fields.Root, &p.habit)
+	start := s.pos + 1
+	if s.at(start) != '{' || s.text[s.pos] != '\n' {
+		return false
+	}
+	s.parser.begin(event.Slots)
+	end := s.parser.object(start, &s.Fields.Root, &s.parser.habit)
 	if end == failed || end-start > s.MaxEventSize {
 		return false
 	}
-	s.pos, event.Source, event.Value, event.InBatch = end, s.text[start:end], value.Value{}, false
+	s.pos = end
+	event.Source = s.text[start:end]
+	event.Value = value.Value{}
+	event.InBatch = false
 	return true
 }
 
@@ -109,7 +130,7 @@ func (s *scanner) topLevel(event *format.Event) error {
 	i := s.space(s.pos)
 	s.stepFrom = i
 	const byteOrderMark = "\ufeff" // left between files by cat
-	switch c := bytescan.At(s.text, i); {
+	switch c := s.at(i); {
 	case i == len(s.text):
 		if len(s.text)-s.pos > format.MaxSkipped {
 			return format.Fail(s.pos, "a comment does not end")
@@ -118,7 +139,7 @@ func (s *scanner) topLevel(event *format.Event) error {
 	case c == '{':
 	case c == '[':
 		return s.openBatch(i)
-	case s.lenient && (c == '}' || c == ']'):
+	case s.lenient && isCloser(c):
 		s.pos = i + 1
 		return errAgain
 	case strings.HasPrefix(s.text[i:], byteOrderMark):
@@ -131,20 +152,28 @@ func (s *scanner) topLevel(event *format.Event) error {
 // openBatch enters a top-level array, unless the bracket only begins a line
 // such as "[INFO] started".
 func (s *scanner) openBatch(i int) error {
-	first := s.space(i + 1)
-	if c := bytescan.At(s.text, first); c != '{' && c != '[' && c != ']' && c != '"' && (first < len(s.text) || !s.last) {
-		_, end := s.parser.pick(first, nil, nil, false)
-		if end != failed {
-			if end = s.space(end); bytescan.At(s.text, end) != ',' && bytescan.At(s.text, end) != ']' {
-				end = s.parser.fail(end, `"," or "]"`)
-			}
-		}
-		if end == failed && (s.parser.faultAt < len(s.text) || !s.last) {
-			return s.broken()
-		}
+	if !s.beginsList(s.space(i + 1)) {
+		return s.broken()
 	}
 	s.push(level{closer: ']', batch: true}, i)
 	return errAgain
+}
+
+// beginsList reports whether what stands at first, after a bracket, makes that a
+// list. If not, or not yet, the fault is in s.parser.
+func (s *scanner) beginsList(first int) bool {
+	if c := s.at(first); isOpener(c) || c == ']' || c == '"' {
+		return true
+	}
+	_, end := s.parser.pick(first, nil, nil, false)
+	if end != failed {
+		end = s.space(end)
+		if c := s.at(end); c == ',' || c == ']' {
+			return true
+		}
+		s.parser.fail(end, commaOr(']'))
+	}
+	return s.last && s.parser.faultAt == len(s.text) // a list that the input breaks off
 }
 
 // document reads a top-level value or an item of a batch.
@@ -163,9 +192,11 @@ func (s *scanner) event(start int, event *format.Event) error {
 	if end == failed {
 		return s.broken()
 	}
-	s.gap = [3]int{s.pos, start, end}
+	s.latest = item{previousEnd: s.pos, start: start, end: end}
 	s.advance(end)
-	event.Source, event.Value, event.InBatch = s.text[start:end], whole, len(s.levels) == 1 && s.levels[0].batch
+	event.Source = s.text[start:end]
+	event.Value = whole
+	event.InBatch = len(s.levels) == 1 && s.levels[0].batch
 	if s.Each != nil {
 		s.fillScopes(event)
 	}
@@ -175,16 +206,10 @@ func (s *scanner) event(start int, event *format.Event) error {
 // read is Parser.pick, with a second try at lenient text. On failure the fault is in s.parser.
 func (s *scanner) read(i int, want *path.Node, slots []value.Value, whole bool, arena *value.Arena) (value.Value, int) {
 	v, end := s.parser.pick(i, want, slots, whole)
-	c := bytescan.At(s.text, i)
-	composite := c == '{' || c == '['
-	if end != failed && !composite && c != '"' {
-		// Only what follows shows that a number or a word is over.
-		if next := bytescan.At(s.text, end); end == len(s.text) && !s.last || next > ' ' && strings.IndexByte(`,]}{["`, next) < 0 {
-			end = s.parser.fail(end, "the end of the value")
-		}
+	if c := s.at(i); end != failed && !isOpener(c) && c != '"' {
+		end = s.endOfWord(end)
 	}
-	inDocument := i > s.stepFrom || len(s.levels) > 0 && !s.top().batch // a bare word is no document
-	if end != failed || !s.lenient || s.cutOff() || !composite && !inDocument {
+	if end != failed || !s.mayRepair(i) {
 		return v, end
 	}
 	r := repairer{text: s.text, out: arena.Buffer()}
@@ -199,119 +224,30 @@ func (s *scanner) read(i int, want *path.Node, slots []value.Value, whole bool, 
 	return v, s.parser.fail(end-1, "valid escapes in the value that ends here")
 }
 
+// endOfWord returns end if a number or a word is over there, which only what follows can show.
+func (s *scanner) endOfWord(end int) int {
+	next := s.at(end)
+	goesOn := next > ' ' && strings.IndexByte(`,]}{["`, next) < 0
+	if goesOn || s.needsMore(end) {
+		return s.parser.fail(end, "the end of the value")
+	}
+	return end
+}
+
+// mayRepair reports whether the value at i, on which the parser has failed, gets a second try.
+func (s *scanner) mayRepair(i int) bool {
+	if !s.lenient || s.cutOff() {
+		return false
+	}
+	inDocument := i > s.stepFrom || len(s.levels) > 0 && !s.top().batch
+	return inDocument || isOpener(s.at(i)) // a bare word is no document
+}
+
 // space skips white space, and comments if they are allowed.
 func (s *scanner) space(i int) int {
 	if s.lenient {
-		return (&repairer{text: s.text}).space(i)
+		r := repairer{text: s.text}
+		return r.space(i)
 	}
 	return s.parser.space(i)
-}
-
-// cutOff reports whether the latest failure was only the end of the block.
-func (s *scanner) cutOff() bool { return s.parser.faultAt == len(s.text) && !s.last }
-
-// reach returns how far the parser surely got, given what it returned.
-func (s *scanner) reach(end int) int {
-	switch {
-	case end != failed:
-		return end
-	case s.cutOff():
-		return len(s.text) - (utf8.UTFMax - 1) // the block may end in the start of a character that turns out to be the fault
-	}
-	return s.parser.faultAt
-}
-
-func (s *scanner) tooLarge(start int) error {
-	s.found, s.held = s.Each != nil, heldDocument{}
-	switch c := s.text[start]; {
-	case len(s.levels) == 0:
-		s.pos, s.resyncing = start, true
-	case c == '{' || c == '[':
-		s.push(skipped(c), start)
-	default:
-		return format.Fail(start, "%s", format.TooLarge(s.text, start, s.MaxEventSize))
-	}
-	return format.TooLarge(s.text, start, s.MaxEventSize)
-}
-
-// broken handles a failure of the parser in the current step.
-func (s *scanner) broken() error {
-	held := s.held.active && s.parser.faultAt-s.held.start <= format.MaxHeld
-	if s.cutOff() {
-		if s.parser.faultAt-s.pos > max(s.MaxEventSize, format.MaxSkipped)+format.MaxHeld {
-			return format.Fail(s.pos, "a value is larger than %s; raise --max-event-size", message.Size(max(s.MaxEventSize, format.MaxSkipped)))
-		}
-		if held {
-			s.rewind()
-		}
-		return format.ErrEndOfBlock
-	}
-	if len(s.levels) == 0 {
-		return s.brokenValue(s.stepFrom)
-	}
-	fatal := format.Fail(s.parser.faultAt, "%s", s.parser.syntaxError())
-	from := s.stepFrom
-	switch {
-	case s.levels[0].batch:
-		return fatal
-	case held:
-		from = s.held.start
-	case from > s.pos && (s.text[from-1] == '\n' || s.text[from-1] == '\r'):
-		return fatal // items begin in column 1, where they would pass for documents
-	}
-	resume := s.nextOpener(from)
-	switch {
-	case resume < 0 && !s.last && len(s.text)-from <= s.MaxEventSize:
-		if held {
-			s.rewind()
-		}
-		return format.ErrEndOfBlock
-	case resume < 0 || resume-from > s.MaxEventSize:
-		return fatal
-	}
-	s.state, s.held = state{levels: s.levels[:0]}, heldDocument{}
-	return s.brokenValue(from)
-}
-
-// brokenValue rejects the text from start up to the next line that can begin a value.
-func (s *scanner) brokenValue(start int) error {
-	from := start
-	if s.parser.expected == tooDeep {
-		from = s.parser.faultAt // or each of its lines would be followed that deep again
-	}
-	end := s.nextOpener(from)
-	resumes := end >= 0
-	if !resumes {
-		end = len(s.text)
-	}
-	if !resumes && !s.last && end-start <= s.MaxEventSize {
-		s.pos = start
-		return format.ErrEndOfBlock
-	}
-	problem := format.Reject(s.text, start, end, "%s", s.parser.syntaxError())
-	problem.Source = strings.TrimRight(problem.Source, " \t\r\n")
-	if end-start > s.MaxEventSize {
-		problem.Source = format.TooLarge(s.text, start, s.MaxEventSize).Source
-	}
-	s.pos, s.resyncing = from, true
-	return problem
-}
-
-// nextOpener returns the offset of the first { or [ in column 1 after i, or -1.
-func (s *scanner) nextOpener(i int) int {
-	for i = s.parser.marks.Next(i); i < len(s.text); i = s.parser.marks.Next(i + 1) {
-		if c, next := s.text[i], bytescan.At(s.text, i+1); (c == '\n' || c == '\r') && (next == '{' || next == '[') {
-			return i + 1
-		}
-	}
-	return -1
-}
-
-func (s *scanner) resync() error {
-	if next := s.nextOpener(s.pos); next >= 0 {
-		s.pos, s.resyncing = next, false
-		return errAgain
-	}
-	s.pos = max(s.pos, len(s.text)-1) // the last byte may be the line end before an opener
-	return format.ErrEndOfBlock
 }

@@ -15,12 +15,25 @@ import (
 func TestRead(t *testing.T) {
 	lenient := []string{"lenient=true"}
 	formattest.Check(t, json.Format(), []formattest.Case{
-		{Name: "concatenated and indented", Input: "{\"a\": [1,\n 2]}{\"b\":\"x y\"} 7 \"s\"", Want: `{"a":[1,2]} {"b":"x y"} 7 "s"`},
+		{
+			Name:  "concatenated and indented",
+			Input: "{\"a\": [1,\n 2]}{\"b\":\"x y\"} 7 \"s\"",
+			Want:  `{"a":[1,2]} {"b":"x y"} 7 "s"`,
+		},
 		{Name: "batches", Input: `[{"a":1},[2]] [] [3]`, Want: `{"a":1} [2] 3`},
-		{Name: "text is copied", Input: `{"n":1.10E+400,"s":"\u00e9\ud83d"}`, Want: `{"n":1.10E+400,"s":"\u00e9\ud83d"}`},
+		{
+			Name:  "text is copied",
+			Input: `{"n":1.10E+400,"s":"\u00e9\ud83d"}`,
+			Want:  `{"n":1.10E+400,"s":"\u00e9\ud83d"}`,
+		},
 		{Name: "last repeated key wins", Input: `{"a":1,"b":{"c":1,"\u0063":2},"a":3}`, Want: `{"a":3,"b":{"c":2}}`},
 		{Name: "byte-order mark between files", Input: "{}\n\ufeff{}", Want: `{} {}`},
-		{Name: "broken line", Input: "{\"a\":\n{\"a\":2}\n{\"a\":3}", Want: `{"a":2} {"a":3}`, Problem: `expected "," or "}"`},
+		{
+			Name:    "broken line",
+			Input:   "{\"a\":\n{\"a\":2}\n{\"a\":3}",
+			Want:    `{"a":2} {"a":3}`,
+			Problem: `expected "," or "}"`,
+		},
 		{Name: "log line in brackets", Input: "[2024-01-31] up\n[INFO] up\n{}", Want: `{}`, Problem: "invalid JSON"},
 		{Name: "time is no number", Input: "12:30 up\n{}", Want: `{}`, Problem: `found ":"`},
 		{Name: "broken batch ends the input", Input: "[{},{,}]\n{}", Want: `{}`, Problem: "a key in quotes"},
@@ -28,10 +41,17 @@ func TestRead(t *testing.T) {
 		{Name: "control character", Input: "{\"a\":\"\t\"}", Problem: "closing quote"},
 		{Name: "too deep", Input: strings.Repeat(`{"a":`, 1001), Problem: "1000 levels"},
 		{
-			Name: "lenient", Options: lenient, Input: "// c\n{a: two words, 'b': 'it\\'s \"x\"', c: [007, 1.5,], /* c */ \"d\"=null,}}]",
-			Want: `{"a":"two words","b":"it's \"x\"","c":["007",1.5],"d":null}`,
+			Name:    "lenient",
+			Options: lenient,
+			Input:   "// c\n{a: two words, 'b': 'it\\'s \"x\"', c: [007, 1.5,], /* c */ \"d\"=null,}}]",
+			Want:    `{"a":"two words","b":"it's \"x\"","c":["007",1.5],"d":null}`,
 		},
-		{Name: "lenient batch", Options: lenient, Input: "[ /* c */ {a:1}, {a:http://x/y}, ]", Want: `{"a":1} {"a":"http://x/y"}`},
+		{
+			Name:    "lenient batch",
+			Options: lenient,
+			Input:   "[ /* c */ {a:1}, {a:http://x/y}, ]",
+			Want:    `{"a":1} {"a":"http://x/y"}`,
+		},
 		{Name: "lenient wants its commas", Options: lenient, Input: `{"a": 1 "b": 2}`, Problem: `expected ","`},
 		{Name: "lenient takes no stray line", Options: lenient, Input: "oops\n{}", Want: `{}`, Problem: "a value"},
 	})
@@ -67,7 +87,8 @@ func rebuilt(a *value.Arena, v value.Value) value.Value {
 }
 
 func FuzzAgainstEncodingJSON(f *testing.F) {
-	for _, seed := range []string{`{"a":[1,-0.5e+3,true,null],"b":{"a":"\u00e9\ud83d\ude80\ud83d\n"},"a":{}}`, ` [ 1 , "x" ] `, `{a:'b',}`, `1e`, `"\x"`} {
+	f.Add(`{"a":[1,-0.5e+3,true,null],"b":{"a":"\u00e9\ud83d\ude80\ud83d\n"},"a":{}}`)
+	for _, seed := range []string{` [ 1 , "x" ] `, `{a:'b',}`, `1e`, `"\x"`} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -84,7 +105,8 @@ func FuzzAgainstEncodingJSON(f *testing.F) {
 		}
 		var arena value.Arena
 		want := decode(t, text)
-		for _, got := range []string{string(arena.AppendJSON(nil, v)), string(arena.AppendJSON(nil, rebuilt(&arena, v)))} {
+		for _, read := range []value.Value{v, rebuilt(&arena, v)} {
+			got := string(arena.AppendJSON(nil, read))
 			if !reflect.DeepEqual(decode(t, got), want) {
 				t.Fatalf("read as %s", got)
 			}

@@ -2,8 +2,6 @@ package json
 
 import (
 	"bytes"
-	"errors"
-	"strings"
 
 	"github.com/tidwall/pretty"
 
@@ -11,12 +9,6 @@ import (
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/mapping"
 )
-
-// program is an event's constant text, with a hole between each two literals.
-type program struct {
-	literals []string
-	inString []bool // by hole: inside quotes, not a value of its own
-}
 
 type writer struct {
 	programs []program
@@ -31,11 +23,13 @@ type writer struct {
 func newWriter(layout format.Layout, options format.Options) (format.Writer, error) {
 	w := &writer{newline: options.Newline(), omitNull: options.Switch("omit-null", false)}
 	array := options.Switch("array", false)
-	w.end, w.envelope = w.newline, options.Envelope("", "")
+	w.end = w.newline
+	w.envelope = options.Envelope("", "")
 	if array {
 		w.lead, w.end = ","+w.newline, ""
 		w.envelope = options.Envelope("["+w.newline, "]"+w.newline)
-		w.envelope.Lead, w.envelope.LastEnd = len(w.lead), w.newline
+		w.envelope.Lead = len(w.lead)
+		w.envelope.LastEnd = w.newline
 	}
 	indent, err := options.Indent()
 	if err != nil {
@@ -62,60 +56,6 @@ func newWriter(layout format.Layout, options format.Options) (format.Writer, err
 	return w, faults.Err()
 }
 
-func (p *program) addText(text string) { p.literals[len(p.literals)-1] += text }
-
-func (p *program) addShape(shape *format.Shape) {
-	if !shape.Object {
-		p.literals, p.inString = append(p.literals, ""), append(p.inString, false)
-		return
-	}
-	p.addText("{")
-	for i, field := range shape.Fields {
-		if i > 0 {
-			p.addText(",")
-		}
-		p.addText(`"` + string(value.AppendJSONEscaped(nil, field.Key)) + `":`)
-		p.addShape(field)
-	}
-	p.addText("}")
-}
-
-// compileTemplate finds which holes stand inside strings, and checks that the
-// template is JSON whatever fills them.
-func compileTemplate(template format.Template, options format.Options) (program, error) {
-	var p program
-	var sample strings.Builder
-	inString := false
-	for n, literal := range template.Literals {
-		if n > 0 {
-			p.inString = append(p.inString, inString)
-			if inString {
-				sample.WriteString("z") // completes no escape
-			} else {
-				sample.WriteString("null")
-			}
-		}
-		for i := 0; i < len(literal); i++ {
-			switch literal[i] {
-			case '"':
-				inString = !inString
-			case '\\':
-				i++
-			}
-		}
-		sample.WriteString(literal)
-		if n == len(template.Literals)-1 {
-			literal = strings.TrimSuffix(strings.TrimSuffix(literal, "\n"), "\r")
-		}
-		p.literals = append(p.literals, options.Lines(literal))
-	}
-	_, err := new(Parser).Parse(sample.String())
-	if syntax, ok := errors.AsType[*SyntaxError](err); ok {
-		return p, template.Fault(sample.String(), syntax.Offset, "the template is not JSON: "+strings.TrimPrefix(syntax.Message, "invalid JSON: "))
-	}
-	return p, nil
-}
-
 func (w *writer) Open(out format.Target) format.Sink { return w.envelope.Open(out) }
 
 func (w *writer) NewEncoder(arena *value.Arena) format.Encoder { return &encoder{w, arena} }
@@ -139,14 +79,17 @@ func (e *encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
 		case p.inString[i]:
 			dst = value.AppendJSONEscaped(dst, e.arena.Text(*hole))
 		case hole.Has(value.JSONSafe):
-			dst = append(append(append(dst, '"'), hole.Raw()...), '"')
+			dst = append(dst, '"')
+			dst = append(dst, hole.Raw()...)
+			dst = append(dst, '"')
 		default:
 			dst = e.arena.AppendJSON(dst, *hole)
 		}
 	}
 	dst = append(dst, p.literals[len(record.Holes)]...)
 	if e.omitNull && bytes.Contains(dst[start:], []byte("null")) {
-		event := value.FromJSON(e.arena.Keep(append(e.arena.Buffer(), dst[start:]...)))
+		written := append(e.arena.Buffer(), dst[start:]...)
+		event := value.FromJSON(e.arena.Keep(written))
 		dst = e.arena.AppendJSON(dst[:start], withoutNulls(e.arena, event))
 	}
 	if e.indent != nil {
@@ -175,4 +118,10 @@ func withoutNulls(a *value.Arena, v value.Value) value.Value {
 		return a.List(mark)
 	}
 	return a.Object(mark)
+}
+
+func appendString(dst []byte, text string) []byte {
+	dst = append(dst, '"')
+	dst = value.AppendJSONEscaped(dst, text)
+	return append(dst, '"')
 }

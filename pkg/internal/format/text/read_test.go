@@ -14,8 +14,19 @@ import (
 func TestRead(t *testing.T) {
 	formattest.Check(t, text.Format(), []formattest.Case{
 		{Name: "lines", Input: "a \r\n\r\n \nb\rc", Want: `"a " "b" "c"`},
-		{Name: "groups", Options: []string{`pattern=(?P<n>\d+)(?P<unit>ms)?`}, Input: "in 5ms\n7\nnone", Want: `{"n":"5","unit":"ms"} {"n":"7","unit":null}`, Problem: "does not match"},
-		{Name: "one name for two groups", Options: []string{`pattern=a(?P<n>\d)|b(?P<n>\d)`, "infer=true"}, Input: "a1\nb2", Want: `{"n":1} {"n":2}`},
+		{
+			Name: "groups",
+			Options: []string{`pattern=(?P<n>\d+)(?P<unit>ms)?`},
+			Input: "in 5ms\n7\nnone",
+			Want: `{"n":"5","unit":"ms"} {"n":"7","unit":null}`,
+			Problem: "does not match",
+		},
+		{
+			Name: "one name for two groups",
+			Options: []string{`pattern=a(?P<n>\d)|b(?P<n>\d)`, "infer=true"},
+			Input: "a1\nb2",
+			Want: `{"n":1} {"n":2}`,
+		},
 	})
 }
 

@@ -5,6 +5,7 @@ package bytescan
 import (
 	"math/bits"
 	"slices"
+	"unsafe"
 )
 
 // Set is the bytes that a scanner stops at.
@@ -35,7 +36,7 @@ func (b Bitmap) Mark(text string, set *Set) Bitmap {
 
 	var tail [64]byte
 	rest := copy(tail[:], text[whole*64:])
-	markWords(b[whole:], string(tail[:]), set)
+	markWords(b[whole:], unsafe.String(&tail[0], len(tail)), set) // a conversion would allocate
 	b[whole] = b[whole]&(1<<rest-1) | 1<<rest
 	return b
 }
@@ -47,7 +48,7 @@ func (b Bitmap) Next(i int) int {
 		if w := b[uint(i)/64] >> (uint(i) % 64); w != 0 {
 			return i + bits.TrailingZeros64(w)
 		}
-		i = i | 63 + 1
+		i = (i | 63) + 1 // the start of the next word
 	}
 }
 

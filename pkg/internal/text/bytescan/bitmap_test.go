@@ -26,7 +26,8 @@ func TestMarkFindsExactlyTheSet(t *testing.T) {
 			}
 		}
 		portable := make(Bitmap, len(text)/64)
-		if markWords(portable, text, &set); !slices.Equal(portable, marks[:len(portable)]) {
+		markWords(portable, text, &set)
+		if !slices.Equal(portable, marks[:len(portable)]) {
 			t.Fatalf("the portable routine gives %x, the native one %x", portable, marks)
 		}
 	})

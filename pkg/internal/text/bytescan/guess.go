@@ -49,12 +49,17 @@ const LongestGuess = 32
 // Begins reports whether w begins with the first 16 bytes of the guess. For a
 // longer guess Continues has to agree; the two are apart so that each is inlined.
 func (g *Guess) Begins(w *Window) bool {
-	return binary.LittleEndian.Uint64(w[:])&g.masks[0] == ^g.complement && binary.LittleEndian.Uint64(w[8:])&g.masks[1] == g.rest[0]
+	return binary.LittleEndian.Uint64(w[:])&g.masks[0] == ^g.complement &&
+		binary.LittleEndian.Uint64(w[8:])&g.masks[1] == g.rest[0]
 }
 
 // Continues reports whether w has the rest of the guess.
 func (g *Guess) Continues(w *Window) bool {
-	return g.Length <= 16 || binary.LittleEndian.Uint64(w[16:])&g.masks[2] == g.rest[1] && binary.LittleEndian.Uint64(w[24:])&g.masks[3] == g.rest[2]
+	if g.Length <= 16 {
+		return true
+	}
+	return binary.LittleEndian.Uint64(w[16:])&g.masks[2] == g.rest[1] &&
+		binary.LittleEndian.Uint64(w[24:])&g.masks[3] == g.rest[2]
 }
 
 // Learn makes the first length bytes of w the guess, and reports whether it could. w may be nil.
@@ -63,9 +68,11 @@ func (g *Guess) Learn(w *Window, length int) bool {
 		return false
 	}
 	for i := range g.masks {
-		g.masks[i] = 1<<(8*uint(max(length-8*i, 0))) - 1
+		left := uint(max(length-8*i, 0))
+		g.masks[i] = 1<<(8*left) - 1 // all ones from eight bytes on
 	}
-	g.Length, g.complement = length, ^(w.Word(0) & g.masks[0])
+	g.Length = length
+	g.complement = ^(w.Word(0) & g.masks[0])
 	g.rest = [3]uint64{w.Word(8) & g.masks[1], w.Word(16) & g.masks[2], w.Word(24) & g.masks[3]}
 	return true
 }
