@@ -50,29 +50,10 @@ func (s sight) field(query string) string {
 		return "$root." + syntax.Path(path.names()...)
 	case s.mayLeave(path) && path[0].deep:
 		return Call("either", XPath(query), around) // the event's own value goes first
-	case slices.ContainsFunc(absolutePaths(query), s.mayLeave) || slices.ContainsFunc(words(query), climbs):
+	case slices.ContainsFunc(absolutePaths(query), s.mayLeave) || climbs(query):
 		return around
 	}
 	return XPath(query)
-}
-
-// words splits an XPath expression at its operators and brackets.
-func words(query string) []string {
-	return strings.FieldsFunc(query, func(r rune) bool { return strings.ContainsRune(" \t\r\n()[]|=!<>+,", r) })
-}
-
-// absolutePaths returns the absolute path that query is, and those that are inside it.
-func absolutePaths(query string) []location {
-	var paths []location
-	// What follows a predicate goes on from there, and does not start at the root.
-	for i, word := range words(strings.ReplaceAll(query, "]/", "]./")) {
-		if whole := absoluteLocation(query); i == 0 && whole != nil {
-			paths = append(paths, whole)
-		} else if path := absoluteLocation(word); path != nil {
-			paths = append(paths, path)
-		}
-	}
-	return paths
 }
 
 // besideAll reports whether path leaves the way to the containers right below
@@ -107,13 +88,4 @@ func (s sight) mayLeave(path location) bool {
 		bothBare := len(path) == 1 && len(other) == 1 && other[0].deep
 		return other == nil || !bothBare && !other.enters(path[0]) && (other[0].deep || other.enters(way[len(way)-1]))
 	})
-}
-
-// climbs reports whether a path may go up or sideways to more than an ancestor's attribute.
-func climbs(path string) bool {
-	if strings.HasPrefix(strings.TrimLeft(path, "./"), "@") && !strings.Contains(path, "//") {
-		return false
-	}
-	return strings.HasPrefix(path, "preceding") && strings.Contains(path, "::") || strings.HasPrefix(path, "following-sibling::") ||
-		slices.ContainsFunc([]string{"..", "ancestor::", "ancestor-or-self::", "parent::", "following::"}, func(axis string) bool { return strings.Contains(path, axis) })
 }

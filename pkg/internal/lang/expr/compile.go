@@ -63,7 +63,7 @@ type Compiler struct {
 	condition *syntax.Node // of the latest filter
 	inSet     bool
 	matchers  map[string]*matcher
-	xmlTree   xmlTree
+	xmlViews  xmlViews
 }
 
 // Expression compiles one expression. On a fault it adds to c.Faults.

@@ -1,18 +1,18 @@
 package expr
 
 import (
-	"strings"
-	"unicode"
+	"fmt"
 
-	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/lang/syntax"
+	"github.com/evmap/evmap/pkg/internal/lang/xpath"
 )
 
 func xpathFunction() Function {
 	return Function{
 		Name: "xpath", Params: "x?, path",
-		Help: "The first match or the value of an XPath 1.0 expression, from the event or from x. It sees the event and its ancestors, but no other event.",
+		Help: "The first match or the value of an XPath 1.0 expression, from the event or from x. " +
+			"It sees the event and its ancestors, but no other event.",
 		Examples: examplesOn(`<order id="7"><line>a</line><line>b</line></order>`,
 			`xpath('line')`, `"a"`, `xpath('/order/@id')`, `"7"`, `xpath('count(//line)')`, `2`),
 		build: buildXPath,
@@ -24,16 +24,21 @@ func buildXPath(c *call) Expr {
 	if !ok {
 		return constant(value.Value{})
 	}
-	all := c.eachCall == c.node
-	search, err := c.xpathSearch(query, all)
+	f, shared, own := c.Frame, &c.xmlViews, new(xmlView)
+	search, err := c.xpathSearch(query, c.eachCall == c.node, func(element value.Value) *xmlView {
+		if view := shared.holding(f, element); view != nil {
+			return view
+		}
+		return own.show(f, element)
+	})
 	if err != nil {
 		return c.fault(index, err)
 	}
-	return c.onElement(c.subject(nil), func(element value.Value) value.Value { return search(c.Frame.topOf(element), element) })
+	return c.onElement(c.subject(nil), search)
 }
 
 // onElement builds a function that searches from the XML element that subject gives.
-func (c *call) onElement(subject *syntax.Node, search func(element value.Value) value.Value) Expr {
+func (c *call) onElement(subject *syntax.Node, search elementSearch) Expr {
 	f, context := c.Frame, c.path(subject, single)
 	if c.FromReader {
 		c.Needs.Event = true // the path can lead out of an item of $each
@@ -50,128 +55,52 @@ func (c *call) onElement(subject *syntax.Node, search func(element value.Value) 
 	}})
 }
 
-// topOf returns the event that element is in, or else element itself.
-func (f *Frame) topOf(element value.Value) value.Value {
-	for _, top := range []value.Value{f.top, f.Event} {
-		for node := element.Node(); node != nil && top.Kind() == value.Element; node = node.Parent {
-			if node == top.Node() {
-				return top
-			}
-		}
-	}
-	return element
-}
+// elementSearch evaluates a query at an element.
+type elementSearch func(element value.Value) value.Value
 
-// xpathSearch compiles a query that is evaluated at context, inside the event
-// top. With all, nodes come back as a list, and otherwise as the first.
-func (c *Compiler) xpathSearch(query string, all bool) (func(top, context value.Value) value.Value, error) {
-	plain, isPlain := c.plainXPath(query)
-	start := func(top, context value.Value) value.Value {
-		if plain.absolute {
-			return c.xmlTree.documentOf(c.Frame, top)
-		}
-		return context
+// viewFinder returns what a query sees from an element.
+type viewFinder func(element value.Value) *xmlView
+
+// xpathSearch compiles a query. With all, nodes come back as a list, and otherwise as the first.
+func (c *Compiler) xpathSearch(query string, all bool, viewOf viewFinder) (elementSearch, error) {
+	tree, err := xpath.Parse(query)
+	if err != nil {
+		return nil, fmt.Errorf("invalid XPath: %w", err)
 	}
+	plain, isPlain := plainPathOf(tree, c.Namespaces)
 	if isPlain && !all {
-		return func(top, context value.Value) value.Value { return plain.find(start(top, context), path.Start) }, nil
+		return plain.search(c.Frame, viewOf), nil
 	}
-	search, err := c.libraryXPath(query, all)
-	if err != nil || !isPlain || !c.inEach || plain.attribute != nil || len(plain.pattern) < 2 {
-		return search, err
+	search := c.Frame.fullSearch(xpath.Compile(tree, xpath.Options{Namespaces: c.Namespaces, All: all}), viewOf)
+	if isPlain && c.inEach && plain.attribute == nil && len(plain.pattern) > 1 {
+		return plain.needingHolder(c.Frame, viewOf, search), nil
 	}
-	// As where events stream, a document may lack only the last name of each.
-	holder := plainPath{pattern: plain.pattern[:len(plain.pattern)-1]}
-	return func(top, context value.Value) value.Value {
-		if from := start(top, context); holder.find(from, path.Start).Kind() == value.Missing {
-			return c.Frame.failf("%s", plain.pattern.Explain(c.Frame.Arena, from))
-		}
-		return search(top, context)
-	}, nil
+	return search, nil
 }
 
-// plainPath is an XPath of names only, which needs no library.
-type plainPath struct {
-	absolute  bool
-	pattern   path.Pattern
-	attribute *path.Step
-}
-
-func (c *Compiler) plainXPath(query string) (plainPath, bool) {
-	query = strings.TrimSpace(query)
-	p := plainPath{absolute: strings.HasPrefix(query, "/")}
-	if !p.absolute {
-		query = "/" + strings.TrimPrefix(query, "./")
-	}
-	for query != "" {
-		var s path.Step
-		query, s.Deep = strings.CutPrefix(query[1:], "/")
-		end := strings.IndexByte(query+"/", '/')
-		name, isAttribute := strings.CutPrefix(query[:end], "@")
-		prefix, local := value.SplitName(name)
-		switch uri, bound := c.Namespaces[prefix]; {
-		case name == "*" && !isAttribute:
-			s.Match = path.Any
-		case !isXMLName(local) || prefix != "" && !isXMLName(prefix) || len(p.pattern) == path.MaxSteps:
-			return p, false
-		case bound && prefix != "":
-			s.Name, s.Match, s.Space = local, path.ByNamespace, uri
-		default:
-			s.Name, s.Match = name, path.Exact
-		}
-		if query = query[end:]; isAttribute {
-			p.attribute = &s
-			return p, query == "" && !s.Deep && !strings.HasPrefix(name, "xmlns")
-		}
-		p.pattern = append(p.pattern, s)
-	}
-	return p, true
-}
-
-func isXMLName(name string) bool {
-	for i, r := range name {
-		if !isNameStart(r) && (i == 0 || !isNamePart(r) && r != '-' && r != '.') {
-			return false
-		}
-	}
-	return name != ""
-}
-
-// find returns the first match at or in an element that the path has reached with the given progress.
-func (p *plainPath) find(element value.Value, at path.Progress) value.Value {
-	if p.pattern.Complete(at) {
-		if p.attribute == nil {
-			return element
-		}
-		if v := p.attributeOf(element.Node()); v.Kind() != value.Missing {
-			return v
-		}
-	}
-	if !p.pattern.Continues(at) {
-		return value.Value{}
-	}
-	children := element.Node().Members
-	for i := range children {
-		if child := children[i].Value; child.Kind() == value.Element {
-			if next := p.pattern.Advance(at, child.Node()); next != 0 {
-				if v := p.find(child, next); v.Kind() != value.Missing {
-					return v
-				}
+func (f *Frame) fullSearch(query *xpath.Query, viewOf viewFinder) elementSearch {
+	var last lastSearch
+	return func(element value.Value) value.Value {
+		view := viewOf(element)
+		key := searchKey{f.Generation, view.root.Node(), element.Node()}
+		if key != last.key {
+			result, err := query.Evaluate(&view.document, element, f.Arena)
+			if err != nil {
+				return f.Fail(err)
 			}
+			last = lastSearch{key, result}
 		}
+		return last.result
 	}
-	return value.Value{}
 }
 
-func (p *plainPath) attributeOf(element *value.Node) value.Value {
-	for _, attr := range element.Attrs {
-		// An attribute without a prefix is in no namespace.
-		if p.attribute.Matches(&value.Node{Name: attr.Key, Parent: element}) && (p.attribute.Match == path.Exact || strings.Contains(attr.Key, ":")) {
-			return attr.Value
-		}
-	}
-	return value.Value{}
+// lastSearch spares a loop the same search in every round.
+type lastSearch struct {
+	key    searchKey
+	result value.Value
 }
 
-func isNameStart(r rune) bool { return r == '_' || unicode.IsLetter(r) }
-
-func isNamePart(r rune) bool { return isNameStart(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
+type searchKey struct {
+	generation    uint64
+	root, element *value.Node
+}

@@ -10,25 +10,30 @@ import (
 func xpathAroundFunction() Function {
 	return Function{
 		Name: "xpathAround", Params: "path, up?",
-		Help: "As xpath, but it also sees headers: what stands beside the event and its ancestors, except elements of the same name and those that hold another event. " +
+		Help: "As xpath, but it also sees headers: what stands beside the event and its ancestors, " +
+			"except elements of the same name and those that hold another event. " +
 			"With up, all that is in the ancestor that many levels up counts as events. Documents are then read whole.",
 		Examples: examplesOn(`<order id="7"><line>a</line></order>`, `xpathAround('line/../@id')`, `"7"`),
-		build: func(c *call) Expr {
-			query, _ := c.literal(0, "the path")
-			search, err := c.xpathSearch(query, false)
-			if err != nil {
-				return c.fault(0, err)
-			}
-			c.Needs.Ancestors = true
-			up, event := c.count(1, 0), c.subject(nil)
-			event.Args = nil
-			var around surroundings
-			return c.onElement(event, func(element value.Value) value.Value {
-				levels, _ := up()
-				return search(around.documentOf(c.Frame, element, levels), element)
-			})
-		},
+		build:    buildXPathAround,
 	}
+}
+
+func buildXPathAround(c *call) Expr {
+	query, _ := c.literal(0, "the path")
+	f, up := c.Frame, c.count(1, 0)
+	var around surroundings
+	var view xmlView
+	search, err := c.xpathSearch(query, false, func(element value.Value) *xmlView {
+		levels, _ := up()
+		return view.show(f, around.documentOf(f, element, levels))
+	})
+	if err != nil {
+		return c.fault(0, err)
+	}
+	c.Needs.Ancestors = true
+	event := c.subject(nil)
+	event.Args = nil
+	return c.onElement(event, search)
 }
 
 // surroundings gives events their headers. It sorts the children of an element
@@ -53,12 +58,14 @@ type family struct {
 // The group is the ancestor that is up levels above the event, and has only events in it.
 func (s *surroundings) documentOf(f *Frame, event value.Value, up int) value.Value {
 	if s.families == nil || s.generation != f.Generation {
-		s.generation, s.families = f.Generation, map[familyKey]*family{}
+		s.generation = f.Generation
+		s.families = map[familyKey]*family{}
 	}
 	document, group := event, event.Node()
 	for inner := event.Node(); inner.Name != ""; up-- {
 		parent := cmp.Or(inner.Parent, &value.Node{})
-		outer := &value.Node{Name: parent.Name, Attrs: parent.Attrs, Parent: parent.Parent, Members: []value.Member{{Key: inner.Name, Value: document}}}
+		outer := &value.Node{Name: parent.Name, Attrs: parent.Attrs, Parent: parent.Parent}
+		outer.Members = []value.Member{{Key: inner.Name, Value: document}}
 		if up > 0 {
 			group = parent
 		} else {
@@ -66,7 +73,8 @@ func (s *surroundings) documentOf(f *Frame, event value.Value, up int) value.Val
 			place := beside.places[inner]
 			outer.Members = slices.Concat(beside.headers[:place], outer.Members, beside.headers[place:])
 		}
-		document, inner = value.NewElement(outer, "", 0), parent
+		document = value.NewElement(outer, "", 0)
+		inner = parent
 	}
 	return document
 }
