@@ -28,6 +28,9 @@ type Demand struct {
 	// Event.Value is a [value.Arena.Document], and no root element is a batch.
 	Documents bool
 
+	// Outside asks for the comments and instructions around an XML document's
+	// root element, as members of its parent. Such an event waits for what follows it.
+	Outside bool
 	// Asides asks for the text between events too. See [ErrAside].
 	Asides bool
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/evmap/evmap/pkg/dialect/internal/translate"
 	"github.com/evmap/evmap/pkg/fileio"
-	"github.com/evmap/evmap/pkg/internal/lang/expr"
+	"github.com/evmap/evmap/pkg/internal/format/xml"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
@@ -61,7 +61,7 @@ func xmlTemplate(inline element) string {
 		}
 		name := "<" + e.node.Name
 		if out.WriteString(name); outermost {
-			out.WriteString(expr.InheritedNamespaces(&e.node, false))
+			out.WriteString(xml.InheritedPrefixes(&e.node))
 		}
 		out.WriteString(tag[len(name):])
 		for _, child := range e.children {

@@ -1,14 +1,47 @@
 package value
 
 import (
+	"unsafe"
+
 	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
-// Open returns v with its JSON text split into members, so that later calls of
-// Get and Members need not read the text again. Any other value comes back as it is.
+// Open returns v with its members at hand, so that later calls of Get and
+// Members need not make them again. Any other value comes back as it is.
 func (a *Arena) Open(v Value) Value {
-	if v.node == nil && (v.kind == List || v.kind == Object) {
+	if v.kind-List <= Object-List && (v.node == nil || v.flags&unopened != 0) {
+		return a.openComposite(v)
+	}
+	return v
+}
+
+// place tells apart the values that wait to be opened: by their JSON text, or by their element.
+type place struct {
+	text    *byte
+	length  int
+	element *Node
+}
+
+// openComposite opens a large value once, however often a loop comes back to it.
+func (a *Arena) openComposite(v Value) Value {
+	const longText = 2 << 10
+	large := len(v.text) > longText || v.node != nil && len(v.node.Members) > manyMembers
+	at := place{unsafe.StringData(v.text), len(v.text), v.node}
+	v.flags &^= unopened
+	if large && a.opened[at] != nil {
+		v.node = a.opened[at]
+		return v
+	}
+	if v.node == nil {
 		v.node = a.split(v).node
+	} else {
+		v.node = a.fields(v.node.Element()).node
+	}
+	if large {
+		if a.opened == nil {
+			a.opened = map[place]*Node{}
+		}
+		a.opened[at] = v.node
 	}
 	return v
 }
@@ -27,7 +60,7 @@ func (a *Arena) Members(v Value) []Member {
 func (a *Arena) Get(v Value, key string) Value {
 	switch v.kind {
 	case Object:
-		members := a.Members(v)
+		members := a.Open(v).node.candidates(key)
 		for i := range members {
 			if sameKey(members[i].Key, key) {
 				return members[i].Value
@@ -75,7 +108,8 @@ func (a *Arena) AppendText(dst []byte, v Value) []byte {
 // Describe returns v as a message shows it: shortened, with strings quoted and
 // control characters escaped.
 func (a *Arena) Describe(v Value) string {
-	switch v = a.AsData(v); v.kind {
+	v = a.AsData(v)
+	switch v.kind {
 	case Missing, Null:
 		return "null"
 	case String:

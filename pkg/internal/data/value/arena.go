@@ -2,7 +2,6 @@ package value
 
 import (
 	"slices"
-	"strings"
 	"unsafe"
 )
 
@@ -25,15 +24,13 @@ type Changes [changeCount]int64
 // and allocates nothing once it has grown to fit. The zero Arena is ready to use.
 type Arena struct {
 	Changes Changes
-	// CarryPrefixes makes AsData give an element the declarations of the prefixes
-	// that it inherits. Output in XML needs them, and no other does.
-	CarryPrefixes bool
 
 	chunks  [][]byte // one for each Buffer that is open at the same time
 	open    int
 	pending []Member // the members of composites still being built
 	members []Member
 	nodes   []Node
+	opened  map[place]*Node // the large values that have been opened
 }
 
 // Reset frees every value for reuse. It keeps the counts in Changes.
@@ -48,6 +45,7 @@ func (a *Arena) Reset() {
 	a.pending = a.pending[:0]
 	a.members = a.members[:0]
 	a.nodes = a.nodes[:0]
+	a.opened = nil
 }
 
 // Buffer returns an empty slice to append text to and then pass to [Arena.Keep].
@@ -87,7 +85,8 @@ func (a *Arena) Push(key string, v Value) {
 	}
 	a.pending = a.pending[:n+1]
 	m := &a.pending[n]
-	m.Key, m.Value = key, v
+	m.Key = key
+	m.Value = v
 }
 
 // reserve makes room for that many more pending members.
@@ -116,12 +115,24 @@ func (a *Arena) Take(mark int) []Member {
 		a.pending = slices.Clone(a.pending)
 		return slices.Clip(taken)
 	}
-	if len(taken) > cap(a.members)-len(a.members) {
-		a.members = make([]Member, 0, max(min(2*cap(a.members), slabSize), len(taken), 64))
+	return a.CopyMembers(taken)
+}
+
+// CopyMembers returns a copy of members that the caller may change.
+func (a *Arena) CopyMembers(members []Member) []Member {
+	copied := a.allocate(len(members))
+	copy(copied, members)
+	return copied
+}
+
+// allocate returns room for members, which the caller has to fill.
+func (a *Arena) allocate(count int) []Member {
+	if count > cap(a.members)-len(a.members) {
+		a.members = make([]Member, 0, max(min(2*cap(a.members), slabSize), count, 64))
 	}
 	start := len(a.members)
-	a.members = append(a.members, taken...)
-	return a.members[start:len(a.members):len(a.members)]
+	a.members = a.members[:start+count]
+	return a.members[start : start+count : start+count]
 }
 
 // List returns the members pushed since mark as a list.
@@ -132,6 +143,9 @@ func (a *Arena) Object(mark int) Value { return a.composite(Object, a.Take(mark)
 
 // ListOf returns a list that uses items without copying them.
 func (a *Arena) ListOf(items []Member) Value { return a.composite(List, items) }
+
+// ObjectOf is [Arena.ListOf] for an object.
+func (a *Arena) ObjectOf(fields []Member) Value { return a.composite(Object, fields) }
 
 // UniqueObject is [Arena.Object] for keys that may repeat: a repeated key keeps
 // its first place and its last value.
@@ -153,37 +167,6 @@ func (a *Arena) UniqueObject(mark int) Value {
 	return a.Object(mark)
 }
 
-// keyIndex finds keys in a list of members that only grows. It searches a short
-// list and hashes a long one.
-type keyIndex map[string]int
-
-func (x *keyIndex) find(members []Member, key string) int {
-	const longList = 48
-	if len(members) < longList {
-		for i := range members {
-			if sameKey(members[i].Key, key) {
-				return i
-			}
-		}
-		return -1
-	}
-	if *x == nil {
-		*x = keyIndex{}
-	}
-	for i := len(*x); i < len(members); i++ {
-		(*x)[members[i].Key] = i
-	}
-	if at, ok := (*x)[key]; ok {
-		return at
-	}
-	return -1
-}
-
-// sameKey is a == b, with the call to compare bytes avoided for most unequal keys.
-func sameKey(a, b string) bool {
-	return len(a) == len(b) && (len(a) == 0 || a[len(a)-1] == b[len(b)-1] && a == b)
-}
-
 // NewNode returns an empty node.
 func (a *Arena) NewNode() *Node {
 	if len(a.nodes) == cap(a.nodes) {
@@ -197,32 +180,6 @@ func (a *Arena) composite(kind Kind, members []Member) Value {
 	node := a.NewNode()
 	node.Members = members
 	return Value{kind: kind, node: node}
-}
-
-// Clone returns a copy of v that borrows nothing. The copy of an element has no parent.
-func (v Value) Clone() Value { return v.cloneUnder(nil, "") }
-
-// cloneUnder takes the copy of v's parent, and the Source that the original parent had.
-func (v Value) cloneUnder(parent *Node, outer string) Value {
-	v.text = strings.Clone(v.text)
-	if v.node == nil {
-		return v
-	}
-	original, node := v.node, &Node{Name: strings.Clone(v.node.Name), Parent: parent}
-	if at, inside := Offset(outer, original.Source); inside && outer != "" {
-		node.Source = parent.Source[at : at+len(original.Source)]
-	} else {
-		node.Source = strings.Clone(original.Source)
-	}
-	cloneAll := func(members []Member) []Member {
-		clones := slices.Clone(members)
-		for i, m := range members {
-			clones[i] = Member{strings.Clone(m.Key), m.Value.cloneUnder(node, original.Source)}
-		}
-		return clones
-	}
-	node.Attrs, node.Members, v.node = cloneAll(original.Attrs), cloneAll(original.Members), node
-	return v
 }
 
 // RepeatedKey returns a key that two of the members pushed since mark have.

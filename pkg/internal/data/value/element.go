@@ -1,120 +1,63 @@
 package value
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // TextKey is the name under which an element's text appears among its fields.
 const TextKey = "#text"
 
-// The keys of what stands among an element's children without being an element. Each has a String.
-const (
-	RunKey         = ""  // text, with CDATA sections and references as part of it
-	CommentKey     = "!" // a comment
-	InstructionKey = "?" // followed by the target of a processing instruction
-)
-
-// Node holds the members of a list, object or element.
-type Node struct {
-	// Members of an element are its children by qualified name, in document
-	// order, with any text between them as strings under the empty key. An
-	// element without children has none, and its text is in its Value.
-	Members []Member
-
-	// The rest is for elements only.
-	Name   string   // qualified name; empty for the document
-	Attrs  []Member // by qualified name, without the @
-	Parent *Node    // may lack children that were streamed or not wanted
-	Source string   // the element's markup
-}
-
-// NewElement returns the element that node describes. text is its text if it
-// has no children.
-func NewElement(node *Node, text string, flags Flags) Value {
-	return Value{kind: Element, node: node, text: text, flags: flags}
-}
-
-// Document returns the XML document whose root element is root. A name that is
-// not the root's is looked for inside the root.
-func (a *Arena) Document(root Value) Value {
-	mark := a.Mark()
-	a.Push(root.node.Name, root)
-	document := a.composite(Element, a.Take(mark))
-	root.node.Parent = document.node
-	return document
-}
-
-// SplitName splits a qualified XML name at its colon.
-func SplitName(name string) (prefix, local string) {
-	if i := strings.IndexByte(name, ':'); i > 0 {
-		return name[:i], name[i+1:]
-	}
-	return "", name
-}
-
-// Namespace returns the URI that prefix stands for at n, or "" if it is not
-// declared. The empty prefix gives the default namespace.
-func (n *Node) Namespace(prefix string) string {
-	if prefix == "xml" {
-		return "http://www.w3.org/XML/1998/namespace"
-	}
-	for ; n != nil; n = n.Parent {
-		for i := range n.Attrs {
-			attr := &n.Attrs[i]
-			if rest, ok := strings.CutPrefix(attr.Key, "xmlns"); ok &&
-				(prefix == "" && rest == "" || len(rest) == len(prefix)+1 && rest[0] == ':' && rest[1:] == prefix) {
-				return attr.Value.text
-			}
-		}
-	}
-	return ""
-}
-
 func (a *Arena) elementField(v Value, key string) Value {
-	if key == "" {
-		return Value{}
-	}
-	node := v.node
 	var field Value
-	switch key[0] {
-	case '@':
-		if field = a.named(node.Attrs, key[1:]); field.kind == Repeated {
+	switch {
+	case key == TextKey:
+		return a.ownText(v)
+	case strings.HasPrefix(key, "@"):
+		field = a.named(v.node.Attrs, key[1:])
+		if field.kind == Repeated {
 			field.text = key
 		}
-	case '#':
-		if key == TextKey {
-			return a.ownText(v)
-		}
-	default:
-		field = a.named(node.Members, key)
+	case IsName(key):
+		field = a.named(v.node.candidates(key), key)
 	}
-	if field.kind == Missing && node.Name == "" && len(node.Members) == 1 {
-		return a.elementField(node.Members[0].Value, key)
+	if field.kind == Missing && v.node.Name == "" {
+		return a.rootField(v, key)
 	}
 	return field
+}
+
+// rootField looks inside the root element of a document.
+func (a *Arena) rootField(document Value, key string) Value {
+	for _, m := range document.node.Members {
+		if m.Value.kind == Element {
+			return a.elementField(m.Value, key)
+		}
+	}
+	return Value{}
 }
 
 // named returns the members called name or, where there are none, those that
 // have that name after a prefix.
 func (a *Arena) named(members []Member, name string) Value {
-	first, count := 0, 0
+	last, count := 0, 0
 	for i := range members {
 		if sameKey(members[i].Key, name) {
-			first = i
+			last = i
 			count++
 		}
 	}
-	if count == 1 && !members[first].Value.Has(Listed) {
-		return members[first].Value
+	if count == 1 && !members[last].Value.Has(Listed) {
+		return members[last].Value
 	}
 	mark := a.Mark()
 	for _, m := range members {
-		if count > 0 && m.Key == name || count == 0 && hasLocalName(m.Key, name) {
+		if count > 0 && m.Key == name || count == 0 && hasLocalName(m.Key, name) && IsName(m.Key) {
 			a.Push("", m.Value)
 		}
 	}
-	found := a.Take(mark)
+	return a.group(name, a.Take(mark))
+}
+
+// group returns what a name gives that the found members have.
+func (a *Arena) group(name string, found []Member) Value {
 	switch {
 	case len(found) == 0:
 		return Value{}
@@ -122,48 +65,91 @@ func (a *Arena) named(members []Member, name string) Value {
 		return found[0].Value
 	}
 	repeated := a.composite(Repeated, found)
-	repeated.text, repeated.flags = name, found[0].Value.flags&Listed
+	repeated.text = name
+	repeated.flags = found[0].Value.flags & Listed
 	return repeated
 }
 
-// IsPrefixed reports whether key, a field of an element's object, is name with a prefix.
-func IsPrefixed(key, name string) bool {
-	key, isAttribute := strings.CutPrefix(key, "@")
-	name, wantsAttribute := strings.CutPrefix(name, "@")
-	return isAttribute == wantsAttribute && hasLocalName(key, name)
-}
-
-func hasLocalName(qualified, local string) bool {
-	colon := len(qualified) - len(local) - 1
-	return colon > 0 && qualified[colon] == ':' && qualified[colon+1:] == local && qualified[:colon] != "xmlns"
-}
-
-// ownText returns the text that stands directly in an element. Between
-// children, text that is only white space is layout and does not count.
+// ownText returns an element's #text. Between children, text that is only white
+// space is layout. Text in several pieces makes no sense without what stands between them.
 func (a *Arena) ownText(v Value) Value {
-	if len(v.node.Members) == 0 {
+	if v.IsLeaf() {
 		return leafText(v)
 	}
-	buf := a.Buffer()
-	for _, m := range v.node.Members {
-		if m.Key == "" {
-			buf = append(buf, m.Value.text...)
-		}
-	}
-	if v.text = a.Keep(buf); strings.Trim(v.text, " \t\r\n") == "" {
+	switch v.node.textPieces() {
+	case 0:
 		return Value{}
+	case 1:
+		v.text = a.Keep(AppendRuns(a.Buffer(), v.node.Members))
+	default:
+		v.text = a.Keep(a.AppendAllText(a.Buffer(), v))
 	}
 	return leafText(v)
 }
 
+// textPieces counts the stretches between an element's children that have more than white space.
+func (n *Node) textPieces() int {
+	count, counted := 0, false
+	for i := range n.Members {
+		switch m := &n.Members[i]; {
+		case m.IsChild():
+			counted = false
+		case m.Key == RunKey && !counted && !IsBlank(m.Value.text):
+			count++
+			counted = true
+		}
+	}
+	return count
+}
+
+// IsBlank reports whether text has only what XML calls white space.
+func IsBlank(text string) bool { return strings.TrimLeft(text, " \t\r\n") == "" }
+
+// AppendRuns appends the text that stands directly among an element's members.
+func AppendRuns(dst []byte, members []Member) []byte {
+	for i := range members {
+		if members[i].Key == RunKey {
+			dst = append(dst, members[i].Value.text...)
+		}
+	}
+	return dst
+}
+
+// AppendAllText appends the text in an element and in all that it holds, in reading order.
+func (a *Arena) AppendAllText(dst []byte, v Value) []byte {
+	switch {
+	case v.IsLeaf():
+		return append(dst, v.text...)
+	case v.kind <= String:
+		return a.AppendText(dst, v)
+	case v.kind == Element:
+		for _, m := range v.node.Members {
+			if m.Key == RunKey || m.IsChild() {
+				dst = a.AppendAllText(dst, m.Value)
+			}
+		}
+		return dst
+	}
+	if element, ok := ElementOf(v); ok {
+		return a.AppendAllText(dst, element)
+	}
+	for _, m := range a.Members(v) { // put there by an edit, and written as elements
+		if !strings.HasPrefix(m.Key, "@") {
+			dst = a.AppendAllText(dst, m.Value)
+		}
+	}
+	return dst
+}
+
+// leafText returns the value that an element's text stands for.
 func leafText(v Value) Value {
 	if v.flags&Nil != 0 {
 		return NewNull()
 	}
-	return Infer(v.text, v.flags)
+	return Infer(v.text, v.flags).With(v.flags & declared)
 }
 
-// IsPlainLeaf reports whether v is an element that settles to its Raw text as a string.
+// IsPlainLeaf reports whether v is an element whose data is its Raw text as a string.
 func (v Value) IsPlainLeaf() bool {
 	return v.kind == Element && v.flags == 0 && len(v.node.Members) == 0
 }
@@ -171,149 +157,18 @@ func (v Value) IsPlainLeaf() bool {
 // Scalar returns the text of an element that has no children, and any other
 // value as it is.
 func (v Value) Scalar() Value {
-	if v.kind == Element && len(v.node.Members) == 0 {
-		return leafText(v)
+	if v.kind == Element {
+		v = elementScalar(v)
 	}
 	return v
 }
 
-// AsData returns v with every element in it turned into JSON kinds: one without
-// children becomes its text, unless it is marked [Whole], and any other an object.
-func (a *Arena) AsData(v Value) Value {
-	if v.node != nil {
-		v = a.settle(v)
-	}
-	return v
-}
-
-func (a *Arena) settle(v Value) Value {
-	switch v.kind {
-	case Element:
-		if len(v.node.Members) == 0 && v.flags&Whole == 0 {
-			return leafText(v)
-		}
-		return a.elementObject(v, a.CarryPrefixes)
-	case Repeated:
-		v = Value{kind: List, node: v.node}
-	}
-	if v.text != "" {
-		return v // read as JSON
-	}
-	var copied []Member
-	for i := range v.node.Members {
-		member := v.node.Members[i].Value
-		if member.node == nil {
-			continue
-		}
-		if settled := a.settle(member); settled.node != member.node || settled.kind != member.kind {
-			if copied == nil {
-				mark := a.Mark()
-				a.PushAll(v.node.Members)
-				copied = a.Take(mark)
-			}
-			copied[i].Value = settled
-		}
-	}
-	if copied == nil {
-		return v
-	}
-	return a.composite(v.kind, copied).With(v.flags)
-}
-
-// elementObject returns an element's attributes, children and text as an object.
-func (a *Arena) elementObject(v Value, carryPrefixes bool) Value {
-	mark := a.Mark()
-	for node := v.node; node != nil && (node == v.node || carryPrefixes); node = node.Parent {
-		for i := range node.Attrs {
-			if attr := &node.Attrs[i]; node == v.node || v.node.inherits(attr, node) {
-				a.Push(a.Keep(append(append(a.Buffer(), '@'), attr.Key...)), attr.Value)
-			}
-		}
-	}
-	a.pushChildren(v.node.Members)
-	if text := a.ownText(v); text.text != "" && v.flags&Indentation == 0 {
-		a.Push(TextKey, text)
-	}
-	return a.Object(mark).With(FromXML)
-}
-
-// inherits reports whether an ancestor's attribute is the declaration in force of a prefix that n may use.
-func (n *Node) inherits(attr *Member, ancestor *Node) bool {
-	prefix, declares := strings.CutPrefix(attr.Key, "xmlns:")
-	for at := n; declares && at != ancestor; at = at.Parent {
-		declares = !slices.ContainsFunc(at.Attrs, func(m Member) bool { return m.Key == attr.Key })
-	}
-	return declares && strings.Contains(n.Source, prefix+":")
-}
-
-// pushChildren pushes one field for each name among an element's children, in
-// the order of first appearance.
-func (a *Arena) pushChildren(children []Member) {
-	mark := a.Mark()
-	var index keyIndex
-	var small [32]int
-	counts, needsLists := small[:0], false
-	for _, child := range children {
-		if child.Key == "" {
-			continue
-		}
-		if at := index.find(a.pending[mark:], child.Key); at >= 0 {
-			counts[at]++
-			needsLists = true
-			continue
-		}
-		counts = append(counts, 1)
-		needsLists = needsLists || child.Value.Has(Listed)
-		a.Push(child.Key, child.Value)
-	}
-	if !needsLists {
-		for i := range counts {
-			field := a.childValue(a.pending[mark+i].Value)
-			a.pending[mark+i].Value = field
-		}
-		return
-	}
-	for i, count := range counts {
-		if first := a.pending[mark+i].Value; count > 1 || first.Has(Listed) {
-			items := a.Mark()
-			for range count {
-				a.Push("", Value{})
-			}
-			list := a.composite(List, a.Take(items)[:0]).With(FromXML)
-			a.pending[mark+i].Value = list
-		}
-	}
-	for _, child := range children {
-		if child.Key == "" {
-			continue
-		}
-		item := a.childValue(child.Value)
-		field := &a.pending[mark+index.find(a.pending[mark:], child.Key)].Value
-		if field.kind == List && field.flags&FromXML != 0 {
-			field.node.Members = append(field.node.Members, Member{Value: item})
-		} else {
-			*field = item
-		}
-	}
-}
-
-// childValue settles an element inside another's object, where attributes are kept.
-func (a *Arena) childValue(v Value) Value {
-	if v.kind != Element {
-		return v // put there by an edit
-	}
-	if len(v.node.Members) == 0 && v.flags&Whole == 0 && (len(v.node.Attrs) == 0 || v.flags&Nil != 0 && onlyNil(v.node.Attrs)) {
+// elementScalar is apart so that Scalar can be inlined.
+//
+//go:noinline
+func elementScalar(v Value) Value {
+	if v.IsLeaf() {
 		return leafText(v)
 	}
-	return a.elementObject(v, false)
-}
-
-// onlyNil reports whether the attributes say nothing but that the element is nil.
-func onlyNil(attrs []Member) bool {
-	for _, attr := range attrs {
-		if !hasLocalName(attr.Key, "nil") && !strings.HasPrefix(attr.Key, "xmlns:") {
-			return false
-		}
-	}
-	return true
+	return v
 }

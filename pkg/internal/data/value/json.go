@@ -27,7 +27,8 @@ func ScanNumber(text string, i int) (end int, ok bool) {
 	if uint(i) < uint(len(text)) && text[i] == '-' {
 		i++
 	}
-	if end = skipDigits(text, i); end == i {
+	end = skipDigits(text, i)
+	if end == i {
 		return i, false
 	}
 	if text[i] == '0' {
@@ -35,19 +36,23 @@ func ScanNumber(text string, i int) (end int, ok bool) {
 	}
 	if uint(end) < uint(len(text)) && text[end] == '.' {
 		i = end + 1
-		if end = skipDigits(text, i); end == i {
+		end = skipDigits(text, i)
+		if end == i {
 			return i, false
 		}
 	}
 	if uint(end) < uint(len(text)) && text[end]|0x20 == 'e' {
-		if i = end + 1; i < len(text) && (text[i] == '+' || text[i] == '-') {
-			i++
-		}
-		if end = skipDigits(text, i); end == i {
-			return i, false
-		}
+		return scanExponent(text, end+1)
 	}
 	return end, true
+}
+
+func scanExponent(text string, i int) (end int, ok bool) {
+	if i < len(text) && (text[i] == '+' || text[i] == '-') {
+		i++
+	}
+	end = skipDigits(text, i)
+	return end, end > i
 }
 
 func skipDigits(text string, i int) int {
@@ -75,7 +80,8 @@ func (a *Arena) split(v Value) Value {
 		var key string
 		if v.kind == Object {
 			end, flags := stringEnd(text, i+1)
-			if key = text[i+1 : end]; flags&Escaped != 0 {
+			key = text[i+1 : end]
+			if flags&Escaped != 0 {
 				key = a.Text(Value{kind: String, text: key, flags: flags})
 			}
 			i = skipSpace(text, skipSpace(text, end+1)+1)
@@ -99,7 +105,8 @@ func countMembers(text string) int {
 	count := 0
 	for i := skipSpace(text, 1); i < len(text)-1; i = skipSpace(text, i+1) {
 		_, i = nextJSON(text, i, 0)
-		if i = skipSpace(text, i); text[i] != ':' {
+		i = skipSpace(text, i)
+		if text[i] != ':' {
 			count++
 		}
 	}
@@ -133,7 +140,8 @@ func nextJSON(text string, i int, layout Flags) (Value, int) {
 func stringEnd(text string, i int) (int, Flags) {
 	flags := JSONSafe
 	for {
-		if i = nextJSONSpecial(text, i); text[i] == '"' {
+		i = nextJSONSpecial(text, i)
+		if text[i] == '"' {
 			return i, flags
 		}
 		flags |= Escaped
@@ -149,114 +157,28 @@ func compositeEnd(text string, i int) int {
 		case '{', '[':
 			depth++
 		case '}', ']':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1
 			}
 		}
 	}
 }
 
-// AppendJSON appends v as compact JSON. What was read as JSON is copied.
-func (a *Arena) AppendJSON(dst []byte, v Value) []byte {
-	switch v.kind {
-	case Number, Bool:
-		return append(dst, v.text...)
-	case String:
-		dst = append(dst, '"')
-		if v.flags&(JSONSafe|Escaped) != 0 {
-			dst = append(dst, v.text...)
-		} else {
-			dst = AppendJSONEscaped(dst, v.text)
-		}
-		return append(dst, '"')
-	case List, Object:
-		return a.appendComposite(dst, v)
-	case Element, Repeated:
-		return a.AppendJSON(dst, a.settle(v))
-	}
-	return append(dst, "null"...)
-}
-
-func (a *Arena) appendComposite(dst []byte, v Value) []byte {
-	if v.text != "" && v.flags&Untidy == 0 {
-		if v.flags&Spaced != 0 {
-			return appendCompact(dst, v.text)
-		}
-		return append(dst, v.text...)
-	}
-	brackets := "{}"
-	if v.kind == List {
-		brackets = "[]"
-	}
-	dst = append(dst, brackets[0])
-	members := a.Members(v)
-	for i := range members {
-		if i > 0 {
-			dst = append(dst, ',')
-		}
-		if v.kind == Object {
-			dst = append(AppendJSONEscaped(append(dst, '"'), members[i].Key), '"', ':')
-		}
-		dst = a.AppendJSON(dst, members[i].Value)
-	}
-	return append(dst, brackets[1])
-}
-
-// appendCompact appends valid JSON without the white space between its tokens.
-func appendCompact(dst []byte, text string) []byte {
-	start := 0
-	for i := 0; i < len(text); {
-		switch c := text[i]; {
-		case c == '"':
-			i, _ = stringEnd(text, i+1)
-			i++
-		case c <= ' ':
-			dst = append(dst, text[start:i]...)
-			i = skipSpace(text, i)
-			start = i
-		default:
-			i++
-		}
-	}
-	return append(dst, text[start:]...)
-}
-
-// AppendJSONEscaped appends text as the inside of a JSON string.
-func AppendJSONEscaped(dst []byte, text string) []byte {
-	for {
-		i := nextJSONSpecial(text, 0)
-		dst = append(dst, text[:i]...)
-		if i == len(text) {
-			return dst
-		}
-		const hex = "0123456789abcdef"
-		if short := strings.IndexByte(escapedBytes, text[i]); short >= 0 {
-			dst = append(dst, '\\', escapeLetters[short])
-		} else {
-			dst = append(dst, '\\', 'u', '0', '0', hex[text[i]>>4], hex[text[i]&0xf])
-		}
-		text = text[i+1:]
-	}
-}
-
-// The bytes that JSON escapes with one letter, and those letters.
-const (
-	escapedBytes  = "\"\\\n\r\t\b\f/"
-	escapeLetters = `"\nrtbf/`
-)
-
 // nextJSONSpecial returns the offset of the first quote, backslash or control
 // character from i on, or len(text).
 func nextJSONSpecial(text string, i int) int {
 	for ; i+8 <= len(text); i += 8 {
 		w := bytescan.Word(text, i)
-		if found := bytescan.Below(w, ' ') | bytescan.Equal(w, '"') | bytescan.Equal(w, '\\'); found != 0 {
+		found := bytescan.Below(w, ' ') | bytescan.Equal(w, '"') | bytescan.Equal(w, '\\')
+		if found != 0 {
 			return i + bytescan.First(found)
 		}
 	}
 	if len(text) >= 8 && i < len(text) { // the last word, without the bytes that have been seen
 		w := bytescan.Word(text, len(text)-8)
-		found := (bytescan.Below(w, ' ') | bytescan.Equal(w, '"') | bytescan.Equal(w, '\\')) >> (8 * uint(i+8-len(text)))
+		found := bytescan.Below(w, ' ') | bytescan.Equal(w, '"') | bytescan.Equal(w, '\\')
+		found >>= 8 * uint(i+8-len(text))
 		return min(i+bytescan.First(found), len(text))
 	}
 	for ; uint(i) < uint(len(text)); i++ {
@@ -287,7 +209,8 @@ func (a *Arena) appendUnescaped(dst []byte, text string) []byte {
 			if strings.HasPrefix(text, `\u`) {
 				low = hexRune(text[2:])
 			}
-			if r = utf16.DecodeRune(r, low); r == utf8.RuneError {
+			r = utf16.DecodeRune(r, low)
+			if r == utf8.RuneError {
 				a.Changes[HalfSurrogate]++
 			} else {
 				text = text[6:]

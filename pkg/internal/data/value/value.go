@@ -31,7 +31,9 @@ const (
 
 // String returns the kind's name as messages use it.
 func (k Kind) String() string {
-	return [...]string{"missing", "null", "bool", "number", "string", "list", "object", "element", "list", "list"}[k]
+	return [...]string{
+		"missing", "null", "bool", "number", "string", "list", "object", "element", "list", "list",
+	}[k]
 }
 
 // Flags record what is known about a Value's text or origin.
@@ -57,7 +59,7 @@ const (
 	Untidy
 	// Flat marks an Object whose keys are whole paths, such as a CSV row.
 	Flat
-	// FromXML marks an Object made from an element, or a List made from repeated ones.
+	// FromXML marks the data of an element, or a List made from repeated ones.
 	FromXML
 	// Whole marks an Element that is an object even when it has no children.
 	Whole
@@ -75,6 +77,19 @@ const (
 	Binary
 	// Identifier marks the value of an attribute that the DTD declares an ID.
 	Identifier
+	// TextOnly marks an Element that has no children, even if it has Members.
+	TextOnly
+	// XMLSafe marks a run of text that was spelt as it is in its element.
+	XMLSafe
+	// NeedsDTD marks markup that means something else without the DTD of its document.
+	NeedsDTD
+	// Mended marks markup that was read although it is not well-formed, and so cannot be copied.
+	Mended
+	// unopened marks an Object whose node is still that of its element.
+	unopened
+
+	// declared are the flags that say which type a scalar was given.
+	declared = Float | Long | Binary
 )
 
 // Value is a piece of event data. It has four fields in four words so that the
@@ -166,8 +181,20 @@ func (v Value) Without(flags Flags) Value {
 // [Arena.Text] gives the decoded text.
 func (v Value) Raw() string { return v.text }
 
-// Node returns the tree of an Element.
+// Node returns the tree of an Element, or the markup of a value that [Arena.Spelt] made.
 func (v Value) Node() *Node { return v.node }
+
+// Same reports whether two values are one and the same piece of memory, which
+// takes no longer for large ones. Values that are equal need not be the same.
+func Same(a, b Value) bool {
+	if a.kind != b.kind || len(a.text) != len(b.text) {
+		return false
+	}
+	if a.text == "" {
+		return a.node == b.node
+	}
+	return unsafe.StringData(a.text) == unsafe.StringData(b.text) && (a.kind <= Object || a.node == b.node)
+}
 
 // View returns b as a string without copying. The string is only good for as
 // long as b does not change.

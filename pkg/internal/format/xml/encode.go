@@ -11,12 +11,16 @@ import (
 )
 
 // encoder writes events as elements: by the mapping's fields as far as those
-// go, and by the keys of the values from there on.
+// go, and by the keys of the values from there on. What was read as XML is copied.
 type encoder struct {
 	*writer
 	arena *value.Arena
 	holes []value.Value
+	scope scope
 	err   error
+
+	hasDTD        bool // the output is the document that the event came in
+	onlyMentioned bool // see pushInherited
 }
 
 // inline is the depth of an element that is not on a line of its own.
@@ -26,20 +30,45 @@ const inline = -1
 const itemName = "item"
 
 func (e *encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
-	e.holes, e.err = record.Holes, nil
-	depth, start := e.depth, len(dst)
+	e.holes = record.Holes
+	e.err = nil
+	dst = e.event(dst, e.depth)
+	return append(dst, e.newline...), e.err
+}
+
+// event writes the record, inside as many elements as depth says.
+func (e *encoder) event(dst []byte, depth int) []byte {
 	if e.indent == "" {
 		depth = inline
 	}
-	if event := e.event; event.hole < 0 {
-		dst = e.object(dst, event, depth)
+	start := len(dst)
+	if e.item.hole < 0 {
+		dst = e.object(dst, e.item, depth)
+	} else if source := e.passedOn(); source != nil && e.keepsNames {
+		dst = e.copy(dst, copying{name: source.Name, node: source, isMoved: !e.hasDTD}, depth)
 	} else {
-		dst = e.element(dst, event.name, e.holes[0], depth, event.prefixes)
+		dst = e.element(dst, e.item.name, e.holes[0], depth)
 	}
 	if depth != inline {
 		dst = slices.Delete(dst, start, start+len(e.newline)) // a line break follows an event instead
 	}
-	return append(dst, e.newline...), e.err
+	return dst
+}
+
+// passedOn returns the element that the record is, if no map has rebuilt it.
+func (e *encoder) passedOn() *value.Node {
+	if !e.passesOn {
+		return nil
+	}
+	return sourceOf(e.holes[0])
+}
+
+// sourceOf returns the element that v is the data of, or nil.
+func sourceOf(v value.Value) *value.Node {
+	if element, ok := value.ElementOf(v); ok && element.Node().Name != "" {
+		return element.Node()
+	}
+	return nil
 }
 
 // newLine begins the line of a tag, if tags have lines.
@@ -60,29 +89,52 @@ func deeper(depth int, mixed bool) int {
 	return depth + 1
 }
 
-// endElement ends an element whose content began at offset content.
-func (e *encoder) endElement(dst []byte, name string, content, depth, inner int) []byte {
+// beginTag writes a start tag as far as its name.
+func (e *encoder) beginTag(dst []byte, name string, depth int) []byte {
+	dst = e.newLine(dst, depth)
+	dst = append(dst, '<')
+	return append(dst, name...)
+}
+
+func appendEndTag(dst []byte, name string) []byte {
+	dst = append(dst, '<', '/')
+	dst = append(dst, name...)
+	return append(dst, '>')
+}
+
+// endElement ends an element whose content began at offset content, at the depth inner.
+func (e *encoder) endElement(dst []byte, name string, content, inner int) []byte {
 	if len(dst) == content {
 		return append(dst[:content-1], '/', '>')
 	}
 	if inner != inline {
-		dst = e.newLine(dst, depth)
+		dst = e.newLine(dst, inner-1)
 	}
-	return append(append(append(dst, '<', '/'), name...), '>')
+	return appendEndTag(dst, name)
 }
 
-func (e *encoder) attribute(dst []byte, name string, v value.Value) []byte {
+// appendAttribute leaves out one that is null.
+func appendAttribute(dst []byte, a *value.Arena, name string, v value.Value) []byte {
 	if v.IsNull() {
 		return dst
 	}
-	dst = append(append(append(dst, ' '), name...), '=', '"')
-	return append(appendValue(dst, e.arena, v, inAttribute), '"')
+	dst = append(dst, ' ')
+	dst = append(dst, name...)
+	dst = append(dst, '=', '"')
+	dst = appendValue(dst, a, v, inAttribute)
+	return append(dst, '"')
 }
 
+// object writes an element whose fields the mapping fixes.
 func (e *encoder) object(dst []byte, f *field, depth int) []byte {
-	dst = append(append(e.newLine(dst, depth), '<'), f.name...)
+	outer := e.scope.enter()
+	dst = e.beginTag(dst, f.name, depth)
 	for _, attribute := range f.attributes {
-		dst = e.attribute(dst, attribute.name, e.holes[attribute.hole])
+		v := e.holes[attribute.hole]
+		if attribute.declares {
+			e.declareField(attribute, v)
+		}
+		dst = appendAttribute(dst, e.arena, attribute.name, v)
 	}
 	dst = append(dst, '>')
 	content, inner := len(dst), deeper(depth, f.mixed)
@@ -94,86 +146,166 @@ func (e *encoder) object(dst []byte, f *field, depth int) []byte {
 		switch v := e.holes[child.hole]; {
 		case child.name == "":
 			dst = appendValue(dst, e.arena, v, inContent)
-		case v.Kind() <= value.String && !v.IsNull():
-			dst = append(appendValue(append(e.newLine(dst, inner), child.open...), e.arena, v, inContent), child.close...)
+		case isText(v):
+			dst = e.newLine(dst, inner)
+			dst = append(dst, child.open...)
+			dst = appendValue(dst, e.arena, v, inContent)
+			dst = append(dst, child.close...)
 		default:
-			dst = e.repeated(dst, child.name, v, inner, child.prefixes)
+			dst = e.member(dst, child.name, v, inner)
 		}
 	}
-	return e.endElement(dst, f.name, content, depth, inner)
+	e.scope.leave(outer)
+	return e.endElement(dst, f.name, content, inner)
 }
 
-// repeated writes one element for a value, or one for each item of a list.
-func (e *encoder) repeated(dst []byte, name string, v value.Value, depth int, prefixes []string) []byte {
-	if v.Kind() != value.List {
-		return e.element(dst, name, v, depth, prefixes)
+// declareField takes note of a namespace that the mapping declares, whose URI may come from the event.
+func (e *encoder) declareField(attribute *field, v value.Value) {
+	prefix, _ := value.Declares(attribute.name)
+	uri := e.arena.Text(v)
+	switch {
+	case v.IsNull() && !attribute.isUsed:
+	case isLegalDeclaration(prefix, uri):
+		e.scope.declare(prefix, uri)
+	default:
+		e.err = fmt.Errorf("XML does not allow %s to be %s", attribute.name, e.arena.Describe(v))
+	}
+}
+
+// isText reports whether v is written as an element's text, and as no more than that.
+func isText(v value.Value) bool {
+	return v.Kind() <= value.String && !v.IsNull() && !v.Has(value.FromXML)
+}
+
+// member writes one element for a field, or one for each item of a list.
+func (e *encoder) member(dst []byte, name string, v value.Value, depth int) []byte {
+	switch {
+	case v.IsNull() && e.omitNull:
+		return dst
+	case v.Kind() != value.List:
+		return e.element(dst, name, v, depth)
 	}
 	for _, item := range e.arena.Members(v) {
-		dst = e.element(dst, name, item.Value, depth, prefixes)
+		dst = e.element(dst, name, item.Value, depth)
 	}
 	return dst
 }
 
-func (e *encoder) element(dst []byte, name string, v value.Value, depth int, prefixes []string) []byte {
-	if v.Kind() <= value.String && !v.IsNull() && isPlainName(name) {
-		dst = append(append(append(e.newLine(dst, depth), '<'), name...), '>')
-		return append(append(append(appendValue(dst, e.arena, v, inContent), '<', '/'), name...), '>')
-	}
-	members := e.arena.Members(v)
-	mixed, hasAttributes := false, false
-	for i := range members {
-		m := &members[i]
-		mixed = mixed || m.Key == value.TextKey
-		if strings.HasPrefix(m.Key, "@") {
-			hasAttributes = true
-			if prefix, ok := declaredPrefix(m.Key[1:]); ok && e.arena.Text(m.Value) != "" {
-				prefixes = append(slices.Clip(prefixes), prefix)
-			}
+func (e *encoder) element(dst []byte, name string, v value.Value, depth int) []byte {
+	if source := sourceOf(v); source != nil {
+		if v.Kind() != value.Object {
+			source = e.withoutAttrs(source)
 		}
+		return e.copy(dst, copying{name: name, node: source, isNamed: true, isMoved: true}, depth)
 	}
-	if !isName(name, prefixes) {
-		name = escapeName(e.arena, name)
+	if v.Kind() > value.String {
+		return e.composite(dst, name, v, depth)
 	}
-	dst = append(append(e.newLine(dst, depth), '<'), name...)
-	if hasAttributes {
-		dst = e.attributes(dst, members, prefixes)
+	name = e.legalName(name)
+	dst = e.beginTag(dst, name, depth)
+	if v.IsNull() {
+		return append(dst, '/', '>')
 	}
 	dst = append(dst, '>')
-	if v.Kind() <= value.String && !v.IsNull() {
-		return e.endElement(appendValue(dst, e.arena, v, inContent), name, -1, depth, inline)
-	}
-	content, inner := len(dst), deeper(depth, mixed)
-	for i := range members {
-		m := &members[i]
-		switch {
-		case v.Kind() == value.List:
-			dst = e.element(dst, itemName, m.Value, inner, prefixes)
-		case m.Key == value.TextKey:
-			dst = appendValue(dst, e.arena, m.Value, inContent)
-		case !strings.HasPrefix(m.Key, "@"):
-			dst = e.repeated(dst, m.Key, m.Value, inner, prefixes)
-		}
-	}
-	return e.endElement(dst, name, content, depth, inner)
+	dst = appendValue(dst, e.arena, v, inContent)
+	return appendEndTag(dst, name)
 }
 
-func (e *encoder) attributes(dst []byte, members []value.Member, prefixes []string) []byte {
+// composite writes an object or a list as one element.
+func (e *encoder) composite(dst []byte, name string, v value.Value, depth int) []byte {
+	members := e.arena.Members(v)
+	mixed := false
 	mark := e.arena.Mark()
 	for i := range members {
 		m := &members[i]
-		name, ok := strings.CutPrefix(m.Key, "@")
-		if !ok {
+		mixed = mixed || m.Key == value.TextKey
+		if attribute, ok := strings.CutPrefix(m.Key, "@"); ok {
+			e.arena.Push(attribute, m.Value)
+		}
+	}
+	attrs := e.arena.Take(mark)
+	outer := e.scope.enter()
+	e.declareAll(attrs)
+	name = e.legalName(name)
+	dst = e.beginTag(dst, name, depth)
+	dst = e.attributes(dst, attrs, 0)
+	dst = append(dst, '>')
+	content, inner := len(dst), deeper(depth, mixed)
+	for i := range members {
+		switch m := &members[i]; {
+		case v.Kind() == value.List:
+			dst = e.element(dst, itemName, m.Value, inner)
+		case m.Key == value.TextKey:
+			dst = appendValue(dst, e.arena, m.Value, inContent)
+		case !strings.HasPrefix(m.Key, "@"):
+			dst = e.member(dst, m.Key, m.Value, inner)
+		}
+	}
+	e.scope.leave(outer)
+	return e.endElement(dst, name, content, inner)
+}
+
+// declareAll takes note of the namespaces that attributes declare.
+func (e *encoder) declareAll(attrs []value.Member) {
+	for _, attr := range attrs {
+		if prefix, uri, ok := e.declaration(attr); ok && !attr.Value.IsNull() {
+			e.scope.declare(prefix, uri)
+		}
+	}
+}
+
+// declaration returns what an attribute declares, if XML allows that.
+func (e *encoder) declaration(attr value.Member) (prefix, uri string, ok bool) {
+	prefix, ok = value.Declares(attr.Key)
+	if !ok {
+		return "", "", false
+	}
+	uri = e.arena.Text(attr.Value)
+	return prefix, uri, isLegalDeclaration(prefix, uri)
+}
+
+func (e *encoder) legalName(name string) string {
+	if isPlainName(name) || e.scope.allows(name) {
+		return name
+	}
+	return escapeName(e.arena, name)
+}
+
+func (e *encoder) legalAttribute(attr value.Member) string {
+	if _, _, ok := e.declaration(attr); ok {
+		return attr.Key
+	}
+	if attr.Key == "xmlns" {
+		e.arena.Changes[value.XMLName]++
+		return "_x0078_mlns"
+	}
+	return e.legalName(attr.Key)
+}
+
+// attributes writes attrs[from:], whose names come from events. Those before them have been written.
+func (e *encoder) attributes(dst []byte, attrs []value.Member, from int) []byte {
+	if from == len(attrs) {
+		return dst
+	}
+	a := e.arena
+	mark := a.Mark()
+	for i, attr := range attrs {
+		name := attr.Key
+		if attr.Value.IsNull() {
 			continue
 		}
-		if prefix, declares := declaredPrefix(name); declares && !slices.Contains(prefixes, prefix) || !isAttributeName(name, prefixes) {
-			name = escapeName(e.arena, name)
+		if i >= from {
+			name = e.legalAttribute(attr)
+			dst = appendAttribute(dst, a, name, attr.Value)
 		}
-		e.arena.Push(name, m.Value)
-		dst = e.attribute(dst, name, m.Value)
+		if prefix, local := value.SplitName(name); prefix != "" && e.scope.uris[prefix] != "" {
+			name = a.Keep(fmt.Appendf(a.Buffer(), "{%s}%s", e.scope.uris[prefix], local))
+		}
+		a.Push(name, attr.Value)
 	}
-	if name, twice := e.arena.RepeatedKey(mark); twice {
-		e.err = fmt.Errorf("two attributes are both called %s once they are escaped for XML", message.Quote(name))
+	if name, twice := a.RepeatedKey(mark); twice {
+		e.err = fmt.Errorf("two attributes are both called %s in XML", message.Quote(name))
 	}
-	e.arena.Discard(mark)
+	a.Discard(mark)
 	return dst
 }

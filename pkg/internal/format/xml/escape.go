@@ -3,7 +3,6 @@ package xml
 import (
 	"bytes"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -18,7 +17,8 @@ func appendValue(dst []byte, a *value.Arena, v value.Value, in context) []byte {
 	}
 	for text := a.Text(v); ; {
 		i := nextSpecial(text)
-		if dst = append(dst, text[:i]...); i == len(text) {
+		dst = append(dst, text[:i]...)
+		if i == len(text) {
 			return dst
 		}
 		r, size := utf8.DecodeRuneInString(text[i:])
@@ -60,11 +60,11 @@ func nextSpecial(text string) int {
 
 // escape returns the reference that stands for r in a context, or "" if it needs none.
 func escape(r rune, in context) string {
-	attribute := in == inAttribute || in == inSingleQuotes
 	switch {
-	case r == '\r' && in == inCDATA:
+	case in == inCDATA && r == '\r':
 		return cdataClose + "&#13;" + cdataOpen
 	case in == inCDATA:
+		return ""
 	case r == '&':
 		return "&amp;"
 	case r == '<':
@@ -73,9 +73,17 @@ func escape(r rune, in context) string {
 		return "&gt;"
 	case r == '\r':
 		return "&#13;"
-	case r == '\n' && attribute:
+	case in == inContent:
+		return ""
+	}
+	return escapeInAttribute(r, in)
+}
+
+func escapeInAttribute(r rune, in context) string {
+	switch {
+	case r == '\n':
 		return "&#10;"
-	case r == '\t' && attribute:
+	case r == '\t':
 		return "&#9;"
 	case r == '"' && in == inAttribute:
 		return "&quot;"
@@ -95,25 +103,14 @@ func isPlainName(name string) bool {
 	return name != ""
 }
 
-// isName reports whether name is legal where the given prefixes are declared.
-func isName(name string, prefixes []string) bool {
-	if name == "" || nameEnd(name, 0) < len(name) {
-		return false
-	}
-	prefix, local, qualified := strings.Cut(name, ":")
-	return !qualified || (prefix == "xml" || slices.Contains(prefixes, prefix)) && isName(local, nil) && !strings.Contains(local, ":")
+// isQualifiedName reports whether name is legal where its prefix, if it has one, is declared.
+func isQualifiedName(name string) bool {
+	prefix, local := value.SplitName(name)
+	return isLocalName(local) && (prefix == "" || isLocalName(prefix))
 }
 
-// isAttributeName is isName for attributes, which may also declare a prefix.
-func isAttributeName(name string, prefixes []string) bool {
-	_, declares := declaredPrefix(name)
-	return declares || isName(name, prefixes)
-}
-
-// declaredPrefix returns the p of the attribute xmlns:p.
-func declaredPrefix(attribute string) (string, bool) {
-	prefix, ok := strings.CutPrefix(attribute, "xmlns:")
-	return prefix, ok && prefix != "xmlns" && prefix != "xml" && !strings.Contains(prefix, ":") && isName(prefix, nil)
+func isLocalName(name string) bool {
+	return name != "" && nameEnd(name, 0) == len(name) && !strings.Contains(name, ":")
 }
 
 // escapeName makes a legal name as SQL/XML does, with _xHHHH_ for each character that is not.

@@ -1,13 +1,10 @@
 package xml
 
 import (
-	"slices"
-	"sort"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/text/bytescan"
 )
 
@@ -17,7 +14,8 @@ import (
 // same tree, so only its gaps have to be read, and put in their places.
 type habit struct {
 	gaps    []gap
-	tail    string // the markup after the last gap
+	tail    string        // the markup after the last gap
+	nils    []*value.Node // the elements with an attribute called nil, whose namespace may be an ancestor's
 	root    *value.Value
 	extents []extent
 	starts  []int // of each gap's markup and of the tail, in the latest event
@@ -41,8 +39,8 @@ type extent struct {
 	first, from, last, till int
 }
 
-// replay reads the event at i into the tree, and returns its end if it fits.
-func (h *habit) replay(p *Parser, i int) (end int, fits bool) {
+// replay reads the event at i, a child of parent, into the tree, and returns its end if it fits.
+func (h *habit) replay(p *Parser, i int, parent *value.Node) (end int, fits bool) {
 	if h.root == nil {
 		return 0, false
 	}
@@ -57,14 +55,17 @@ func (h *habit) replay(p *Parser, i int) (end int, fits bool) {
 		i = p.marks.Next(start)
 		found := text[start:i]
 		if bytescan.At(text, i) != g.stop {
-			if found, i = g.read(p, start); i == failed {
+			found, i = g.read(p, start)
+			if i == failed {
 				return 0, false
 			}
 		}
 		switch {
 		case g.place == nil:
 		case g.stop == '<':
-			*g.place = value.NewElement(g.place.Node(), found, g.place.Flags())
+			node := g.place.Node()
+			node.Text = found
+			*g.place = node.Element()
 		case p.infer != 0:
 			*g.place = value.Infer(found, p.infer)
 		default:
@@ -74,7 +75,14 @@ func (h *habit) replay(p *Parser, i int) (end int, fits bool) {
 	if !strings.HasPrefix(text[i:], h.tail) {
 		return 0, false
 	}
-	h.starts[len(h.gaps)], h.misses = i, 0
+	h.root.Node().Parent = parent
+	for _, node := range h.nils {
+		if node.SaysNil() != node.Element().Has(value.Nil) {
+			return 0, false
+		}
+	}
+	h.starts[len(h.gaps)] = i
+	h.misses = 0
 	for n := range h.extents {
 		e := &h.extents[n]
 		e.node.Source = text[h.starts[e.first]+e.from : h.starts[e.last]+e.till]
@@ -96,111 +104,15 @@ func (h *habit) fill(a *value.Arena, want *path.Node, slots []value.Value) {
 
 // read reads a gap that has special characters. It fails for any that the parser has more to say about.
 func (g *gap) read(p *Parser, start int) (string, int) {
-	p.entity = ""
+	p.forget(0)
 	end, plain := p.chars(start, g.stop)
-	switch in := inAttribute; {
-	case end == failed || p.entity != "" || format.IsBlank(p.text[start:end]):
+	switch {
+	case end == failed || p.flaw != "" || p.needs != 0 || value.IsBlank(p.text[start:end]):
 		return "", failed
 	case plain || g.place == nil:
 		return p.text[start:end], end
-	default:
-		if g.stop == '<' {
-			in = inContent
-		}
-		return p.arena.Keep(p.decode(p.arena.Buffer(), start, end, in)), end
+	case g.stop == '<':
+		return p.decoded(start, end, inContent), end
 	}
-}
-
-// span is where a gap was in the event that a habit is learnt from.
-type span struct {
-	start, end int
-	tag        int    // where the element that it belongs to begins
-	attribute  string // empty for text
-}
-
-// learn makes the habit that of an event that the parser has read. Each try costs
-// time, so it waits for twice as many misses in a row as the one before.
-func (h *habit) learn(event value.Value, slots []value.Value) {
-	const longest = 3 << 10 // too short to nest more than half of format.MaxDepth
-	source := event.Node().Source
-	if h.misses++; h.misses < 4<<min(h.tries, 10) || len(source) > longest {
-		return
-	}
-	h.misses, h.tries = 0, h.tries+1
-	spans, ok := findGaps(source)
-	if !ok {
-		return
-	}
-	*h = habit{root: new(event.Clone()), picks: make([]*value.Value, len(slots)), tries: h.tries}
-	kept, from := strings.Clone(source), 0
-	for _, s := range spans {
-		h.gaps, h.starts, from = append(h.gaps, gap{markup: kept[from:s.start], stop: source[s.end]}), append(h.starts, from), s.end
-	}
-	h.tail, h.starts = kept[from:], append(h.starts, from)
-
-	// link ties the gaps and the slots to the places in the copy of an element.
-	var link func(element value.Value, place *value.Value)
-	link = func(element value.Value, place *value.Value) {
-		node := element.Node()
-		tag, _ := value.Offset(source, node.Source)
-		end := tag + len(node.Source)
-		first, last := sort.SearchInts(h.starts, tag+1)-1, sort.SearchInts(h.starts, end)-1
-		h.extents = append(h.extents, extent{place.Node(), first, tag - h.starts[first], last, end - h.starts[last]})
-		tie := func(attribute string, original value.Value, place *value.Value) {
-			if n := slices.IndexFunc(spans, func(s span) bool { return s.tag == tag && s.attribute == attribute }); n >= 0 {
-				h.gaps[n].place = place
-			}
-			for slot, v := range slots {
-				// Equal text is not enough: it has to be the same piece of the input.
-				if at, _ := value.Offset(v.Raw(), original.Raw()); v == original && (v.Node() != nil || v.Raw() != "" && at == 0) {
-					h.picks[slot] = place
-				}
-			}
-		}
-		tie("", element, place)
-		for i, attr := range node.Attrs {
-			tie(attr.Key, attr.Value, &place.Node().Attrs[i].Value)
-		}
-		for i, child := range node.Members {
-			if child.Key != "" {
-				link(child.Value, &place.Node().Members[i].Value)
-			}
-		}
-	}
-	link(event, h.root)
-	for slot, v := range slots {
-		if v.Kind() != value.Missing && h.picks[slot] == nil {
-			h.picks = nil
-			break
-		}
-	}
-}
-
-// findGaps returns the gaps of a well-formed element, unless it has more than tags and text.
-func findGaps(source string) (spans []span, ok bool) {
-	if strings.Contains(source, "<!") || strings.Contains(source, "<?") {
-		return nil, false
-	}
-	for i := 0; i < len(source); {
-		tag := i
-		for ; source[i] != '>'; i++ {
-			if quote := source[i]; quote == '"' || quote == '\'' {
-				before := strings.TrimRight(source[:i], "= \t\r\n")
-				name := before[strings.LastIndexAny(before, " \t\r\n")+1:]
-				start := i + 1
-				// The value of xsi:nil is markup, since it changes what the element is.
-				if i = start + strings.IndexByte(source[start:], quote); !strings.HasSuffix(name, ":nil") {
-					spans = append(spans, span{start, i, tag, name})
-				}
-			}
-		}
-		opens, start := source[tag+1] != '/' && source[i-1] != '/', i+1
-		if i = start + strings.IndexByte(source[start:], '<'); i < start {
-			break
-		}
-		if text := source[start:i]; opens && source[i+1] == '/' && (text == "" || !format.IsBlank(text)) {
-			spans = append(spans, span{start, i, tag, ""})
-		}
-	}
-	return spans, true
+	return p.decoded(start, end, inAttribute), end
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/text/bytescan"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // lookahead is the search of one element for the fields of $root or $parent. It
@@ -76,27 +77,48 @@ func (l *lookahead) stopsAt(i, depth int, name string) bool {
 
 // peek returns the element at i with the wanted fields, and does not use it up.
 func (s *scanner) peek(i int, want *path.Set, w *watch) (value.Value, error) {
-	ahead := lookahead{depth: len(s.levels) + 1, event: s.Each[len(s.Each)-1], known: make([]bool, len(want.Paths)), eventsAt: len(s.text)}
+	ahead := lookahead{
+		depth:    len(s.levels) + 1,
+		event:    s.Each[len(s.Each)-1],
+		known:    make([]bool, len(want.Paths)),
+		eventsAt: len(s.text),
+	}
 	s.parser.ahead = &ahead
 	element, end := s.read(i, &want.Root, false, &s.scopes)
-	s.parser.ahead, *w = nil, watch{ahead.stopped && ahead.children, ahead.passed}
+	s.parser.ahead = nil
+	*w = watch{active: ahead.stopped && ahead.children, seen: ahead.passed}
 	switch reach := s.reach(end); {
 	case reach-ahead.eventsAt > s.MaxEventSize || reach-i > max(s.MaxEventSize, format.MaxSkipped):
 		return element, format.TooLate(i, s.MaxEventSize)
 	case end == failed:
 		return element, s.broken()
-	case s.parser.entity != "" && hasText(element, func(text string) bool { return strings.ContainsRune(text, utf8.RuneError) }):
-		return element, format.Fail(i, "%s", s.parser.entityMessage())
-	case hasText(element, func(text string) bool { return !utf8.ValidString(text) }):
-		return element, format.Fail(i, format.InvalidText)
+	}
+	if flaw := s.flawIn(element); flaw != "" {
+		return element, format.Fail(i, "%s", flaw)
 	}
 	return element, nil
+}
+
+// flawIn returns what is wrong with the part of an element that has just been read and kept, if anything is.
+func (s *scanner) flawIn(element value.Value) string {
+	p := &s.parser
+	isSpoilt := func(text string) bool { return strings.ContainsRune(text, utf8.RuneError) }
+	switch {
+	case p.room < 0:
+		return "the entities expand to more than " + message.Size(s.MaxEventSize) + "; raise --max-event-size"
+	case p.flaw != "" && hasText(element, isSpoilt):
+		return p.flaw
+	case hasText(element, func(text string) bool { return !utf8.ValidString(text) }):
+		return format.InvalidText
+	}
+	return ""
 }
 
 // watchedChild is child inside an element whose fields were taken before its end.
 func (s *scanner) watchedChild(i int, event *format.Event) error {
 	at, pos := len(s.levels)-1, s.pos
-	name, watches := s.text[i+1:nameEnd(s.text, i+1)], s.levels[at].watches
+	name := s.text[i+1 : nameEnd(s.text, i+1)]
+	watches := s.levels[at].watches
 	wants := [...]*path.Set{nil, s.Parent}
 	if watches[0].active {
 		wants[0] = s.rootPaths(s.topNode().Name)
@@ -118,8 +140,14 @@ func (s *scanner) watchedChild(i int, event *format.Event) error {
 
 // hasText reports whether any name or text in v passes the test.
 func hasText(v value.Value, test func(string) bool) bool {
-	inside := func(m value.Member) bool { return test(m.Key) || hasText(m.Value, test) }
-	return test(v.Raw()) || v.Node() != nil && (slices.ContainsFunc(v.Node().Attrs, inside) || slices.ContainsFunc(v.Node().Members, inside))
+	if v.Kind() != value.Element || test(v.Raw()) {
+		return test(v.Raw())
+	}
+	inside := func(m value.Member) bool {
+		isRemark := m.Key != value.RunKey && m.Value.Node() != nil && !m.IsChild()
+		return !isRemark && (test(m.Key) || hasText(m.Value, test))
+	}
+	return slices.ContainsFunc(v.Node().Attrs, inside) || slices.ContainsFunc(v.Node().Members, inside)
 }
 
 // rootPaths returns the paths of $root as seen from inside the root element,
@@ -128,7 +156,8 @@ func (s *scanner) rootPaths(name string) *path.Set {
 	if s.rootName == name {
 		return s.inRoot
 	}
-	s.rootName, s.inRoot = strings.Clone(name), path.NewSet()
+	s.rootName = strings.Clone(name)
+	s.inRoot = path.NewSet()
 	_, local := value.SplitName(name)
 	for _, node := range s.Root.Paths {
 		keys := node.Keys
@@ -151,8 +180,9 @@ func (s *scanner) hasBareSibling(i int, name string) (bool, error) {
 		if end := nameEnd(s.text, i+1); end < len(s.text) && s.text[i+1:end] == name {
 			return true, nil
 		}
-		if _, i = s.read(i, nil, false, s.arena); i != failed {
-			_, i = p.run(i, false)
+		_, i = s.read(i, nil, false, s.arena)
+		for i != failed && !p.atTag(i) {
+			i = p.between(i, false, nil)
 		}
 		switch {
 		case s.reach(i)-start > format.MaxHeld || i == failed && !s.cutOff():

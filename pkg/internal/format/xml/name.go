@@ -15,10 +15,15 @@ func isNameStart(r rune) bool {
 	if r < utf8.RuneSelf {
 		return (lowNameStart>>byte(r)|highName>>(byte(r)-64))&1 != 0
 	}
-	return r >= 0xC0 && r <= 0x2FF && r != 0xD7 && r != 0xF7 || r >= 0x370 && r <= 0x1FFF && r != 0x37E ||
-		r == 0x200C || r == 0x200D || r >= 0x2070 && r <= 0x218F || r >= 0x2C00 && r <= 0x2FEF ||
-		r >= 0x3001 && r <= 0xD7FF || r >= 0xF900 && r <= 0xFDCF || r >= 0xFDF0 && r <= 0xFFFD ||
-		r >= 0x10000 && r <= 0xEFFFF
+	for _, letters := range [...]struct{ first, last rune }{
+		{0xC0, 0xD6}, {0xD8, 0xF6}, {0xF8, 0x2FF}, {0x370, 0x37D}, {0x37F, 0x1FFF}, {0x200C, 0x200D},
+		{0x2070, 0x218F}, {0x2C00, 0x2FEF}, {0x3001, 0xD7FF}, {0xF900, 0xFDCF}, {0xFDF0, 0xFFFD}, {0x10000, 0xEFFFF},
+	} {
+		if r <= letters.last {
+			return r >= letters.first
+		}
+	}
+	return false
 }
 
 func isNameChar(r rune) bool {
@@ -30,7 +35,10 @@ func isNameChar(r rune) bool {
 
 // isChar reports whether XML 1.0 can hold r at all.
 func isChar(r rune) bool {
-	return r >= ' ' && r <= 0xD7FF || r == '\t' || r == '\n' || r == '\r' || r >= 0xE000 && r <= 0xFFFD || r >= 0x10000 && r <= utf8.MaxRune
+	if r < ' ' {
+		return r == '\t' || r == '\n' || r == '\r'
+	}
+	return utf8.ValidRune(r) && r != 0xFFFE && r != 0xFFFF
 }
 
 // nameEnd returns where the name at text[i:] ends, which is i if there is none.

@@ -9,6 +9,7 @@ import (
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/text/bytescan"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // Parser validates XML and, in the same pass, builds a tree of the elements
@@ -18,10 +19,14 @@ type Parser struct {
 	lists []string
 	depth int
 	ahead *lookahead // set while looking for the fields of $root or $parent
+	inner *Parser    // for the markup in an entity
 }
 
+// maxExpansion bounds what the DTD adds to a text that is no event.
+const maxExpansion = 64 << 20
+
 // Parse returns the root element of the one document in text. The Source of
-// each of its nodes is a slice of text.
+// each of its nodes is a slice of text, unless it comes from an entity.
 func (p *Parser) Parse(arena *value.Arena, text string) (value.Value, error) {
 	roots, err := p.parseAll(arena, text)
 	switch {
@@ -39,28 +44,39 @@ func (p *Parser) Parse(arena *value.Arena, text string) (value.Value, error) {
 // parseAll returns the top-level elements of text.
 func (p *Parser) parseAll(arena *value.Arena, text string) ([]value.Member, error) {
 	p.reset(text)
-	p.arena, p.entity, p.depth = arena, "", 0
+	p.forget(maxExpansion)
+	p.arena = arena
+	p.depth = 0
+	p.dtd = nil
 	mark := arena.Mark()
 	for i := p.space(0); i < len(text); i = p.space(i) {
 		switch c := bytescan.At(text, i+1); {
 		case text[i] != '<':
 			i = p.fail(i, "text outside any element")
 		case c == '!' || c == '?':
-			i = p.prolog(i)
+			i = p.prolog(i, false)
 		default:
 			i = p.element(i, nil, true, nil)
 		}
 		if i == failed {
 			arena.Discard(mark)
-			return nil, p.syntaxError()
+			return nil, withoutOption(p.syntaxError())
 		}
 	}
 	roots := arena.Take(mark)
-	if p.entity != "" {
-		offset, _ := value.Offset(text, p.entity)
-		return nil, &SyntaxError{offset - 1, p.entityMessage()}
+	switch {
+	case p.room < 0:
+		return nil, &SyntaxError{0, "the entities expand to more than " + message.Size(maxExpansion)}
+	case p.flaw != "":
+		return nil, withoutOption(&SyntaxError{p.flawedAt, p.flaw})
 	}
 	return roots, nil
+}
+
+// withoutOption takes the hint off an error about text that the input's options do not apply to.
+func withoutOption(err *SyntaxError) *SyntaxError {
+	err.Message = strings.TrimSuffix(err.Message, lenientHint)
+	return err
 }
 
 // element reads the element at i. If whole is set or want is not nil, it pushes
@@ -76,116 +92,146 @@ func (p *Parser) element(i int, want *path.Node, whole bool, parent *value.Node)
 // named is element for one whose name is known to end at i.
 func (p *Parser) named(start, i int, want *path.Node, whole bool, parent *value.Node) int {
 	text, a := p.text, p.arena
-	name, mark, empty := text[start+1:i], a.Mark(), false
+	name := text[start+1 : i]
+	mark := a.Mark()
+	needed := p.needs // by what came before
+	p.needs = 0
+	empty := false
 	if bytescan.At(text, i) == '>' {
 		i++
-	} else if i, empty = p.attributes(i); i == failed {
+	} else {
+		i, empty = p.attributes(i)
+	}
+	if i == failed {
 		return failed
 	}
+	if p.dtd != nil {
+		p.applyDTD(name, mark)
+	}
 	var node *value.Node
-	var flags value.Flags
 	if whole || want != nil {
 		whole = whole || want.Slot != path.NoSlot || len(want.Children) > 0 && want.Child(value.TextKey) != nil
-		node = a.NewNode()
-		node.Name, node.Parent = name, parent
-		if a.Mark() > mark {
-			node.Attrs = a.Take(mark)
-			flags = nilFlag(node.Attrs)
-		}
+		node = p.newNode(name, parent, mark)
 		if p.ahead != nil {
 			p.ahead.opened(want)
 		}
 	} else {
 		a.Discard(mark)
 	}
-
-	var leaf string
 	if !empty {
 		// Most elements hold plain text and nothing else.
 		if stop := p.marks.Next(i); stop+1 < len(text) && text[stop] == '<' && text[stop+1] == '/' {
-			leaf, i = text[i:stop], p.endTag(stop, name)
+			if node != nil {
+				node.Text = text[i:stop]
+			}
+			i = p.endTag(stop, name)
 		} else {
-			var more value.Flags
-			leaf, more, i = p.content(i, name, want, whole, node)
-			flags |= more
+			i = p.content(i, name, want, whole, node)
 		}
 	}
-	if node == nil || i == failed {
-		return i
-	}
-	if p.ahead != nil {
-		p.ahead.closed(want)
-	}
-	flags |= p.infer
-	if len(p.lists) > 0 {
-		if _, local := value.SplitName(name); slices.Contains(p.lists, name) || slices.Contains(p.lists, local) {
-			flags |= value.Listed
+	if node != nil && i != failed {
+		if p.ahead != nil {
+			p.ahead.closed(want)
 		}
+		node.Source = text[start:i]
+		node.Flags |= p.needs
+		a.Push(name, node.Element())
 	}
-	node.Source = text[start:i]
-	a.Push(name, value.NewElement(node, leaf, flags))
+	p.needs |= needed
 	return i
 }
 
-func nilFlag(attrs []value.Member) value.Flags {
-	for i := range attrs {
-		if text := attrs[i].Value.Raw(); (text == "true" || text == "1") && strings.HasSuffix(attrs[i].Key, ":nil") {
-			return value.Nil
+// newNode returns an element whose attributes have been pushed since mark.
+func (p *Parser) newNode(name string, parent *value.Node, mark int) *value.Node {
+	node := p.arena.NewNode()
+	node.Name = name
+	node.Parent = parent
+	node.Flags = p.infer
+	if p.arena.Mark() > mark {
+		node.SetAttrs(p.arena.Take(mark))
+		if node.SaysNil() {
+			node.Flags |= value.Nil
 		}
 	}
-	return 0
+	if len(p.lists) > 0 {
+		if _, local := value.SplitName(name); slices.Contains(p.lists, name) || slices.Contains(p.lists, local) {
+			node.Flags |= value.Listed
+		}
+	}
+	return node
 }
 
-// content reads what is in an element, and its end tag. It gives node its
-// children, or returns the text if there are none.
-func (p *Parser) content(i int, name string, want *path.Node, whole bool, node *value.Node) (leaf string, flags value.Flags, end int) {
-	if p.depth++; p.depth >= format.MaxDepth {
-		return "", 0, p.fail(i-1, fmt.Sprintf("elements are nested more than %d levels deep", format.MaxDepth))
+// content reads what is in an element, and its end tag, and gives node what is wanted of it.
+func (p *Parser) content(i int, name string, want *path.Node, whole bool, node *value.Node) int {
+	p.depth++
+	if p.depth >= format.MaxDepth {
+		return p.fail(i-1, tooDeep())
 	}
-	text, a := p.text, p.arena
-	start, mark, children := i, a.Mark(), false
-	for {
-		var run string
-		if bytescan.At(text, i) != '<' || bytescan.At(text, i+1) == '!' || bytescan.At(text, i+1) == '?' {
-			if run, i = p.run(i, whole); i == failed {
-				return "", 0, failed
-			}
+	start, mark := i, p.arena.Mark()
+	i, closes := p.members(i, want, whole, node)
+	if i == failed {
+		return failed
+	}
+	p.depth--
+	if node != nil {
+		p.fill(node, mark, p.text[start:i], whole)
+	}
+	if closes {
+		return p.endTag(i, name)
+	}
+	return i
+}
+
+func tooDeep() string {
+	return fmt.Sprintf("elements are nested more than %d levels deep", format.MaxDepth)
+}
+
+// members pushes what is wanted of an element's content. It reads up to the end
+// tag, unless a lookahead has what it came for.
+func (p *Parser) members(i int, want *path.Node, whole bool, node *value.Node) (end int, closes bool) {
+	for i != failed {
+		if !p.atTag(i) {
+			i = p.between(i, whole, node)
+			continue
 		}
-		closing := bytescan.At(text, i+1) == '/'
-		if run != "" && (children || !closing) {
-			a.Push("", value.NewString(run))
+		if bytescan.At(p.text, i+1) == '/' {
+			return i, true
 		}
-		if closing {
-			if !children && whole {
-				if raw := text[start:i]; format.IsBlank(raw) && strings.ContainsAny(raw, "\r\n") {
-					flags = value.Indentation
-				}
-				leaf = run
-			}
-			i = p.endTag(i, name)
+		stop := nameEnd(p.text, i+1)
+		if stop == i+1 || stop == len(p.text) {
+			return p.fail(stop, "expected a name after <"), false
+		}
+		name := p.text[i+1 : stop]
+		if p.ahead != nil && p.ahead.stopsAt(i, p.depth, name) {
 			break
 		}
-		stop := nameEnd(text, i+1)
-		if stop == i+1 || stop == len(text) {
-			return "", 0, p.fail(stop, "expected a name after <")
-		}
-		if p.ahead != nil && p.ahead.stopsAt(i, p.depth, text[i+1:stop]) {
-			break
-		}
-		children = true
-		child, all := wanted(want, text[i+1:stop])
-		if i = p.named(i, stop, child, whole || all, node); i == failed {
-			return "", 0, failed
-		}
+		child, all := wanted(want, name)
+		i = p.named(i, stop, child, whole || all, node)
 		if p.ahead != nil && p.ahead.stopped {
 			break
 		}
 	}
-	if node != nil {
-		node.Members = a.Take(mark)
+	return i, false
+}
+
+// fill gives an element the members pushed since mark, which were read from markup.
+func (p *Parser) fill(node *value.Node, mark int, markup string, whole bool) {
+	members := p.arena.Pending(mark)
+	if !whole || slices.ContainsFunc(members, func(m value.Member) bool { return m.IsChild() }) {
+		node.Members = p.arena.Take(mark)
+		return
 	}
-	p.depth--
-	return leaf, flags, i
+	if value.IsBlank(markup) && strings.ContainsAny(markup, "\r\n") {
+		node.Flags |= value.Indentation
+	}
+	if len(members) == 1 && members[0].Key == value.RunKey {
+		node.Text = members[0].Value.Raw()
+		p.arena.Discard(mark)
+	} else if len(members) > 0 {
+		node.Members = p.arena.Take(mark)
+		node.Text = p.arena.Keep(value.AppendRuns(p.arena.Buffer(), node.Members))
+		node.Flags |= value.TextOnly
+	}
 }
 
 // wanted returns the node of want for a child element. A name with a prefix can
@@ -207,37 +253,83 @@ func wanted(want *path.Node, name string) (child *path.Node, whole bool) {
 	return child, false
 }
 
-// run reads text, CDATA sections, comments and processing instructions up to
-// the next tag. It returns the text if keep is set.
-func (p *Parser) run(i int, keep bool) (string, int) {
-	end, plain := p.chars(i, '<')
-	if end == failed {
-		return "", failed
+// between reads one piece of what stands between tags: a remark, a run of text or an entity with markup.
+func (p *Parser) between(i int, keep bool, node *value.Node) int {
+	if p.atRemark(i) {
+		return p.remark(i, keep)
 	}
-	atTag := func(i int) bool { c := bytescan.At(p.text, i+1); return c != '!' && c != '?' }
-	if atTag(end) && (plain || !keep) {
-		if !keep {
-			i = end
-		}
-		return p.text[i:end], end
+	end := p.run(i, keep)
+	if end == i {
+		return p.markupEntity(i, node)
 	}
-	buf := p.arena.Buffer()
-	for end != failed {
-		if keep {
-			buf = p.decode(buf, i, end, inContent)
+	return end
+}
+
+// run reads text and CDATA sections, and pushes them as one if keep is set.
+func (p *Parser) run(start int, keep bool) int {
+	needed := p.needs
+	p.needs = 0
+	end, plain := p.chars(start, '<')
+	for end != failed && p.atCDATA(end) {
+		plain = false
+		end = p.cdata(end)
+		if end != failed {
+			end, _ = p.chars(end, '<')
 		}
-		if atTag(end) {
-			break
-		}
-		var cdata bool
-		if i, cdata = p.markup(end); i == failed {
-			end = failed
-			break
-		}
-		if cdata && keep {
-			buf = p.decode(buf, end+len(cdataOpen), i-len(cdataClose), inCDATA)
-		}
-		end, _ = p.chars(i, '<')
 	}
-	return p.arena.Keep(buf), end
+	if keep && end > start {
+		run := value.NewString(p.text[start:end]).With(value.XMLSafe)
+		if !plain {
+			run = p.arena.Spelt(p.decodedRun(start, end), run.Raw(), p.needs)
+		}
+		p.arena.Push(value.RunKey, run)
+	}
+	p.needs |= needed
+	return end
+}
+
+func (p *Parser) decodedRun(i, end int) string {
+	text := p.arena.Buffer()
+	for {
+		section := strings.IndexByte(p.text[i:end], '<')
+		if section < 0 {
+			return p.arena.Keep(p.decode(text, i, end, inContent))
+		}
+		text = p.decode(text, i, i+section, inContent)
+		start := i + section + len(cdataOpen)
+		i = p.through(start, cdataClose)
+		text = p.decode(text, start, i-len(cdataClose), inCDATA)
+	}
+}
+
+// markupEntity reads the reference at i, and pushes what the entity holds as members of node, unless that is nil.
+func (p *Parser) markupEntity(i int, node *value.Node) int {
+	name, end, _ := cutReference(p.text, i)
+	declared := p.dtd.entity(name)
+	p.needs |= value.NeedsDTD
+	if !p.spend(declared.size) {
+		return end
+	}
+	if p.inner == nil {
+		p.inner = &Parser{tokenizer: tokenizer{infer: p.infer, lenient: p.lenient}, lists: p.lists}
+	}
+	inner := p.inner
+	inner.arena = p.arena
+	inner.dtd = p.dtd
+	inner.depth = p.depth
+	inner.reset(declared.asContent)
+	room := min(p.room+declared.size, maxEntitySize) // the entities inside it are counted again
+	inner.forget(room)
+	mark := p.arena.Mark()
+	stop, _ := inner.members(0, nil, node != nil, node)
+	if stop != len(declared.text) {
+		p.arena.Discard(mark)
+		inner.noteFlaw(0, "the entity "+quoteEntity(name)+" is not well-formed")
+	}
+	if inner.flaw != "" {
+		p.noteFlaw(i, inner.flaw)
+	}
+	p.needs |= inner.needs & value.Mended
+	p.room = min(p.room, inner.room)
+	return end
 }

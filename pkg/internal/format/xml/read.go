@@ -1,13 +1,9 @@
 package xml
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
@@ -19,24 +15,31 @@ type reader struct {
 	format.Demand
 	infer         value.Flags
 	lists         []string
+	lenient       bool
 	encodingGiven bool
 	byNamespace   bool // a step of Each is
 }
 
 func newReader(demand format.Demand, options format.Options) (format.Reader, error) {
-	byNamespace := slices.ContainsFunc(demand.Each, func(step path.Step) bool { return step.Match == path.ByNamespace })
-	return &reader{demand, options.Infer(), options.Names("lists"), options.Has("encoding"), byNamespace}, nil
+	return &reader{
+		Demand:        demand,
+		infer:         options.Infer(),
+		lists:         options.Names("lists"),
+		lenient:       options.Switch("lenient", false),
+		encodingGiven: options.Has("encoding"),
+		byNamespace:   slices.ContainsFunc(demand.Each, func(s path.Step) bool { return s.Match == path.ByNamespace }),
+	}, nil
 }
 
 func (r *reader) NewScanner(arena *value.Arena) format.Scanner {
 	s := &scanner{reader: r, arena: arena}
-	s.parser.infer, s.parser.lists = r.infer, r.lists
+	s.parser = Parser{tokenizer: tokenizer{infer: r.infer, lenient: r.lenient}, lists: r.lists}
 	return s
 }
 
 // scanner walks the top level of the input and the elements around the events.
-// It goes in steps of one tag, text or event, and a step that meets the end of
-// the block is taken again in the next.
+// It goes in steps of one tag, text or event. pos only moves when a step is
+// whole, so one that meets the end of the block is taken again in the next.
 type scanner struct {
 	*reader
 	state
@@ -51,8 +54,10 @@ type scanner struct {
 
 	// heldFrom is the start of a document that has given no event yet, or -1.
 	// While it is small, it is scanned again in the next block, so that it can be quoted.
-	heldFrom int
-	ended    bool // a document has ended in this block
+	heldFrom   int
+	prologFrom int  // where this block's part of the prolog begins
+	announced  bool // an aside has said that the next event of a batch begins
+	ended      bool // a document has ended in this block
 
 	rootName string
 	inRoot   *path.Set
@@ -68,69 +73,100 @@ func (s *scanner) Reset(text string, from format.State, last bool) {
 		s.state = *from
 	}
 	s.levels = append(levels, s.levels...)
-	s.text, s.last, s.pos, s.heldFrom, s.ended = text, last, 0, -1, false
+	s.text = text
+	s.last = last
+	s.pos = 0
+	s.heldFrom = -1
+	s.prologFrom = 0
+	s.announced = false
+	s.ended = false
 	s.scopes.Reset()
 	s.parser.reset(text)
+	s.parser.dtd = s.dtd
 }
 
 func (s *scanner) Next(event *format.Event) error {
 	for {
-		if err := s.step(event); err != errAgain { //nolint:errorlint // never wrapped, and checked for every event
+		s.parser.arena = s.arena
+		var err error
+		if len(s.levels) == 0 {
+			err = s.stepOutside(event)
+		} else {
+			err = s.stepInside(event)
+		}
+		if err != errAgain { //nolint:errorlint // never wrapped, and checked for every event
 			return err
 		}
 	}
 }
 
-func (s *scanner) step(event *format.Event) error {
-	p := &s.parser
-	p.arena = s.arena
-	s.pos = p.space(s.pos)
-	i, inside := s.pos, len(s.levels) > 0
-	const byteOrderMark = "\ufeff" // left between files by cat
-	end := failed
-	switch c, next := bytescan.At(s.text, i), bytescan.At(s.text, i+1); {
-	case i == len(s.text) && !inside:
-		return format.ErrEndOfBlock
-	case c == '<' && next == '/' && inside:
-		if end = p.endTag(i, s.top().element.Node().Name); end != failed {
-			return s.closeLevel(i, end, event)
-		}
-	case c == '<' && next != '!' && next != '?':
-		if inside && (s.top().watches[0].active || s.top().watches[1].active) {
-			return s.watchedChild(i, event)
-		}
-		return s.child(i, event)
-	case inside:
-		_, end = p.run(i, false)
-	case c == '<':
-		if end = p.prolog(i); end != failed && s.changesEncoding(s.text[i:end]) {
-			return format.Fail(i, "this document is in another encoding than the first; give each as an input of its own")
-		}
-	case strings.HasPrefix(s.text[i:], byteOrderMark):
-		end = i + len(byteOrderMark)
-	case strings.HasPrefix(byteOrderMark, s.text[i:]):
-		p.fail(len(s.text), "")
-	default:
-		p.fail(i, "text outside any element")
+// stepInside takes a step within an open element.
+func (s *scanner) stepInside(event *format.Event) error {
+	p, top := &s.parser, s.top()
+	i := p.space(s.pos)
+	if i > s.pos && top.batch && s.Asides {
+		return s.pass(i, event)
 	}
-	if end == failed {
-		return s.broken()
+	s.pos = i
+	switch {
+	case !p.atTag(i):
+		return s.gap(i, event)
+	case bytescan.At(s.text, i+1) == '/':
+		end := p.endTag(i, top.element.Node().Name)
+		if end == failed {
+			return s.broken()
+		}
+		return s.closeLevel(i, end, event)
+	case top.watches[0].active || top.watches[1].active:
+		return s.watchedChild(i, event)
 	}
-	s.pos = end
-	return errAgain
+	return s.child(i, event)
 }
 
-// changesEncoding reports whether markup is a declaration that the input's first has overruled.
-func (s *scanner) changesEncoding(markup string) bool {
-	if s.encodingGiven || !strings.HasPrefix(markup, "<?xml ") {
-		return false
+// gap takes the step at text or a remark between the children of an open element.
+func (s *scanner) gap(i int, event *format.Event) error {
+	p, top := &s.parser, s.top()
+	p.forget(s.MaxEventSize)
+	isRemark := p.atRemark(i)
+	var end int
+	if isRemark {
+		end = p.remark(i, false)
+	} else {
+		end = p.run(i, false)
 	}
-	declared := fileio.DeclaredEncoding(markup)
-	if s.encoding == "" {
-		s.encoding = strings.Clone(declared)
+	if end == i {
+		if top.mayHoldEvents() {
+			return format.Fail(i, "an entity with markup stands between the events; give an each that it is inside of")
+		}
+		_, end, _ = cutReference(s.text, i)
 	}
-	// Under UTF-8, the bytes of another encoding are rejected where they stand.
-	return declared != s.encoding && !strings.HasPrefix(s.encoding, "utf")
+	switch {
+	case end == failed:
+		return s.broken()
+	case !top.batch:
+		s.pos = end
+		return errAgain
+	case isRemark || p.needs&value.Mended == 0 && p.flaw == "":
+		return s.pass(end, event)
+	}
+	s.pos = end
+	text := value.NewString(p.decodedRun(i, end))
+	return s.aside(s.arena.Keep(appendValue(s.arena.Buffer(), s.arena, text, inContent)), event)
+}
+
+// pass moves on to end, and gives what it has passed as an aside.
+func (s *scanner) pass(end int, event *format.Event) error {
+	text := s.text[s.pos:end]
+	s.pos = end
+	return s.aside(text, event)
+}
+
+func (s *scanner) aside(text string, event *format.Event) error {
+	if !s.Asides {
+		return errAgain
+	}
+	event.Source = text
+	return format.ErrAside
 }
 
 func (s *scanner) top() *level { return &s.levels[len(s.levels)-1] }
@@ -145,7 +181,9 @@ func (s *scanner) topNode() *value.Node {
 // read parses the element at i, and returns it if any of it is wanted.
 func (s *scanner) read(i int, want *path.Node, whole bool, arena *value.Arena) (value.Value, int) {
 	p := &s.parser
-	p.arena, p.depth, p.entity = arena, len(s.levels), ""
+	p.arena = arena
+	p.depth = len(s.levels)
+	p.forget(s.MaxEventSize)
 	mark := arena.Mark()
 	end := p.element(i, want, whole, s.topNode())
 	var element value.Value
@@ -160,31 +198,27 @@ func (s *scanner) read(i int, want *path.Node, whole bool, arena *value.Arena) (
 func (s *scanner) startTag(i int, arena *value.Arena) (node *value.Node, end int, empty bool) {
 	p := &s.parser
 	p.arena = arena
+	p.forget(s.MaxEventSize)
 	stop := nameEnd(s.text, i+1)
 	if stop == i+1 {
 		return nil, p.fail(stop, "expected a name after <"), false
 	}
+	node = arena.NewNode()
+	node.Name = s.text[i+1 : stop]
+	node.Parent = s.topNode()
 	mark := arena.Mark()
 	end, empty = p.attributes(stop)
-	node = arena.NewNode()
-	node.Name, node.Parent, node.Attrs = s.text[i+1:stop], s.topNode(), arena.Take(mark)
+	if p.dtd != nil {
+		p.applyDTD(node.Name, mark)
+	}
+	node.SetAttrs(arena.Take(mark))
 	return node, end, empty
 }
 
 // child takes the step at a start tag.
 func (s *scanner) child(i int, event *format.Event) error {
 	if s.Each == nil {
-		switch {
-		case len(s.levels) > 0 && !s.top().batch:
-			return s.skip(i, event)
-		case len(s.levels) == 0 && !s.Documents:
-			if batch, known := s.isBatch(i); !known {
-				return s.broken()
-			} else if batch {
-				return s.open(i, level{batch: true}, event)
-			}
-		}
-		return s.event(i, 0, event)
+		return s.childWithoutEach(i, event)
 	}
 	progress, err := s.progressAt(i)
 	switch {
@@ -198,112 +232,26 @@ func (s *scanner) child(i int, event *format.Event) error {
 	return s.skip(i, event)
 }
 
-// isBatch reports whether the element at i is <root> or <events>, with <event>
-// as its first child or with nothing in it.
-func (s *scanner) isBatch(i int) (batch, known bool) {
-	if rest := s.text[i:]; !strings.HasPrefix(rest, "<root") && !strings.HasPrefix(rest, "<events") {
-		return false, true
-	}
-	node, end, empty := s.startTag(i, s.arena)
-	if end == failed || node.Name != "root" && node.Name != "events" || empty {
-		return empty && len(node.Attrs) == 0 && (node.Name == "root" || node.Name == "events"), end != failed
-	}
-	text, end := s.parser.run(end, true)
-	if end == failed {
-		return false, false
-	}
-	stop := nameEnd(s.text, end+1)
-	if stop == len(s.text) {
-		s.parser.fail(stop, "")
-		return false, false
-	}
-	return format.IsBlank(text) && (s.text[end+1:stop] == "event" || s.text[end+1] == '/' && len(node.Attrs) == 0), true
-}
-
-func (s *scanner) event(start int, progress path.Progress, event *format.Event) error {
-	holder, scoped := len(s.levels)-1, s.Root != nil || s.Parent != nil
-	whole := s.Whole || s.Documents || holder < 0 && scoped
-	event.Parent, event.Root = value.Value{}, s.root
-	if holder >= 0 {
-		event.Parent = s.top().element
-	}
-	// A habit has no document around it, and does not know how deep it is.
-	habitual := !s.Documents && (holder >= 0 || !scoped) && holder < format.MaxDepth/2
-	if end, fits := s.habit.replay(&s.parser, start); habitual && fits && end-start <= s.MaxEventSize {
-		event.Source, event.Value = s.text[start:end], *s.habit.root
-		event.Value.Node().Parent = s.topNode()
-		s.habit.fill(s.arena, &s.Fields.Root, event.Slots)
-		return s.passEvent(start, event.Value.Node().Name, progress, event)
-	}
-
-	element, end := s.read(start, &s.Fields.Root, whole, s.arena)
-	if s.reach(end)-start > s.MaxEventSize {
-		return s.tooLarge(start)
-	}
-	if end == failed {
-		return s.broken()
-	}
-	node := element.Node()
-	var problem error
-	if s.parser.entity != "" {
-		problem = format.Reject(s.text, start, end, "%s", s.parser.entityMessage())
-	}
-	if holder < 0 && (s.Documents || scoped) {
-		event.Root = s.arena.Document(element)
-		if event.Parent = event.Root; s.Documents {
-			element = event.Root
+func (s *scanner) childWithoutEach(i int, event *format.Event) error {
+	switch {
+	case len(s.levels) == 0 && !s.Documents:
+		batch, known := s.isBatch(i)
+		if !known {
+			return s.broken()
+		}
+		if batch {
+			return s.openBatch(i, event)
+		}
+	case len(s.levels) == 0:
+	case !s.top().batch:
+		return s.skip(i, event)
+	case s.Asides:
+		s.announced = !s.announced
+		if s.announced {
+			return s.aside(eventBegins, event)
 		}
 	}
-	event.Source, event.Value = node.Source, element
-	if s.Fields.Root.Fill(s.arena, element, event.Slots); habitual && problem == nil {
-		s.habit.learn(element, event.Slots)
-	}
-	return cmp.Or(s.passEvent(start, node.Name, progress, event), problem)
-}
-
-// passEvent moves on from the event at start: past it, or into it if there may be more inside.
-func (s *scanner) passEvent(start int, name string, progress path.Progress, event *format.Event) error {
-	holder := len(s.levels) - 1
-	if !s.Each.Continues(progress) || !s.mayNest(event.Source[1+len(name):]) {
-		s.pos = start + len(event.Source)
-	} else if err := s.open(start, level{progress: progress}, event); err != errAgain { //nolint:errorlint // never wrapped
-		return err
-	}
-	s.noteEvent(holder)
-	s.eventTag = name
-	return nil
-}
-
-// tooLarge rejects the event at start, and goes on through it as through any
-// element that has no events.
-func (s *scanner) tooLarge(start int) error {
-	holder := len(s.levels) - 1
-	if err := s.enter(start, level{}); err != nil {
-		return err
-	}
-	if s.text[s.pos-2] == '/' {
-		s.levels = s.levels[:holder+1]
-	}
-	s.noteEvent(holder)
-	return format.TooLarge(s.text, start, s.MaxEventSize)
-}
-
-// mayNest reports whether there may be further events inside an event, given its text after its name.
-func (s *scanner) mayNest(inner string) bool {
-	closing := strings.LastIndexByte(inner, '<')
-	last := s.Each[len(s.Each)-1]
-	return closing >= 0 && (last.Match == path.Any || strings.Contains(inner[:closing], last.Name))
-}
-
-// noteEvent records that the level at index holder, or -1 for none, has an event.
-func (s *scanner) noteEvent(holder int) {
-	s.heldFrom = -1
-	if holder >= 0 {
-		s.levels[holder].found = true
-	}
-	if len(s.levels) > 0 {
-		s.reached, s.found = true, true
-	}
+	return s.event(i, 0, event)
 }
 
 // cutOff reports whether the latest failure was only the end of the block.
@@ -322,7 +270,7 @@ func (s *scanner) broken() error {
 	if !s.cutOff() {
 		reason := s.parser.syntaxError().Message
 		if s.parser.faultAt == len(s.text) && len(s.levels) > 0 {
-			reason += fmt.Sprintf(": %s is not closed", message.Quote("<"+s.levels[0].element.Node().Name+">"))
+			reason += ": " + message.Quote("<"+s.levels[0].element.Node().Name+">") + " is not closed"
 		}
 		return format.Fail(s.parser.faultAt, "%s", reason)
 	}
@@ -330,8 +278,11 @@ func (s *scanner) broken() error {
 		return format.Fail(s.pos, "a tag or text is larger than %s; raise --max-event-size", message.Size(longest))
 	}
 	if s.heldFrom >= 0 && len(s.text)-s.heldFrom <= format.MaxHeld {
-		s.pos, s.levels = s.heldFrom, s.levels[:0]
-		s.root, s.reached = value.Value{}, false
+		s.pos = s.heldFrom
+		s.levels = s.levels[:0]
+		s.stage = inProlog
+		s.root = value.Value{}
+		s.reached = false
 	}
 	return format.ErrEndOfBlock
 }

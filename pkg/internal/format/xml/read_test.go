@@ -16,7 +16,7 @@ import (
 func TestRead(t *testing.T) {
 	formattest.Check(t, xml.Format(), []formattest.Case{
 		{Name: "repeats need not be adjacent", Input: `<e><a>1</a><b/><a k="v">2</a></e>`, Want: `{"a":["1",{"@k":"v","#text":"2"}],"b":""}`},
-		{Name: "mixed text", Input: `<e>x <b>y</b> z</e>`, Want: `{"b":"y","#text":"x  z"}`},
+		{Name: "mixed text", Input: `<e>x <b>y</b> z</e>`, Want: `{"b":"y","#text":"x y z"}`},
 		{Name: "layout is no text", Input: "<e>\n <a k='v'>\n </a>\n <b> </b></e>", Want: `{"a":{"@k":"v"},"b":" "}`},
 		{Name: "line ends", Input: "<e a='1\r\n2\t&#10;'><t>1\r\n2\r3&#13;<![CDATA[\r\n&amp;]]></t></e>", Want: `{"@a":"1 2 \n","t":"1\n2\n3\r\n&amp;"}`},
 		{Name: "comment inside text", Input: `<e><t>a<!-- c -->b<?pi x?>c</t></e>`, Want: `{"t":"abc"}`},
@@ -42,11 +42,11 @@ func outline(b *strings.Builder, v value.Value) {
 	for _, attr := range v.Node().Attrs {
 		b.WriteString("\x02" + attr.Key + "=" + blanked(attr.Value.Raw()))
 	}
-	b.WriteString("\x03" + v.Raw())
-	for _, child := range v.Node().Members {
-		if child.Key == "" {
+	b.WriteString("\x03")
+	for _, child := range new(value.Arena).Content(v) {
+		if child.Key == value.RunKey {
 			b.WriteString(child.Value.Raw())
-		} else {
+		} else if child.IsChild() {
 			outline(b, child.Value)
 		}
 	}

@@ -12,6 +12,9 @@ import (
 // state is where in the input's structure a block begins.
 type state struct {
 	encoding string // of the first declaration
+	stage    stage
+	dtd      *dtd
+	prolog   string // as far as earlier blocks had it, if Outside is demanded
 	levels   []level
 	root     value.Value // the wanted fields of the open document
 	reached  bool        // the open document has all but the last name of Each
@@ -23,7 +26,11 @@ type state struct {
 
 func (s *state) Equal(other format.State) bool {
 	o, ok := other.(*state)
-	return ok && s.encoding == o.encoding && s.root == o.root && s.reached == o.reached && s.found == o.found && slices.EqualFunc(s.levels, o.levels, sameLevel)
+	if !ok || s.encoding != o.encoding || s.stage != o.stage || s.prolog != o.prolog || !s.dtd.equal(o.dtd) {
+		return false
+	}
+	return s.root == o.root && s.reached == o.reached && s.found == o.found &&
+		slices.EqualFunc(s.levels, o.levels, sameLevel)
 }
 
 func sameLevel(a, b level) bool {
@@ -34,7 +41,12 @@ func sameLevel(a, b level) bool {
 
 func (s *scanner) Rest() (int, format.State) {
 	rest := s.state
-	rest.eventTag, rest.rootTag = strings.Clone(s.eventTag), ""
+	rest.dtd = s.parser.dtd
+	if s.stage == inProlog && s.Outside {
+		rest.prolog = strings.Clone(s.prolog + s.text[s.prologFrom:s.pos])
+	}
+	rest.eventTag = strings.Clone(s.eventTag)
+	rest.rootTag = ""
 	if s.ended {
 		rest.rootTag = strings.Clone(s.rootTag)
 	}
@@ -44,7 +56,8 @@ func (s *scanner) Rest() (int, format.State) {
 		if l.detached {
 			continue
 		}
-		l.element, l.detached = l.element.Clone(), true
+		l.element = l.element.Clone()
+		l.detached = true
 		if i == 0 {
 			rest.root = s.root.Clone()
 		} else {

@@ -18,6 +18,8 @@ type level struct {
 	detached bool          // borrows nothing from the block
 }
 
+func (l *level) mayHoldEvents() bool { return l.batch || l.progress != 0 }
+
 type answer uint8
 
 const (
@@ -30,26 +32,38 @@ const (
 func (s *scanner) progressAt(i int) (path.Progress, error) {
 	outer := path.Start
 	if len(s.levels) > 0 {
-		if outer = s.top().progress; outer == 0 {
-			return 0, nil
-		}
+		outer = s.top().progress
 	}
-	node := s.arena.NewNode()
+	if outer == 0 {
+		return 0, nil
+	}
 	end := nameEnd(s.text, i+1)
-	node.Name, node.Parent = s.text[i+1:end], s.topNode()
+	node := s.arena.NewNode()
+	node.Name = s.text[i+1 : end]
+	node.Parent = s.topNode()
 	// Only a namespace depends on the attributes. Whoever reads the element next checks the rest of its tag.
 	if s.byNamespace || end == len(s.text) {
-		if node, end, _ = s.startTag(i, s.arena); end == failed {
-			return 0, s.broken()
-		}
+		node, end, _ = s.startTag(i, s.arena)
+	}
+	if end == failed {
+		return 0, s.broken()
 	}
 	progress := s.Each.Advance(outer, node)
+	if len(s.levels) == 0 {
+		return progress, nil
+	}
+	return s.preferBareNames(i, node, outer, progress)
+}
+
+// preferBareNames takes back a step that the element at i has only taken by the name after its prefix,
+// if a sibling has that name without one.
+func (s *scanner) preferBareNames(i int, node *value.Node, outer, progress path.Progress) (path.Progress, error) {
+	top, taken := s.top(), outer<<1&progress
 	for n := range s.Each {
 		step := &s.Each[n]
-		if step.Match != path.Bare || step.Deep || (outer<<1&progress)>>(n+1)&1 == 0 || len(s.levels) == 0 {
+		if step.Match != path.Bare || step.Deep || taken&(2<<n) == 0 {
 			continue
 		}
-		top := s.top()
 		if node.Name == step.Name {
 			top.prefixed = no
 			continue
@@ -64,23 +78,26 @@ func (s *scanner) progressAt(i int) (path.Progress, error) {
 	return progress, nil
 }
 
-// decidePrefixed settles whether name matches the element at i, which has it
-// after a prefix. It does so unless a sibling has the name without one.
+// decidePrefixed settles whether name matches the element at i, which has it after a prefix.
 func (s *scanner) decidePrefixed(i int, node *value.Node, name string) error {
 	top := s.top()
 	if top.prefixed != unknown {
 		return nil
 	}
 	own, _ := value.SplitName(node.Name)
-	bare := false
-	if outer, _ := value.SplitName(node.Parent.Name); own != outer {
-		var err error
-		if bare, err = s.hasBareSibling(i, name); err != nil {
-			return err
-		}
+	outer, _ := value.SplitName(node.Parent.Name)
+	if own == outer {
+		top.prefixed = yes
+		return nil
 	}
-	if top.prefixed = yes; bare {
+	bare, err := s.hasBareSibling(i, name)
+	switch {
+	case err != nil:
+		return err
+	case bare:
 		top.prefixed = no
+	default:
+		top.prefixed = yes
 	}
 	return nil
 }
@@ -99,25 +116,17 @@ func (s *scanner) skip(i int, event *format.Event) error {
 }
 
 // open enters the element at i, after looking ahead for the fields that its events need.
-func (s *scanner) open(i int, l level, event *format.Event) (err error) {
-	var root value.Value
-	if len(s.levels) == 0 && s.Root != nil && l.progress != 0 {
-		if root, err = s.peek(i, s.rootPaths(s.text[i+1:nameEnd(s.text, i+1)]), &l.watches[0]); err != nil {
-			return err
-		}
-		root = s.scopes.Document(root)
-	}
-	if s.Parent != nil && s.Each.Holds(l.progress) {
-		if l.element, err = s.peek(i, s.Parent, &l.watches[1]); err != nil {
-			return err
-		}
-		l.peeked = true
+func (s *scanner) open(i int, l level, event *format.Event) error {
+	root, err := s.lookAhead(i, &l)
+	if err != nil {
+		return err
 	}
 	if err := s.enter(i, l); err != nil {
 		return err
 	}
 	if len(s.levels) == 1 && s.Each != nil {
-		s.root, s.heldFrom = root, i
+		s.root = root
+		s.heldFrom = i
 		s.reached = s.Each[len(s.Each)-1].Deep && l.progress != 0
 	}
 	s.reached = s.reached || s.Each != nil && s.Each.Holds(l.progress)
@@ -127,30 +136,57 @@ func (s *scanner) open(i int, l level, event *format.Event) (err error) {
 	return errAgain
 }
 
+// lookAhead gives a level the fields of $parent, and returns $root if the level is the outermost.
+func (s *scanner) lookAhead(i int, l *level) (root value.Value, err error) {
+	if len(s.levels) == 0 && s.Root != nil && l.progress != 0 {
+		root, err = s.peek(i, s.rootPaths(s.text[i+1:nameEnd(s.text, i+1)]), &l.watches[0])
+		if err != nil {
+			return root, err
+		}
+		root = s.scopes.Document(root)
+	}
+	if s.Parent != nil && s.Each.Holds(l.progress) {
+		l.element, err = s.peek(i, s.Parent, &l.watches[1])
+		l.peeked = true
+	}
+	return root, err
+}
+
 // enter reads the start tag at i and pushes its level.
 func (s *scanner) enter(i int, l level) error {
 	if len(s.levels) >= format.MaxDepth {
-		return format.Fail(i, "invalid XML: elements are nested more than %d levels deep", format.MaxDepth)
+		return format.Fail(i, "invalid XML: %s", tooDeep())
 	}
 	node, end, _ := s.startTag(i, &s.scopes)
 	if end == failed {
 		return s.broken()
 	}
-	if !l.peeked {
-		l.element = value.NewElement(node, "", 0)
+	if s.Whole && l.mayHoldEvents() { // whose namespaces and XPath see these attributes
+		if flaw := s.flawIn(node.Element()); flaw != "" {
+			return format.Fail(i, "%s", flaw)
+		}
 	}
-	s.levels, s.pos = append(s.levels, l), end
+	if !l.peeked {
+		l.element = node.Element()
+	}
+	s.levels = append(s.levels, l)
+	s.pos = end
 	return nil
 }
 
 // closeLevel leaves the innermost element at the tag from start to end.
 func (s *scanner) closeLevel(start, end int, event *format.Event) error {
 	closed := *s.top()
-	s.levels, s.pos = s.levels[:len(s.levels)-1], end
+	s.levels = s.levels[:len(s.levels)-1]
+	s.pos = end
 	result := errAgain
-	if s.KeepEmpty && s.isEmptyList(closed) {
+	if closed.batch {
+		result = s.aside(s.text[start:end], event)
+	} else if s.KeepEmpty && s.isEmptyList(closed) {
 		*event = format.Event{Source: s.text[start:end], Slots: event.Slots, Parent: closed.element, Root: s.root}
-		s.found, s.heldFrom, result = true, -1, nil
+		s.found = true
+		s.heldFrom = -1
+		result = nil
 	}
 	if len(s.levels) > 0 {
 		return result
@@ -158,8 +194,11 @@ func (s *scanner) closeLevel(start, end int, event *format.Event) error {
 	if !s.found && s.Each != nil {
 		result = s.nothingFound(end)
 	}
-	s.root, s.reached, s.found, s.heldFrom = value.Value{}, false, false, -1
-	s.ended, s.rootTag = true, closed.element.Node().Name
+	s.root = value.Value{}
+	s.reached, s.found = false, false
+	s.heldFrom = -1
+	s.ended = true
+	s.rootTag = closed.element.Node().Name
 	return result
 }
 

@@ -27,17 +27,19 @@ func compileTemplate(source format.Template, options format.Options, head, tail 
 	_, err := new(Parser).parseAll(new(value.Arena), head+sample+tail)
 	if syntax, ok := errors.AsType[*SyntaxError](err); ok {
 		offset := min(max(syntax.Offset-len(head), 0), len(sample))
-		return t, source.Fault(sample, offset, "the template is not well-formed: "+strings.TrimPrefix(syntax.Message, "invalid XML: "))
+		return t, source.Fault(sample, offset, "the template is not well-formed: "+syntax.reason())
 	}
 	if head != "" && strings.HasPrefix(strings.TrimSpace(sample), "<?xml ") {
-		return t, mapping.Errorf(source.Pos, "a template that stands inside other XML cannot have a declaration; use declaration: true")
+		return t, mapping.Errorf(source.Pos,
+			"a template that stands inside other XML cannot have a declaration; use declaration: true")
 	}
 	offset := 0
 	for n := range len(t.literals) - 1 {
 		offset += len(source.Literals[n])
 		in, ok := contextAt(sample, offset)
 		if !ok {
-			return t, source.Fault(sample, offset, "a placeholder can only stand in text, in CDATA or in the value of an attribute")
+			return t, source.Fault(sample, offset,
+				"a placeholder can only stand in text, in CDATA or in the value of an attribute")
 		}
 		t.contexts = append(t.contexts, in)
 		t.literals[n+1] = guardCDATAClose(t.literals[n+1], in)
@@ -62,33 +64,39 @@ func contextAt(text string, offset int) (context, bool) {
 			return inContent, true
 		}
 		i += next
-		if c := text[i+1]; c == '!' || c == '?' {
-			end, cdata := t.markup(i)
-			if end == failed {
-				end = t.prolog(i)
-			}
-			if end > offset {
-				return inCDATA, cdata
-			}
-			i = end
-			continue
-		}
-		var quote byte
-		for ; i < offset && (quote != 0 || text[i] != '>'); i++ {
-			if c := text[i]; c == quote {
-				quote = 0
-			} else if quote == 0 && (c == '"' || c == '\'') {
-				quote = c
-			}
-		}
+		var end int
 		switch {
-		case i < offset:
-		case quote == '\'':
-			return inSingleQuotes, true
+		case t.atTag(i):
+			end = t.outsideQuotes(i, ">")
+		case t.atCDATA(i):
+			end = t.cdata(i)
 		default:
-			return inAttribute, quote != 0
+			end = t.prolog(i, false)
+		}
+		if end > offset && t.atTag(i) {
+			return contextInTag(text[i:offset])
+		}
+		if end > offset {
+			return inCDATA, t.atCDATA(i)
+		}
+		i = end
+	}
+}
+
+// contextInTag is contextAt for the place that follows the start of a tag.
+func contextInTag(start string) (context, bool) {
+	var quote byte
+	for i := range len(start) {
+		if c := start[i]; c == quote {
+			quote = 0
+		} else if quote == 0 && (c == '"' || c == '\'') {
+			quote = c
 		}
 	}
+	if quote == '\'' {
+		return inSingleQuotes, true
+	}
+	return inAttribute, quote != 0
 }
 
 // guardCDATAClose rewrites a literal that would make ]]> after a value that ends in ].
@@ -111,7 +119,8 @@ type templateEncoder struct {
 func (e *templateEncoder) Append(dst []byte, record *format.Record) ([]byte, error) {
 	t := &e.templates[record.Template]
 	for i, hole := range record.Holes {
-		dst = appendValue(append(dst, t.literals[i]...), e.arena, hole, t.contexts[i])
+		dst = append(dst, t.literals[i]...)
+		dst = appendValue(dst, e.arena, hole, t.contexts[i])
 	}
 	return append(dst, t.literals[len(record.Holes)]...), nil
 }

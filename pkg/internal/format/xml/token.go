@@ -2,7 +2,6 @@ package xml
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -19,16 +18,26 @@ type SyntaxError struct {
 
 func (e *SyntaxError) Error() string { return e.Message }
 
+func (e *SyntaxError) reason() string { return strings.TrimPrefix(e.Message, "invalid XML: ") }
+
 // tokenizer reads the pieces of XML. Its methods take the offset at which one
 // begins, and return the offset at which it ends or else failed.
 type tokenizer struct {
-	text  string
-	marks bytescan.Bitmap // markup characters and control characters
-	arena *value.Arena
-	infer value.Flags
+	text      string
+	marks     bytescan.Bitmap // markup characters and control characters
+	arena     *value.Arena
+	infer     value.Flags
+	lenient   bool
+	dtd       *dtd // nil unless the document has an internal one
+	latestDTD *dtd // since the documents of a stream tend to have the same
 
-	entity  string // the first entity met that is not built in
-	faultAt int    // the last byte that had to be seen, or len(text) if the text ended too soon
+	// What has been met since forget was called.
+	needs    value.Flags // NeedsDTD and Mended
+	room     int         // for what the DTD adds; negative once that is too much
+	flaw     string      // the first thing that rejects the event, though reading can go on
+	flawedAt int
+
+	faultAt int // the last byte that had to be seen, or len(text) if the text ended too soon
 	fault   string
 }
 
@@ -39,12 +48,28 @@ const nonCharLead = 0xEF
 
 func (t *tokenizer) reset(text string) {
 	set := bytescan.NewSet("<>&\"'\xef", ' ')
-	t.text, t.marks = text, t.marks.Mark(text, &set)
+	t.text = text
+	t.marks = t.marks.Mark(text, &set)
+}
+
+// forget begins an event, to which the DTD may add room bytes.
+func (t *tokenizer) forget(room int) {
+	t.needs = 0
+	t.room = room
+	t.flaw = ""
 }
 
 func (t *tokenizer) fail(i int, fault string) int {
-	t.faultAt, t.fault = min(i, len(t.text)), fault
+	t.faultAt = min(i, len(t.text))
+	t.fault = fault
 	return failed
+}
+
+func (t *tokenizer) noteFlaw(i int, flaw string) {
+	if t.flaw == "" {
+		t.flaw = flaw
+		t.flawedAt = i
+	}
 }
 
 func (t *tokenizer) syntaxError() *SyntaxError {
@@ -52,10 +77,6 @@ func (t *tokenizer) syntaxError() *SyntaxError {
 		return &SyntaxError{t.faultAt, "XML ends too soon"}
 	}
 	return &SyntaxError{t.faultAt, "invalid XML: " + message.Printable(t.fault)}
-}
-
-func (t *tokenizer) entityMessage() string {
-	return fmt.Sprintf("the entity %s is not one of XML's five, and declared entities are not expanded", message.Quote("&"+t.entity+";"))
 }
 
 func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' }
@@ -68,7 +89,8 @@ func (t *tokenizer) space(i int) int {
 }
 
 // chars validates text up to the byte stop: < for content, or an attribute's
-// quote. plain says that the text needs no decoding.
+// quote. plain says that the text needs no decoding. Content also stops at the
+// & of an entity that holds markup.
 func (t *tokenizer) chars(i int, stop byte) (end int, plain bool) {
 	start, text := i, t.text
 	for plain = true; ; i++ {
@@ -82,10 +104,12 @@ func (t *tokenizer) chars(i int, stop byte) (end int, plain bool) {
 		case '\r':
 			plain = false
 		case '&':
-			if _, i = t.reference(i); i == failed {
-				return failed, false
+			end := t.reference(i, stop == '<')
+			if end == failed || end == i {
+				return end, plain
 			}
-			i, plain = i-1, false
+			i = end - 1
+			plain = false
 		case '>':
 			if stop == '<' && strings.HasSuffix(text[start:i], "]]") {
 				return t.fail(i, "]]> outside a CDATA section"), false
@@ -110,73 +134,14 @@ func (t *tokenizer) checkChar(i int) int {
 	return i
 }
 
-// reference reads an entity or character reference, and returns the character.
-func (t *tokenizer) reference(i int) (rune, int) {
-	start := i + 1
-	if bytescan.At(t.text, start) == '#' {
-		start++
-	}
-	end := start
-	for end < len(t.text) && (isASCIIName(t.text[end]) || t.text[end] >= utf8.RuneSelf) {
-		end++
-	}
-	if bytescan.At(t.text, end) != ';' || end == start {
-		return 0, t.fail(end, "& must be written as &amp;")
-	}
-	switch name := t.text[i+1 : end]; name {
-	case "amp":
-		return '&', end + 1
-	case "lt":
-		return '<', end + 1
-	case "gt":
-		return '>', end + 1
-	case "quot":
-		return '"', end + 1
-	case "apos":
-		return '\'', end + 1
-	default:
-		if name[0] != '#' {
-			if t.entity == "" {
-				t.entity = name
-			}
-			return utf8.RuneError, end + 1
+// checkChars is checkChar for all from i to end, which it returns.
+func (t *tokenizer) checkChars(i, end int) int {
+	for at := t.marks.Next(i); at < end; at = t.marks.Next(at + 1) {
+		if t.checkChar(at) == failed {
+			return failed
 		}
 	}
-	digits, base := t.text[start:end], 10
-	if digits[0] == 'x' {
-		digits, base = digits[1:], 16
-	}
-	code, err := strconv.ParseUint(digits, base, 21)
-	if err != nil || !isChar(rune(code)) {
-		return 0, t.fail(end, message.Quote(t.text[i:end+1])+" is not a character that XML allows")
-	}
-	return rune(code), end + 1
-}
-
-// decode appends valid text with its references replaced and its line ends
-// made LF. In an attribute, line ends and tabs become spaces.
-func (t *tokenizer) decode(dst []byte, i, end int, in context) []byte {
-	for {
-		next := min(t.marks.Next(i), end)
-		if dst = append(dst, t.text[i:next]...); next == end {
-			return dst
-		}
-		c := t.text[next]
-		i = next + 1
-		switch {
-		case c == '&' && in != inCDATA:
-			var r rune
-			r, i = t.reference(next)
-			dst = utf8.AppendRune(dst, r)
-		case c == '\r' && i < end && t.text[i] == '\n':
-		case c < ' ' && in == inAttribute:
-			dst = append(dst, ' ')
-		case c == '\r':
-			dst = append(dst, '\n')
-		default:
-			dst = append(dst, c)
-		}
-	}
+	return end
 }
 
 // context is a place where text can stand.
@@ -189,49 +154,89 @@ const (
 	inSingleQuotes // an attribute of a template
 )
 
+// decode appends valid text with its references replaced and its line ends
+// made LF. In an attribute, line ends and tabs become spaces.
+func (t *tokenizer) decode(dst []byte, i, end int, in context) []byte {
+	for {
+		next := min(t.marks.Next(i), end)
+		dst = append(dst, t.text[i:next]...)
+		if next == end {
+			return dst
+		}
+		c := t.text[next]
+		i = next + 1
+		switch {
+		case c == '&' && in != inCDATA:
+			dst, i = t.appendReference(dst, t.text, next, in)
+		case c == '\r' && i < end && t.text[i] == '\n':
+		case c < ' ' && in == inAttribute:
+			dst = append(dst, ' ')
+		case c == '\r':
+			dst = append(dst, '\n')
+		default:
+			dst = append(dst, c)
+		}
+	}
+}
+
+// decoded is decode into the arena.
+func (t *tokenizer) decoded(i, end int, in context) string {
+	return t.arena.Keep(t.decode(t.arena.Buffer(), i, end, in))
+}
+
 // attributes pushes the attributes that follow a tag's name at i, and reads
 // the end of the tag. empty says that the tag closes itself.
 func (t *tokenizer) attributes(i int) (end int, empty bool) {
-	text, mark := t.text, t.arena.Mark()
-	for {
+	mark := t.arena.Mark()
+	for i != failed {
 		start := t.space(i)
-		if c := bytescan.At(text, start); c == '>' || c == '/' {
-			if name, twice := t.arena.RepeatedKey(mark); twice {
-				return t.fail(start, "the attribute "+message.Quote(name)+" is given twice"), false
-			}
-			if c == '>' {
-				return start + 1, false
-			}
-			if bytescan.At(text, start+1) != '>' {
-				return t.fail(start+1, "expected > after /"), false
-			}
-			return start + 2, true
+		c := bytescan.At(t.text, start)
+		if c != '>' && c != '/' {
+			i = t.attribute(start, start > i)
+			continue
 		}
-		nameStop := nameEnd(text, start)
-		if start == i || nameStop == start {
-			return t.fail(start, "expected an attribute or the end of the tag"), false
+		if name, twice := t.arena.RepeatedKey(mark); twice {
+			return t.fail(start, "the attribute "+message.Quote(name)+" is given twice"), false
 		}
-		if i = t.space(nameStop); bytescan.At(text, i) != '=' {
-			return t.fail(i, "expected = after the name of an attribute"), false
+		if c == '>' {
+			return start + 1, false
 		}
-		i = t.space(i + 1)
-		quote := bytescan.At(text, i)
-		if quote != '"' && quote != '\'' {
-			return t.fail(i, "the value of an attribute needs quotes"), false
+		if bytescan.At(t.text, start+1) != '>' {
+			return t.fail(start+1, "expected > after /"), false
 		}
-		stop, plain := t.chars(i+1, quote)
-		if stop == failed {
-			return failed, false
-		}
-		attr := value.NewString(text[i+1 : stop])
-		if !plain {
-			attr = value.NewString(t.arena.Keep(t.decode(t.arena.Buffer(), i+1, stop, inAttribute)))
-		}
-		if t.infer != 0 {
-			attr = value.Infer(attr.Raw(), t.infer)
-		}
-		t.arena.Push(text[start:nameStop], attr)
-		i = stop + 1
+		return start + 2, true
+	}
+	return failed, false
+}
+
+func (t *tokenizer) attribute(start int, afterSpace bool) int {
+	nameStop := nameEnd(t.text, start)
+	if !afterSpace || nameStop == start {
+		return t.fail(start, "expected an attribute or the end of the tag")
+	}
+	i := t.space(nameStop)
+	if bytescan.At(t.text, i) != '=' {
+		return t.fail(i, "expected = after the name of an attribute")
+	}
+	text, end := t.attributeValue(t.space(i + 1))
+	if end != failed {
+		t.arena.Push(t.text[start:nameStop], value.Infer(text, t.infer))
+	}
+	return end
+}
+
+func (t *tokenizer) attributeValue(i int) (string, int) {
+	quote := bytescan.At(t.text, i)
+	if quote != '"' && quote != '\'' {
+		return "", t.fail(i, "the value of an attribute needs quotes")
+	}
+	switch stop, plain := t.chars(i+1, quote); {
+	case stop == failed:
+		return "", failed
+	case plain:
+		return t.text[i+1 : stop], stop + 1
+	default:
+		return t.decoded(i+1, stop, inAttribute), stop + 1
 	}
 }
 
@@ -247,46 +252,88 @@ func (t *tokenizer) endTag(i int, name string) int {
 	case bytescan.At(t.text, end) != '>':
 		return t.fail(end, "expected > at the end of a tag")
 	case t.text[start:stop] != name:
-		return t.fail(end, fmt.Sprintf("%s is closed by %s", message.Quote("<"+name+">"), message.Quote("</"+t.text[start:stop]+">")))
+		closer := message.Quote("</" + t.text[start:stop] + ">")
+		return t.fail(end, message.Quote("<"+name+">")+" is closed by "+closer)
 	}
 	return end + 1
 }
 
 const (
-	cdataOpen  = "<![CDATA["
-	cdataClose = "]]>"
+	cdataOpen   = "<![CDATA["
+	cdataClose  = "]]>"
+	commentOpen = "<!--"
 )
 
-// markup reads the comment, processing instruction or CDATA section at i.
-func (t *tokenizer) markup(i int) (end int, cdata bool) {
-	switch rest := t.text[i:]; {
-	case strings.HasPrefix(rest, cdataOpen):
-		end = t.through(i+len(cdataOpen), cdataClose)
-		for at := t.marks.Next(i); at < end; at = t.marks.Next(at + 1) {
-			if t.checkChar(at) == failed {
-				return failed, true
-			}
-		}
-		return end, true
-	case strings.HasPrefix(rest, "<!--"):
-		if end = t.through(i+len("<!--"), "--"); end == failed {
-			return failed, false
-		}
-		if bytescan.At(t.text, end) != '>' {
-			return t.fail(end, "-- inside a comment"), false
-		}
-		return end + 1, false
-	case strings.HasPrefix(rest, "<?"):
-		if nameEnd(t.text, i+2) == i+2 {
-			return t.fail(i+2, "expected a name after <?"), false
-		}
-		return t.through(i+2, "?>"), false
+// atRemark reports whether what begins at i can only be a comment or a processing instruction.
+func (t *tokenizer) atRemark(i int) bool {
+	next := bytescan.At(t.text, i+1)
+	return bytescan.At(t.text, i) == '<' && (next == '?' || next == '!' && !t.atCDATA(i))
+}
+
+func (t *tokenizer) atTag(i int) bool {
+	next := bytescan.At(t.text, i+1)
+	return bytescan.At(t.text, i) == '<' && next != '?' && next != '!'
+}
+
+func (t *tokenizer) atCDATA(i int) bool { return strings.HasPrefix(t.text[i:], cdataOpen) }
+
+func (t *tokenizer) cdata(i int) int {
+	end := t.through(i+len(cdataOpen), cdataClose)
+	if end == failed {
+		return failed
 	}
-	end = i + len("<!")
-	for end < len(t.text) && (t.text[end] == '[' || isASCIIName(t.text[end])) {
-		end++ // the word may yet turn out to be one of them
+	return t.checkChars(i, end)
+}
+
+// remark reads the comment or processing instruction at i, and pushes it if keep is set.
+func (t *tokenizer) remark(i int, keep bool) int {
+	start, end := t.remarkText(i)
+	if end == failed {
+		return failed
 	}
-	return t.fail(end, "expected a comment or a CDATA section after <!"), false
+	key, stop := value.CommentKey, end-len("-->")
+	if t.text[i+1] == '?' {
+		key, stop = t.text[i+1:start], end-len("?>")
+		start = min(t.space(start), stop)
+	}
+	// What only a remark gets wrong harms no data, and the writer mends it.
+	var flags value.Flags
+	isDeclaration := strings.EqualFold(key, value.InstructionKey+"xml")
+	if isDeclaration || t.checkChars(i, end) == failed {
+		flags = value.Mended
+		t.needs |= flags
+	}
+	if keep && !isDeclaration {
+		t.arena.Push(key, t.arena.Spelt(t.decoded(start, stop, inCDATA), t.text[i:end], flags))
+	}
+	return end
+}
+
+// remarkText returns where the text of the remark at i begins, and where the remark ends.
+func (t *tokenizer) remarkText(i int) (start, end int) {
+	if t.text[i+1] == '?' {
+		start = nameEnd(t.text, i+len("<?"))
+		if start == i+len("<?") {
+			return 0, t.fail(start, "expected a name after <?")
+		}
+		return start, t.through(start, "?>")
+	}
+	if !strings.HasPrefix(t.text[i:], commentOpen) {
+		end = i + len("<!")
+		for end < len(t.text) && (t.text[end] == '[' || isASCIIName(t.text[end])) {
+			end++ // the word may yet turn out to be one of them
+		}
+		return 0, t.fail(end, "expected a comment or a CDATA section after <!")
+	}
+	start = i + len(commentOpen)
+	end = t.through(start, "--")
+	switch {
+	case end == failed:
+		return 0, failed
+	case bytescan.At(t.text, end) != '>':
+		return 0, t.fail(end, "-- inside a comment")
+	}
+	return start, end + 1
 }
 
 // through returns the offset that follows the next closer.
@@ -296,34 +343,4 @@ func (t *tokenizer) through(i int, closer string) int {
 		return t.fail(len(t.text), "")
 	}
 	return i + at + len(closer)
-}
-
-// prolog reads the comment, processing instruction or DOCTYPE at i, outside any element.
-func (t *tokenizer) prolog(i int) int {
-	const doctype = "<!DOCTYPE"
-	if len(t.text)-i < len(doctype) || !strings.EqualFold(t.text[i:i+len(doctype)], doctype) {
-		end, cdata := t.markup(i)
-		if cdata {
-			return t.fail(i, "text outside any element")
-		}
-		return end
-	}
-	for depth := 0; i != failed && i < len(t.text); {
-		switch c := t.text[i]; {
-		case c == '"' || c == '\'':
-			i = t.through(i+1, string(c))
-			continue
-		case strings.HasPrefix(t.text[i:], "<!--"):
-			i = t.through(i+len("<!--"), "-->")
-			continue
-		case c == '<':
-			depth++
-		case c == '>':
-			if depth--; depth == 0 {
-				return i + 1
-			}
-		}
-		i++
-	}
-	return t.fail(len(t.text), "")
 }

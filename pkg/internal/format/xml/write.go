@@ -2,8 +2,6 @@ package xml
 
 import (
 	"errors"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/fileio"
@@ -14,59 +12,41 @@ import (
 )
 
 type writer struct {
-	envelope  format.Envelope
-	templates []template
+	envelope    format.Envelope
+	templates   []template
+	item        *field
+	outer       []binding // the namespaces that the text before the events declares
+	depth       int       // of an event
+	indent      string
+	newline     string
+	encoding    string
+	declaration string // with its line end, if one is due
+	omitNull    bool
 
-	event    *field
-	depth    int // of an event
-	indent   string
-	newline  string
-	prefixes []string // those that the text before the events declares
-}
-
-// field is an element or attribute whose name the mapping fixes.
-type field struct {
-	name        string
-	open, close string // the tags of a hole
-	hole        int    // -1 for an object
-	attributes  []*field
-	children    []*field // with #text, whose name is empty
-	mixed       bool     // has text, so its children cannot be indented
-	prefixes    []string // those declared here and above
+	passesOn       bool // a record may be an element that was read
+	keepsNames     bool // and then has its own name
+	keepsDocuments bool // and its prolog, with no root around it
+	wraps          bool
 }
 
 func newWriter(layout format.Layout, options format.Options) (format.Writer, error) {
-	w := &writer{newline: options.Newline()}
+	w := &writer{
+		newline:    options.Newline(),
+		encoding:   strings.Replace(options.Choice("encoding", "utf-8"), "utf8", "utf-8", 1),
+		omitNull:   options.Switch("omit-null", false),
+		passesOn:   layout.PassesOn,
+		keepsNames: !options.Has("item"),
+		wraps:      options.Switch("wrap", true) && (layout.Shape != nil || options.Has("root")),
+	}
+	asksForRoot := options.Has("root") || options.Has("wrap") && w.wraps
+	w.keepsDocuments = layout.PassesOn && !layout.Split && !asksForRoot && !options.Has("before") && !options.Has("after")
+	if err := w.setEnvelope(options); err != nil {
+		return nil, err
+	}
 	var faults mapping.Diagnostics
-	var err error
-	w.indent, err = options.Indent()
-	faults.Add(mapping.Pos{}, err)
-	if before := options.Text("before", ""); before != "" {
-		for _, match := range regexp.MustCompile(`\sxmlns:([^\s=]+)\s*=`).FindAllStringSubmatch(before, -1) {
-			w.prefixes = append(w.prefixes, match[1])
-		}
-	}
-	root, item := options.Text("root", "root"), options.Text("item", "event")
-	for _, option := range [][2]string{{"root", root}, {"item", item}} {
-		if !isName(option[1], w.prefixes) {
-			faults.Add(mapping.Pos{}, options.Errorf(option[0], "%s must be the name of an XML element, not %s", option[0], message.Quote(option[1])))
-		}
-	}
-	w.depth, err = openElements(options)
-	faults.Add(mapping.Pos{}, err)
-	w.envelope = options.Envelope("", "")
-	if options.Switch("wrap", true) && (layout.Shape != nil || options.Has("root")) {
-		margin := strings.Repeat(w.indent, w.depth)
-		w.envelope = options.Envelope(margin+"<"+root+">"+w.newline, margin+"</"+root+">"+w.newline)
-		w.depth++
-	}
-	if len(faults) > 0 {
-		return nil, faults.Err()
-	}
-
 	if layout.Shape != nil {
-		holes := 0
-		w.event = compileField(item, layout.Shape, w.prefixes, &holes, &faults)
+		c := fieldCompiler{scope: w.outerScope(), faults: &faults}
+		w.item = c.field(options.Text("item", "event"), layout.Shape)
 	}
 	for _, source := range layout.Templates {
 		t, err := compileTemplate(source, options, w.envelope.Head, w.envelope.Tail)
@@ -77,29 +57,62 @@ func newWriter(layout format.Layout, options format.Options) (format.Writer, err
 	return w, faults.Err()
 }
 
+// setEnvelope works out what stands around the events.
+func (w *writer) setEnvelope(options format.Options) error {
+	var faults mapping.Diagnostics
+	var err error
+	w.indent, err = options.Indent()
+	faults.Add(mapping.Pos{}, err)
+	faults.Add(mapping.Pos{}, w.enterBefore(options))
+	root := options.Text("root", "root")
+	outer := w.outerScope()
+	for _, option := range []string{"root", "item"} {
+		if name := options.Text(option, option); !outer.allows(name) {
+			err := options.Errorf(option, "%s must be the name of an XML element, not %s", option, message.Quote(name))
+			faults.Add(mapping.Pos{}, err)
+		}
+	}
+	w.envelope = options.Envelope("", "")
+	if w.wraps {
+		margin := strings.Repeat(w.indent, w.depth)
+		w.envelope = options.Envelope(margin+"<"+root+">"+w.newline, margin+"</"+root+">"+w.newline)
+		w.depth++
+	}
+	return faults.Err()
+}
+
+func (w *writer) outerScope() scope {
+	var s scope
+	for _, b := range w.outer {
+		s.declare(b.prefix, b.uri)
+	}
+	return s
+}
+
 // declare adds an XML declaration where one is due, and checks one that the mapping spells out.
 func (w *writer) declare(layout format.Layout, options format.Options) error {
-	encoding := strings.Replace(options.Choice("encoding", "utf-8"), "utf8", "utf-8", 1)
 	first, _ := options.Get("before")
 	if first.Value == "" && len(layout.Templates) > 0 {
 		first = mapping.Setting{Value: layout.Templates[0].Literals[0], Pos: layout.Templates[0].Pos}
 	}
 	switch declared := fileio.DeclaredEncoding(first.Value); {
 	case !strings.HasPrefix(first.Value, "<?xml "):
-		if options.Switch("declaration", false) || encoding != "utf-8" {
-			w.envelope.Head = `<?xml version="1.0" encoding="` + strings.ToUpper(encoding) + `"?>` + w.newline + w.envelope.Head
+		if options.Switch("declaration", false) || w.encoding != "utf-8" {
+			w.declaration = `<?xml version="1.0" encoding="` + strings.ToUpper(w.encoding) + `"?>` + w.newline
+			w.envelope.Head = w.declaration + w.envelope.Head
 		}
-	case declared != encoding:
-		return mapping.Errorf(first.Pos, "the declaration says %s, but the output is in %s; set the output's encoding to match", declared, encoding)
+	case declared != w.encoding:
+		return mapping.Errorf(first.Pos,
+			"the declaration says %s, but the output is in %s; set the output's encoding to match", declared, w.encoding)
 	}
 	return nil
 }
 
-// openElements returns how many elements the before option leaves open, after
-// making sure that the after option closes them.
-func openElements(options format.Options) (int, error) {
+// enterBefore takes note of the elements that the before option leaves open,
+// after making sure that the after option closes them.
+func (w *writer) enterBefore(options format.Options) error {
 	if !options.Has("before") && !options.Has("after") {
-		return 0, nil
+		return nil
 	}
 	around := options.Envelope("", "")
 	sample := around.Head + "<event/>" + around.Tail
@@ -109,72 +122,53 @@ func openElements(options format.Options) (int, error) {
 		if syntax.Offset > len(around.Head) && options.Has("after") || !options.Has("before") {
 			option = "after"
 		}
-		return 0, options.Errorf(option, "before and after are not well-formed around the events: %s", strings.TrimPrefix(syntax.Message, "invalid XML: "))
+		return options.Errorf(option, "before and after are not well-formed around the events: %s", syntax.reason())
 	}
-	for depth := 0; ; depth++ {
-		start := -1
-		at := slices.IndexFunc(elements, func(m value.Member) bool {
-			if m.Key == "" {
-				return false
-			}
-			start, _ = value.Offset(sample, m.Value.Node().Source)
-			return start <= len(around.Head) && len(around.Head) < start+len(m.Value.Node().Source)
-		})
+	for ; ; w.depth++ {
+		node, start := elementAround(elements, sample, len(around.Head))
 		switch {
-		case at < 0:
-			return 0, options.Errorf("before", "before must end where an element can begin")
+		case node == nil:
+			return options.Errorf("before", "before must end where an element can begin")
 		case start == len(around.Head):
-			return depth, nil
+			return nil
 		}
-		elements = elements[at].Value.Node().Members
+		for _, attr := range node.Attrs {
+			if prefix, ok := value.Declares(attr.Key); ok {
+				w.outer = append(w.outer, binding{prefix, attr.Value.Raw()})
+			}
+		}
+		elements = node.Members
 	}
 }
 
-// compileField checks the names in a shape and numbers its holes.
-func compileField(name string, shape *format.Shape, prefixes []string, holes *int, faults *mapping.Diagnostics) *field {
-	for _, inner := range shape.Fields {
-		if prefix, ok := declaredPrefix(strings.TrimPrefix(inner.Key, "@")); ok && inner.Key[0] == '@' {
-			prefixes = append(slices.Clip(prefixes), prefix)
+// elementAround returns the member whose markup has an offset of text in it, and where that begins.
+func elementAround(members []value.Member, text string, offset int) (*value.Node, int) {
+	for _, m := range members {
+		if !m.IsChild() {
+			continue
+		}
+		node := m.Value.Node()
+		if start, inside := value.Offset(text, node.Source); inside && start <= offset && offset < start+len(node.Source) {
+			return node, start
 		}
 	}
-	f := &field{name: name, open: "<" + name + ">", close: "</" + name + ">", hole: -1, prefixes: prefixes}
-	if !shape.Object {
-		f.hole = *holes
-		*holes++
-	}
-	for _, item := range shape.Items {
-		compileField(name, item, prefixes, new(int), faults)
-	}
-	for _, inner := range shape.Fields {
-		key, isAttribute := strings.CutPrefix(inner.Key, "@")
-		compiled := compileField(key, inner, prefixes, holes, faults)
-		legal := isName(key, compiled.prefixes)
-		switch {
-		case isAttribute:
-			f.attributes, legal = append(f.attributes, compiled), isAttributeName(key, prefixes)
-		case key == value.TextKey:
-			f.children, f.mixed, compiled.name, legal = append(f.children, compiled), true, "", true
-		default:
-			f.children = append(f.children, compiled)
-		}
-		switch prefix, _ := value.SplitName(key); {
-		case inner.Object && (isAttribute || key == value.TextKey):
-			faults.Addf(inner.Pos, "%s is text in XML, and cannot have fields", message.Quote(inner.Key))
-		case !legal && isName(key, []string{prefix}):
-			faults.Addf(inner.Pos, "the prefix of %s is not declared; add a field \"@xmlns:%s\"", message.Quote(inner.Key), prefix)
-		case !legal:
-			faults.Addf(inner.Pos, "%s is not a legal name in XML", message.Quote(inner.Key))
-		}
-	}
-	return f
+	return nil, 0
 }
 
-func (w *writer) Open(out format.Target) format.Sink { return w.envelope.Open(out) }
+func (w *writer) Open(target format.Target) format.Sink {
+	if w.keepsDocuments {
+		return &documentSink{writer: w, target: target}
+	}
+	return w.envelope.Open(target)
+}
 
 func (w *writer) NewEncoder(arena *value.Arena) format.Encoder {
-	arena.CarryPrefixes = w.event != nil
-	if w.event == nil {
+	if w.item == nil {
 		return &templateEncoder{w.templates, arena}
 	}
-	return &encoder{writer: w, arena: arena}
+	e := &encoder{writer: w, arena: arena, scope: w.outerScope()}
+	if w.keepsDocuments {
+		return documentEncoder{e}
+	}
+	return e
 }

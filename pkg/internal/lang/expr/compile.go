@@ -28,6 +28,7 @@ type Needs struct {
 	Event     bool // Frame.Event, as it came from the reader
 	Root      bool // Frame.Root
 	Index     bool // Frame.Index
+	Outside   bool // the comments and instructions around an XML document's root element
 	Ancestors bool // more than the one $parent that a streaming reader gives
 }
 
@@ -62,6 +63,7 @@ type Compiler struct {
 	eachCall  *syntax.Node // the call that is the whole path of the latest each or $each
 	condition *syntax.Node // of the latest filter
 	inSet     bool
+	loop      sources // what changes in the innermost loop, if that is not the event
 	matchers  map[string]*matcher
 	xmlViews  xmlViews
 }
@@ -112,6 +114,22 @@ func constant(v value.Value) Expr {
 }
 
 func (c *Compiler) compile(n *syntax.Node) Expr {
+	if e, ok := c.hoisted(n, c.Frame.Arena.Open); ok {
+		return e
+	}
+	return c.compileHere(n)
+}
+
+// holder is compile for a value in which keys are looked up.
+func (c *Compiler) holder(n *syntax.Node) Expr {
+	if e, ok := c.hoisted(n, c.Frame.Arena.Indexed); ok {
+		return e
+	}
+	return c.compileHere(n)
+}
+
+// compileHere compiles n to be computed each time.
+func (c *Compiler) compileHere(n *syntax.Node) Expr {
 	switch n.Kind {
 	case syntax.PathNode:
 		return c.path(n, single)

@@ -30,7 +30,8 @@ func (c *converter) trimmed(v value.Value) string {
 // digits returns v as a JSON number, or false for null and empty text. what
 // names the type for a message, and suffix allows f, d or L where the format does.
 func (c *converter) digits(v value.Value, what string, suffix bool) (string, bool) {
-	switch v = v.Scalar(); v.Kind() {
+	v = v.Scalar()
+	switch v.Kind() {
 	case value.Number:
 		return v.Raw(), true
 	case value.Missing, value.Null:
@@ -45,7 +46,8 @@ func (c *converter) digits(v value.Value, what string, suffix bool) (string, boo
 		return "", false
 	}
 	digits, ok := c.notation.Read(c.Arena, text)
-	if last := len(text) - 1; !ok && suffix && v.Has(value.Suffixed) && strings.IndexByte("fdLFDl", text[last]) >= 0 {
+	last := len(text) - 1
+	if !ok && suffix && v.Has(value.Suffixed) && strings.IndexByte("fdLFDl", text[last]) >= 0 {
 		digits, ok = c.notation.Read(c.Arena, text[:last])
 	}
 	if !ok && number.NeedsNotation(text) {
@@ -61,7 +63,8 @@ func (c *converter) decimal(v value.Value) (number.Decimal, bool) {
 	digits := v.Raw()
 	if v.Kind() != value.Number {
 		var ok bool
-		if digits, ok = c.digits(v, "a number", false); !ok {
+		digits, ok = c.digits(v, "a number", false)
+		if !ok {
 			return number.Decimal{}, false
 		}
 	}
@@ -139,7 +142,8 @@ func truthIn(word string) truth {
 }
 
 func (c *converter) bool(v value.Value) value.Value {
-	if v = v.Scalar(); v.Kind() <= value.Bool {
+	v = v.Scalar()
+	if v.Kind() <= value.Bool {
 		return v
 	}
 	word := c.trimmed(v)
@@ -154,7 +158,8 @@ func (c *converter) bool(v value.Value) value.Value {
 
 // text returns a scalar as text, or false for null.
 func (c *converter) text(v value.Value) (string, bool) {
-	if v = v.Scalar(); v.Kind() > value.String {
+	v = v.Scalar()
+	if v.Kind() > value.String {
 		c.misfit(v, "is not text")
 		return "", false
 	}
@@ -183,85 +188,4 @@ func (c *converter) object(v value.Value) ([]value.Member, bool) {
 		c.misfit(v, "is not an object")
 	}
 	return c.Arena.Members(v), v.Kind() == value.Object
-}
-
-func (c *converter) equal(a, b value.Value) bool {
-	a, b = c.Arena.AsData(a.Scalar()), c.Arena.AsData(b.Scalar())
-	if a.Kind() > b.Kind() {
-		a, b = b, a
-	}
-	switch {
-	case a.IsNull() || b.IsNull():
-		return a.IsNull() && b.IsNull()
-	case a.Kind() == value.Number && b.Kind() <= value.String:
-		sign, ok := c.order(a, b)
-		return ok && sign == 0
-	case a.Kind() == value.Bool && b.Kind() == value.String:
-		return truthIn(c.trimmed(b)) == truthOf(a.IsTrue())
-	case a.Kind() != b.Kind():
-		return false
-	case a.Kind() <= value.String:
-		return c.Arena.Text(a) == c.Arena.Text(b)
-	}
-	b = c.Arena.Open(b)
-	these, those := c.Arena.Members(a), c.Arena.Members(b)
-	for i := 0; i < len(these) && len(these) == len(those); i++ {
-		other := those[i].Value
-		if these[i].Key != those[i].Key {
-			other = c.Arena.Get(b, these[i].Key)
-		}
-		if other.Kind() == value.Missing || !c.alike(these[i].Value, other) {
-			return false
-		}
-	}
-	return len(these) == len(those)
-}
-
-// alike is equal, except that text which is no number just differs from one.
-func (c *converter) alike(a, b value.Value) bool {
-	err := c.Err
-	same := c.equal(a, b)
-	c.Err = err
-	return same
-}
-
-func (c *converter) isIn(v, collection value.Value) truth {
-	if collection.Kind() == value.Object {
-		key, ok := c.text(v)
-		return truthOf(ok && c.Arena.Get(collection, key).Kind() != value.Missing)
-	}
-	items, _ := c.list(collection)
-	for _, item := range items {
-		if c.alike(v, item.Value) {
-			return yes
-		}
-	}
-	for _, item := range items {
-		if item.Value.Kind() != value.Number {
-			return no
-		}
-	}
-	if len(items) > 0 {
-		c.equal(v, items[0].Value) // text is read as a number against numbers
-	}
-	return no
-}
-
-// order compares two values, and returns false if either is null.
-func (c *converter) order(a, b value.Value) (sign int, ok bool) {
-	a, b = a.Scalar(), b.Scalar()
-	if a.IsNull() || b.IsNull() {
-		return 0, false
-	}
-	if a.Kind() == value.String && b.Kind() == value.String {
-		x, y := c.trimmed(a), c.trimmed(b)
-		_, leftIsNumber := c.notation.Read(c.Arena, x)
-		_, rightIsNumber := c.notation.Read(c.Arena, y)
-		if numeric := (leftIsNumber || x == "") && (rightIsNumber || y == ""); !numeric || x == "" && y == "" {
-			return strings.Compare(c.Arena.Text(a), c.Arena.Text(b)), true
-		}
-	}
-	x, hasLeft := c.decimal(a)
-	y, hasRight := c.decimal(b)
-	return number.Compare(x, y), hasLeft && hasRight
 }

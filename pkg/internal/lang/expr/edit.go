@@ -1,7 +1,6 @@
 package expr
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,25 +10,38 @@ import (
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
-// edit returns a changed copy of an event that has been settled.
+// edit returns a changed copy of an event, which is an element or else data.
 type edit func(value.Value) value.Value
 
-// editor changes what a path leads to. It copies only the composites on the way.
-type editor struct {
-	*Frame
-	*history
-	steps   []syntax.Step
-	filters []func(value.Value) bool // by step
-	// change returns the new value for an old one, or Missing to remove it.
-	change func(old value.Value) value.Value
-	adds   bool
-	xml    bool // the event was an element
+// Edits compiles a step's set and drop into a function that gives the edited event.
+func (c *Compiler) Edits(step *mapping.Step) func() value.Value {
+	var sets, drops history
+	for _, assignment := range step.Set {
+		sets.add(c.set(assignment, &sets))
+	}
+	for _, source := range step.Drop {
+		drops.add(c.edit(source, &drops, false, func(value.Value) value.Value { return value.Value{} }))
+	}
+	f, a := c.Frame, c.Frame.Arena
+	return func() value.Value {
+		event := f.Event
+		switch event.Kind() {
+		case value.Missing: // stands for an empty list
+			event = a.ObjectOf(nil)
+		case value.Element:
+		default:
+			event = a.AsData(event)
+		}
+		return drops.run(a, sets.run(a, event))
+	}
 }
 
 func (c *Compiler) set(assignment mapping.Assignment, h *history) edit {
 	f, field := c.Frame, assignment.Path.Text
 	c.inSet = true
+	leave := c.enterLoop(replaced)
 	e, _ := c.Node(assignment.Value, field)
+	leave()
 	c.inSet = false
 	return c.edit(assignment.Path, h, true, func(old value.Value) value.Value {
 		f.Replaced = old
@@ -43,7 +55,7 @@ func (c *Compiler) set(assignment mapping.Assignment, h *history) edit {
 
 func (c *Compiler) edit(source mapping.Expr, h *history, adds bool, change func(value.Value) value.Value) edit {
 	n := c.parse(source)
-	if n != nil && (n.Kind != syntax.PathNode || n.Args != nil || n.Name != syntax.Here && n.Name != syntax.Event || len(n.Steps) == 0) {
+	if n != nil && (!isEventPath(n) || len(n.Steps) == 0) {
 		c.faultf(n, "expected the path of a field of the event")
 		n = nil
 	}
@@ -51,33 +63,13 @@ func (c *Compiler) edit(source mapping.Expr, h *history, adds bool, change func(
 		return func(v value.Value) value.Value { return v }
 	}
 	c.event()
-	adds = adds && n.Steps[len(n.Steps)-1].Kind == syntax.KeyStep
-	e := &editor{Frame: c.Frame, history: h, steps: n.Steps, filters: make([]func(value.Value) bool, len(n.Steps)), change: change, adds: adds}
-	for i, s := range n.Steps {
-		if s.Kind == syntax.FilterStep {
-			e.filters[i] = c.predicate(s.Filter)
-		}
-		if h.edits > 0 && (s.Kind == syntax.FilterStep || s.Kind == syntax.IndexStep) {
-			h.originals = map[*value.Node]value.Value{}
-		}
-	}
-	h.edits++
-	var w *watch
-	if c.PathCheck != nil && (!adds || len(n.Steps) > 1) {
-		w = c.newWatch(n)
-		if last := len(n.Steps) - 1; adds {
-			w.advice = fmt.Sprintf("; to make the object too, write %s: {%s: …}", syntax.Spell(n.Steps[:last]), syntax.Spell(n.Steps[last:]))
-		}
-	}
+	e := c.newEditor(n.Steps, h, change)
+	e.adds = adds && n.Steps[len(n.Steps)-1].Kind == syntax.KeyStep
+	note := c.watchEdit(n, e.adds)
 	return func(v value.Value) value.Value {
-		e.xml = v.Has(value.FromXML)
 		edited, changed := e.apply(v, 0)
-		if w != nil {
-			if w.matched = w.matched || changed; !w.matched {
-				c.probe(w, e.Event, n.Steps, 0, true)
-			}
-		}
-		if adds && e.Err == nil && v.Kind() != value.Object && !changed {
+		note(changed)
+		if e.adds && !changed && e.Err == nil && v.Kind() != value.Object && v.Kind() != value.Element {
 			e.misfit(v, "is not an object, so it cannot be given a field")
 			e.Blame(source.Text, source.Pos)
 		}
@@ -85,84 +77,95 @@ func (c *Compiler) edit(source mapping.Expr, h *history, adds bool, change func(
 	}
 }
 
-// apply edits what steps[i:] lead to in v.
+// isEventPath reports whether n is a path that starts at the event.
+func isEventPath(n *syntax.Node) bool {
+	return n.Kind == syntax.PathNode && n.Args == nil && (n.Name == syntax.Here || n.Name == syntax.Event)
+}
+
+// editor changes what a path leads to. It copies only what is on the way. Its
+// methods take the index of the step to go on with, and report whether they have changed anything.
+type editor struct {
+	*Frame
+	*history
+	steps   []syntax.Step
+	filters []func(value.Value) bool // by step
+	// change returns the new data for the old, or Missing to remove it.
+	change func(old value.Value) value.Value
+	adds   bool // a field that is not there
+}
+
+func (c *Compiler) newEditor(steps []syntax.Step, h *history, change func(value.Value) value.Value) *editor {
+	e := &editor{Frame: c.Frame, history: h, steps: steps, change: change}
+	e.filters = make([]func(value.Value) bool, len(steps))
+	for i, s := range steps {
+		if s.Kind == syntax.FilterStep {
+			e.filters[i] = c.predicate(s.Filter)
+		}
+		if s.Kind == syntax.FilterStep || s.Kind == syntax.IndexStep {
+			h.keepOriginals()
+		}
+	}
+	return e
+}
+
 func (e *editor) apply(v value.Value, i int) (value.Value, bool) {
+	if element, ok := value.ElementOf(v); ok && v.Kind() > value.String {
+		return e.applyToXML(v, element, i)
+	}
 	if i == len(e.steps) {
-		return e.replace(v), true
+		return e.change(v), true
 	}
 	v = e.Arena.Open(v)
 	switch s, isList := e.steps[i], v.Kind() == value.List; {
-	case s.Kind == syntax.KeyStep && !isList:
-		return e.applyToField(v, i)
 	case s.Kind == syntax.DeepStep:
 		return e.applyAtAnyDepth(v, i)
+	case s.Kind == syntax.KeyStep && !isList:
+		return e.applyToField(v, i)
 	case s.Kind == syntax.KeyStep: // to every item, so that nothing stays unmasked because it was repeated
 		return e.rewrite(v, func(_ int, m value.Member) (value.Value, bool) { return e.apply(m.Value, i) })
 	case isList || s.Kind == syntax.ValuesStep:
-		originals := e.Arena.Members(v)
-		if isList {
-			originals = e.Arena.Members(e.before(v))
-		}
-		return e.rewrite(v, func(n int, m value.Member) (value.Value, bool) {
-			return e.applyToItem(m.Value, originals[n].Value, i, n, len(originals))
-		})
-	case v.IsNull() || s.Kind == syntax.IndexStep && !e.xml:
+		return e.applyToMembers(v, i)
+	case v.IsNull() || s.Kind == syntax.IndexStep || !e.selects(i, e.before(v), 0, 1):
 		return v, false
 	}
-	return e.applyToItem(v, e.before(v), i, 0, 1)
+	return e.apply(v, i+1)
 }
 
-// applyToItem edits item n of count, if step i selects it.
-func (e *editor) applyToItem(item, original value.Value, i, n, count int) (value.Value, bool) {
-	switch s := e.steps[i]; {
-	case s.Kind == syntax.IndexStep && n != s.Index && n != count+s.Index, s.Kind == syntax.FilterStep && !e.filters[i](original):
-		return item, false
+func (e *editor) applyToMembers(v value.Value, i int) (value.Value, bool) {
+	originals := e.Arena.Members(v)
+	if v.Kind() == value.List {
+		originals = e.Arena.Members(e.before(v))
 	}
-	return e.apply(item, i+1)
+	return e.rewrite(v, func(n int, m value.Member) (value.Value, bool) {
+		if !e.selects(i, originals[n].Value, n, len(originals)) {
+			return m.Value, false
+		}
+		return e.apply(m.Value, i+1)
+	})
 }
 
-// replace changes a value. An element that has attributes and text keeps the attributes.
-func (e *editor) replace(old value.Value) value.Value {
-	if !e.xml || old.Kind() != value.Object {
-		return e.change(old)
+// selects reports whether step i takes item n of count.
+func (e *editor) selects(i int, item value.Value, n, count int) bool {
+	switch s := e.steps[i]; s.Kind {
+	case syntax.IndexStep:
+		return n == s.Index || n == count+s.Index
+	case syntax.FilterStep:
+		return e.filters[i](item)
 	}
-	members := e.Arena.Members(old)
-	last := len(members) - 1
-	if last < 0 || members[last].Key != value.TextKey || slices.ContainsFunc(members[:last], isChild) {
-		return e.change(old)
-	}
-	v := e.change(members[last].Value)
-	if v.Kind() == value.Missing || v.Kind() > value.String {
-		return v
-	}
-	return e.with(old, last, value.TextKey, v)
+	return true
 }
-
-func isChild(m value.Member) bool { return !strings.HasPrefix(m.Key, "@") }
 
 func (e *editor) applyToField(v value.Value, i int) (value.Value, bool) {
-	key, next := e.steps[i].Key, i+1
-	if e.xml && v.Kind() <= value.String && !v.IsNull() && (strings.HasPrefix(key, "@") || key == value.TextKey) {
-		v = e.with(value.Value{}.With(value.FromXML), 0, value.TextKey, v) // an element that had no attributes
-	}
 	if v.Kind() != value.Object {
 		return v, false
 	}
+	key, next := e.steps[i].Key, i+1
 	members := e.Arena.Members(v)
 	at := slices.IndexFunc(members, func(m value.Member) bool { return m.Key == key })
-	if keys, _ := leadingKeys(e.steps[i:]); at < 0 && v.Has(value.Flat) {
+	if at < 0 && v.Has(value.Flat) {
+		keys, _ := leadingKeys(e.steps[i:])
 		key, next = strings.Join(keys, "."), i+len(keys)
 		at = path.Column(members, key)
-	}
-	if at < 0 && v.Has(value.FromXML) {
-		if edited, changed := e.rewrite(v, func(_ int, m value.Member) (value.Value, bool) {
-			if !e.names(v, m.Key, key) {
-				return m.Value, false
-			}
-			return e.applyUnderName(m.Value, next)
-		}); changed {
-			return edited, true
-		}
 	}
 	if at < 0 {
 		if !e.adds || next < len(e.steps) {
@@ -170,47 +173,35 @@ func (e *editor) applyToField(v value.Value, i int) (value.Value, bool) {
 		}
 		return e.with(v, len(members), key, e.change(value.Value{})), true
 	}
-	field, changed := e.applyUnderName(members[at].Value, next)
+	field, changed := e.apply(members[at].Value, next)
 	if !changed {
 		return v, false
 	}
 	return e.with(v, at, members[at].Key, field), true
 }
 
-// applyUnderName is apply, except that each of the XML elements that share a name is replaced by itself.
-func (e *editor) applyUnderName(v value.Value, i int) (value.Value, bool) {
-	if !e.xml || i < len(e.steps) || v.Kind() != value.List {
-		return e.apply(v, i)
-	}
-	edited, _ := e.rewrite(v, func(_ int, m value.Member) (value.Value, bool) { return e.replace(m.Value), true })
-	if !slices.ContainsFunc(e.Arena.Members(edited), func(m value.Member) bool { return m.Value.Kind() != value.Missing }) {
-		return value.Value{}, true
-	}
-	return edited, true
-}
-
-// names reports whether name stands for the field key of holder.
-func (e *editor) names(holder value.Value, key, name string) bool {
-	return namesField(holder, key, name) || holder.Has(value.Flat) && path.Fold(key) == path.Fold(name)
-}
-
 func (e *editor) applyAtAnyDepth(v value.Value, i int) (value.Value, bool) {
 	name := e.steps[i].Key
-	// JSON text cannot have the key without spelling it, unless it has escapes.
-	if text := v.Raw(); v.Kind() < value.List || text != "" && !strings.Contains(text, name) && !strings.Contains(text, `\`) {
+	if v.Kind() < value.List || cannotHave(v.Raw(), name) {
 		return v, false
 	}
 	return e.rewrite(v, func(_ int, m value.Member) (value.Value, bool) {
-		if v.Kind() != value.Object || !e.names(v, m.Key, name) {
-			return e.applyAtAnyDepth(m.Value, i)
+		isNamed := namesField(v, m.Key, name) || v.Has(value.Flat) && path.Fold(m.Key) == path.Fold(name)
+		if v.Kind() != value.Object || !isNamed {
+			return e.apply(m.Value, i)
 		}
 		if i+1 == len(e.steps) {
-			return e.applyUnderName(m.Value, i+1)
+			return e.apply(m.Value, i+1)
 		}
-		inner, changedInside := e.applyAtAnyDepth(m.Value, i)
+		inner, changedInside := e.apply(m.Value, i)
 		edited, changed := e.apply(inner, i+1)
 		return edited, changed || changedInside
 	})
+}
+
+// cannotHave reports whether JSON text lacks a key: it would have to spell it, unless it has escapes.
+func cannotHave(text, key string) bool {
+	return text != "" && !strings.Contains(text, key) && !strings.Contains(text, `\`)
 }
 
 // rewrite returns v with each member replaced by what edit gives for it.
@@ -218,19 +209,19 @@ func (e *editor) rewrite(v value.Value, edit func(n int, m value.Member) (value.
 	a := e.Arena
 	mark, touched := a.Mark(), false
 	for n, m := range a.Members(v) {
-		edited, changed := edit(n, m)
-		if touched = touched || changed; !changed {
-			edited = m.Value
+		if edited, changed := edit(n, m); changed {
+			m.Value = edited
+			touched = true
 		}
-		if edited.Kind() != value.Missing || e.originals != nil && v.Kind() == value.List {
-			a.Push(m.Key, edited)
+		if m.Value.Kind() != value.Missing || e.leavesGaps() && v.Kind() == value.List {
+			a.Push(m.Key, m.Value)
 		}
 	}
 	if !touched {
 		a.Discard(mark)
 		return v, false
 	}
-	return e.copyOf(v, mark), true
+	return e.record(like(a, v, mark), v), true
 }
 
 // with returns an object with field in place of its member at, which may be one past the last.
@@ -242,23 +233,16 @@ func (e *editor) with(object value.Value, at int, key string, field value.Value)
 		a.Push(key, field)
 	}
 	a.PushAll(members[min(at+1, len(members)):])
-	return e.copyOf(object, mark)
+	return e.record(like(a, object, mark), object)
 }
 
-// copyOf returns the members pushed since mark as the edited copy of v.
-func (e *editor) copyOf(v value.Value, mark int) value.Value {
-	edited := like(e.Arena, v, mark)
-	if e.originals != nil {
-		e.originals[edited.Node()] = e.before(v)
-	}
-	return edited
-}
-
-// like returns the members pushed since mark as a list or object of the sort that v is.
+// like returns the members pushed since mark as a list, object or element of the sort that v is.
 func like(a *value.Arena, v value.Value, mark int) value.Value {
-	flags := v.Flags() & (value.Flat | value.FromXML)
-	if v.Kind() == value.List {
-		return a.List(mark).With(flags)
+	switch v.Kind() {
+	case value.Element:
+		return a.WithContent(v, a.Take(mark))
+	case value.List:
+		return a.List(mark)
 	}
-	return a.Object(mark).With(flags)
+	return a.Object(mark).With(v.Flags() & value.Flat)
 }

@@ -1,43 +1,28 @@
 package expr
 
-import (
-	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/mapping"
-)
+import "github.com/evmap/evmap/pkg/internal/data/value"
 
-// history lets the indexes and filters of several edits all see the event as it
-// was before the first. An item that is removed then leaves a gap until the last.
+// history runs several edits whose indexes and filters all see the event as it
+// was before the first. So that items keep their places, one that is removed
+// leaves a gap, a member that is Missing, until the last edit is done.
 type history struct {
-	edits     int
+	edits     []edit
 	originals map[*value.Node]value.Value // by edited copy; nil while no edit needs them
 }
 
-// Edits compiles a step's set and drop into a function that gives the edited event.
-func (c *Compiler) Edits(step *mapping.Step) func() value.Value {
-	var sets, drops []edit
-	var setting, dropping history
-	for _, assignment := range step.Set {
-		sets = append(sets, c.set(assignment, &setting))
-	}
-	for _, source := range step.Drop {
-		drops = append(drops, c.edit(source, &dropping, false, func(value.Value) value.Value { return value.Value{} }))
-	}
-	f, a := c.Frame, c.Frame.Arena
-	return func() value.Value {
-		event := a.AsData(whole(f.Event))
-		if event.Kind() == value.Missing { // stands for an empty list
-			event = a.Object(a.Mark())
-		}
-		edited := dropping.run(a, drops, setting.run(a, sets, event))
-		if f.Event.Kind() == value.Element {
-			return a.Unsettle(edited, f.Event.Node())
-		}
-		return edited
+func (h *history) add(e edit) { h.edits = append(h.edits, e) }
+
+// keepOriginals says that the edit being compiled looks at the event as it was.
+func (h *history) keepOriginals() {
+	if len(h.edits) > 0 {
+		h.originals = map[*value.Node]value.Value{}
 	}
 }
 
-func (h *history) run(a *value.Arena, edits []edit, v value.Value) value.Value {
-	for _, edit := range edits {
+func (h *history) leavesGaps() bool { return h.originals != nil }
+
+func (h *history) run(a *value.Arena, v value.Value) value.Value {
+	for _, edit := range h.edits {
 		v = edit(v)
 	}
 	if len(h.originals) > 0 {
@@ -51,13 +36,35 @@ func (h *history) closeGaps(a *value.Arena, v value.Value) value.Value {
 	if _, edited := h.originals[v.Node()]; !edited {
 		return v
 	}
-	mark := a.Mark()
-	for _, m := range a.Members(v) {
-		if m.Value.Kind() != value.Missing {
-			a.Push(m.Key, h.closeGaps(a, m.Value))
+	element, isXML := value.ElementOf(v)
+	if isXML && v.Kind() != value.Element {
+		return a.AsData(h.closeGaps(a, element).With(value.Whole))
+	}
+	members := a.Members(v)
+	if isXML {
+		members = v.Node().Members
+	}
+	mark, touched := a.Mark(), false
+	for _, m := range members {
+		closed := h.closeGaps(a, m.Value)
+		touched = touched || closed.Kind() == value.Missing || closed.Node() != m.Value.Node()
+		if closed.Kind() != value.Missing {
+			a.Push(m.Key, closed)
 		}
 	}
+	if !touched {
+		a.Discard(mark)
+		return v
+	}
 	return like(a, v, mark)
+}
+
+// record returns edited, which is a copy of v whose members are in the same places.
+func (h *history) record(edited, v value.Value) value.Value {
+	if h.originals != nil {
+		h.originals[edited.Node()] = h.before(v)
+	}
+	return edited
 }
 
 // before returns v as it was before any edit.

@@ -1,5 +1,4 @@
-// Package expr parses the expressions and paths of a mapping and compiles them
-// to closures.
+// Package expr compiles the expressions and paths of a mapping to closures.
 //
 // A [Compiler] and all that it returns belong to one goroutine: the closures
 // share one [Frame], and keep their scratch memory between events.
@@ -9,6 +8,7 @@ import (
 	"fmt"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
 )
 
 // Frame is what expressions see of the current event.
@@ -38,9 +38,31 @@ type Frame struct {
 	// so callers need only look at it when they are done.
 	Err error
 
+	scope    streamedScope
 	item     value.Value // of the innermost filter
 	position int         // in the innermost $each
 	top      value.Value // the event, where Event is an item of $each
+}
+
+// streamedScope is the $parent and $root that the reader has given the latest event.
+type streamedScope struct {
+	number       uint64 // changes whenever they do
+	parent, root value.Value
+	block        uint64
+	lasting      bool
+}
+
+// Enter takes the $parent and $root of an event that the reader has found by each.
+func (f *Frame) Enter(event *format.Event) {
+	f.Root = event.Root
+	f.Ancestors = append(f.Ancestors[:0], event.Parent)
+	s := &f.scope
+	// The memory of a block is reused, so in the next the same address proves nothing.
+	isComparable := s.block == f.Block || s.lasting && event.Lasting
+	if !isComparable || !value.Same(s.parent, event.Parent) || !value.Same(s.root, event.Root) {
+		*s = streamedScope{number: s.number + 1, parent: event.Parent, root: event.Root, lasting: event.Lasting}
+	}
+	s.block = f.Block
 }
 
 // Fail records a failure, unless there already is one.
@@ -60,8 +82,5 @@ func (f *Frame) failf(format string, args ...any) value.Value {
 
 // misfit fails with a sentence about v.
 func (f *Frame) misfit(v value.Value, predicate string) value.Value {
-	if v.Kind() == value.Element && len(v.Node().Members) == 0 {
-		v = v.Scalar()
-	}
-	return f.failf("%s %s", f.Arena.Describe(v), predicate)
+	return f.failf("%s %s", f.Arena.Describe(v.Scalar()), predicate)
 }

@@ -10,9 +10,14 @@ func numberFunctions() []Function {
 	return []Function{
 		{
 			Name: "round", Params: "x, places?", result: value.NumberType,
-			Help:     "Rounded to exactly that many decimal places, with a half away from zero.",
-			Examples: examples(`2.675 | round(2)`, `2.68`, `3 | round(2)`, `3.00`, `-2.5 | round`, `-3`, `1250 | round(-2)`, `1300`),
-			build:    func(c *call) Expr { return c.rounded(number.HalfAway) },
+			Help: "Rounded to exactly that many decimal places, with a half away from zero.",
+			Examples: examples(
+				`2.675 | round(2)`, `2.68`,
+				`3 | round(2)`, `3.00`,
+				`-2.5 | round`, `-3`,
+				`1250 | round(-2)`, `1300`,
+			),
+			build: func(c *call) Expr { return c.rounded(number.HalfAway) },
 		},
 		{
 			Name: "trunc", Params: "x, places?", result: value.NumberType,
@@ -111,7 +116,8 @@ func (c *call) total(items []value.Member) (sum number.Decimal, count int) {
 	for _, item := range items {
 		if d, ok := c.convert.decimal(item.Value); ok {
 			var err error
-			if sum, err = number.Add(sum, d); err != nil {
+			sum, err = number.Add(sum, d)
+			if err != nil {
 				c.Frame.Fail(err)
 			}
 			count++

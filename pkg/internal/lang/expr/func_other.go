@@ -25,8 +25,11 @@ func otherFunctions() []Function {
 		},
 		{
 			Name: "parseXML", Params: "text",
-			Help:     "The root element of an XML document. Paths start inside it.",
-			Examples: examples(`'<a id="1"><b>x</b></a>' | parseXML`, `{"@id":"1","b":"x"}`, `parseXML('<a><b>x</b></a>').b`, `"x"`),
+			Help: "The root element of an XML document. Paths start inside it.",
+			Examples: examples(
+				`'<a id="1"><b>x</b></a>' | parseXML`, `{"@id":"1","b":"x"}`,
+				`parseXML('<a><b>x</b></a>').b`, `"x"`,
+			),
 			build: func(c *call) Expr {
 				var p xml.Parser
 				return c.parser(func(text string) (value.Value, error) {
@@ -59,7 +62,8 @@ func otherFunctions() []Function {
 				name, ok := c.literal(1, "the table")
 				table, known := c.Tables[name]
 				if ok && !known {
-					c.faultf(c.node.Args[1], "there is no table %s%s", message.Quote(name), message.HintOrList(name, slices.Sorted(maps.Keys(c.Tables))))
+					hint := message.HintOrList(name, slices.Sorted(maps.Keys(c.Tables)))
+					c.faultf(c.node.Args[1], "there is no table %s%s", message.Quote(name), hint)
 				}
 				return c.onText(func(key string) value.Value { return table[key].Present() })
 			},
@@ -78,15 +82,17 @@ func otherFunctions() []Function {
 			},
 		},
 		{
-			Name: "uuid", result: value.StringType,
+			Name: "uuid", result: value.StringType, isVolatile: true,
 			Help:     "A random UUID, of version 4.",
 			Examples: examples(`uuid() | matches('^\w{8}-\w{4}-4\w{3}-[89ab]\w{3}-\w{12}$')`, `true`),
 			build: func(c *call) Expr {
 				id := make([]byte, 16)
 				return Expr{Eval: func() value.Value {
-					_, _ = rand.Read(id) // never fails
-					id[6], id[8] = id[6]&0x0f|0x40, id[8]&0x3f|0x80
-					return c.built(fmt.Appendf(c.a.Buffer(), "%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:]))
+					_, _ = rand.Read(id)      // never fails
+					id[6] = id[6]&0x0f | 0x40 // the version
+					id[8] = id[8]&0x3f | 0x80 // the variant
+					const groups = "%x-%x-%x-%x-%x"
+					return c.built(fmt.Appendf(c.a.Buffer(), groups, id[:4], id[4:6], id[6:8], id[8:10], id[10:]))
 				}}
 			},
 		},

@@ -23,7 +23,9 @@ type matcher struct {
 func (m *matcher) find(f *Frame, text string) bool {
 	if !m.used || m.generation != f.Generation || m.text != text {
 		m.bounds, m.found = m.Find(m.bounds, text)
-		m.used, m.generation, m.text = true, f.Generation, text
+		m.used = true
+		m.generation = f.Generation
+		m.text = text
 	}
 	return m.found
 }
@@ -61,10 +63,15 @@ func regexFunctions() []Function {
 		},
 		{
 			Name: "match", Params: "text, re, group?", result: value.StringType,
-			Help: "A group of the first match, by number or name; without one, the first group if there is any, or else the whole match. " +
-				"It is missing if nothing matches, and null if the group took no part.",
-			Examples: examples(`'took 12ms' | match('(\d+)(\w+)', 2)`, `"ms"`, `'took 12ms' | match('\d+')`, `"12"`, `'none' | match('\d+')`, `null`),
-			build:    func(c *call) Expr { return c.withMatcher(c.group) },
+			Help: "A group of the first match, by number or name; without one, the first group if there is " +
+				"any, or else the whole match. It is missing if nothing matches, and null if the group took " +
+				"no part.",
+			Examples: examples(
+				`'took 12ms' | match('(\d+)(\w+)', 2)`, `"ms"`,
+				`'took 12ms' | match('\d+')`, `"12"`,
+				`'none' | match('\d+')`, `null`,
+			),
+			build: func(c *call) Expr { return c.withMatcher(c.group) },
 		},
 		{
 			Name: "replaceRe", Params: "text, re, new", result: value.StringType,
@@ -72,7 +79,9 @@ func regexFunctions() []Function {
 			Examples: examples(`'bo@example.org' | replaceRe('^(.).*@', '${1}***@')`, `"b***@example.org"`),
 			build: func(c *call) Expr {
 				return c.withMatcher(func(m *matcher) Expr {
-					return c.onTexts(func(t []string) value.Value { return value.NewString(m.ReplaceAllString(t[0], t[2])) })
+					return c.onTexts(func(t []string) value.Value {
+						return value.NewString(m.ReplaceAllString(t[0], t[2]))
+					})
 				})
 			},
 		},
@@ -85,7 +94,8 @@ func (c *call) group(m *matcher) Expr {
 	if c.has(2) {
 		name, ok := c.literal(2, "the group")
 		var err error
-		if group, err = strconv.Atoi(name); err != nil {
+		group, err = strconv.Atoi(name)
+		if err != nil {
 			group = slices.Index(names, name)
 		}
 		if ok && (group < 0 || group >= len(names)) {

@@ -15,21 +15,25 @@ func reshapeFunctions() []Function {
 			Examples: examples(`{a: 1, tmp_b: 2, c: 3} | omit('a', 'tmp_*')`, `{"c":3}`),
 			build: func(c *call) Expr {
 				named := c.fieldNames()
-				return c.reshape(func(key string, v value.Value) (string, value.Value, bool) { return key, v, !named(key) })
+				return c.reshape(func(m value.Member) value.Value { return unless(named(m.Key), m.Value) })
 			},
 		},
 		{
 			Name: "omitEmpty", Params: "object, …", result: value.ObjectType,
-			Help:     "The object without the fields that are null or have no members. Names, as for omit, limit it to those fields.",
-			Examples: examples(`{a: {}, b: null, c: ''} | omitEmpty`, `{"c":""}`, `{a: [], b: null} | omitEmpty('a')`, `{"b":null}`),
+			Help: "The object without the fields that are null or have no members. Names, as for omit, limit " +
+				"it to those fields.",
+			Examples: examples(
+				`{a: {}, b: null, c: ''} | omitEmpty`, `{"c":""}`,
+				`{a: [], b: null} | omitEmpty('a')`, `{"b":null}`,
+			),
 			build: func(c *call) Expr {
 				named, all := c.fieldNames(), !c.has(1)
-				return c.reshape(func(key string, v value.Value) (string, value.Value, bool) {
-					if !all && !named(key) {
-						return key, v, true
+				return c.reshape(func(m value.Member) value.Value {
+					if !all && !named(m.Key) {
+						return m.Value
 					}
-					settled := c.a.AsData(v)
-					return key, v, !settled.IsNull() && (settled.Kind() <= value.String || len(c.a.Members(settled)) > 0)
+					data := c.a.AsData(m.Value)
+					return unless(data.IsNull() || data.Kind() > value.String && len(c.a.Members(data)) == 0, m.Value)
 				})
 			},
 		},
@@ -39,11 +43,11 @@ func reshapeFunctions() []Function {
 			Examples: examples(`{a: null, b: ''} | fillNull('-')`, `{"a":"-","b":""}`),
 			build: func(c *call) Expr {
 				filler := c.arg(1)
-				return c.reshape(func(key string, v value.Value) (string, value.Value, bool) {
-					if v.Scalar().IsNull() {
-						v = filler.Eval().Present()
+				return c.reshape(func(m value.Member) value.Value {
+					if m.Value.Scalar().IsNull() {
+						return filler.Eval().Present()
 					}
-					return key, v, true
+					return m.Value
 				})
 			},
 		},
@@ -53,46 +57,73 @@ func reshapeFunctions() []Function {
 			Examples: examples(`{id: 1} | prefix('user_')`, `{"user_id":1}`),
 			build: func(c *call) Expr {
 				prefix, _ := c.literal(1, "the text")
-				return c.reshape(func(key string, v value.Value) (string, value.Value, bool) {
-					key = c.a.Keep(append(append(c.a.Buffer(), prefix...), key...))
-					return key, v, true
+				return c.rename(func(key string) (string, bool) {
+					buf := append(c.a.Buffer(), prefix...)
+					return c.a.Keep(append(buf, key...)), true
 				})
 			},
 		},
-		{
-			Name: "unprefix", Params: "object, text", result: value.ObjectType,
-			Help:     "The fields whose names begin with text, under the rest of their names.",
-			Examples: examples(`{user_id: 1, n: 2} | unprefix('user_')`, `{"id":1}`),
-			build: func(c *call) Expr {
-				prefix, _ := c.literal(1, "the text")
-				return c.reshape(func(key string, v value.Value) (string, value.Value, bool) {
-					key, found := strings.CutPrefix(key, prefix)
-					return key, v, found
-				})
-			},
-		},
-		{
-			Name: "joinPairs", Params: "object, assign, separator, more?", result: value.StringType,
-			Help: "The fields as one text, in which null is empty. A name or value that could be misread is quoted as in JSON. The fields of the object more follow, even under the same names.",
-			Examples: examples(`{a: 1, b: null, c: 'x;y'} | joinPairs('=', '; ')`, `"a=1; b=; c=\"x;y\""`,
-				"{`a:b`: '12:30', c: 'null'} | joinPairs(':', ',')", `"\"a:b\":12:30,c:\"null\""`),
-			build: buildJoinPairs,
-		},
-		markupFunction(),
 	}
 }
 
-// reshape builds a function that changes or leaves out each field of an object.
-func (c *call) reshape(change func(key string, v value.Value) (_ string, _ value.Value, keep bool)) Expr {
+// reshape builds a function that changes the value of each field of an object, or leaves it out by making it Missing.
+func (c *call) reshape(change func(value.Member) value.Value) Expr {
+	return c.unary(func(v value.Value) value.Value {
+		fields, ok := c.convert.object(v)
+		if !ok {
+			return value.NewNull()
+		}
+		_, isXML := value.ElementOf(v)
+		var changes []value.Member
+		mark := c.a.Mark()
+		for _, field := range fields {
+			changed := change(field)
+			if changed.Kind() != value.Missing {
+				c.a.Push(field.Key, changed)
+			}
+			if isXML && changed != field.Value {
+				changes = append(changes, value.Member{Key: field.Key, Value: changed})
+			}
+		}
+		return c.reshaped(v, c.a.Object(mark), changes)
+	})
+}
+
+// reshaped returns an object that has been made by changing fields of from. If that
+// is XML, the object stands for the element with the same changes, which keeps its order.
+func (c *call) reshaped(from, object value.Value, changes []value.Member) value.Value {
+	element, isXML := value.ElementOf(from)
+	if !isXML || from.Kind() <= value.String {
+		return object
+	}
+	mark := c.a.Mark()
+	for _, change := range changes {
+		c.a.Push(change.Key, c.a.AsData(change.Value))
+	}
+	edited := c.a.WithFields(element, c.a.Take(mark))
+	c.a.PushAll(c.a.Members(c.a.AsData(object)))
+	return c.a.ObjectFor(edited, mark)
+}
+
+// rename builds a function that gives each field of an object another name, or leaves it out.
+func (c *call) rename(change func(key string) (_ string, keep bool)) Expr {
 	return c.onObject(func(fields []value.Member) value.Value {
 		mark := c.a.Mark()
-		for i := range fields {
-			if key, v, keep := change(fields[i].Key, fields[i].Value); keep {
-				c.a.Push(key, v)
+		for _, field := range fields {
+			if key, keep := change(field.Key); keep {
+				c.a.Push(key, field.Value)
 			}
 		}
 		return c.a.Object(mark)
 	})
+}
+
+// unless returns v, or Missing if it is to be left out.
+func unless(leftOut bool, v value.Value) value.Value {
+	if leftOut {
+		return value.Value{}
+	}
+	return v
 }
 
 // fieldNames returns a test for the names that the arguments after the first give.
@@ -114,39 +145,4 @@ func (c *call) fieldNames() func(string) bool {
 		}
 		return slices.Contains(names, key)
 	}
-}
-
-func buildJoinPairs(c *call) Expr {
-	assign, _ := c.literal(1, "the sign")
-	separator, _ := c.literal(2, "the separator")
-	endsValue := "\r\n" + separator[:min(1, len(separator))]
-	endsName := endsValue + assign + " "
-	appendWord := func(buf []byte, word, stops string) []byte {
-		if word != "null" && !strings.ContainsAny(word, stops) && word == strings.TrimSpace(word) && strings.IndexAny(word, `'"`) != 0 {
-			return append(buf, word...)
-		}
-		return append(value.AppendJSONEscaped(append(buf, '"'), word), '"')
-	}
-	more := constant(value.NewNull())
-	if c.has(3) {
-		more = c.optionalArg(3)
-	}
-	return c.onObject(func(fields []value.Member) value.Value {
-		if further, _ := c.convert.object(more.Eval()); len(further) > 0 {
-			fields = slices.Concat(fields, further)
-		}
-		buf := c.a.Buffer()
-		for i, field := range fields {
-			if i > 0 {
-				buf = append(buf, separator...)
-			}
-			stops := endsName
-			if i > 0 && field.Key == fields[0].Key {
-				stops += field.Key // without quotes, the first name would begin another event
-			}
-			buf = append(appendWord(buf, field.Key, stops), assign...)
-			buf = appendWord(buf, c.a.Text(field.Value.Scalar()), endsValue)
-		}
-		return c.built(buf)
-	})
 }

@@ -1,11 +1,7 @@
 package expr
 
 import (
-	"crypto/sha256"
-	"encoding/base64"
-	"encoding/hex"
 	"math"
-	"net/url"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -15,6 +11,13 @@ import (
 
 func textFunctions() []Function {
 	return []Function{
+		{
+			Name: "text", Params: "x", result: value.StringType,
+			Help: "All the text of an XML element in reading order, that of its children included. Any other " +
+				"scalar is given as text.",
+			Examples: examplesOn(`<e><p>Take <b>2</b></p></e>`, `p | text`, `"Take 2"`),
+			build:    buildText,
+		},
 		{
 			Name: "upper", Params: "text", result: value.StringType,
 			Help:     "In upper case.",
@@ -31,95 +34,47 @@ func textFunctions() []Function {
 			Name: "trim", Params: "text, characters?", result: value.StringType,
 			Help:     "Without white space, or the given characters, at either end.",
 			Examples: examples(`' a b ' | trim`, `"a b"`, `'"etag"' | trim('"')`, `"etag"`),
-			build: func(c *call) Expr {
-				return c.onTexts(func(t []string) value.Value {
-					if len(t) > 1 {
-						return value.NewString(strings.Trim(t[0], t[1]))
-					}
-					return value.NewString(strings.TrimSpace(t[0]))
-				})
-			},
+			build:    buildTrim,
 		},
 		{
 			Name: "concat", Params: "text, …", result: value.StringType,
-			Help:     "The arguments joined. It is null if any of them is; a string with placeholders takes null as empty.",
+			Help: "The arguments joined. It is null if any of them is; a string with placeholders takes null " +
+				"as empty.",
 			Examples: examples(`concat('no. ', 7)`, `"no. 7"`, `concat('a', null)`, `null`),
-			build: func(c *call) Expr {
-				return c.onTexts(func(t []string) value.Value {
-					buf := c.a.Buffer()
-					for _, text := range t {
-						buf = append(buf, text...)
-					}
-					return c.built(buf)
-				})
-			},
+			build:    buildConcat,
 		},
 		{
 			Name: "replace", Params: "text, old, new", result: value.StringType,
 			Help:     "With every old replaced by new.",
 			Examples: examples(`'a.b.c' | replace('.', '/')`, `"a/b/c"`),
 			build: func(c *call) Expr {
-				return c.onTexts(func(t []string) value.Value { return value.NewString(strings.ReplaceAll(t[0], t[1], t[2])) })
+				return c.onTexts(func(t []string) value.Value {
+					return value.NewString(strings.ReplaceAll(t[0], t[1], t[2]))
+				})
 			},
 		},
 		{
 			Name: "split", Params: "text, separator", result: value.ListType,
 			Help:     "The parts between separators. Empty text has none.",
 			Examples: examples(`'a,,b' | split(',')`, `["a","","b"]`, `'' | split(',')`, `[]`),
-			build: func(c *call) Expr {
-				return c.onTexts(func(t []string) value.Value {
-					mark := c.a.Mark()
-					if t[0] != "" {
-						for part := range strings.SplitSeq(t[0], t[1]) {
-							c.a.Push("", value.NewString(part))
-						}
-					}
-					return c.a.List(mark)
-				})
-			},
+			build:    buildSplit,
 		},
 		{
 			Name: "join", Params: "list, separator", result: value.StringType,
 			Help:     "The items as text with a separator between them. A null item is empty.",
 			Examples: examples(`['a', 1, null] | join('-')`, `"a-1-"`),
-			build: func(c *call) Expr {
-				separator := c.arg(1)
-				return c.onList(func(items []value.Member) value.Value {
-					between, _ := c.convert.text(separator.Eval())
-					buf := c.a.Buffer()
-					for i, item := range items {
-						if i > 0 {
-							buf = append(buf, between...)
-						}
-						buf = c.a.AppendText(buf, item.Value)
-					}
-					return c.built(buf)
-				})
-			},
+			build:    buildJoin,
 		},
 		{
 			Name: "substr", Params: "text, start, length?", result: value.StringType,
 			Help:     "Characters from start, which counts from 0, or from the end if it is negative.",
 			Examples: examples(`'Malmö C' | substr(2, 3)`, `"lmö"`, `'4111222233334444' | substr(-4)`, `"4444"`),
-			build: func(c *call) Expr {
-				start, length := c.count(1, 0), c.count(2, math.MaxInt)
-				return c.onText(func(text string) value.Value {
-					from, hasStart := start()
-					count, hasLength := length()
-					if !hasStart || !hasLength {
-						return value.NewNull()
-					}
-					if from < 0 {
-						from += utf8.RuneCountInString(text)
-					}
-					text = text[runeOffset(text, from):]
-					return value.NewString(text[:runeOffset(text, count)])
-				})
-			},
+			build:    buildSubstr,
 		},
 		{
 			Name: "pad", Params: "text, width, filler?", result: value.StringType,
-			Help:     "Filled with spaces or filler: on the left up to width characters, or on the right if width is negative.",
+			Help: "Filled with spaces or filler: on the left up to width characters, or on the right if width " +
+				"is negative.",
 			Examples: examples(`742 | pad(5, '0')`, `"00742"`, `'ab' | pad(-4)`, `"ab  "`),
 			build:    buildPad,
 		},
@@ -127,32 +82,13 @@ func textFunctions() []Function {
 			Name: "length", Params: "x", result: value.IntType,
 			Help:     "The number of characters in text, items in a list, or fields in an object.",
 			Examples: examples(`'東京' | length`, `2`, `[1, 2, 3] | length`, `3`),
-			build: func(c *call) Expr {
-				return c.unary(func(v value.Value) value.Value {
-					if v = c.a.AsData(v); v.Kind() > value.String {
-						return c.intValue(len(c.a.Members(v)))
-					}
-					return c.intValue(utf8.RuneCountInString(c.a.Text(v)))
-				})
-			},
+			build:    buildLength,
 		},
 		{
 			Name: "contains", Params: "x, part", result: value.BoolType,
 			Help:     "Whether text has part in it, or a list has it as an item.",
 			Examples: examples(`'timeout' | contains('out')`, `true`, `['a', 'b'] | contains('c')`, `false`),
-			build: func(c *call) Expr {
-				part := c.arg(1)
-				return c.unary(func(v value.Value) value.Value {
-					if v.Kind() == value.List {
-						return value.NewBool(c.convert.isIn(part.Eval(), v) == yes)
-					}
-					text, _ := c.convert.text(v)
-					if inner, ok := c.convert.text(part.Eval()); ok {
-						return value.NewBool(strings.Contains(text, inner))
-					}
-					return value.NewNull()
-				})
-			},
+			build:    buildContains,
 		},
 		{
 			Name: "startsWith", Params: "text, prefix", result: value.BoolType,
@@ -168,58 +104,6 @@ func textFunctions() []Function {
 			Examples: examples(`'a.txt' | endsWith('.csv')`, `false`),
 			build: func(c *call) Expr {
 				return c.onTexts(func(t []string) value.Value { return value.NewBool(strings.HasSuffix(t[0], t[1])) })
-			},
-		},
-		{
-			Name: "urlDecode", Params: "text", result: value.StringType,
-			Help:     "With %XX decoded, and + as a space.",
-			Examples: examples(`'a+b%2Fc' | urlDecode`, `"a b/c"`, `'100%' | urlDecode`, `error: "100%" is not URL-encoded text`),
-			build: func(c *call) Expr {
-				return c.decoder("URL-encoded text", url.QueryUnescape)
-			},
-		},
-		{
-			Name: "urlEncode", Params: "text", result: value.StringType,
-			Help:     "Encoded for the query of a URL.",
-			Examples: examples(`'a b/c' | urlEncode`, `"a+b%2Fc"`),
-			build: func(c *call) Expr {
-				return c.onText(func(text string) value.Value { return value.NewString(url.QueryEscape(text)) })
-			},
-		},
-		{
-			Name: "base64", Params: "text", result: value.StringType,
-			Help:     "The UTF-8 bytes in base64.",
-			Examples: examples(`'hi?' | base64`, `"aGk/"`),
-			build: func(c *call) Expr {
-				return c.onText(func(text string) value.Value {
-					return c.built(base64.StdEncoding.AppendEncode(c.a.Buffer(), value.Bytes(text)))
-				})
-			},
-		},
-		{
-			Name: "unbase64", Params: "text", result: value.StringType,
-			Help:     "The text in base64, of either alphabet and with or without padding.",
-			Examples: examples(`'aGk_' | unbase64`, `"hi?"`, `'/w==' | unbase64`, `error: "/w==" is not base64 of UTF-8 text`),
-			build: func(c *call) Expr {
-				return c.decoder("base64 of UTF-8 text", func(text string) (string, error) {
-					encoding := base64.RawStdEncoding
-					if strings.ContainsAny(text, "-_") {
-						encoding = base64.RawURLEncoding
-					}
-					decoded, err := encoding.AppendDecode(c.a.Buffer(), value.Bytes(strings.TrimRight(text, "=\r\n")))
-					return c.a.Keep(decoded), err
-				})
-			},
-		},
-		{
-			Name: "sha256", Params: "text", result: value.StringType,
-			Help:     "The SHA-256 hash, in hexadecimal.",
-			Examples: examples(`'abc' | sha256 | substr(0, 16)`, `"ba7816bf8f01cfea"`),
-			build: func(c *call) Expr {
-				return c.onText(func(text string) value.Value {
-					sum := sha256.Sum256(value.Bytes(text))
-					return c.built(hex.AppendEncode(c.a.Buffer(), sum[:]))
-				})
 			},
 		},
 	}
@@ -245,21 +129,11 @@ func (c *call) changeCase(from byte, change func(rune) rune) Expr {
 	})
 }
 
-// decoder builds a function whose result must be valid text.
-func (c *call) decoder(what string, decode func(string) (string, error)) Expr {
-	return c.onText(func(text string) value.Value {
-		decoded, err := decode(text)
-		if err != nil || !utf8.ValidString(decoded) {
-			return c.Frame.misfit(value.NewString(text), "is not "+what)
-		}
-		return value.NewString(decoded)
-	})
-}
-
 // runeOffset returns the offset of character n, kept within text.
 func runeOffset(text string, n int) int {
 	for offset := range text {
-		if n--; n < 0 {
+		n--
+		if n < 0 {
 			return offset
 		}
 	}
@@ -286,5 +160,103 @@ func buildPad(c *call) Expr {
 			return value.NewString(text + fill)
 		}
 		return value.NewString(fill + text)
+	})
+}
+
+func buildTrim(c *call) Expr {
+	return c.onTexts(func(t []string) value.Value {
+		if len(t) > 1 {
+			return value.NewString(strings.Trim(t[0], t[1]))
+		}
+		return value.NewString(strings.TrimSpace(t[0]))
+	})
+}
+
+func buildConcat(c *call) Expr {
+	return c.onTexts(func(t []string) value.Value {
+		buf := c.a.Buffer()
+		for _, text := range t {
+			buf = append(buf, text...)
+		}
+		return c.built(buf)
+	})
+}
+
+func buildSplit(c *call) Expr {
+	return c.onTexts(func(t []string) value.Value {
+		mark := c.a.Mark()
+		if t[0] != "" {
+			for part := range strings.SplitSeq(t[0], t[1]) {
+				c.a.Push("", value.NewString(part))
+			}
+		}
+		return c.a.List(mark)
+	})
+}
+
+func buildJoin(c *call) Expr {
+	separator := c.arg(1)
+	return c.onList(func(items []value.Member) value.Value {
+		between, _ := c.convert.text(separator.Eval())
+		buf := c.a.Buffer()
+		for i, item := range items {
+			if i > 0 {
+				buf = append(buf, between...)
+			}
+			buf = c.a.AppendText(buf, item.Value)
+		}
+		return c.built(buf)
+	})
+}
+
+func buildSubstr(c *call) Expr {
+	start, length := c.count(1, 0), c.count(2, math.MaxInt)
+	return c.onText(func(text string) value.Value {
+		from, hasStart := start()
+		count, hasLength := length()
+		if !hasStart || !hasLength {
+			return value.NewNull()
+		}
+		if from < 0 {
+			from += utf8.RuneCountInString(text)
+		}
+		text = text[runeOffset(text, from):]
+		return value.NewString(text[:runeOffset(text, count)])
+	})
+}
+
+func buildLength(c *call) Expr {
+	return c.unary(func(v value.Value) value.Value {
+		if v.Kind() != value.List {
+			v = c.a.AsData(v)
+		}
+		if v.Kind() > value.String {
+			return c.intValue(len(c.a.Members(v)))
+		}
+		return c.intValue(utf8.RuneCountInString(c.a.Text(v)))
+	})
+}
+
+func buildContains(c *call) Expr {
+	part := c.arg(1)
+	return c.unary(func(v value.Value) value.Value {
+		if v.Kind() == value.List {
+			return value.NewBool(c.convert.isIn(part.Eval(), v) == yes)
+		}
+		text, _ := c.convert.text(v)
+		if inner, ok := c.convert.text(part.Eval()); ok {
+			return value.NewBool(strings.Contains(text, inner))
+		}
+		return value.NewNull()
+	})
+}
+
+func buildText(c *call) Expr {
+	return c.unary(func(v value.Value) value.Value {
+		if element, ok := value.ElementOf(v); ok {
+			return c.built(c.a.AppendAllText(c.a.Buffer(), element))
+		}
+		text, _ := c.convert.text(v)
+		return value.NewString(text)
 	})
 }

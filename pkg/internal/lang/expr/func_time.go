@@ -13,8 +13,9 @@ func timeFunctions() []Function {
 	return []Function{
 		{
 			Name: "time", Params: "x, layout?, zone?", result: value.TimeType,
-			Help: "RFC 3339 in UTC. A layout is strftime, or one of s, ms, us and ns; with none or '', any spelling that can only mean one day is read. " +
-				"A time without an offset is in zone, or else in UTC.",
+			Help: "RFC 3339 in UTC. A layout is strftime, or one of s, ms, us and ns; with none or '', any " +
+				"spelling that can only mean one day is read. A time without an offset is in zone, or else " +
+				"in UTC.",
 			Examples: examples(
 				`'31.01.2024 09:30' | time`, `"2024-01-31T09:30:00Z"`,
 				`'Wed, 31 Jan 2024 09:30:00 +0100' | time`, `"2024-01-31T08:30:00Z"`,
@@ -32,7 +33,7 @@ func timeFunctions() []Function {
 			build: buildFormatTime,
 		},
 		{
-			Name: "now", result: value.TimeType,
+			Name: "now", result: value.TimeType, isVolatile: true,
 			Help:     "The time at which the event is mapped.",
 			Examples: examples(`now() > '2024'`, `true`),
 			build: func(c *call) Expr {
@@ -71,7 +72,9 @@ func (c *call) zone() func() *time.Location {
 }
 
 // onTime builds a function of a time that parse reads from the first argument.
-func (c *call) onTime(parse func(string, *time.Location) (time.Time, error), apply func(time.Time, *time.Location) value.Value) Expr {
+func (c *call) onTime(
+	parse func(string, *time.Location) (time.Time, error), apply func(time.Time, *time.Location) value.Value,
+) Expr {
 	zone := c.zone()
 	return c.onText(func(text string) value.Value {
 		in := zone()
@@ -91,7 +94,7 @@ func buildTime(c *call) Expr {
 	if c.has(1) {
 		if text, _ := c.literal(1, "the layout"); text != "" {
 			layout, err := timestamp.NewLayout(text)
-			if err = cmp.Or(err, layout.CheckReadable()); err != nil {
+			if err := cmp.Or(err, layout.CheckReadable()); err != nil {
 				c.fault(1, err)
 			}
 			parse = layout.Parse

@@ -1,10 +1,10 @@
 package expr
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/evmap/evmap/pkg/internal/data/number"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/lang/syntax"
 	"github.com/evmap/evmap/pkg/internal/text/message"
@@ -17,9 +17,16 @@ type Function struct {
 	Help     string
 	Examples []Example
 	Group    string
+	// ForDialects marks a function that other systems' files need, and that is not suggested to anyone.
+	ForDialects bool
 
 	result value.Type // the Type of the expression, if build does not set it
 	build  func(*call) Expr
+
+	// What a function reads besides its arguments, so that a loop knows when to call it again.
+	isVolatile bool                // gives another result each time
+	loops      bool                // evaluates its later arguments for each item of the first
+	readsEvent func(args int) bool // nil if it never does
 }
 
 // Example is an expression and the JSON that it gives, or "error: " and a part of the message.
@@ -42,26 +49,47 @@ func examplesOn(event string, pairs ...string) []Example {
 // Functions returns every function, group by group.
 func Functions() []Function {
 	var all []Function
-	for _, group := range []struct {
-		name      string
-		functions []Function
-	}{
-		{"Types", typeFunctions()},
-		{"Absence", absenceFunctions()},
-		{"Text", textFunctions()},
-		{"Regular expressions", regexFunctions()},
-		{"Numbers", numberFunctions()},
-		{"Lists and objects", collectionFunctions()},
-		{"Time", timeFunctions()},
-		{"Other path languages", []Function{xpathFunction(), xpathAroundFunction(), jsonpathFunction(), gjsonFunction()}},
-		{"Other", otherFunctions()},
-	} {
-		for _, function := range group.functions {
-			function.Group = group.name
+	add := func(group string, functions ...Function) {
+		for _, function := range functions {
+			function.Group = group
 			all = append(all, function)
 		}
 	}
+	add("Types", typeFunctions()...)
+	add("Absence", absenceFunctions()...)
+	add("Text", slices.Concat(textFunctions(), encodingFunctions())...)
+	add("Regular expressions", regexFunctions()...)
+	add("Numbers", numberFunctions()...)
+	add("Lists and objects", slices.Concat(listFunctions(), objectFunctions(), reshapeFunctions())...)
+	add("Time", timeFunctions()...)
+	add("Other path languages",
+		reads(xpathFunction(), always), reads(jsonpathFunction(), withoutSubject), reads(gjsonFunction(), withoutSubject))
+	add("Other", otherFunctions()...)
+	for _, function := range dialectFunctions() {
+		function.ForDialects = true
+		add("For other systems' files", function)
+	}
 	return all
+}
+
+func reads(function Function, readsEvent func(args int) bool) Function {
+	function.readsEvent = readsEvent
+	return function
+}
+
+func always(int) bool              { return true }
+func withoutSubject(args int) bool { return args < 2 }
+
+// function returns the function of a name, or nil.
+func (c *Compiler) function(name string) *Function {
+	if c.functions == nil {
+		c.functions = Functions()
+	}
+	at := slices.IndexFunc(c.functions, func(f Function) bool { return f.Name == name })
+	if at < 0 {
+		return nil
+	}
+	return &c.functions[at]
 }
 
 // accepts reports whether the function takes that many arguments.
@@ -72,143 +100,23 @@ func (f *Function) accepts(count int) bool {
 }
 
 func (c *Compiler) call(n *syntax.Node) Expr {
-	if c.functions == nil {
-		c.functions = Functions()
-	}
-	at := slices.IndexFunc(c.functions, func(f Function) bool { return f.Name == n.Name })
-	if at >= 0 && c.functions[at].accepts(len(n.Args)) {
-		function := &c.functions[at]
+	function := c.function(n.Name)
+	if function != nil && function.accepts(len(n.Args)) {
 		e := function.build(&call{Compiler: c, convert: c.converter(), a: c.Frame.Arena, node: n})
-		if function.result != value.AnyType {
-			e.Type = function.result
-		}
+		e.Type = cmp.Or(function.result, e.Type)
 		return e
 	}
 	for _, arg := range n.Args {
 		c.compile(arg) // for its own faults
 	}
-	if at >= 0 {
-		return c.faultf(n, "%s takes (%s), and a value before | or . counts as the first", n.Name, c.functions[at].Params)
+	if function != nil {
+		return c.faultf(n, "%s takes (%s), and a value before | or . counts as the first", n.Name, function.Params)
 	}
 	var names []string
 	for _, function := range c.functions {
-		names = append(names, function.Name)
+		if !function.ForDialects {
+			names = append(names, function.Name)
+		}
 	}
 	return c.faultf(n, "there is no function %s%s", message.Quote(n.Name), message.Hint(n.Name, names))
-}
-
-// call is a use of a function, as its declaration builds it.
-type call struct {
-	*Compiler
-	convert *converter
-	a       *value.Arena
-	node    *syntax.Node
-}
-
-func (c *call) has(i int) bool { return i < len(c.node.Args) }
-
-func (c *call) arg(i int) Expr { return c.compile(c.node.Args[i]) }
-
-// optionalArg compiles an argument whose absence the function provides for.
-func (c *call) optionalArg(i int) Expr {
-	c.optional++
-	defer func() { c.optional-- }()
-	return c.arg(i)
-}
-
-// literal returns an argument that has to be known when the mapping is loaded.
-func (c *call) literal(i int, what string) (string, bool) {
-	arg := c.node.Args[i]
-	if arg.Kind != syntax.LiteralNode {
-		c.faultf(arg, "%s of %s must be written out, not computed", what, c.node.Name)
-	}
-	return arg.Value.Raw(), arg.Kind == syntax.LiteralNode
-}
-
-// fault reports an error about argument i.
-func (c *call) fault(i int, err error) Expr { return c.faultf(c.node.Args[i], "%v", err) }
-
-// unary builds a function of the first argument, which null passes through.
-func (c *call) unary(apply func(value.Value) value.Value) Expr {
-	x := c.arg(0).Eval
-	return Expr{Eval: func() value.Value {
-		v := x()
-		if v.IsNull() || v.Has(value.Nil) {
-			return absent(v)
-		}
-		return apply(v)
-	}}
-}
-
-// onText builds a function of the first argument as text.
-func (c *call) onText(apply func(string) value.Value) Expr {
-	return c.unary(func(v value.Value) value.Value {
-		if text, ok := c.convert.text(v); ok {
-			return apply(text)
-		}
-		return value.NewNull()
-	})
-}
-
-// onTexts builds a function of all arguments as text. It gives null if any is null.
-func (c *call) onTexts(apply func([]string) value.Value) Expr {
-	var rest []Expr
-	for i := 1; c.has(i); i++ {
-		rest = append(rest, c.arg(i))
-	}
-	texts := make([]string, 1+len(rest))
-	return c.onText(func(first string) value.Value {
-		texts[0] = first
-		for i, arg := range rest {
-			var ok bool
-			if texts[i+1], ok = c.convert.text(arg.Eval()); !ok {
-				return value.NewNull()
-			}
-		}
-		return apply(texts)
-	})
-}
-
-// onList builds a function of the first argument as a list.
-func (c *call) onList(apply func([]value.Member) value.Value) Expr {
-	return c.unary(func(v value.Value) value.Value {
-		if items, ok := c.convert.list(v); ok {
-			return apply(items)
-		}
-		return value.NewNull()
-	})
-}
-
-// onObject builds a function of the first argument as an object.
-func (c *call) onObject(apply func([]value.Member) value.Value) Expr {
-	return c.unary(func(v value.Value) value.Value {
-		if fields, ok := c.convert.object(v); ok {
-			return apply(fields)
-		}
-		return value.NewNull()
-	})
-}
-
-// count compiles an argument that is a small whole number, or fallback if it is left out.
-func (c *call) count(i, fallback int) func() (int, bool) {
-	if !c.has(i) {
-		return func() (int, bool) { return fallback, true }
-	}
-	operand := c.asNumber(c.arg(i))
-	return func() (int, bool) {
-		d, ok := operand()
-		n, whole := d.Int64()
-		if ok && (!whole || n != int64(int32(n))) {
-			c.Frame.failf("%s takes a whole number, not %s", c.node.Name, d.Append(nil, 0))
-			return 0, false
-		}
-		return int(n), ok
-	}
-}
-
-// built returns the string that has been appended to the arena's buffer.
-func (c *call) built(buf []byte) value.Value { return value.NewString(c.a.Keep(buf)) }
-
-func (c *call) numberValue(d number.Decimal, places int) value.Value {
-	return value.NewNumber(c.a.Keep(d.Append(c.a.Buffer(), places)))
 }

@@ -24,7 +24,7 @@ func gjsonFunction() Function {
 
 // subject returns the path that the steps make from the function's x, or else from the event.
 func (c *call) subject(steps []syntax.Step) *syntax.Node {
-	n := &syntax.Node{Kind: syntax.PathNode, Name: syntax.Here, Steps: steps, At: c.node.At, Start: c.node.Start, End: c.node.End}
+	n := pathAt(c.node, steps)
 	if c.has(1) {
 		n.Args = c.node.Args[:1]
 	}
@@ -48,8 +48,10 @@ func (c *call) checkDigits(query string, index int) {
 		case char == '"' || char == '\'':
 			i += 1 + strings.IndexByte(query[i+1:]+string(char), char)
 		case char-'0' <= 9:
-			if digits++; digits > exact {
-				c.faultf(c.node.Args[index], "%s compares numbers to %d digits only; use a filter of evmap's own, as in list[id == 123]", c.node.Name, exact)
+			digits++
+			if digits > exact {
+				const advice = "use a filter of evmap's own, as in list[id == 123]"
+				c.faultf(c.node.Args[index], "%s compares numbers to %d digits only; %s", c.node.Name, exact, advice)
 				return
 			}
 		case char != '.':
@@ -130,7 +132,9 @@ func gjsonSteps(query string) (steps []syntax.Step, rest string) {
 			if index, ok := parseIndex(s.Key); ok && index >= 0 {
 				s.Kind, s.Index = syntax.KeyOrIndexStep, index
 			}
-			steps, key, start = append(steps, s), key[:0], i+1
+			steps = append(steps, s)
+			key = key[:0]
+			start = i + 1
 		case query[i] == '\\' && i+1 < len(query):
 			i++
 			key = append(key, query[i])

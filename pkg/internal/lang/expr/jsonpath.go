@@ -18,7 +18,10 @@ func jsonpathFunction() Function {
 		Name: "jsonpath", Params: "x?, query",
 		Help: "An RFC 9535 query on the event, or on x. A singular query gives the value, and any other a list.",
 		Examples: examplesOn(`{"l":[{"s":"x","n":1},{"s":"y","n":4.50}]}`,
-			`jsonpath('$.l[-1].n')`, `4.50`, `jsonpath('$.l[?@.n > 2].s')`, `["y"]`, `jsonpath('$..s')`, `["x","y"]`),
+			`jsonpath('$.l[-1].n')`, `4.50`,
+			`jsonpath('$.l[?@.n > 2].s')`, `["y"]`,
+			`jsonpath('$..s')`, `["x","y"]`,
+		),
 		build: buildJSONPath,
 	}
 }
@@ -102,37 +105,29 @@ type jsonQuery struct {
 	root     any
 }
 
-// follow pushes what the segments select from v.
+// follow pushes what the segments select from v. As RFC 9535 has it, a
+// descendant segment takes what it selects from a value before it looks inside.
 func (q *jsonQuery) follow(v value.Value, segments []*spec.Segment) {
 	if len(segments) == 0 {
 		q.arena.Push("", v)
 		return
 	}
-	segment, members := segments[0], q.arena.Members(v)
-	if !segment.IsDescendant() {
-		for _, selector := range segment.Selectors() {
-			backwards := false
-			if slice, ok := selector.(spec.SliceSelector); ok {
-				backwards = slice.Step() < 0
+	members := q.arena.Members(v)
+	for _, selector := range segments[0].Selectors() {
+		slice, isSlice := selector.(spec.SliceSelector)
+		for i := range members {
+			if isSlice && slice.Step() < 0 {
+				i = len(members) - 1 - i
 			}
-			for i := range members {
-				if backwards {
-					i = len(members) - 1 - i
-				}
-				if q.selects(selector, v.Kind(), members, i) {
-					q.follow(members[i].Value, segments[1:])
-				}
-			}
-		}
-		return
-	}
-	for i, m := range members {
-		for _, selector := range segment.Selectors() {
 			if q.selects(selector, v.Kind(), members, i) {
-				q.follow(m.Value, segments[1:])
+				q.follow(members[i].Value, segments[1:])
 			}
 		}
-		q.follow(m.Value, segments)
+	}
+	if segments[0].IsDescendant() {
+		for _, m := range members {
+			q.follow(m.Value, segments)
+		}
 	}
 }
 
@@ -144,13 +139,19 @@ func (q *jsonQuery) selects(selector spec.Selector, kind value.Kind, members []v
 	case spec.Index:
 		return kind == value.List && (i == int(s) || i == len(members)+int(s))
 	case spec.SliceSelector:
-		lower, upper := s.Bounds(len(members))
-		return kind == value.List && (s.Step() > 0 && i >= lower && i < upper && (i-lower)%s.Step() == 0 ||
-			s.Step() < 0 && i > lower && i <= upper && (upper-i)%s.Step() == 0)
+		return kind == value.List && isInSlice(s, i, len(members))
 	case *spec.FilterSelector:
 		return s.Eval(q.decoded(members[i].Value), q.root)
 	}
 	return true
+}
+
+func isInSlice(s spec.SliceSelector, i, length int) bool {
+	lower, upper := s.Bounds(length)
+	if s.Step() > 0 {
+		return i >= lower && i < upper && (i-lower)%s.Step() == 0
+	}
+	return s.Step() < 0 && i > lower && i <= upper && (upper-i)%s.Step() == 0
 }
 
 // decoded returns v as encoding/json would decode it.

@@ -50,7 +50,8 @@ func (c *Compiler) Node(n *mapping.Node, field string) (Expr, *format.Shape) {
 	default:
 		var inner *format.Shape
 		e, inner = c.fields(n, field)
-		if shape.Items = inner.Fields; n.Kind == mapping.Object {
+		shape.Items = inner.Fields
+		if n.Kind == mapping.Object {
 			shape.Items = []*format.Shape{inner}
 		}
 	}
@@ -77,10 +78,13 @@ func (c *Compiler) fields(n *mapping.Node, outer string) (Expr, *format.Shape) {
 				return v
 			}
 		}
-		if inner.Key = field.Key; n.Kind == mapping.Object {
+		inner.Key = field.Key
+		if n.Kind == mapping.Object {
 			inner.Pos = field.Pos
 		}
-		keys, items, shape.Fields = append(keys, field.Key), append(items, e), append(shape.Fields, inner)
+		keys = append(keys, field.Key)
+		items = append(items, e)
+		shape.Fields = append(shape.Fields, inner)
 	}
 	return c.build(n.Kind == mapping.Object, keys, items), shape
 }
@@ -88,7 +92,8 @@ func (c *Compiler) fields(n *mapping.Node, outer string) (Expr, *format.Shape) {
 // repeated compiles an object with $each.
 func (c *Compiler) repeated(n *mapping.Node, field string, shape *format.Shape) Expr {
 	if len(n.Fields) == 0 {
-		c.Faults.Addf(n.Each.Pos, "$each makes an object of each match, and needs fields beside it; for the matches themselves write \"{{ %s[*] }}\"", n.Each.Text)
+		c.Faults.Addf(n.Each.Pos, "$each makes an object of each match, and needs fields beside it; "+
+			"for the matches themselves write \"{{ %s[*] }}\"", n.Each.Text)
 	}
 	var item Expr
 	f, a := c.Frame, c.Frame.Arena
@@ -104,7 +109,8 @@ func (c *Compiler) repeated(n *mapping.Node, field string, shape *format.Shape) 
 	}
 	return Expr{Type: value.ListType, Eval: func() value.Value {
 		outer, position, top := f.Event, f.position, f.top
-		if f.position = 0; top.Kind() == value.Missing {
+		f.position = 0
+		if top.Kind() == value.Missing {
 			f.top = outer
 		}
 		mark := a.Mark()

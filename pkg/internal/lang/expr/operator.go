@@ -48,13 +48,14 @@ func (c *Compiler) operator(n *syntax.Node) Expr {
 	}}
 }
 
-// commonType returns the type that all the expressions give, or "".
+// commonType returns the type that all the expressions give, or else AnyType.
 func commonType(all ...Expr) value.Type {
 	common := value.AnyType
 	for _, e := range all {
+		isInteger := common == value.IntType || common == value.Int32Type
 		switch {
 		case e.constant && e.Type == value.AnyType || e.neverReturns: // null fits every type
-		case e.constant && e.Type == value.NumberType && slices.Contains([]value.Type{value.IntType, value.Int32Type}, common) && !strings.ContainsAny(e.Eval().Raw(), ".eE"):
+		case isInteger && isWholeConstant(e):
 		case e.Type == value.AnyType || common != value.AnyType && common != e.Type:
 			return value.AnyType
 		default:
@@ -62,6 +63,10 @@ func commonType(all ...Expr) value.Type {
 		}
 	}
 	return common
+}
+
+func isWholeConstant(e Expr) bool {
+	return e.constant && e.Type == value.NumberType && !strings.ContainsAny(e.Eval().Raw(), ".eE")
 }
 
 // fromNumber returns the expression for a computed number, written with at least the given decimal places.
@@ -179,17 +184,23 @@ func connective(left, right func() truth, decisive truth) func() truth {
 	}
 }
 
+// outcomes returns what a comparison gives where its left side is less than, equal to and greater than its right.
+func outcomes(operator string) [3]truth {
+	return [3]truth{
+		truthOf(operator == "!=" || operator[0] == '<'),
+		truthOf(operator != "!=" && len(operator) == 2),
+		truthOf(operator == "!=" || operator[0] == '>'),
+	}
+}
+
 func (c *Compiler) comparison(n *syntax.Node) func() truth {
-	left, right, convert := c.compile(n.Args[0]), c.compile(n.Args[1]), c.converter()
+	left, convert := c.compile(n.Args[0]), c.converter()
 	if n.Name == "in" {
+		right := c.holder(n.Args[1])
 		return func() truth { return convert.isIn(left.Eval(), right.Eval()) }
 	}
-	// By the sign of the comparison, plus one.
-	accepts := [3]truth{
-		truthOf(n.Name == "!=" || n.Name[0] == '<'),
-		truthOf(n.Name != "!=" && len(n.Name) == 2),
-		truthOf(n.Name == "!=" || n.Name[0] == '>'),
-	}
+	right := c.compile(n.Args[1])
+	accepts := outcomes(n.Name)
 	if n.Name == "==" || n.Name == "!=" {
 		return func() truth {
 			if convert.equal(left.Eval(), right.Eval()) {

@@ -50,7 +50,8 @@ func (a *PathCheck) Warnings() []string {
 	for _, w := range a.watches {
 		if !w.matched && w.missed > 0 && !seen[w.text] {
 			seen[w.text] = true
-			lines = append(lines, fmt.Sprintf("%s matches nothing (%s)%s", message.Quote(w.text), w.pos, cmp.Or(w.hint, w.advice)))
+			hint := cmp.Or(w.hint, w.advice)
+			lines = append(lines, fmt.Sprintf("%s matches nothing (%s)%s", message.Quote(w.text), w.pos, hint))
 		}
 	}
 	return lines
@@ -69,30 +70,58 @@ func (c *Compiler) newWatch(n *syntax.Node) *watch {
 }
 
 // watch returns eval with a record kept of how far the steps get.
-func (c *Compiler) watch(n *syntax.Node, start func() value.Value, steps []syntax.Step, eval func() value.Value) func() value.Value {
+func (c *Compiler) watch(n *syntax.Node, start func() value.Value, steps []syntax.Step, eval func() value.Value,
+) func() value.Value {
+	if c.PathCheck == nil || c.optional > 0 {
+		return eval
+	}
 	w := c.newWatch(n)
-	if word := syntax.Spell(steps); word == w.text && len(steps) == 1 && c.source.Pos.IsFlag() && (c.inSet || strings.Contains(c.source.Text[:n.Start], "=")) {
-		w.advice = "; text needs quotes that the shell leaves alone, as in \"'" + word + "'\""
+	isFlagValue := c.source.Pos.IsFlag() && (c.inSet || strings.Contains(c.source.Text[:n.Start], "="))
+	if isFlagValue && len(steps) == 1 && syntax.Spell(steps) == w.text {
+		w.advice = "; text needs quotes that the shell leaves alone, as in \"'" + w.text + "'\""
 	}
 	if c.condition == n {
 		w.advice = "; for a computed index write get(list, " + w.text + ")"
 	}
+	p := probe{watch: w, frame: c.Frame, steps: steps}
 	return func() value.Value {
 		if !w.matched {
-			c.probe(w, start(), steps, 0, false)
+			p.follow(start(), 0)
 		}
 		return eval()
 	}
 }
 
-func (c *Compiler) watchEach(n *syntax.Node, start *Expr, steps []syntax.Step) {
-	w, eval := c.newWatch(n), start.Eval
-	start.Eval = func() value.Value {
-		v := eval()
-		if !w.matched {
-			c.probe(w, documentFor(c.Frame.Arena, v, steps[0]), steps, 0, true)
+func (c *Compiler) watchEach(n *syntax.Node, start func() value.Value, steps []syntax.Step) func() value.Value {
+	if c.PathCheck == nil {
+		return start
+	}
+	p := probe{watch: c.newWatch(n), frame: c.Frame, steps: steps, flattens: true}
+	return func() value.Value {
+		v := start()
+		if !p.matched {
+			p.follow(documentFor(p.frame.Arena, v, steps[0]), 0)
 		}
 		return v
+	}
+}
+
+// watchEdit returns the function that is told whether an edit has changed the event.
+func (c *Compiler) watchEdit(n *syntax.Node, adds bool) func(changed bool) {
+	last := len(n.Steps) - 1
+	if c.PathCheck == nil || adds && last == 0 {
+		return func(bool) {}
+	}
+	p := probe{watch: c.newWatch(n), frame: c.Frame, steps: n.Steps, flattens: true}
+	if adds {
+		holder, field := syntax.Spell(n.Steps[:last]), syntax.Spell(n.Steps[last:])
+		p.advice = fmt.Sprintf("; to make the object too, write %s: {%s: …}", holder, field)
+	}
+	return func(changed bool) {
+		p.matched = p.matched || changed
+		if !p.matched {
+			p.follow(p.frame.Event, 0)
+		}
 	}
 }
 
@@ -104,63 +133,92 @@ func (c *Compiler) watchResult(n *syntax.Node, e Expr) Expr {
 	w, eval := c.newWatch(n), e.Eval
 	e.Eval = func() value.Value {
 		v := eval()
-		w.matched, w.missed = w.matched || v.Kind() != value.Missing || c.Frame.Err != nil, 1
+		w.matched = w.matched || v.Kind() != value.Missing || c.Frame.Err != nil
+		w.missed = 1
 		return v
 	}
 	return e
 }
 
-// probe follows steps[i:] from v, taking every filter as passed. flatten lets a name look into a list.
-func (c *Compiler) probe(w *watch, v value.Value, steps []syntax.Step, i int, flatten bool) {
-	a := c.Frame.Arena
-	if keys, _ := leadingKeys(steps[i:]); v.Has(value.Flat) && len(keys) > 0 {
-		if field := path.Get(a, v, keys); field.Kind() != value.Missing {
-			c.probe(w, field, steps, i+len(keys), flatten)
-		} else {
-			w.miss(i, message.Hint(syntax.Spell(steps[i:i+len(keys)]), path.Names(a, v)))
-		}
+// probe looks for a path, taking every filter as passed.
+type probe struct {
+	*watch
+	frame    *Frame
+	steps    []syntax.Step
+	flattens bool // a name looks into a list
+}
+
+// follow follows steps[i:] from v.
+func (p probe) follow(v value.Value, i int) {
+	if keys, _ := leadingKeys(p.steps[i:]); v.Has(value.Flat) && len(keys) > 0 {
+		p.followColumn(v, keys, i)
 		return
 	}
-	if i == len(steps) || v.Kind() >= value.Ambiguous {
-		w.matched = true
+	if i == len(p.steps) || v.Kind() >= value.Ambiguous {
+		p.matched = true
 		return
 	}
-	isList := v.Kind() == value.List || v.Kind() == value.Repeated
-	switch s := steps[i]; {
+	switch s := p.steps[i]; {
 	case v.IsNull():
 	case s.Kind == syntax.DeepStep:
-		found := false
-		c.descent(s, func(_, _ value.Value, _ visitor) { found = true }, nil)(v)
-		if w.matched = w.matched || found; !found {
-			w.miss(i, message.Hint(s.Key, deepNames(a, a.AsData(v), nil)))
-		}
+		p.followDeep(v, i)
 	case s.Kind == syntax.ValuesStep || s.Kind == syntax.MembersStep || s.Kind == syntax.KeyOrIndexStep:
-		w.matched = true
-	case isList && (s.Kind != syntax.KeyStep || flatten || v.Kind() == value.Repeated):
-		if s.Kind != syntax.KeyStep {
-			i++
-		}
-		items := a.Members(v)
-		w.matched = w.matched || i == len(steps)
-		for n := 0; n < len(items) && !w.matched; n++ {
-			c.probe(w, items[n].Value, steps, i, flatten)
-		}
+		p.matched = true
+	case v.Kind() == value.List || v.Kind() == value.Repeated:
+		p.followItems(v, i)
 	case s.Kind != syntax.KeyStep:
-		c.probe(w, v, steps, i+1, flatten)
-	case isList:
-		w.miss(i, "; that is a list, so write "+syntax.Spell(steps[:i])+"[*]."+syntax.Spell(steps[i:]))
+		p.follow(v, i+1)
 	default:
-		if field := a.Get(v, s.Key); field.Kind() != value.Missing {
-			c.probe(w, field, steps, i+1, flatten)
-		} else {
-			w.miss(i, nameHint(a, v, steps[i:]))
+		p.followKey(v, i)
+	}
+}
+
+func (p probe) followColumn(row value.Value, keys []string, i int) {
+	a := p.frame.Arena
+	if field := path.Get(a, row, keys); field.Kind() != value.Missing {
+		p.follow(field, i+len(keys))
+	} else {
+		p.miss(i, message.Hint(syntax.Spell(p.steps[i:i+len(keys)]), path.Names(a, row)))
+	}
+}
+
+func (p probe) followDeep(v value.Value, i int) {
+	d := descent{Frame: p.frame, step: p.steps[i], visit: func(value.Value) { p.matched = true }}
+	d.search(v)
+	if a := p.frame.Arena; !p.matched {
+		p.miss(i, message.Hint(d.step.Key, deepNames(a, a.AsData(v), nil)))
+	}
+}
+
+func (p probe) followItems(list value.Value, i int) {
+	if p.steps[i].Kind != syntax.KeyStep {
+		i++
+	} else if !p.flattens && list.Kind() == value.List {
+		p.miss(i, "; that is a list, so write "+syntax.Spell(p.steps[:i])+"[*]."+syntax.Spell(p.steps[i:]))
+		return
+	}
+	p.matched = p.matched || i == len(p.steps)
+	for _, item := range p.frame.Arena.Members(list) {
+		if p.matched {
+			return
 		}
+		p.follow(item.Value, i)
+	}
+}
+
+func (p probe) followKey(v value.Value, i int) {
+	a := p.frame.Arena
+	if field := a.Get(v, p.steps[i].Key); field.Kind() != value.Missing {
+		p.follow(field, i+1)
+	} else {
+		p.miss(i, nameHint(a, v, p.steps[i:]))
 	}
 }
 
 func (w *watch) miss(step int, hint string) {
 	if step+1 > w.missed || step+1 == w.missed && w.hint == "" {
-		w.missed, w.hint = step+1, hint
+		w.missed = step + 1
+		w.hint = hint
 	}
 }
 

@@ -15,42 +15,40 @@ type visitor func(value.Value)
 // for its items, and whatever holds a name becomes an ancestor.
 type trail struct {
 	empty bool // a list was empty or a filter passed nothing, so no match is no fault
+	count int  // of the matches
 }
 
 // walker compiles steps into a visitor that passes on to visit what they lead to.
 func (c *Compiler) walker(steps []syntax.Step, t *trail, visit visitor) visitor {
 	for i, s := range slices.Backward(steps) {
-		if t != nil && isName(s) {
-			if i+1 == len(steps) || isName(steps[i+1]) {
-				visit = c.items(t, visit)
-			}
-			visit = c.descent(s, func(holder, v value.Value, visit visitor) {
-				f := c.Frame
-				f.Ancestors = append(f.Ancestors, holder)
-				visit(v)
-				f.Ancestors = f.Ancestors[:len(f.Ancestors)-1]
-			}, visit)
-			continue
+		if t != nil && isName(s) && (i+1 == len(steps) || isName(steps[i+1])) {
+			visit = c.items(t, visit)
 		}
-		switch next := visit; s.Kind {
-		case syntax.WholeStep:
-		case syntax.ItemsStep:
-			visit = c.items(t, next)
-		case syntax.FilterStep:
-			visit = c.items(t, c.filter(s.Filter, t, next))
-		case syntax.MembersStep:
-			visit = c.members(t, next)
-		case syntax.KeyStep, syntax.DeepStep, syntax.ValuesStep:
-			visit = c.descent(s, func(_, v value.Value, visit visitor) { visit(v) }, next)
-		default:
-			visit = func(v value.Value) {
-				if v = pick(s, c.Frame.Arena, v); v.Kind() != value.Missing {
-					next(v)
-				}
-			}
-		}
+		visit = c.stepper(s, t, visit)
 	}
 	return visit
+}
+
+func (c *Compiler) stepper(s syntax.Step, t *trail, visit visitor) visitor {
+	switch s.Kind {
+	case syntax.WholeStep:
+		return visit
+	case syntax.ItemsStep:
+		return c.items(t, visit)
+	case syntax.FilterStep:
+		return c.items(t, c.filter(s.Filter, t, visit))
+	case syntax.MembersStep:
+		return c.members(t, visit)
+	case syntax.KeyStep, syntax.DeepStep, syntax.ValuesStep:
+		d := &descent{Frame: c.Frame, step: s, visit: visit, keepsAncestors: t != nil}
+		return d.search
+	}
+	a := c.Frame.Arena
+	return func(v value.Value) {
+		if picked := pick(s, a, v); picked.Kind() != value.Missing {
+			visit(picked)
+		}
+	}
 }
 
 func isName(s syntax.Step) bool {
@@ -64,13 +62,7 @@ func (c *Compiler) items(t *trail, visit visitor) visitor {
 		switch v.Kind() {
 		case value.Missing:
 		case value.Null, value.List, value.Repeated:
-			items := f.Arena.Members(v)
-			if t != nil && len(items) == 0 {
-				t.empty = true
-			}
-			for i := range items {
-				visit(items[i].Value)
-			}
+			t.visitAll(f.Arena.Members(v), visit)
 		case value.Ambiguous:
 			f.singular(v)
 		default:
@@ -81,36 +73,47 @@ func (c *Compiler) items(t *trail, visit visitor) visitor {
 
 // members visits the items of a list or the values of an object.
 func (c *Compiler) members(t *trail, visit visitor) visitor {
-	return func(v value.Value) {
-		members := c.Frame.Arena.Members(c.Frame.Arena.AsData(v))
-		if t != nil && len(members) == 0 {
-			t.empty = true
-		}
-		for i := range members {
-			visit(members[i].Value)
-		}
+	a := c.Frame.Arena
+	return func(v value.Value) { t.visitAll(a.Members(a.AsData(v)), visit) }
+}
+
+func (t *trail) visitAll(members []value.Member, visit visitor) {
+	if t != nil && len(members) == 0 {
+		t.empty = true
 	}
+	for i := range members {
+		visit(members[i].Value)
+	}
+}
+
+// perItem calls compile for an expression whose paths start at the item of a filter or a map.
+func (c *Compiler) perItem(compile func()) {
+	defer c.enterLoop(item)()
+	c.filters++
+	compile()
+	c.filters--
 }
 
 // predicate compiles a filter's condition.
 func (c *Compiler) predicate(condition *syntax.Node) func(value.Value) bool {
 	f := c.Frame
-	c.filters, c.condition = c.filters+1, condition
-	truth := c.truth(condition)
-	c.filters--
+	c.condition = condition
+	var passes func() truth
+	c.perItem(func() { passes = c.truth(condition) })
 	return func(v value.Value) bool {
 		outer := f.item
 		f.item = v
-		passes := truth() == yes
+		result := passes()
 		f.item = outer
-		return passes
+		return result == yes
 	}
 }
 
 func (c *Compiler) filter(condition *syntax.Node, t *trail, visit visitor) visitor {
-	passes := c.predicate(condition)
+	a, passes := c.Frame.Arena, c.predicate(condition)
 	return func(v value.Value) {
-		if v = c.Frame.Arena.Open(v); passes(v) {
+		v = a.Open(v)
+		if passes(v) {
 			visit(v)
 		} else if t != nil {
 			t.empty = true
@@ -118,50 +121,67 @@ func (c *Compiler) filter(condition *syntax.Node, t *trail, visit visitor) visit
 	}
 }
 
-// descent compiles a step that goes to a name. It calls found with each value and what holds it.
-func (c *Compiler) descent(s syntax.Step, found func(holder, v value.Value, visit visitor), visit visitor) visitor {
-	a := c.Frame.Arena
-	if s.Kind == syntax.KeyStep {
-		return func(holder value.Value) {
-			holder = a.Open(holder)
-			if v := a.Get(holder, s.Key); v.Kind() != value.Missing {
-				found(holder, v, visit)
-			}
-		}
-	}
-	var search visitor
-	search = func(holder value.Value) {
-		holder = a.Open(holder)
-		members, own := a.Members(holder), value.Value{}
-		if holder.Kind() == value.Element {
-			members = holder.Node().Members
-		}
-		if s.Kind == syntax.DeepStep && holder.Kind() == value.Element && holder.Node().Name != "" {
-			// Get knows the rules for prefixes and attributes.
-			if own = a.Get(holder, s.Key); own.Kind() != value.Missing && own.Kind() < value.Element {
-				found(holder, own, visit)
-			}
-		}
-		matches := a.Members(own)
-		for _, m := range members {
-			switch {
-			case holder.Kind() == value.Element && m.Key == "":
-			case len(matches) > 0 && matches[0].Value.Node() == m.Value.Node():
-				matches = matches[1:]
-				found(holder, m.Value, visit)
-			case s.Kind == syntax.ValuesStep, own.Kind() == value.Element && own.Node() == m.Value.Node(),
-				own.Kind() == value.Missing && holder.Kind() != value.List && namesField(holder, m.Key, s.Key):
-				found(holder, m.Value, visit)
-			}
-			if s.Kind == syntax.DeepStep && m.Value.Kind() >= value.List {
-				search(m.Value)
-			}
-		}
-	}
-	return search
+// descent is a step that goes to a name: .name, .* or ..name.
+type descent struct {
+	*Frame
+	step           syntax.Step
+	visit          visitor
+	keepsAncestors bool
 }
 
-// namesField reports whether name, at any depth, stands for the field key of holder.
+// search visits what the step finds in holder, which is meanwhile the last of the ancestors.
+func (d *descent) search(holder value.Value) {
+	holder = d.Arena.Open(holder)
+	// On the way down, a list stands for its items, and so holds nothing itself.
+	isAncestor := d.keepsAncestors && (holder.Kind() != value.List || d.step.Kind != syntax.DeepStep)
+	if isAncestor {
+		d.Ancestors = append(d.Ancestors, holder)
+	}
+	switch {
+	case d.step.Kind == syntax.KeyStep:
+		if v := d.Arena.Get(holder, d.step.Key); v.Kind() != value.Missing {
+			d.visit(v)
+		}
+	case holder.Kind() == value.Element:
+		d.searchElement(holder)
+	default:
+		for _, m := range d.Arena.Members(holder) {
+			d.member(m.Value, holder.Kind() != value.List && namesField(holder, m.Key, d.step.Key))
+		}
+	}
+	if isAncestor {
+		d.Ancestors = d.Ancestors[:len(d.Ancestors)-1]
+	}
+}
+
+func (d *descent) searchElement(holder value.Value) {
+	key := d.step.Key
+	if d.step.Kind == syntax.DeepStep && holder.Node().Name != "" && (key == value.TextKey || strings.HasPrefix(key, "@")) {
+		if own := d.Arena.Get(holder, key); own.Kind() == value.Repeated {
+			new(trail).visitAll(d.Arena.Members(own), d.visit)
+		} else if own.Kind() != value.Missing {
+			d.visit(own)
+		}
+	}
+	members := holder.Node().Members
+	name := namedIn(members, key)
+	for i := range members {
+		if m := &members[i]; m.IsChild() {
+			d.member(m.Value, name.matches(m.Key))
+		}
+	}
+}
+
+func (d *descent) member(v value.Value, hasName bool) {
+	if hasName || d.step.Kind == syntax.ValuesStep {
+		d.visit(v)
+	}
+	if d.step.Kind == syntax.DeepStep && v.Kind() >= value.List {
+		d.search(v)
+	}
+}
+
+// namesField reports whether name, at any depth, stands for the field key of an object.
 func namesField(holder value.Value, key, name string) bool {
 	switch {
 	case key == name:
@@ -169,5 +189,5 @@ func namesField(holder value.Value, key, name string) bool {
 	case holder.Has(value.Flat):
 		return strings.HasSuffix(key, name) && key[len(key)-len(name)-1] == '.'
 	}
-	return (holder.Kind() == value.Element || holder.Has(value.FromXML)) && value.IsPrefixed(key, name)
+	return holder.Has(value.FromXML) && value.IsPrefixed(key, name)
 }

@@ -1,0 +1,94 @@
+package value
+
+import "strings"
+
+// AppendJSON appends v as compact JSON. What was read as JSON is copied.
+func (a *Arena) AppendJSON(dst []byte, v Value) []byte {
+	switch v.kind {
+	case Number, Bool:
+		return append(dst, v.text...)
+	case String:
+		dst = append(dst, '"')
+		if v.flags&(JSONSafe|Escaped) != 0 {
+			dst = append(dst, v.text...)
+		} else {
+			dst = AppendJSONEscaped(dst, v.text)
+		}
+		return append(dst, '"')
+	case List, Object:
+		return a.appendComposite(dst, v)
+	case Element, Repeated:
+		return a.AppendJSON(dst, a.asData(v))
+	}
+	return append(dst, "null"...)
+}
+
+func (a *Arena) appendComposite(dst []byte, v Value) []byte {
+	if v.text != "" && v.flags&Untidy == 0 {
+		if v.flags&Spaced != 0 {
+			return appendCompact(dst, v.text)
+		}
+		return append(dst, v.text...)
+	}
+	brackets := "{}"
+	if v.kind == List {
+		brackets = "[]"
+	}
+	dst = append(dst, brackets[0])
+	members := a.Members(v)
+	for i := range members {
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		if v.kind == Object {
+			dst = append(dst, '"')
+			dst = AppendJSONEscaped(dst, members[i].Key)
+			dst = append(dst, '"', ':')
+		}
+		dst = a.AppendJSON(dst, members[i].Value)
+	}
+	return append(dst, brackets[1])
+}
+
+// appendCompact appends valid JSON without the white space between its tokens.
+func appendCompact(dst []byte, text string) []byte {
+	start := 0
+	for i := 0; i < len(text); {
+		switch c := text[i]; {
+		case c == '"':
+			i, _ = stringEnd(text, i+1)
+			i++
+		case c <= ' ':
+			dst = append(dst, text[start:i]...)
+			i = skipSpace(text, i)
+			start = i
+		default:
+			i++
+		}
+	}
+	return append(dst, text[start:]...)
+}
+
+// AppendJSONEscaped appends text as the inside of a JSON string.
+func AppendJSONEscaped(dst []byte, text string) []byte {
+	for {
+		i := nextJSONSpecial(text, 0)
+		dst = append(dst, text[:i]...)
+		if i == len(text) {
+			return dst
+		}
+		const hex = "0123456789abcdef"
+		if short := strings.IndexByte(escapedBytes, text[i]); short >= 0 {
+			dst = append(dst, '\\', escapeLetters[short])
+		} else {
+			dst = append(dst, '\\', 'u', '0', '0', hex[text[i]>>4], hex[text[i]&0xf])
+		}
+		text = text[i+1:]
+	}
+}
+
+// The bytes that JSON escapes with one letter, and those letters.
+const (
+	escapedBytes  = "\"\\\n\r\t\b\f/"
+	escapeLetters = `"\nrtbf/`
+)

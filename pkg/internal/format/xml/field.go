@@ -1,0 +1,93 @@
+package xml
+
+import (
+	"strings"
+
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/text/message"
+	"github.com/evmap/evmap/pkg/mapping"
+)
+
+// field is an element or attribute whose name the mapping fixes.
+type field struct {
+	name        string
+	open, close string // the tags of a hole
+	hole        int    // -1 for an object
+	attributes  []*field
+	children    []*field // with #text, whose name is empty
+	mixed       bool     // has text, so its children cannot be indented
+	declares    bool     // is an attribute that declares a namespace
+	isUsed      bool     // and a name in the mapping has its prefix
+}
+
+// fieldCompiler checks the names in a shape and numbers its holes.
+type fieldCompiler struct {
+	scope  scope
+	used   map[string]bool // the prefixes of the names so far
+	holes  int
+	faults *mapping.Diagnostics
+}
+
+func (c *fieldCompiler) field(name string, shape *format.Shape) *field {
+	defer c.scope.leave(c.scope.enter())
+	for _, inner := range shape.Fields {
+		if prefix, ok := strings.CutPrefix(inner.Key, "@xmlns:"); ok && isLegalDeclaration(prefix, "any") {
+			c.scope.declare(prefix, "any")
+		}
+	}
+	f := &field{name: name, open: "<" + name + ">", close: "</" + name + ">", hole: -1}
+	c.checkName(name, shape)
+	if !shape.Object {
+		f.hole = c.holes
+		c.holes++
+	}
+	holes := c.holes
+	for _, item := range shape.Items {
+		c.field(item.Key, item)
+	}
+	c.holes = holes // items have none of their own
+	for _, inner := range shape.Fields {
+		f.add(c.field(inner.Key, inner))
+	}
+	for _, attribute := range f.attributes {
+		prefix, declares := value.Declares(attribute.name)
+		attribute.declares = declares
+		attribute.isUsed = prefix != "" && c.used[prefix]
+	}
+	return f
+}
+
+// add gives f a field that still has its key for a name.
+func (f *field) add(inner *field) {
+	if name, isAttribute := strings.CutPrefix(inner.name, "@"); isAttribute {
+		inner.name = name
+		f.attributes = append(f.attributes, inner)
+		return
+	}
+	if inner.name == value.TextKey {
+		inner.name = ""
+		f.mixed = true
+	}
+	f.children = append(f.children, inner)
+}
+
+func (c *fieldCompiler) checkName(key string, shape *format.Shape) {
+	name, isAttribute := strings.CutPrefix(key, "@")
+	prefix, local := value.SplitName(name)
+	if c.used == nil {
+		c.used = map[string]bool{}
+	}
+	c.used[prefix] = true
+	switch {
+	case shape.Object && (isAttribute || key == value.TextKey):
+		c.faults.Addf(shape.Pos, "%s is text in XML, and cannot have fields", message.Quote(key))
+	case key == value.TextKey || c.scope.allows(name):
+	case isAttribute && prefix == "xmlns" && c.scope.uris[local] != "":
+	case isQualifiedName(name) && prefix != "xmlns":
+		c.faults.Addf(shape.Pos,
+			"the prefix of %s is not declared; add a field \"@xmlns:%s\"", message.Quote(key), prefix)
+	default:
+		c.faults.Addf(shape.Pos, "%s is not a legal name in XML", message.Quote(key))
+	}
+}

@@ -1,0 +1,104 @@
+package expr
+
+import (
+	"strings"
+
+	"github.com/evmap/evmap/pkg/internal/data/number"
+	"github.com/evmap/evmap/pkg/internal/data/value"
+)
+
+func (c *converter) equal(a, b value.Value) bool {
+	a = c.Arena.AsData(a.Scalar())
+	b = c.Arena.AsData(b.Scalar())
+	if a.Kind() > b.Kind() {
+		a, b = b, a
+	}
+	switch {
+	case a.IsNull() || b.IsNull():
+		return a.IsNull() && b.IsNull()
+	case a.Kind() == value.Number && b.Kind() <= value.String:
+		sign, ok := c.order(a, b)
+		return ok && sign == 0
+	case a.Kind() == value.Bool && b.Kind() == value.String:
+		return truthIn(c.trimmed(b)) == truthOf(a.IsTrue())
+	case a.Kind() != b.Kind():
+		return false
+	case a.Kind() <= value.String:
+		return c.Arena.Text(a) == c.Arena.Text(b)
+	}
+	return c.equalMembers(c.Arena.Members(a), c.Arena.Open(b))
+}
+
+// equalMembers compares lists item by item, and objects key by key in any order.
+func (c *converter) equalMembers(these []value.Member, b value.Value) bool {
+	those := c.Arena.Members(b)
+	if len(these) != len(those) {
+		return false
+	}
+	indexed := false
+	for i, m := range these {
+		other := those[i].Value
+		if m.Key != those[i].Key {
+			if !indexed {
+				b = c.Arena.Indexed(b)
+				indexed = true
+			}
+			other = c.Arena.Get(b, m.Key)
+		}
+		if other.Kind() == value.Missing || !c.alike(m.Value, other) {
+			return false
+		}
+	}
+	return true
+}
+
+// alike is equal, except that text which is no number just differs from one.
+func (c *converter) alike(a, b value.Value) bool {
+	err := c.Err
+	same := c.equal(a, b)
+	c.Err = err
+	return same
+}
+
+func (c *converter) isIn(v, collection value.Value) truth {
+	if collection.Kind() == value.Object {
+		key, ok := c.text(v)
+		return truthOf(ok && c.Arena.Get(collection, key).Kind() != value.Missing)
+	}
+	items, _ := c.list(collection)
+	for _, item := range items {
+		if c.alike(v, item.Value) {
+			return yes
+		}
+	}
+	for _, item := range items {
+		if item.Value.Kind() != value.Number {
+			return no
+		}
+	}
+	if len(items) > 0 {
+		c.equal(v, items[0].Value) // text is read as a number against numbers
+	}
+	return no
+}
+
+// order compares two values, and returns false if either is null.
+func (c *converter) order(a, b value.Value) (sign int, ok bool) {
+	a, b = a.Scalar(), b.Scalar()
+	if a.IsNull() || b.IsNull() {
+		return 0, false
+	}
+	if a.Kind() == value.String && b.Kind() == value.String && !c.areNumbers(c.trimmed(a), c.trimmed(b)) {
+		return strings.Compare(c.Arena.Text(a), c.Arena.Text(b)), true
+	}
+	x, hasLeft := c.decimal(a)
+	y, hasRight := c.decimal(b)
+	return number.Compare(x, y), hasLeft && hasRight
+}
+
+// areNumbers reports whether two texts are ordered as numbers, of which one may be empty.
+func (c *converter) areNumbers(x, y string) bool {
+	_, leftIsNumber := c.notation.Read(c.Arena, x)
+	_, rightIsNumber := c.notation.Read(c.Arena, y)
+	return leftIsNumber && (rightIsNumber || y == "") || x == "" && rightIsNumber
+}

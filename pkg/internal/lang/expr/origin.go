@@ -1,0 +1,167 @@
+package expr
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/evmap/evmap/pkg/internal/data/path"
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
+	"github.com/evmap/evmap/pkg/internal/text/message"
+)
+
+// scope is the inside of an each or $each.
+type scope struct {
+	nested     bool // $each
+	ancestors  int  // how many its path adds, or varying
+	streamed   bool // the reader gives the one before those
+	usesParent bool
+}
+
+// varying is the number of ancestors that a path with ..name adds, which is one or more.
+const varying = -1
+
+// originKind says where a path starts.
+type originKind uint8
+
+const (
+	fromEvent originKind = iota
+	fromItem
+	fromRoot
+	fromParent
+	fromVariable
+)
+
+// originOf returns where a path starts that does not start at an expression.
+func (c *Compiler) originOf(n *syntax.Node, inFilter bool) originKind {
+	switch {
+	case inFilter && (n.Name == syntax.Here || n.Name == syntax.Event && len(n.Steps) == 0):
+		return fromItem
+	case n.Name == "root", n.Name == syntax.Event && inFilter && c.inEach && c.Root != nil:
+		return fromRoot
+	case n.Name == "parent":
+		return fromParent
+	case n.Name == syntax.Here || n.Name == syntax.Event:
+		return fromEvent
+	}
+	return fromVariable
+}
+
+// origin compiles where a path starts, and returns the steps that are left. If
+// picks is set, the reader may be asked to take the first of them.
+func (c *Compiler) origin(n *syntax.Node, picks bool) (Expr, []syntax.Step) {
+	if n.Args != nil {
+		return c.compile(n.Args[0]), n.Steps
+	}
+	f := c.Frame
+	keys, use := leadingKeys(n.Steps)
+	switch c.originOf(n, c.filters > 0) {
+	case fromItem:
+		return Expr{Eval: func() value.Value { return f.item }}, n.Steps
+	case fromRoot:
+		c.Needs.Root = true
+		if c.Root != nil {
+			c.Root.Add(keys, use)
+		}
+		return Expr{Eval: func() value.Value { return f.Root }}, n.Steps
+	case fromParent:
+		c.wantParent(n.Up+1, keys, use)
+		return Expr{Eval: func() value.Value { return f.ancestor(n.Up) }}, n.Steps
+	case fromVariable:
+		return c.variable(n), n.Steps
+	}
+	if c.Fields != nil && len(keys) > 0 && !c.inNested() {
+		if c.optional == 0 {
+			use |= path.Required
+		}
+		if slot := c.Fields.Add(keys, use); picks && c.PathCheck == nil {
+			return Expr{Slot: slot + 1, Eval: func() value.Value { return f.Slots[slot] }}, n.Steps[len(keys):]
+		}
+	}
+	return Expr{Eval: c.event()}, n.Steps
+}
+
+func (c *Compiler) inNested() bool { return len(c.scopes) > 0 && c.scopes[len(c.scopes)-1].nested }
+
+// event returns the closure for $.
+func (c *Compiler) event() func() value.Value {
+	f := c.Frame
+	c.Needs.Event = c.Needs.Event || c.FromReader && !c.inNested()
+	return func() value.Value {
+		f.Event = f.Arena.Open(f.Event)
+		return f.Event
+	}
+}
+
+// ancestor returns $parent, or what is that many levels above it.
+func (f *Frame) ancestor(up int) value.Value {
+	if i := len(f.Ancestors) - 1 - up; i >= 0 {
+		return f.Ancestors[i]
+	}
+	return value.Value{}
+}
+
+// wantParent notes the use of the ancestor that is the given distance up.
+func (c *Compiler) wantParent(distance int, keys []string, use path.Use) {
+	if c.isStreamedParent(distance) {
+		c.Parent.Add(keys, use)
+	}
+	certain := true
+	for _, s := range slices.Backward(c.scopes) {
+		s.usesParent = true
+		certain = certain && s.ancestors != varying
+		distance -= max(s.ancestors, -s.ancestors)
+		if distance <= 0 {
+			return
+		}
+		if s.streamed {
+			c.Needs.Ancestors = c.Needs.Ancestors || distance > 1 || !certain
+			return
+		}
+	}
+}
+
+// isStreamedParent reports whether the ancestor that is the given distance up is the one that the reader gives.
+func (c *Compiler) isStreamedParent(distance int) bool {
+	for _, s := range slices.Backward(c.scopes) {
+		distance -= s.ancestors
+		if s.ancestors == varying || distance <= 0 {
+			return false
+		}
+		if s.streamed {
+			return distance == 1
+		}
+	}
+	return false
+}
+
+func (c *Compiler) variable(n *syntax.Node) Expr {
+	f, a := c.Frame, c.Frame.Arena
+	count := func(read func() int64) Expr {
+		return Expr{Type: value.IntType, Eval: func() value.Value {
+			return value.NewNumber(a.Keep(strconv.AppendInt(a.Buffer(), read(), 10)))
+		}}
+	}
+	switch id := slices.Index(c.StepIDs, n.Name); {
+	case n.Name == "file":
+		return Expr{Type: value.StringType, Eval: func() value.Value { return value.NewString(f.File) }}
+	case n.Name == "line":
+		return count(func() int64 { return f.Line() })
+	case n.Name == "index" && c.inNested():
+		return count(func() int64 { return int64(f.position) })
+	case n.Name == "index":
+		c.Needs.Index = true
+		return count(func() int64 { return f.Index })
+	case n.Name == "value" && c.inSet:
+		return Expr{Eval: func() value.Value { return f.Replaced }}
+	case n.Name == "value":
+		return c.faultf(n, "$value is the value being replaced, and only exists in set")
+	case id >= 0:
+		return Expr{Eval: func() value.Value { return f.Steps[id] }}
+	}
+	hint := message.Hint(n.Name, append(Variables(), c.StepIDs...))
+	return c.faultf(n, "$%s is neither a variable nor the id of an earlier step%s", n.Name, hint)
+}
+
+// Variables returns the names that can follow a $ in every mapping.
+func Variables() []string { return []string{"parent", "root", "file", "line", "index", "value"} }
