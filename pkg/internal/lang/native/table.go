@@ -21,22 +21,27 @@ import (
 
 func (l *loader) tables(n *yaml.Node) []mapping.Table {
 	var tables []mapping.Table
-	for _, e := range l.entries(n, "tables") {
-		table := mapping.Table{Name: e.key, Pos: e.pos}
-		if e.value.Kind == yaml.ScalarNode && !isNull(e.value) {
-			var err error
-			if table.Entries, err = readTable(l.dir, e.value.Value); err != nil {
-				l.faults.Addf(l.pos(e.value), "%s: %v", e.value.Value, err)
-			}
-		} else {
-			var arena value.Arena // never reset, so what it holds lasts
-			for _, row := range l.entries(e.value, "a table") {
-				table.Entries = append(table.Entries, value.Member{Key: row.key, Value: l.constant(&arena, row.value)})
-			}
-		}
-		tables = append(tables, table)
+	for _, p := range l.pairs(n, "tables") {
+		tables = append(tables, mapping.Table{Name: p.key, Pos: p.pos, Entries: l.tableEntries(p.value)})
 	}
 	return tables
+}
+
+// tableEntries reads a table, which is written out or is the name of a file.
+func (l *loader) tableEntries(n *yaml.Node) []value.Member {
+	if n.Kind == yaml.ScalarNode && !isNull(n) {
+		entries, err := readTable(l.dir, n.Value)
+		if err != nil {
+			l.faults.Addf(l.pos(n), "%s: %v", n.Value, err)
+		}
+		return entries
+	}
+	var arena value.Arena // never reset, so what it holds lasts
+	var entries []value.Member
+	for _, row := range l.pairs(n, "a table") {
+		entries = append(entries, value.Member{Key: row.key, Value: l.constant(&arena, row.value)})
+	}
+	return entries
 }
 
 // constant reads a value in which braces are just text.
@@ -44,8 +49,8 @@ func (l *loader) constant(a *value.Arena, n *yaml.Node) value.Value {
 	mark := a.Mark()
 	switch n.Kind {
 	case yaml.MappingNode:
-		for _, e := range l.entries(n, "an object") {
-			a.Push(e.key, l.constant(a, e.value))
+		for _, p := range l.pairs(n, "an object") {
+			a.Push(p.key, l.constant(a, p.value))
 		}
 		return a.Object(mark)
 	case yaml.SequenceNode:
@@ -71,32 +76,43 @@ func readTable(dir, name string) ([]value.Member, error) {
 	if err != nil {
 		return nil, fileio.Cause(err)
 	}
-	reader, err := csv.Format().NewReader(format.Demand{Fields: path.NewSet(), Whole: true, MaxEventSize: math.MaxInt32}, format.Options{})
+	return parseTable(text)
+}
+
+func parseTable(text string) ([]value.Member, error) {
+	demand := format.Demand{Fields: path.NewSet(), Whole: true, MaxEventSize: math.MaxInt32}
+	reader, err := csv.Format().NewReader(demand, format.Options{})
 	if err != nil {
 		return nil, err
 	}
-	var arena value.Arena
-	var entries []value.Member
-	var event format.Event
-	scanner, values := reader.NewScanner(&arena), map[string]string{}
 	fault := func(offset int, reason string) error {
 		return fmt.Errorf("line %d: %s", 1+format.CountLines(text[:offset]), reason)
 	}
-	for scanner.Reset(text, nil, true); ; arena.Reset() {
-		if problem, ok := errors.AsType[*format.Problem](scanner.Next(&event)); ok {
+	var arena value.Arena
+	scanner := reader.NewScanner(&arena)
+	scanner.Reset(text, nil, true)
+
+	var entries []value.Member
+	seen := map[string]string{}
+	for {
+		arena.Reset()
+		var row format.Event
+		if problem, ok := errors.AsType[*format.Problem](scanner.Next(&row)); ok {
 			return nil, fault(problem.Offset, problem.Message)
-		} else if event.Source == "" {
+		}
+		if row.Source == "" {
 			return entries, nil
 		}
-		offset, _ := value.Offset(text, event.Source)
-		cells := arena.Members(event.Value)
+		offset, _ := value.Offset(text, row.Source)
+		cells := arena.Members(row.Value)
 		if len(cells) != 2 {
 			return nil, fault(offset, fmt.Sprintf("a table has two columns, not %d", len(cells)))
 		}
-		key, v := strings.Clone(cells[0].Value.Raw()), cells[1].Value.Clone()
-		if earlier, taken := values[key]; taken && earlier != v.Raw() {
-			return nil, fault(offset, "the key "+message.Quote(key)+" has another value above")
+		entry := value.Member{Key: strings.Clone(cells[0].Value.Raw()), Value: cells[1].Value.Clone()}
+		if earlier, taken := seen[entry.Key]; taken && earlier != entry.Value.Raw() {
+			return nil, fault(offset, "the key "+message.Quote(entry.Key)+" has another value above")
 		}
-		values[key], entries, event.Source = v.Raw(), append(entries, value.Member{Key: key, Value: v}), ""
+		seen[entry.Key] = entry.Value.Raw()
+		entries = append(entries, entry)
 	}
 }
