@@ -1,4 +1,5 @@
-// Command gendocs writes the generated pages of the manual. Run it from the top of the repository, as make docs does.
+// Command gendocs writes the generated pages of the manual.
+// Run it from the top of the repository, as make docs does.
 package main
 
 import (

@@ -30,7 +30,8 @@ func Help(cmd *cobra.Command) string {
 	if !cmd.HasParent() {
 		l.heading("Exit status")
 		l.table(exitStatuses())
-		l.paragraph("evmap help COMMAND describes a command, evmap help options the keys of -I and -O, and evmap functions what an EXPR can call.")
+		l.paragraph("evmap help COMMAND describes a command, evmap help options the keys of -I and -O, " +
+			"and evmap functions what an EXPR can call.")
 	}
 	return l.String()
 }

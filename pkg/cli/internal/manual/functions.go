@@ -97,7 +97,8 @@ func exampleLines(function expr.Function) string {
 	event := ""
 	for _, example := range function.Examples {
 		if example.Event != event {
-			if event = example.Event; event != "" {
+			event = example.Event
+			if event != "" {
 				lines = append(lines, "# on "+event)
 			}
 		}

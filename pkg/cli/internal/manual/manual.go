@@ -35,8 +35,10 @@ func Pages(root *cobra.Command) []Page {
 
 func manPage(root *cobra.Command) string {
 	l := new(roff)
-	l.WriteString(".\\\" Written by make docs from the declarations in the code.\n.TH EVMAP 1 \"\" evmap \"User Commands\"\n.nh\n.ad l\n")
-	l.WriteString(".SH NAME\nevmap \\- " + escapeRoff(strings.ToLower(root.Short[:1])+root.Short[1:]) + "\n")
+	l.WriteString(".\\\" Written by make docs from the declarations in the code.\n")
+	l.WriteString(".TH EVMAP 1 \"\" evmap \"User Commands\"\n.nh\n.ad l\n")
+	summary := strings.ToLower(root.Short[:1]) + root.Short[1:]
+	l.WriteString(".SH NAME\nevmap \\- " + escapeRoff(summary) + "\n")
 	l.heading("Synopsis")
 	l.code(Synopsis(root))
 	l.heading("Description")

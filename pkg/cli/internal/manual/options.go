@@ -22,26 +22,30 @@ type group struct {
 }
 
 func inputSection() section {
-	return newSection("Reading", engine.CommonInputOptions(), engine.InputFormats(),
-		func(f format.Format) []format.Option { return f.ReadOptions })
+	s := section{verb: "Reading", common: engine.CommonInputOptions()}
+	for _, f := range engine.InputFormats() {
+		s.add(f.Name, f.ReadOptions)
+	}
+	return s
 }
 
 func outputSection() section {
-	return newSection("Writing", engine.CommonOutputOptions(), engine.OutputFormats(),
-		func(f format.Format) []format.Option { return f.WriteOptions })
-}
-
-func newSection(verb string, common []format.Option, formats []format.Format, own func(format.Format) []format.Option) section {
-	s := section{verb: verb, common: common}
-	same := func(a, b format.Option) bool { return a.Name == b.Name && a.Help == b.Help && a.Default == b.Default }
-	for _, f := range formats {
-		if last := len(s.groups) - 1; last >= 0 && slices.EqualFunc(s.groups[last].options, own(f), same) {
-			s.groups[last].formats = append(s.groups[last].formats, f.Name)
-		} else {
-			s.groups = append(s.groups, group{[]string{f.Name}, own(f)})
-		}
+	s := section{verb: "Writing", common: engine.CommonOutputOptions()}
+	for _, f := range engine.OutputFormats() {
+		s.add(f.Name, f.WriteOptions)
 	}
 	return s
+}
+
+// add puts a format in the last group if that has the same options, or else in a new one.
+func (s *section) add(formatName string, options []format.Option) {
+	same := func(a, b format.Option) bool { return a.Name == b.Name && a.Help == b.Help && a.Default == b.Default }
+	last := len(s.groups) - 1
+	if last >= 0 && slices.EqualFunc(s.groups[last].options, options, same) {
+		s.groups[last].formats = append(s.groups[last].formats, formatName)
+	} else {
+		s.groups = append(s.groups, group{formats: []string{formatName}, options: options})
+	}
 }
 
 // InputOptions returns the keys of the input section for one format, or for

@@ -34,7 +34,8 @@ type schema struct {
 // Schema returns the JSON Schema of the YAML format.
 func Schema() string {
 	file := stepSchema()
-	file.Draft, file.Title = "http://json-schema.org/draft-07/schema#", "evmap mapping"
+	file.Draft = "http://json-schema.org/draft-07/schema#"
+	file.Title = "evmap mapping"
 	maps.Copy(file.Properties, keySchemas(native.FileKeys()))
 	for _, key := range native.StepKeys() {
 		file.AllOf = append(file.AllOf, notBoth("steps", key.Name))
@@ -72,7 +73,8 @@ func stepSchema() *schema {
 
 // valueSchema describes a value of map or set.
 func valueSchema() *schema {
-	each, self := scalar(), &schema{Ref: "#/definitions/value"}
+	self := &schema{Ref: "#/definitions/value"}
+	each := scalar()
 	each.Description = "A path. The object becomes a list, with one such object for each match."
 	return &schema{Properties: map[string]*schema{native.EachKey: each}, Others: self, Items: self}
 }
@@ -102,7 +104,8 @@ func keySchemas(keys []native.Key) map[string]*schema {
 			s = valueSchema()
 			s.Type = scalar("object", "array").Type
 		}
-		s.Description, schemas[key.Name] = key.Help, s
+		s.Description = key.Help
+		schemas[key.Name] = s
 	}
 	return schemas
 }

@@ -13,57 +13,95 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-// accepts validates by the keywords that the schema uses, and panics at any other.
-func accepts(root, schema, v any) bool {
+// validator checks values by the keywords that the schema uses, and panics at any other.
+type validator struct{ definitions map[string]any }
+
+func (val validator) accepts(schema, v any) bool {
 	keywords, ok := schema.(map[string]any)
 	if !ok {
 		return schema != false
 	}
-	fields, isObject := v.(map[string]any)
-	lacks := func(key any) bool { _, has := fields[key.(string)]; return isObject && !has }
-	for keyword, arg := range keywords {
-		list, _ := arg.([]any)
-		switch keyword {
-		case "$schema", "title", "description", "examples", "definitions":
-		case "$ref":
-			ok = accepts(root, root.(map[string]any)["definitions"].(map[string]any)[strings.TrimPrefix(arg.(string), "#/definitions/")], v)
-		case "type":
-			ok = slices.Contains(list, typeOf(v)) || typeOf(v) == "integer" && slices.Contains(list, "number")
-		case "enum":
-			ok = typeOf(v) == "string" && slices.Contains(list, v)
-		case "minimum":
-			n, isInt := v.(int)
-			ok = !isInt || float64(n) >= arg.(float64)
-		case "items":
-			items, _ := v.([]any)
-			ok = !slices.ContainsFunc(items, func(item any) bool { return !accepts(root, arg, item) })
-		case "properties", "additionalProperties":
-			properties, _ := keywords["properties"].(map[string]any)
-			for key, field := range fields {
-				inner, declared := properties[key]
-				if !declared {
-					inner = keywords["additionalProperties"]
-				}
-				ok = ok && accepts(root, inner, field)
-			}
-		case "required":
-			ok = !slices.ContainsFunc(list, lacks)
-		case "dependencies":
-			for key, needs := range arg.(map[string]any) {
-				ok = ok && (lacks(key) || !slices.ContainsFunc(needs.([]any), lacks))
-			}
-		case "allOf":
-			ok = !slices.ContainsFunc(list, func(inner any) bool { return !accepts(root, inner, v) })
-		case "not":
-			ok = !accepts(root, arg, v)
-		default:
-			panic("the test does not know the keyword " + keyword)
-		}
-		if !ok {
+	for keyword := range keywords {
+		if !val.meets(keywords, keyword, v) {
 			return false
 		}
 	}
 	return true
+}
+
+// meets checks one keyword of a schema.
+func (val validator) meets(keywords map[string]any, keyword string, v any) bool {
+	arg := keywords[keyword]
+	list, _ := arg.([]any)
+	switch keyword {
+	case "$schema", "title", "description", "examples", "definitions":
+		return true
+	case "$ref":
+		name := strings.TrimPrefix(arg.(string), "#/definitions/")
+		return val.accepts(val.definitions[name], v)
+	case "type":
+		return hasType(v, list)
+	case "enum":
+		return typeOf(v) == "string" && slices.Contains(list, v)
+	case "minimum":
+		n, isInt := v.(int)
+		return !isInt || float64(n) >= arg.(float64)
+	case "items":
+		items, _ := v.([]any)
+		return all(items, func(item any) bool { return val.accepts(arg, item) })
+	case "properties", "additionalProperties":
+		return val.acceptsFields(keywords, v)
+	case "required":
+		return hasKeys(v, list...)
+	case "dependencies":
+		return hasDependencies(v, arg.(map[string]any))
+	case "allOf":
+		return all(list, func(inner any) bool { return val.accepts(inner, v) })
+	case "not":
+		return !val.accepts(arg, v)
+	}
+	panic("the test does not know the keyword " + keyword)
+}
+
+func (val validator) acceptsFields(keywords map[string]any, v any) bool {
+	fields, _ := v.(map[string]any)
+	properties, _ := keywords["properties"].(map[string]any)
+	for key, field := range fields {
+		inner, declared := properties[key]
+		if !declared {
+			inner = keywords["additionalProperties"]
+		}
+		if !val.accepts(inner, field) {
+			return false
+		}
+	}
+	return true
+}
+
+func all(list []any, holds func(any) bool) bool {
+	return !slices.ContainsFunc(list, func(item any) bool { return !holds(item) })
+}
+
+// hasKeys is true of anything but an object that lacks one of the keys.
+func hasKeys(v any, keys ...any) bool {
+	fields, isObject := v.(map[string]any)
+	return !isObject || all(keys, func(key any) bool {
+		_, has := fields[key.(string)]
+		return has
+	})
+}
+
+func hasDependencies(v any, dependencies map[string]any) bool {
+	for key, needs := range dependencies {
+		if hasKeys(v, key) && !hasKeys(v, needs.([]any)...) {
+			return false
+		}
+	}
+	return true
+}
+
+func hasType(v any, types []any) bool {
+	return slices.Contains(types, typeOf(v)) || typeOf(v) == "integer" && slices.Contains(types, "number")
 }
 
 func typeOf(v any) any {
@@ -109,21 +147,30 @@ func asJSON(v any) any {
 
 func isValid(t *testing.T, mapping string) bool {
 	t.Helper()
-	var root, v any
+	var root map[string]any
 	if err := json.Unmarshal([]byte(Schema()), &root); err != nil {
 		t.Fatal(err)
 	}
+	var v any
 	if err := yaml.Unmarshal([]byte(mapping), &v); err != nil {
 		t.Fatalf("%v in:\n%s", err, mapping)
 	}
-	return accepts(root, root, asJSON(v))
+	val := validator{definitions: root["definitions"].(map[string]any)}
+	return val.accepts(root, asJSON(v))
 }
 
 func TestSchemaAcceptsTheExamples(t *testing.T) {
-	mappings := []string{"", "input: {null: NULL, lists: [a, b], namespaces: {p: 'urn:p'}}", "{drop: a, output: {indent: 2}}"}
+	mappings := []string{
+		"",
+		"input: {null: NULL, lists: [a, b], namespaces: {p: 'urn:p'}}",
+		"{drop: a, output: {indent: 2}}",
+	}
 	// The manual shows faults in files named broken.yaml.
 	fenced := regexp.MustCompile("(?ms)`([\\w./-]+)\\.yaml`:\n\n```yaml\n(.*?)^```$")
-	for _, pattern := range []string{"testdata/examples/*/mapping.yaml", "docs/mapping.md", "docs/cookbook.md", "docs/formats.md", "README.md"} {
+	patterns := []string{
+		"testdata/examples/*/mapping.yaml", "docs/mapping.md", "docs/cookbook.md", "docs/formats.md", "README.md",
+	}
+	for _, pattern := range patterns {
 		names, _ := filepath.Glob(filepath.Join("..", "..", "..", "..", pattern))
 		for _, name := range names {
 			text, err := os.ReadFile(name)
