@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/fileio"
@@ -32,6 +33,7 @@ func datasets() map[string]dataset {
 	}
 	inline := func(r record) string { return jsonText(r, "") }
 	const open, end = "<shipments>\n", "</shipments>\n"
+	const prefixedOpen, prefixedEnd = `<f:shipments xmlns:f="urn:freight">`, "</f:shipments>"
 	return map[string]dataset{
 		"json":           {text: jsonLine},
 		"json-nested":    {make: generator.nested, text: jsonLine},
@@ -58,7 +60,7 @@ func datasets() map[string]dataset {
 		"xml-documents":  {text: element("", "")},
 		"xml-nested":     {make: generator.nested, text: element("", "\n    "), head: open, tail: end},
 		"xml-attributes": {text: xmlAttributes, head: open, tail: end},
-		"xml-prefixed":   {text: element("f:", "\n  "), head: `<f:shipments xmlns:f="urn:freight">`, tail: "</f:shipments>"},
+		"xml-prefixed":   {text: element("f:", "\n  "), head: prefixedOpen, tail: prefixedEnd},
 		"log":            {text: logLine},
 	}
 }
@@ -73,33 +75,52 @@ type input struct {
 
 // write makes a file, or a folder of them, with about size bytes of text.
 func (d dataset) write(path string, size int64, seed uint64) (*input, error) {
-	const distinctBytes = 4 << 20 // more than a processor's branch predictor can learn
 	in := &input{path: path + d.suffix}
+	texts := d.generate(in, size, seed)
+	if d.header {
+		d.head = csvHeader(in.records[0])
+	}
+	if d.perFile > 0 {
+		return in, d.writeFolder(in.path, texts, in.repeats)
+	}
+	return in, d.writeFile(in.path, strings.Join(texts, d.between), in.repeats)
+}
+
+// generate gives an input its records and the repeats that bring it to size, and returns the text of each record.
+func (d dataset) generate(in *input, size int64, seed uint64) []string {
+	const distinctBytes = 4 << 20 // more than a processor's branch predictor can learn
 	g := generator{rand.New(rand.NewPCG(seed, 0))}
 	if d.make == nil {
 		d.make = generator.flat
 	}
 	var texts []string
 	for len(texts) == 0 || in.bytes < min(size, distinctBytes) {
-		in.records = append(in.records, d.make(g, len(texts)))
-		texts = append(texts, d.text(in.records[len(texts)]))
-		in.bytes += int64(len(texts[len(texts)-1]) + len(d.between))
+		r := d.make(g, len(texts))
+		text := d.text(r)
+		in.records = append(in.records, r)
+		texts = append(texts, text)
+		in.bytes += int64(len(text) + len(d.between))
 	}
 	in.repeats = int(max(1, size/in.bytes))
 	in.bytes *= int64(in.repeats)
-	if d.header {
-		d.head = csvHeader(in.records[0])
+	return texts
+}
+
+func (d dataset) writeFolder(dir string, texts []string, repeats int) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
 	}
-	if d.perFile == 0 {
-		return in, d.writeFile(in.path, strings.Join(texts, d.between), in.repeats)
-	}
-	err := os.MkdirAll(in.path, 0o777)
-	for n, repeat := 0, 0; repeat < in.repeats; repeat++ {
-		for start := 0; start < len(texts) && err == nil; start, n = start+d.perFile, n+1 {
-			err = d.writeFile(filepath.Join(in.path, fmt.Sprintf("%07d.json", n)), strings.Join(texts[start:min(start+d.perFile, len(texts))], ""), 1)
+	files := 0
+	for range repeats {
+		for chunk := range slices.Chunk(texts, d.perFile) {
+			name := filepath.Join(dir, fmt.Sprintf("%07d.json", files))
+			if err := d.writeFile(name, strings.Join(chunk, ""), 1); err != nil {
+				return err
+			}
+			files++
 		}
 	}
-	return in, err
+	return nil
 }
 
 func (d dataset) writeFile(name, body string, repeats int) error {

@@ -33,7 +33,8 @@ func run() error {
 	flag.Uint64Var(&b.seed, "seed", 1, "which data to generate")
 	flag.IntVar(&b.rounds, "rounds", 5, "how often to run each command")
 	flag.Parse()
-	b.size, b.rounds = *megabytes*1e6, max(b.rounds, 1)
+	b.size = *megabytes * 1e6
+	b.rounds = max(b.rounds, 1)
 	only, err := regexp.Compile(*pattern)
 	if err != nil {
 		return err
@@ -46,7 +47,8 @@ func run() error {
 		return err
 	}
 	if b.dir == "" {
-		if b.dir, err = os.MkdirTemp("", "evmap-bench-"); err != nil {
+		b.dir, err = os.MkdirTemp("", "evmap-bench-")
+		if err != nil {
 			return err
 		}
 		defer os.RemoveAll(b.dir) //nolint:errcheck // a leftover in the temporary folder spoils no figure

@@ -50,7 +50,10 @@ func (b *bench) run(command string, in *input, out io.Writer) (sample, error) {
 	// GNU time reports the peak memory: a child of this large process would inherit its figure.
 	cmd := exec.Command("time", "-o", "peak", "-f", "%M", "bash", "-o", "pipefail", "-c", command)
 	var stderr bytes.Buffer
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.Env = b.dir, out, &stderr, append(os.Environ(), "IN="+in.path)
+	cmd.Dir = b.dir
+	cmd.Stdout = out
+	cmd.Stderr = &stderr
+	cmd.Env = append(os.Environ(), "IN="+in.path)
 	start := time.Now()
 	if err := cmd.Run(); err != nil {
 		return sample{}, fmt.Errorf("%s: %w\n%s", command, err, &stderr)
@@ -67,14 +70,16 @@ func (b *bench) run(command string, in *input, out io.Writer) (sample, error) {
 // compare runs the commands in turn, round after round, so that all meet the same
 // machine. It returns the median time and the greatest memory of each.
 func (b *bench) compare(in *input, commands ...string) ([]sample, error) {
-	times, results := make([][]float64, len(commands)), make([]sample, len(commands))
+	times := make([][]float64, len(commands))
+	results := make([]sample, len(commands))
 	for range b.rounds {
 		for i, command := range commands {
 			s, err := b.run(command, in, nil)
 			if err != nil {
 				return nil, err
 			}
-			times[i], results[i].mebibytes = append(times[i], s.seconds), max(results[i].mebibytes, s.mebibytes)
+			times[i] = append(times[i], s.seconds)
+			results[i].mebibytes = max(results[i].mebibytes, s.mebibytes)
 		}
 	}
 	for i := range results {

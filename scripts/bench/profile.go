@@ -33,7 +33,9 @@ func (b *bench) runSerial() error {
 		if err != nil {
 			return err
 		}
-		fmt.Printf("| %s | %.0f | %.0f%% | %.0f%% |\n", f.name, speed, percentIn(samples, "(*source).next"), percentIn(samples, "(*run).commitAll"))
+		reading := percentIn(samples, "(*source).next")
+		writing := percentIn(samples, "(*run).commitAll")
+		fmt.Printf("| %s | %.0f | %.0f%% | %.0f%% |\n", f.name, speed, reading, writing)
 	}
 	return nil
 }
@@ -48,6 +50,7 @@ func (b *bench) profile(in *input) (float64, *profile.Profile, error) {
 	if err != nil {
 		return 0, nil, err
 	}
+	inputs := []engine.Input{engine.File(in.path)}
 	var total engine.Stats
 	var elapsed time.Duration
 	samples, err := profiled(func() error {
@@ -57,7 +60,7 @@ func (b *bench) profile(in *input) (float64, *profile.Profile, error) {
 				return err
 			}
 			start := time.Now()
-			stats, err := program.Run(context.Background(), []engine.Input{engine.File(in.path)}, out, engine.Reporter{})
+			stats, err := program.Run(context.Background(), inputs, out, engine.Reporter{})
 			elapsed += time.Since(start)
 			if err := errors.Join(err, out.Close(), os.Remove(out.Name())); err != nil {
 				return err
@@ -76,7 +79,8 @@ func profiled(work func() error) (*profile.Profile, error) {
 		return nil, err
 	}
 	err := work()
-	if pprof.StopCPUProfile(); err != nil {
+	pprof.StopCPUProfile()
+	if err != nil {
 		return nil, err
 	}
 	return profile.Parse(&data)
@@ -84,12 +88,12 @@ func profiled(work func() error) (*profile.Profile, error) {
 
 // percentIn returns the share of a profile that was spent in a function and in what it calls.
 func percentIn(p *profile.Profile, function string) float64 {
-	isIn := func(at *profile.Location) bool {
-		return slices.ContainsFunc(at.Line, func(l profile.Line) bool { return strings.HasSuffix(l.Function.Name, function) })
-	}
+	isFunction := func(l profile.Line) bool { return strings.HasSuffix(l.Function.Name, function) }
+	isIn := func(at *profile.Location) bool { return slices.ContainsFunc(at.Line, isFunction) }
 	var inside, total int64
 	for _, s := range p.Sample {
-		if total += s.Value[0]; slices.ContainsFunc(s.Location, isIn) {
+		total += s.Value[0]
+		if slices.ContainsFunc(s.Location, isIn) {
 			inside += s.Value[0]
 		}
 	}

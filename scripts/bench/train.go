@@ -17,7 +17,6 @@ import (
 // train writes the CPU profile that the compiler optimises evmap by. Every job of
 // the survey has the same share of it, and every job of the race ten times that.
 func (b *bench) train(name string) error {
-	const share = 150 * time.Millisecond
 	var jobs []feature
 	for _, group := range survey() {
 		jobs = append(jobs, group...)
@@ -32,20 +31,8 @@ func (b *bench) train(name string) error {
 	}
 	samples, err := profiled(func() error {
 		for _, job := range jobs {
-			in, err := b.prepare(job.dataset, job.mapping)
-			if err != nil {
+			if err := b.exercise(job); err != nil {
 				return err
-			}
-			args := append(strings.Fields("-q -m mapping "+job.args), in.path)
-			for i := range args {
-				if args[i] == "mapping" {
-					args[i] = filepath.Join(b.dir, "mapping")
-				}
-			}
-			for start := time.Now(); time.Since(start) < share; {
-				if status := cli.Main(context.Background(), args, cli.Streams{Out: io.Discard, Err: os.Stderr}); status != 0 {
-					return fmt.Errorf("%s: exit status %d", job.name, status)
-				}
 			}
 		}
 		return nil
@@ -61,4 +48,26 @@ func (b *bench) train(name string) error {
 		return err
 	}
 	return os.WriteFile(name, data.Bytes(), 0o666)
+}
+
+// exercise runs a job in this process, over and over for its share of the time.
+func (b *bench) exercise(job feature) error {
+	const share = 150 * time.Millisecond
+	in, err := b.prepare(job.dataset, job.mapping)
+	if err != nil {
+		return err
+	}
+	args := append(strings.Fields("-q -m mapping "+job.args), in.path)
+	for i := range args {
+		if args[i] == "mapping" {
+			args[i] = filepath.Join(b.dir, "mapping")
+		}
+	}
+	streams := cli.Streams{Out: io.Discard, Err: os.Stderr}
+	for start := time.Now(); time.Since(start) < share; {
+		if status := cli.Main(context.Background(), args, streams); status != 0 {
+			return fmt.Errorf("%s: exit status %d", job.name, status)
+		}
+	}
+	return nil
 }
