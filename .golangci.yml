@@ -50,6 +50,12 @@ linters:
         path: pkg/internal/format/json/
         text: '`\(\*Parser\)\.habitual`'
       - linters: [gocyclo]
+        path: pkg/internal/format/csv/
+        text: '`\(\*splitter\)\.simpleCells`'
+      - linters: [gocyclo]
+        path: pkg/internal/format/kv/
+        text: '`\(\*scanner\)\.pickByHabit`'
+      - linters: [gocyclo]
         path: pkg/internal/format/xml/
         text: '`(\(\*habit\)\.replay|\(\*tokenizer\)\.chars|\(\*Parser\)\.named)`'
 issues:

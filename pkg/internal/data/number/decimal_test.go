@@ -11,10 +11,11 @@ import (
 
 // digits draws JSON numbers around the edge of what fits a machine word.
 func digits() *rapid.Generator[string] {
+	edges := []string{"9223372036854775807", "-9223372036854775808", "922337203685477580.7", "4611686018427387904"}
 	return rapid.OneOf(
 		rapid.StringMatching(`-?(0|[1-9][0-9]{0,20})(\.[0-9]{1,20})?`),
 		rapid.StringMatching(`-?[0-9](\.[0-9]{1,3})?(e-?[0-9]{1,2})?`),
-		rapid.SampledFrom([]string{"9223372036854775807", "-9223372036854775808", "922337203685477580.7", "4611686018427387904"}),
+		rapid.SampledFrom(edges),
 	)
 }
 

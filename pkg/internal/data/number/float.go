@@ -10,33 +10,43 @@ import (
 // AppendFloat rounds a JSON number to an IEEE float of 32 or 64 bits, and appends
 // it as Java prints one: 4.0, 0.001, 1.0E7. It fails if the number is out of range.
 func AppendFloat(dst []byte, digits string, size int) ([]byte, bool) {
+	start := len(dst)
 	if survives(digits, size) {
-		if dst = append(dst, digits...); strings.IndexByte(digits, '.') < 0 {
-			return append(dst, ".0"...), true
-		}
+		dst = append(dst, digits...)
+		dst = withPoint(dst, start)
 		for dst[len(dst)-1] == '0' && dst[len(dst)-2] != '.' {
 			dst = dst[:len(dst)-1]
 		}
 		return dst, true
 	}
 	f, err := strconv.ParseFloat(digits, size)
-	if mantissa, _, _ := strings.Cut(strings.ToLower(digits), "e"); err != nil || f == 0 && strings.ContainsAny(mantissa, "123456789") {
+	if err != nil || f == 0 && !isZero(digits) {
 		return dst, false
 	}
-	start := len(dst)
 	if abs := math.Abs(f); abs == 0 || abs >= 1e-3 && abs < 1e7 {
-		if dst = strconv.AppendFloat(dst, f, 'f', -1, size); bytes.IndexByte(dst[start:], '.') < 0 {
-			dst = append(dst, ".0"...)
-		}
-		return dst, true
+		dst = strconv.AppendFloat(dst, f, 'f', -1, size)
+		return withPoint(dst, start), true
 	}
 	dst = strconv.AppendFloat(dst, f, 'E', -1, size)
 	e := bytes.LastIndexByte(dst, 'E')
 	exponent, _ := strconv.Atoi(string(dst[e+1:]))
-	if dst = dst[:e]; bytes.IndexByte(dst[start:], '.') < 0 {
-		dst = append(dst, ".0"...)
+	dst = withPoint(dst[:e], start)
+	dst = append(dst, 'E')
+	return strconv.AppendInt(dst, int64(exponent), 10), true
+}
+
+// withPoint gives the number at dst[start:] a fraction, if it has none.
+func withPoint(dst []byte, start int) []byte {
+	if bytes.IndexByte(dst[start:], '.') < 0 {
+		return append(dst, ".0"...)
 	}
-	return strconv.AppendInt(append(dst, 'E'), int64(exponent), 10), true
+	return dst
+}
+
+// isZero reports whether a JSON number is exactly zero.
+func isZero(digits string) bool {
+	mantissa, _, _ := strings.Cut(strings.ToLower(digits), "e")
+	return !strings.ContainsAny(mantissa, "123456789")
 }
 
 // survives reports whether a number has so few digits that a float gives them
@@ -49,6 +59,7 @@ func survives(digits string, size int) bool {
 	digits = strings.TrimPrefix(digits, "-")
 	whole := leadingDigits(digits)
 	fraction := strings.TrimPrefix(digits[len(whole):], ".")
-	return len(whole) <= 7 && len(whole)+len(fraction) <= exact && len(leadingDigits(fraction)) == len(fraction) &&
-		(whole != "0" || !strings.HasPrefix(fraction, "000"))
+	hasExponent := len(leadingDigits(fraction)) < len(fraction)
+	needsExponent := len(whole) > 7 || whole == "0" && strings.HasPrefix(fraction, "000")
+	return !hasExponent && !needsExponent && len(whole)+len(fraction) <= exact
 }

@@ -27,7 +27,7 @@ func NewNotation(decimalMark, thousands string) (Notation, error) {
 	case strings.ContainsAny(thousands, "0123456789+-eE"):
 		return Notation{}, errors.New("thousands cannot be a part of a number")
 	}
-	return Notation{decimalMark == "," || thousands == ".", thousands}, nil
+	return Notation{comma: decimalMark == "," || thousands == ".", thousands: thousands}, nil
 }
 
 // Read returns the JSON spelling of the number in text, with its digits kept. It
@@ -41,55 +41,89 @@ func (n Notation) Read(a *value.Arena, text string) (string, bool) {
 	return digits, ok && value.IsNumber(digits)
 }
 
+// appendJSON respells text. It leaves the checking of an exponent to its caller.
 func (n Notation) appendJSON(dst []byte, text string) ([]byte, bool) {
 	switch sign, size := utf8.DecodeRuneInString(text); sign {
 	case '+':
 		text = text[size:]
 	case '-', '\u2212':
-		dst, text = append(dst, '-'), text[size:]
+		dst = append(dst, '-')
+		text = text[size:]
 	}
 	if len(text) > 2 && text[0] == '0' && text[1]|0x20 == 'x' {
-		if len(text) > MaxDigits || text[2] == '-' || text[2] == '+' {
-			return dst, false
-		}
-		whole, ok := new(big.Int).SetString(text[2:], 16)
-		if ok {
-			dst = whole.Append(dst, 10)
-		}
-		return dst, ok
+		return appendHexadecimal(dst, text)
 	}
+	dst, rest, ok := n.appendWhole(dst, text)
+	if !ok {
+		return dst, false
+	}
+	hasDigits := len(rest) < len(text)
+	if afterMark, ok := strings.CutPrefix(rest, n.decimalMark()); ok {
+		fraction := leadingDigits(afterMark)
+		rest = afterMark[len(fraction):]
+		if fraction != "" {
+			dst = append(dst, '.')
+			dst = append(dst, fraction...)
+			hasDigits = true
+		}
+	}
+	return append(dst, rest...), hasDigits && (rest == "" || rest[0]|0x20 == 'e')
+}
 
-	start := len(dst)
-	dst = append(dst, '0')
-	count := 0
-	for groups := 0; ; groups++ {
-		digits := leadingDigits(text)
-		rest, grouped := n.cutThousands(text[len(digits):])
-		// Every group but the first has three digits, or two ahead of the last, as in India.
-		if groups > 0 && len(digits) != 3 && (len(digits) != 2 || !grouped) || groups == 0 && grouped && (digits == "" || len(digits) > 3 || digits[0] == '0') {
-			return dst, false
-		}
-		for i := range len(digits) {
-			if len(dst) == start+1 && dst[start] == '0' {
-				dst = dst[:start]
-			}
-			dst = append(dst, digits[i])
-		}
-		if count, text = count+len(digits), rest; !grouped {
-			break
-		}
-	}
-	mark := "."
+func (n Notation) decimalMark() string {
 	if n.comma {
-		mark = ","
+		return ","
 	}
-	if rest, ok := strings.CutPrefix(text, mark); ok {
-		digits := leadingDigits(rest)
-		if count, text = count+len(digits), rest[len(digits):]; digits != "" {
-			dst = append(append(dst, '.'), digits...)
+	return "."
+}
+
+// appendHexadecimal appends, in decimal, a number that begins with 0x and something more.
+func appendHexadecimal(dst []byte, text string) ([]byte, bool) {
+	digits := text[len("0x"):]
+	if len(text) > MaxDigits || digits[0] == '-' || digits[0] == '+' {
+		return dst, false
+	}
+	whole, ok := new(big.Int).SetString(digits, 16)
+	if !ok {
+		return dst, false
+	}
+	return whole.Append(dst, 10), true
+}
+
+// appendWhole appends the whole number that text begins with, or 0, without groups or leading zeros.
+func (n Notation) appendWhole(dst []byte, text string) (_ []byte, rest string, ok bool) {
+	start := len(dst)
+	for first := true; ; first = false {
+		digits := leadingDigits(text)
+		rest, more := n.cutThousands(text[len(digits):])
+		if !isGroup(digits, first, !more) {
+			return dst, "", false
 		}
+		if first {
+			digits = strings.TrimLeft(digits, "0")
+		}
+		dst = append(dst, digits...)
+		if len(dst) == start {
+			dst = append(dst, '0')
+		}
+		if !more {
+			return dst, rest, true
+		}
+		text = rest
 	}
-	return append(dst, text...), count > 0 && (text == "" || text[0]|0x20 == 'e')
+}
+
+// isGroup reports whether digits can stand at their place in a whole number.
+func isGroup(digits string, first, last bool) bool {
+	switch {
+	case first && last:
+		return true
+	case first:
+		return digits != "" && len(digits) <= 3 && digits[0] != '0'
+	case last:
+		return len(digits) == 3
+	}
+	return len(digits) == 3 || len(digits) == 2 // as in India
 }
 
 func (n Notation) cutThousands(text string) (string, bool) {

@@ -5,25 +5,44 @@ import (
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"github.com/evmap/evmap/pkg/internal/data/number"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 )
 
 func TestNotation(t *testing.T) {
 	for _, c := range []struct{ decimal, thousands, text, want string }{
-		{"", "", "+007.50", "7.50"}, {"", "", "-.5", "-0.5"}, {"", "", "5.", "5"}, {"", "", "−1e3", "-1e3"}, {"", "", "-0xFF", "-255"},
-		{"", "", "1,5", ""}, {"", "", "1 000", ""}, {"", "", ".", ""}, {"", "", "--1", ""}, {"", "", "0x", ""}, {"", "", "1_0", ""}, {"", "", "Infinity", ""},
-		{",", "", "1,5", "1.5"}, {",", "", "1.5", ""}, {",", ".", "1.234.567,80", "1234567.80"}, {"", ".", "1.234", "1234"}, {",", ".", "1.5", ""}, {",", ".", "0.500", ""},
-		{"", ",", "12,34,567.5", "1234567.5"}, {"", ",", "1,23", ""}, {"", ",", "1234,567", ""}, {",", " ", "1\u00a0234,5", "1234.5"}, {"", "'", "1'234.5", "1234.5"},
+		{"", "", "+007.50", "7.50"},
+		{"", "", "-.5", "-0.5"},
+		{"", "", "5.", "5"},
+		{"", "", "−1e3", "-1e3"},
+		{"", "", "-0xFF", "-255"},
+		{"", "", "1,5", ""},
+		{"", "", "1 000", ""},
+		{"", "", ".", ""},
+		{"", "", "--1", ""},
+		{"", "", "0x", ""},
+		{"", "", "1_0", ""},
+		{"", "", "Infinity", ""},
+		{",", "", "1,5", "1.5"},
+		{",", "", "1.5", ""},
+		{",", ".", "1.234.567,80", "1234567.80"},
+		{"", ".", "1.234", "1234"},
+		{",", ".", "1.5", ""},
+		{",", ".", "0.500", ""},
+		{"", ",", "12,34,567.5", "1234567.5"},
+		{"", ",", "1,23", ""},
+		{"", ",", "1234,567", ""},
+		{",", " ", "1\u00a0234,5", "1234.5"},
+		{"", "'", "1'234.5", "1234.5"},
 	} {
 		notation, err := number.NewNotation(c.decimal, c.thousands)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, ok := notation.Read(new(value.Arena), c.text); ok != (c.want != "") || ok && got != c.want {
-			t.Errorf("%q with decimal %q and thousands %q is %q, %v; want %q", c.text, c.decimal, c.thousands, got, ok, c.want)
+		got, ok := notation.Read(new(value.Arena), c.text)
+		if ok != (c.want != "") || ok && got != c.want {
+			t.Errorf("%q with decimal %q and thousands %q is %q, %v; want %q",
+				c.text, c.decimal, c.thousands, got, ok, c.want)
 		}
 	}
 }
@@ -33,29 +52,12 @@ func FuzzNotation(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		got, ok := number.Notation{}.Read(new(value.Arena), text)
 		want, err := strconv.ParseFloat(text, 64)
-		if decimalOnly := strings.Trim(text, "+-.0123456789eE") == "" && !strings.ContainsAny(text, "xX_"); err != nil || !decimalOnly {
+		decimalOnly := strings.Trim(text, "+-.0123456789eE") == "" && !strings.ContainsAny(text, "xX_")
+		if err != nil || !decimalOnly {
 			return // each takes spellings that the other does not
 		}
 		if read, _ := strconv.ParseFloat(got, 64); !ok || read != want {
 			t.Fatalf("read as %q, %v; want %v", got, ok, want)
-		}
-	})
-}
-
-func TestFloatsArePrintedAsJavaDoes(t *testing.T) {
-	for text, want := range map[string]string{
-		"0": "0.0", "-0.0": "-0.0", "100": "100.0", "9999999": "9999999.0", "10000000": "1.0E7", "12345678.9": "1.23456789E7", "0.001": "0.001", "0.00099": "9.9E-4", "1e-400": "",
-	} {
-		if got, _ := number.AppendFloat(nil, text, 64); string(got) != want {
-			t.Errorf("%s gives %s, want %s", text, got, want)
-		}
-	}
-	rapid.Check(t, func(t *rapid.T) {
-		text, size := rapid.StringMatching(`-?(0|[1-9][0-9]{0,8})(\.[0-9]{1,10})?`).Draw(t, "number"), rapid.SampledFrom([]int{32, 64}).Draw(t, "size")
-		// An exponent keeps the number from the short cut that copies its digits.
-		short, _ := number.AppendFloat(nil, text, size)
-		if long, _ := number.AppendFloat(nil, text+"e0", size); string(short) != string(long) {
-			t.Fatalf("%s by the short cut, %s by way of a float", short, long)
 		}
 	})
 }

@@ -4,6 +4,7 @@
 package path
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
@@ -35,7 +36,7 @@ type Node struct {
 	Children []*Node
 	Below    []int // the slots of all descendants
 
-	table []entry // Children by hash, with open addressing
+	table []entry // Children by hash, with open addressing; its length is a power of two
 }
 
 type entry struct {
@@ -56,10 +57,11 @@ func (s *Set) Add(keys []string, use Use) int {
 	for i, key := range keys {
 		child := node.Child(key)
 		if child == nil {
-			child = &Node{Keys: append([]string(nil), keys[:i+1]...), Slot: NoSlot}
+			child = &Node{Keys: slices.Clone(keys[:i+1]), Slot: NoSlot}
 			node.adopt(child)
 		}
-		ancestors, node = append(ancestors, node), child
+		ancestors = append(ancestors, node)
+		node = child
 	}
 	if node.Slot == NoSlot {
 		node.Slot = len(s.Paths)
@@ -97,14 +99,16 @@ func (n *Node) adopt(child *Node) {
 	added := n.Children[len(n.Children)-1:]
 	// A sparse table makes the usual lookup, of a name that is not wanted, end at once.
 	if len(n.table) < 8*len(n.Children) {
-		n.table, added = make([]entry, max(64, 2*len(n.table))), n.Children
+		n.table = make([]entry, max(64, 2*len(n.table)))
+		added = n.Children
 	}
+	mask := uint(len(n.table) - 1)
 	for _, node := range added {
 		i := hash(node.Name())
-		for n.table[i&uint(len(n.table)-1)].node != nil {
+		for n.table[i&mask].node != nil {
 			i++
 		}
-		n.table[i&uint(len(n.table)-1)] = entry{node.Name(), node}
+		n.table[i&mask] = entry{node.Name(), node}
 	}
 }
 
@@ -113,7 +117,8 @@ func hash(name string) uint {
 	h := uint32(len(name))
 	if n := len(name); n >= 4 {
 		tail := name[n-4:]
-		h += (uint32(tail[0]) | uint32(tail[1])<<8 | uint32(tail[2])<<16 | uint32(tail[3])<<24) + uint32(name[0])<<4
+		h += uint32(tail[0]) | uint32(tail[1])<<8 | uint32(tail[2])<<16 | uint32(tail[3])<<24
+		h += uint32(name[0]) << 4
 	} else if n > 0 {
 		h += uint32(name[0])<<8 | uint32(name[n/2])<<16 | uint32(name[n-1])<<24
 	}
@@ -150,39 +155,3 @@ func (n *Node) Assemble(a *value.Arena, slots []value.Value) value.Value {
 	}
 	return a.Object(mark)
 }
-
-// Get follows keys down from v. In a [value.Flat] object it finds the field
-// that is named like the whole path, as a reader of CSV would.
-func Get(a *value.Arena, v value.Value, keys []string) value.Value {
-	field := v
-	for _, key := range keys {
-		field = a.Get(field, key)
-	}
-	if field.Kind() == value.Missing && v.Has(value.Flat) {
-		members := a.Members(v)
-		if i := Column(members, strings.Join(keys, ".")); i >= 0 {
-			return members[i].Value
-		}
-	}
-	return field
-}
-
-// Column returns the index of the member called name: exactly, or else ignoring
-// case and outer blanks. It returns -1 if there is none.
-func Column(members []value.Member, name string) int {
-	for i := range members {
-		if members[i].Key == name {
-			return i
-		}
-	}
-	name = strings.TrimSpace(name)
-	for i := range members {
-		if strings.EqualFold(strings.TrimSpace(members[i].Key), name) {
-			return i
-		}
-	}
-	return -1
-}
-
-// Fold returns a column's name as it is compared when no name matches exactly.
-func Fold(name string) string { return strings.ToLower(strings.TrimSpace(name)) }

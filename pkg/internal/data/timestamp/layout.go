@@ -22,24 +22,39 @@ type Layout struct {
 
 // NewLayout checks a layout.
 func NewLayout(text string) (Layout, error) {
-	l := Layout{text: text}
-	for perSecond, units := 1, []string{"s", "ms", "us", "ns"}; len(units) > 0; perSecond, units = perSecond*1000, units[1:] {
-		if text == units[0] {
-			l.perSecond = perSecond
-			return l, nil
-		}
+	l := Layout{text: text, perSecond: unitsPerSecond(text)}
+	if l.IsNumeric() {
+		return l, nil
 	}
+	const flags, letters = "-_^#:0123456789", "YyCgGmBbhAawuVUWedjkHlIPpMSsfZzc+FDxvTXrRtn%"
 	for rest := text; strings.Contains(rest, "%"); rest = rest[1:] {
 		_, rest, _ = strings.Cut(rest, "%")
-		if rest = strings.TrimLeft(rest, "-_^#:0123456789"); rest == "" || !strings.Contains("YyCgGmBbhAawuVUWedjkHlIPpMSsfZzc+FDxvTXrRtn%", rest[:1]) {
+		rest = strings.TrimLeft(rest, flags)
+		if rest == "" || !strings.Contains(letters, rest[:1]) {
 			return l, fmt.Errorf("the layout %s has a %% that begins no strftime directive", message.Quote(text))
 		}
 		l.directives += rest[:1]
 	}
 	if l.directives == "" {
-		return l, fmt.Errorf("the layout %s has no directive; it is strftime, as in '%%Y-%%m-%%d', or one of s, ms, us and ns", message.Quote(text))
+		const advice = "it is strftime, as in '%Y-%m-%d', or one of s, ms, us and ns"
+		return l, fmt.Errorf("the layout %s has no directive; %s", message.Quote(text), advice)
 	}
 	return l, nil
+}
+
+// unitsPerSecond returns how many of a unit make a second, or 0 if it is none.
+func unitsPerSecond(unit string) int {
+	switch unit {
+	case "s":
+		return 1
+	case "ms":
+		return 1e3
+	case "us":
+		return 1e6
+	case "ns":
+		return 1e9
+	}
+	return 0
 }
 
 func (l Layout) has(directives string) bool { return strings.ContainsAny(l.directives, directives) }
@@ -50,7 +65,8 @@ func (l Layout) IsNumeric() bool { return l.perSecond > 0 }
 // CheckReadable returns an error if the layout would leave the year to a guess.
 func (l Layout) CheckReadable() error {
 	if l.has("mBbhdej") && !l.has("YyGgcFDxvs+") {
-		return fmt.Errorf("the layout %s has no year; add one to the text, as in concat('2024 ', x) | time('%%Y …')", message.Quote(l.text))
+		const advice = "add one to the text, as in concat('2024 ', x) | time('%Y …')"
+		return fmt.Errorf("the layout %s has no year; %s", message.Quote(l.text), advice)
 	}
 	return nil
 }
@@ -85,7 +101,8 @@ func (l Layout) Parse(text string, zone *time.Location) (time.Time, error) {
 		// It gives an abbreviation that it does not know the offset zero.
 		named, known := namedOffset(name)
 		if own, _ := t.In(zone).Zone(); !known && own != name {
-			return t, fmt.Errorf("has the zone %s, which could be several; give the zone's name as well", message.Quote(name))
+			const reason = "has the zone %s, which could be several; give the zone's name as well"
+			return t, fmt.Errorf(reason, message.Quote(name))
 		}
 		return inRange(t.Add(-time.Duration(named) * time.Second))
 	}
@@ -93,15 +110,19 @@ func (l Layout) Parse(text string, zone *time.Location) (time.Time, error) {
 
 // cutNanos removes the digits of a fraction past the six that timefmt reads, and returns their value.
 func (l Layout) cutNanos(text string) (string, time.Duration) {
-	for i := 0; l.has("f") && i < len(text); i++ {
-		s := scanner{rest: text[i+1:]}
-		if digits := s.digitsAhead(); (text[i] == '.' || text[i] == ',') && digits > 6 && digits <= 9 {
-			s.rest = s.rest[6:]
-			nanos := s.number(1, 3)
-			for ; digits < 9; digits++ {
-				nanos *= 10
-			}
-			return text[:i+1+6] + s.rest, time.Duration(nanos)
+	const micro, nano = 6, 9 // decimal places
+	if !l.has("f") {
+		return text, 0
+	}
+	for i := range len(text) {
+		if text[i] != '.' && text[i] != ',' {
+			continue
+		}
+		if places := countDigits(text[i+1:]); places > micro && places <= nano {
+			end := i + 1 + micro
+			s := scanner{rest: text[end:]}
+			nanos := s.fraction(nano - micro)
+			return text[:end] + s.rest, time.Duration(nanos)
 		}
 	}
 	return text, 0
@@ -126,7 +147,9 @@ func (l Layout) parseCount(text string) (time.Time, error) {
 		return time.Time{}, errOutOfRange
 	}
 	if whole, ok := count.Int64(); ok {
-		return inRange(time.Unix(whole/int64(l.perSecond), whole%int64(l.perSecond)*int64(1e9/l.perSecond)))
+		perSecond := int64(l.perSecond)
+		nanos := whole % perSecond * (1e9 / perSecond)
+		return inRange(time.Unix(whole/perSecond, nanos))
 	}
 	seconds, _ := number.Div(count, number.FromInt(l.perSecond))
 	floor := seconds.Round(0, number.Floor)

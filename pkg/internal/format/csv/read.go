@@ -9,12 +9,13 @@ import (
 	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
+// headerRule says whether the first row names the columns.
 type headerRule uint8
 
 const (
 	alwaysHeader headerRule = iota
 	noHeader
-	headerIfNamed
+	headerIfNamed // if it is mostly the names that the columns option gives
 )
 
 type reader struct {
@@ -77,6 +78,9 @@ func (r *reader) NewScanner(arena *value.Arena) format.Scanner {
 	return &scanner{reader: r, arena: arena}
 }
 
+// scanner finds the header, and from then on reads a row at a time. While state
+// is nil nothing is used up, so the header is always sought from the top of the
+// input. After that, pos is at the start or end of a row unless state.skipping.
 type scanner struct {
 	*reader
 	arena    *value.Arena
@@ -91,8 +95,12 @@ type scanner struct {
 }
 
 func (s *scanner) Reset(text string, state format.State, last bool) {
-	s.text, s.last, s.pos, s.marked, s.note = text, last, 0, false, nil
-	if s.state, _ = state.(*header); s.state != nil {
+	s.text, s.last = text, last
+	s.pos = 0
+	s.marked = false
+	s.note = nil
+	s.state, _ = state.(*header)
+	if s.state != nil {
 		s.use(s.state.dialect)
 	}
 }
@@ -102,7 +110,8 @@ func (s *scanner) use(d dialect) {
 	if !s.marked || d.delimiter != s.splitter.delimiter {
 		s.splitter.reset(s.text, s.last, d)
 	}
-	s.splitter.dialect, s.marked = d, true
+	s.splitter.dialect = d
+	s.marked = true
 }
 
 func (s *scanner) Rest() (int, format.State) {
@@ -119,7 +128,7 @@ func (s *scanner) Next(event *format.Event) error {
 		}
 	}
 	for s.pos < len(s.text) {
-		if c := s.text[s.pos]; c == '\n' || c == '\r' || s.state.skipping {
+		if isLineEnd(s.text[s.pos]) || s.state.skipping {
 			s.skipLine()
 			continue
 		}
@@ -139,18 +148,20 @@ func (s *scanner) Next(event *format.Event) error {
 // begin finds the header, and returns nil if rows follow it at once.
 func (s *scanner) begin() error {
 	h, rows, err := s.findHeader()
-	if h == nil {
-		switch longest := max(s.MaxEventSize, format.MaxHeld); {
-		case err == nil:
-			s.pos = rows
-			return format.ErrEndOfBlock
-		case errors.Is(err, format.ErrEndOfBlock) && len(s.text) > longest:
-			return lasting(format.Fail(0, "no CSV header ends within %s; is a quote left open? If not, raise --max-event-size", message.Size(longest)))
-		}
+	if longest := max(s.MaxEventSize, format.MaxHeld); errors.Is(err, format.ErrEndOfBlock) && len(s.text) > longest {
+		const reason = "no CSV header ends within %s; is a quote left open? If not, raise --max-event-size"
+		return lasting(format.Fail(0, reason, message.Size(longest)))
+	}
+	if err != nil {
 		return err
 	}
-	s.state, s.pos = h, rows
-	if s.use(h.dialect); s.note != nil {
+	s.pos = rows
+	if h == nil {
+		return format.ErrEndOfBlock
+	}
+	s.state = h
+	s.use(h.dialect)
+	if s.note != nil {
 		return s.note
 	}
 	return nil
@@ -181,7 +192,8 @@ func (s *scanner) badRow(start, end int, result outcome) error {
 	switch {
 	case end-start > s.MaxEventSize:
 		if strings.ContainsAny(s.text[start:start+s.MaxEventSize], "\r\n") {
-			return format.Fail(start, "a quote is not closed within %s; if the cell is that long, raise --max-event-size", message.Size(s.MaxEventSize))
+			const reason = "a quote is not closed within %s; if the cell is that long, raise --max-event-size"
+			return format.Fail(start, reason, message.Size(s.MaxEventSize))
 		}
 		s.pos = start + s.MaxEventSize
 		s.setSkipping(true)
@@ -193,81 +205,4 @@ func (s *scanner) badRow(start, end int, result outcome) error {
 		return format.Fail(start, "a quote is not closed")
 	}
 	return format.ErrEndOfBlock
-}
-
-// fill makes an event of the cells that the splitter has.
-func (s *scanner) fill(event *format.Event, start, end int) error {
-	h, cells := s.state, s.splitter.cells
-	width := len(h.names)
-	if h.unnamed && (len(cells) < width || len(cells) == width && cells[width-1].start == cells[width-1].end) {
-		width--
-		cells = cells[:min(len(cells), width)]
-	}
-	if len(cells) > width && !s.ignoreExtra || len(cells) < width && !s.ragged {
-		hint := "; if a title was taken for the header, pass over it with -I skip=N"
-		if len(cells) < width {
-			hint = "; -I ragged=true pads short rows"
-		}
-		return format.Reject(s.text, start, end, "the row has %s, not %d%s", message.Counted(len(cells), "cell"), width, hint)
-	}
-	event.Source = s.text[start:end]
-	for _, p := range h.picks[s.pickPlain(event.Slots, cells):] {
-		v := value.NewNull()
-		if p.column < len(cells) {
-			v = s.cellValue(cells[p.column])
-		}
-		event.Slots[p.slot] = v
-	}
-	if s.Whole {
-		mark := s.arena.Mark()
-		for i := range width {
-			v := value.NewNull()
-			if i < len(cells) {
-				v = s.cellValue(cells[i])
-			}
-			s.arena.Push(h.names[i].Key, v)
-		}
-		event.Value = s.arena.Object(mark).With(value.Flat)
-	}
-	return nil
-}
-
-// pickPlain fills slots without a call as long as their cells are just text, and returns how many it filled.
-func (s *scanner) pickPlain(slots []value.Value, cells []cell) int {
-	if s.hasNull || s.infer != 0 {
-		return 0
-	}
-	for n, p := range s.state.picks {
-		if uint(p.column) >= uint(len(cells)) {
-			return n
-		}
-		c := &cells[p.column]
-		text := s.text[c.start:c.end]
-		if c.quoting == doubled || text != "" && text[0] == '\'' {
-			return n
-		}
-		slots[p.slot] = value.New(value.String, text, c.flags)
-	}
-	return len(s.state.picks)
-}
-
-func (s *scanner) cellValue(c cell) value.Value {
-	text := s.unquoted(c)
-	switch {
-	case c.quoting != plain:
-	case s.hasNull && text == s.null:
-		return value.NewNull()
-	case s.infer != 0:
-		return value.Infer(text, s.infer)
-	}
-	return value.New(value.String, text, c.flags)
-}
-
-// unquoted returns a cell's text without quotes or the guard of a formula.
-func (s *scanner) unquoted(c cell) string {
-	text := s.splitter.cellText(c, s.arena)
-	if s.guarded {
-		return unguard(text)
-	}
-	return text
 }

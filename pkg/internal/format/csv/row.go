@@ -52,63 +52,80 @@ type splitter struct {
 
 func (s *splitter) reset(text string, last bool, d dialect) {
 	set := bytescan.NewSet(`"\|(`+d.delimiter[:1], ' ') // with all that makes a cell not JSONSafe or not CSVSafe
-	s.text, s.last, s.dialect, s.marks = text, last, d, s.marks.Mark(text, &set)
+	s.text, s.last = text, last
+	s.dialect = d
+	s.marks = s.marks.Mark(text, &set)
 }
+
+func isLineEnd(c byte) bool { return c == '\n' || c == '\r' }
 
 // row splits the row at i into s.cells, and returns where it ends, before its line end.
 func (s *splitter) row(i int) (end int, result outcome) {
 	s.cells = s.cells[:0]
-	for simple := len(s.delimiter) == 1 && s.padding == 0 && !s.trim; ; i += len(s.delimiter) {
+	simple := len(s.delimiter) == 1 && s.padding == 0 && !s.trim
+	for {
 		if simple {
-			var ended bool
-			if i, ended = s.simpleCells(i); ended {
-				return i, result
+			next, ended := s.simpleCells(i)
+			if ended {
+				return next, result
 			}
+			i = next
 		}
-		c, next, r := s.cell(i, len(s.cells) > 0)
-		if s.cells, i = append(s.cells, c), next; r != complete {
-			result = r
+		c, next, how := s.cell(i, len(s.cells) > 0)
+		s.cells = append(s.cells, c)
+		if how != complete {
+			result = how
 		}
-		if i == len(s.text) && !s.last && r != openQuote {
-			return i, cutOff
+		if next == len(s.text) && !s.last && how != openQuote {
+			return next, cutOff
 		}
-		if i == len(s.text) || s.text[i] == '\n' || s.text[i] == '\r' {
-			return i, result
+		if next == len(s.text) || isLineEnd(s.text[next]) {
+			return next, result
 		}
+		i = next + len(s.delimiter)
 	}
 }
 
 // simpleCells is the hot loop, and makes no call. It reads the cells that have
 // no quote, or none but those around them. It returns the start of the first
 // that it leaves or, with ended, the end of the row.
+//
+// Each turn takes one marked byte. Between turns, i is the start of the open
+// cell, quotes is how many that has had, flags is what still holds of its text,
+// and word has the marks of the 64 bytes from base on that are not yet taken.
 func (s *splitter) simpleCells(i int) (next int, ended bool) {
 	text, marks, delimiter := s.text, s.marks, s.delimiter[0]
-	n, cells := len(s.cells), s.cells[:cap(s.cells)]
+	n := len(s.cells)
+	cells := s.cells[:cap(s.cells)]
 	base := i &^ 63
 	word := marks[base/64] >> (uint(i) % 64) << (uint(i) % 64)
 	safe := value.JSONSafe
 	if delimiter == ',' {
 		safe |= value.CSVSafe
 	}
-	quotes, flags := 0, safe
+	quotes := 0
+	flags := safe
 	for uint(n) < uint(len(cells)) {
 		for word == 0 {
 			base += 64
 			word = marks[uint(base)/64]
 		}
 		at := base + bits.TrailingZeros64(word)
-		if word &= word - 1; uint(at) >= uint(len(text)) {
+		word &= word - 1
+		if uint(at) >= uint(len(text)) {
 			break
 		}
 		c := text[at]
 		if c == '"' {
-			if quotes++; quotes > 2 || quotes == 1 && at != i {
+			quotes++
+			if quotes > 2 || quotes == 1 && at != i {
 				break
 			}
 			continue
 		}
-		if quotes == 1 || c != delimiter && c != '\n' && c != '\r' {
-			if flags &^= value.CSVSafe; c < ' ' || c == '\\' {
+		if quotes == 1 || c != delimiter && c != '\n' && c != '\r' { // a part of the text
+			flags &^= value.CSVSafe
+			if c < ' ' || c == '\\' {
 				flags = 0
 			}
 			continue
@@ -120,9 +137,12 @@ func (s *splitter) simpleCells(i int) (next int, ended bool) {
 		} else {
 			break
 		}
-		quotes, flags = 0, safe
-		if n++; c != delimiter {
-			i, ended = at, true
+		n++
+		quotes = 0
+		flags = safe
+		if c != delimiter {
+			i = at
+			ended = true
 			break
 		}
 		i = at + 1
@@ -133,35 +153,47 @@ func (s *splitter) simpleCells(i int) (next int, ended bool) {
 
 // cell reads any cell, and returns the offset of the delimiter or line end after it.
 func (s *splitter) cell(i int, afterDelimiter bool) (cell, int, outcome) {
-	text := s.text
-	for skipped := 0; i < len(text) && s.isBlank(text[i]) && (s.trim || afterDelimiter && skipped < s.padding); skipped++ {
+	blanks := 0 // that may be skipped
+	if s.trim {
+		blanks = anyPadding
+	} else if afterDelimiter {
+		blanks = s.padding
+	}
+	for ; blanks > 0 && i < len(s.text) && s.isBlank(s.text[i]); blanks-- {
 		i++
 	}
-	if i == len(text) || text[i] != '"' {
-		c := cell{start: i}
-		i, c.quoting = s.cellEnd(i)
-		for c.end = i; s.trim && c.end > c.start && s.isBlank(text[c.end-1]); {
-			c.end--
-		}
-		return c, i, complete
+	if bytescan.At(s.text, i) == '"' {
+		return s.quotedCell(i + 1)
 	}
-	c := cell{start: i + 1, quoting: quoted}
-	for i = s.marks.Next(i + 1); ; i = s.marks.Next(i + 1) {
-		if i == len(text) {
-			c.end = i
-			return c, i, openQuote
-		}
+	end, found := s.cellEnd(i)
+	c := cell{start: i, end: end, quoting: found}
+	for s.trim && c.end > c.start && s.isBlank(s.text[c.end-1]) {
+		c.end--
+	}
+	return c, end, complete
+}
+
+// quotedCell is cell for one whose text begins at start, after a quote.
+func (s *splitter) quotedCell(start int) (cell, int, outcome) {
+	text := s.text
+	c := cell{start: start, quoting: quoted}
+	i := s.marks.Next(start)
+	for ; i < len(text); i = s.marks.Next(i + 1) {
 		if text[i] != '"' {
 			continue
 		}
-		if i+1 == len(text) || text[i+1] != '"' {
+		if bytescan.At(text, i+1) != '"' {
 			break
 		}
-		c.quoting, i = doubled, i+1
+		c.quoting = doubled
+		i++
 	}
 	c.end = i
+	if i == len(text) {
+		return c, i, openQuote
+	}
 	end, _ := s.cellEnd(i + 1)
-	if end > i+1 && strings.Trim(text[i+1:end], " \t") != "" {
+	if after := text[i+1 : end]; after != "" && strings.Trim(after, " \t") != "" {
 		return c, end, junk
 	}
 	return c, end, complete
@@ -173,7 +205,7 @@ func (s *splitter) cellEnd(i int) (int, quoting) {
 	for i = s.marks.Next(i); i < len(s.text); i = s.marks.Next(i + 1) {
 		if c := s.text[i]; c == '"' {
 			found = stray
-		} else if c == '\n' || c == '\r' || strings.HasPrefix(s.text[i:], s.delimiter) {
+		} else if isLineEnd(c) || strings.HasPrefix(s.text[i:], s.delimiter) {
 			break
 		}
 	}
@@ -205,7 +237,8 @@ func (s *splitter) cellText(c cell, arena *value.Arena) string {
 	}
 	buf := arena.Buffer()
 	for i := strings.IndexByte(text, '"'); i >= 0; i = strings.IndexByte(text, '"') {
-		buf, text = append(buf, text[:i+1]...), text[i+2:]
+		buf = append(buf, text[:i+1]...)
+		text = text[i+2:]
 	}
 	return arena.Keep(append(buf, text...))
 }

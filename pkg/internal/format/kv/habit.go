@@ -21,11 +21,23 @@ type habitualKey struct {
 	slot int
 }
 
+// reset begins a block, and forgets the keys if its delimiter is another.
+func (h *habit) reset(text string, delimiter byte) {
+	if h.delimiter != delimiter {
+		*h = habit{delimiter: delimiter, marks: h.marks}
+	}
+	set := bytescan.NewSet(string([]byte{delimiter, '"', '\\'}), ' ')
+	h.marks = h.marks.Mark(text, &set)
+}
+
+// allPicked stands for the position of the next pair when there is none.
+const allPicked = -1
+
 // pickByHabit is the hot loop, and makes no call. It fills the slots from
-// text[i:end] and returns -1 if each pair there has the key that it had the last
-// time, and a value without escapes. Otherwise it returns the position and the
-// offset of the first pair that differs.
-func (s *scanner) pickByHabit(n, i, end int, slots []value.Value) (int, int) {
+// text[i:end], where pair n begins, for as long as each pair has the key that it
+// had the last time and a value without escapes. It returns the position and the
+// offset of the first pair that differs, or allPicked.
+func (s *scanner) pickByHabit(n, i, end int, slots []value.Value) (position, offset int) {
 	text, marks, delimiter := s.text, s.habit.marks, s.parser.delimiter
 	for ; i < end; n++ {
 		w := bytescan.WindowAt(text, i)
@@ -36,17 +48,21 @@ func (s *scanner) pickByHabit(n, i, end int, slots []value.Value) (int, int) {
 		if !key.Begins(w) || !key.Continues(w) {
 			return n, i
 		}
-		start, flags := i+key.Length, value.JSONSafe|value.Suffixed
+		start := i + key.Length // the value is text[start:stop]
 		stop := marks.Next(start)
 		next := stop
+		flags := value.JSONSafe | value.Suffixed
 		if w.Byte(key.Length) == '"' {
-			start, flags = start+1, value.JSONSafe
-			for stop = marks.Next(start); stop < end && text[stop] == delimiter && delimiter >= ' '; {
+			start++
+			stop = marks.Next(start)
+			for stop < end && text[stop] == delimiter && delimiter >= ' ' {
 				stop = marks.Next(stop + 1)
 			}
-			if next = stop + 1; stop >= end || text[stop] != '"' {
+			if stop >= end || text[stop] != '"' {
 				return n, i
 			}
+			next = stop + 1
+			flags = value.JSONSafe
 		} else if w.Byte(key.Length) == '\'' || text[start:stop] == "null" {
 			return n, i
 		}
@@ -58,17 +74,21 @@ func (s *scanner) pickByHabit(n, i, end int, slots []value.Value) (int, int) {
 		}
 		i = next
 	}
-	return -1, i
+	return allPicked, i
 }
 
 // pickQuickly fills the slots from a line by the habit, and reports whether it could.
 func (s *scanner) pickQuickly(start, end int, slots []value.Value) bool {
 	const tolerated, costOfMiss = 256, 3
-	if s.habit.misses = max(s.habit.misses-1, 0); s.habit.misses > tolerated {
+	s.habit.misses = max(s.habit.misses-1, 0)
+	if s.habit.misses > tolerated {
 		return false
 	}
-	for n, i, learnt := 0, start, -1; ; learnt = n {
-		if n, i = s.pickByHabit(n, i, end, slots); n < 0 {
+	n, i := 0, start
+	learnt := -1 // if the loop stops at this position again, it is for the value
+	for {
+		n, i = s.pickByHabit(n, i, end, slots)
+		if n == allPicked {
 			return true
 		}
 		if n == learnt || !s.learnKey(n, i, end) {
@@ -76,6 +96,7 @@ func (s *scanner) pickQuickly(start, end int, slots []value.Value) bool {
 			clear(slots)
 			return false
 		}
+		learnt = n
 	}
 }
 
@@ -91,9 +112,10 @@ func (s *scanner) learnKey(n, i, end int) bool {
 	}
 	slot := path.NoSlot
 	if node := s.keys.Root.Child(s.text[start:stop]); node != nil {
-		if slot = s.slots[node.Slot][0]; len(s.slots[node.Slot]) > 1 {
+		if len(s.slots[node.Slot]) > 1 {
 			return false
 		}
+		slot = s.slots[node.Slot][0]
 	}
 	key := &s.habit.keys[n]
 	if !key.Learn(bytescan.WindowAt(s.text, i), stop+1-i) {

@@ -8,7 +8,6 @@ import (
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
-	"github.com/evmap/evmap/pkg/internal/text/bytescan"
 )
 
 type reader struct {
@@ -22,8 +21,17 @@ type reader struct {
 }
 
 func newReader(demand format.Demand, options format.Options) (format.Reader, error) {
-	r := &reader{Demand: demand, firstWins: options.Choice("repeated", "last") == "first", separated: options.Has("separator"), keys: path.NewSet()}
-	r.rules = rules{infer: options.Infer(), noBareKeys: !options.Switch("bare-keys", true), noEscapes: !options.Switch("escapes", true)}
+	r := &reader{
+		Demand:    demand,
+		firstWins: options.Choice("repeated", "last") == "first",
+		separated: options.Has("separator"),
+		keys:      path.NewSet(),
+		rules: rules{
+			infer:      options.Infer(),
+			noBareKeys: !options.Switch("bare-keys", true),
+			noEscapes:  !options.Switch("escapes", true),
+		},
+	}
 	if assign := options.Text("assign", ""); assign != "" {
 		r.given.assign = assign[0]
 	}
@@ -55,9 +63,10 @@ func (r *reader) Cut(text string, _ format.State) int {
 
 func endsInComma(line string) bool { return strings.HasSuffix(strings.TrimRight(line, " \t\r\n"), ",") }
 
+// state is where a block begins. Once a part of the spelling is known, it stays.
 type state struct {
 	spelling
-	skipping bool
+	skipping bool // within a line that was too long
 }
 
 func (s state) Equal(other format.State) bool { return other == s }
@@ -89,14 +98,20 @@ func (s *scanner) Reset(text string, from format.State, last bool) {
 	if !ok {
 		at.spelling = s.given
 	}
-	s.text, s.last, s.parser.spelling = text, last, at.spelling
+	s.text, s.last = text, last
+	s.parser.spelling = at.spelling
 	s.lines.Reset(text, at.skipping, last)
-	if s.quick = at.assign == '=' && at.delimiter != 0 && !s.Whole && s.rules.infer == 0 && !s.rules.noEscapes && !s.firstWins && !s.separated; s.quick {
-		set := bytescan.NewSet(string([]byte{at.delimiter, '"', '\\'}), ' ')
-		if s.habit.marks = s.habit.marks.Mark(text, &set); s.habit.delimiter != at.delimiter {
-			s.habit = habit{marks: s.habit.marks, delimiter: at.delimiter}
-		}
+	s.quick = s.suitsHabit(at.spelling)
+	if s.quick {
+		s.habit.reset(text, at.delimiter)
 	}
+}
+
+// suitsHabit reports whether only fields are wanted, of lines of key=value, under the options that the habit knows.
+func (r *reader) suitsHabit(s spelling) bool {
+	usualValues := r.rules.infer == 0 && !r.rules.noEscapes
+	usualEvents := !r.firstWins && !r.separated
+	return s.assign == '=' && s.delimiter != 0 && !r.Whole && usualValues && usualEvents
 }
 
 func (s *scanner) Rest() (int, format.State) {
@@ -113,7 +128,8 @@ func (s *scanner) Next(event *format.Event) error {
 		p.learn(s.text[start:end])
 	}
 	if p.delimiter == ',' && endsInComma(s.text[start:end]) {
-		if end, err = s.continued(start, end); err != nil {
+		end, err = s.continued(start, end)
+		if err != nil {
 			return err
 		}
 	}
@@ -121,6 +137,12 @@ func (s *scanner) Next(event *format.Event) error {
 	if s.quick && s.pickQuickly(start, end, event.Slots) {
 		return nil
 	}
+	return s.parse(event, start, end)
+}
+
+// parse fills in the event at text[start:end] by the general parser.
+func (s *scanner) parse(event *format.Event, start, end int) error {
+	p := &s.parser
 	mark := p.arena.Mark()
 	if err := p.pairs(event.Source); err != nil {
 		p.arena.Discard(mark)
@@ -163,7 +185,8 @@ func (s *scanner) continued(start, end int) (int, error) {
 			s.lines.Pos = start
 			return 0, err
 		case err != nil || from-start > s.MaxEventSize || firstKey(s.text[from:to]) == key:
-			s.lines.Pos, s.lines.Skipping = pos, false
+			s.lines.Pos = pos // the line is not a part of this event
+			s.lines.Skipping = false
 			return end, nil
 		case to-start > s.MaxEventSize:
 			return 0, format.TooLarge(s.text, start, s.MaxEventSize)

@@ -2,6 +2,7 @@ package kv
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
@@ -15,6 +16,7 @@ type writer struct {
 	delimiter string
 	newline   string
 	typed     bool
+	omitNull  bool
 	quoted    [256]bool // the bytes that a bare value cannot have
 	envelope  format.Envelope
 }
@@ -23,11 +25,13 @@ func newWriter(layout format.Layout, options format.Options) (format.Writer, err
 	w := &writer{
 		shape:     layout.Shape,
 		typed:     options.Choice("style", "logfmt") == "typed",
+		omitNull:  options.Switch("omit-null", false),
+		assign:    options.Text("assign", "=")[0],
 		delimiter: options.Lines(options.Character("delimiter", " ")),
 		newline:   options.Newline(),
 		envelope:  options.Envelope("", ""),
 	}
-	if w.assign = options.Text("assign", "=")[0]; w.typed && !options.Has("assign") {
+	if w.typed && !options.Has("assign") {
 		w.assign = ':'
 	}
 	mark := w.delimiter
@@ -72,25 +76,40 @@ type encoder struct {
 }
 
 func (e *encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
-	fixed := len(e.keys) > 0
-	for _, hole := range record.Holes {
-		fixed = fixed && hole.Kind() != value.Object
+	if !e.fitsKeys(record.Holes) {
+		return e.appendFlattened(dst, record.Holes)
 	}
-	if fixed {
-		e.lone = len(record.Holes) == 1
-		for i, hole := range record.Holes {
-			if i > 0 {
-				dst = append(dst, e.delimiter...)
-			}
-			dst = e.appendValue(append(dst, e.keys[i]...), hole)
+	e.lone = len(record.Holes) == 1
+	for i, hole := range record.Holes {
+		if i > 0 {
+			dst = append(dst, e.delimiter...)
 		}
-		return append(dst, e.newline...), nil
+		dst = append(dst, e.keys[i]...)
+		dst = e.appendValue(dst, hole)
 	}
+	return append(dst, e.newline...), nil
+}
 
-	event, _ := e.shape.Assemble(e.arena, record.Holes)
+// fitsKeys reports whether each hole makes exactly one pair, with the key that the mapping fixes.
+func (w *writer) fitsKeys(holes []value.Value) bool {
+	for i := range holes {
+		if hole := &holes[i]; hole.Kind() == value.Object || w.omitNull && hole.IsNull() {
+			return false
+		}
+	}
+	return len(w.keys) > 0
+}
+
+// appendFlattened appends an event whose keys depend on its values.
+func (e *encoder) appendFlattened(dst []byte, holes []value.Value) ([]byte, error) {
+	event, _ := e.shape.Assemble(e.arena, holes)
 	var err error
-	if e.pairs, err = format.Flatten(e.arena, e.pairs[:0], event); err != nil {
+	e.pairs, err = format.Flatten(e.arena, e.pairs[:0], event)
+	if err != nil {
 		return dst, err
+	}
+	if e.omitNull {
+		e.pairs = slices.DeleteFunc(e.pairs, func(pair value.Member) bool { return pair.Value.IsNull() })
 	}
 	if len(e.pairs) == 0 {
 		return dst, errors.New("an event without fields cannot be written as key-value pairs")
@@ -100,7 +119,8 @@ func (e *encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
 		if i > 0 {
 			dst = append(dst, e.delimiter...)
 		}
-		dst = e.appendValue(e.appendKey(dst, pair.Key), pair.Value)
+		dst = e.appendKey(dst, pair.Key)
+		dst = e.appendValue(dst, pair.Value)
 	}
 	return append(dst, e.newline...), nil
 }
@@ -111,9 +131,11 @@ func (w *writer) appendKey(dst []byte, key string) []byte {
 		bare = bare && isKeyChar(key[i])
 	}
 	if bare {
-		return append(append(dst, key...), w.assign)
+		dst = append(dst, key...)
+	} else {
+		dst = appendQuoted(dst, key)
 	}
-	return append(appendQuoted(dst, key), w.assign)
+	return append(dst, w.assign)
 }
 
 func (e *encoder) appendValue(dst []byte, v value.Value) []byte {
@@ -128,16 +150,23 @@ func (e *encoder) appendValue(dst []byte, v value.Value) []byte {
 			return appendQuoted(dst, text)
 		}
 		return append(dst, text...)
-	case e.typed && v.Has(value.Float):
-		return append(append(dst, v.Raw()...), 'f')
-	case e.typed && v.Has(value.Long):
-		return append(append(dst, v.Raw()...), 'L')
 	}
-	return append(dst, v.Raw()...)
+	dst = append(dst, v.Raw()...)
+	switch {
+	case e.typed && v.Has(value.Float):
+		return append(dst, 'f')
+	case e.typed && v.Has(value.Long):
+		return append(dst, 'L')
+	}
+	return dst
 }
 
 func (w *writer) needsQuotes(text string) bool {
-	if text == "" || text == "null" || text[0] == '\'' || text[0] == ' ' || text[len(text)-1] == ' ' || text[len(text)-1] == ',' {
+	if text == "" || text == "null" {
+		return true
+	}
+	first, last := text[0], text[len(text)-1]
+	if first == '\'' || first == ' ' || last == ' ' || last == ',' {
 		return true
 	}
 	for i := range len(text) {
@@ -149,7 +178,9 @@ func (w *writer) needsQuotes(text string) bool {
 }
 
 func appendQuoted(dst []byte, text string) []byte {
-	return append(value.AppendJSONEscaped(append(dst, '"'), text), '"')
+	dst = append(dst, '"')
+	dst = value.AppendJSONEscaped(dst, text)
+	return append(dst, '"')
 }
 
 func appendSingleQuoted(dst []byte, text string) []byte {
@@ -157,11 +188,14 @@ func appendSingleQuoted(dst []byte, text string) []byte {
 	for {
 		i := strings.IndexAny(text, `'"`)
 		if i < 0 {
-			return append(value.AppendJSONEscaped(dst, text), '\'')
+			dst = value.AppendJSONEscaped(dst, text)
+			return append(dst, '\'')
 		}
-		if dst = value.AppendJSONEscaped(dst, text[:i]); text[i] == '\'' {
+		dst = value.AppendJSONEscaped(dst, text[:i])
+		if text[i] == '\'' {
 			dst = append(dst, '\\')
 		}
-		dst, text = append(dst, text[i]), text[i+1:]
+		dst = append(dst, text[i])
+		text = text[i+1:]
 	}
 }

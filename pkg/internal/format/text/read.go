@@ -33,14 +33,15 @@ func newReader(demand format.Demand, options format.Options) (format.Reader, err
 		return r, nil
 	}
 	var err error
-	if r.pattern, err = regex.Compile(options.Text("pattern", "")); err != nil {
+	r.pattern, err = regex.Compile(options.Text("pattern", ""))
+	if err != nil {
 		return nil, options.Errorf("pattern", "pattern: %v", err)
 	}
 	for index, name := range r.pattern.SubexpNames() {
 		if name == "" {
 			continue
 		}
-		g := group{name, index, path.NoSlot, r.pattern.SubexpIndex(name) < index}
+		g := group{name: name, index: index, slot: path.NoSlot, repeats: r.pattern.SubexpIndex(name) < index}
 		if node := demand.Fields.Root.Child(name); node != nil {
 			g.slot = node.Slot
 		}
@@ -88,16 +89,24 @@ func (s *scanner) Next(event *format.Event) error {
 	line := s.text[start:end]
 	event.Source = line
 	if s.separated && strings.IndexByte(line, '\r') >= 0 {
-		line = strings.ReplaceAll(strings.ReplaceAll(line, "\r\n", "\n"), "\r", "\n")
+		line = strings.ReplaceAll(line, "\r\n", "\n")
+		line = strings.ReplaceAll(line, "\r", "\n")
 	}
 	if s.pattern == nil {
 		event.Value = value.NewString(line)
 		return nil
 	}
 	var matched bool
-	if s.bounds, matched = s.pattern.Find(s.bounds, line); !matched {
+	s.bounds, matched = s.pattern.Find(s.bounds, line)
+	if !matched {
 		return format.Reject(s.text, start, end, "%s does not match the pattern", message.Quote(line))
 	}
+	s.fill(event, line)
+	return nil
+}
+
+// fill makes an event of the groups that the pattern has found in line.
+func (s *scanner) fill(event *format.Event, line string) {
 	mark := s.arena.Mark()
 	for i := range s.groups {
 		g := &s.groups[i]
@@ -119,13 +128,14 @@ func (s *scanner) Next(event *format.Event) error {
 	} else {
 		event.Value = value.NewString(line)
 	}
-	return nil
 }
 
 // merge gives the field of an earlier group this one's value, if this one took part.
 func (s *scanner) merge(mark int, name string, field value.Value) {
-	fields := s.arena.Pending(mark)
-	if at := slices.IndexFunc(fields, func(m value.Member) bool { return m.Key == name }); !field.IsNull() {
-		fields[at].Value = field
+	if field.IsNull() {
+		return
 	}
+	fields := s.arena.Pending(mark)
+	earlier := slices.IndexFunc(fields, func(m value.Member) bool { return m.Key == name })
+	fields[earlier].Value = field
 }

@@ -15,17 +15,17 @@ func TestRead(t *testing.T) {
 	formattest.Check(t, text.Format(), []formattest.Case{
 		{Name: "lines", Input: "a \r\n\r\n \nb\rc", Want: `"a " "b" "c"`},
 		{
-			Name: "groups",
+			Name:    "groups",
 			Options: []string{`pattern=(?P<n>\d+)(?P<unit>ms)?`},
-			Input: "in 5ms\n7\nnone",
-			Want: `{"n":"5","unit":"ms"} {"n":"7","unit":null}`,
+			Input:   "in 5ms\n7\nnone",
+			Want:    `{"n":"5","unit":"ms"} {"n":"7","unit":null}`,
 			Problem: "does not match",
 		},
 		{
-			Name: "one name for two groups",
+			Name:    "one name for two groups",
 			Options: []string{`pattern=a(?P<n>\d)|b(?P<n>\d)`, "infer=true"},
-			Input: "a1\nb2",
-			Want: `{"n":1} {"n":2}`,
+			Input:   "a1\nb2",
+			Want:    `{"n":1} {"n":2}`,
 		},
 	})
 }
@@ -40,7 +40,8 @@ func FuzzAgainstStrings(f *testing.F) {
 		want = slices.DeleteFunc(want, func(line string) bool { return strings.Trim(line, " \t") == "" })
 		events, _ := formattest.Read(t, text.Format(), input)
 		var got []string
-		if err := json.Unmarshal([]byte("["+strings.Join(events, ",")+"]"), &got); err != nil || !slices.Equal(got, want) {
+		err := json.Unmarshal([]byte("["+strings.Join(events, ",")+"]"), &got)
+		if err != nil || !slices.Equal(got, want) {
 			t.Fatalf("got %q, %v; want %q", got, err, want)
 		}
 	})

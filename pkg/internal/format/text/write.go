@@ -9,6 +9,8 @@ import (
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
+const needsTemplate = "text output needs a template, or an event that is a string"
+
 type writer struct {
 	templates [][]string // the literals of each
 	lone      bool       // there is no template, and the event is the text
@@ -20,7 +22,7 @@ func newWriter(layout format.Layout, options format.Options) (format.Writer, err
 	templates := layout.Templates
 	if w.lone {
 		if layout.Shape.Object {
-			return nil, mapping.Errorf(layout.Shape.Pos, "text output needs a template, or an event that is a string")
+			return nil, mapping.Errorf(layout.Shape.Pos, needsTemplate)
 		}
 		templates = []format.Template{{Literals: []string{"", ""}}}
 	}
@@ -54,11 +56,12 @@ type encoder struct {
 
 func (e *encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
 	if e.lone && record.Holes[0].Kind() > value.String {
-		return dst, fmt.Errorf("text output needs a template, or an event that is a string, not %s", e.arena.Describe(record.Holes[0]))
+		return dst, fmt.Errorf(needsTemplate+", not %s", e.arena.Describe(record.Holes[0]))
 	}
 	literals := e.templates[record.Template]
 	for i, hole := range record.Holes {
-		dst = e.arena.AppendText(append(dst, literals[i]...), hole)
+		dst = append(dst, literals[i]...)
+		dst = e.arena.AppendText(dst, hole)
 	}
 	return append(dst, literals[len(record.Holes)]...), nil
 }

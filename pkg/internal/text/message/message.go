@@ -5,6 +5,7 @@ package message
 import (
 	"fmt"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/width"
@@ -34,7 +35,8 @@ func Shorten(text string) string {
 	const limit = 60
 	count := 0
 	for i := range text {
-		if count++; count > limit {
+		count++
+		if count > limit {
 			return text[:i] + "…"
 		}
 	}
@@ -69,4 +71,17 @@ func DisplayWidth(text string) int {
 		}
 	}
 	return columns
+}
+
+// List returns names quoted and with commas between them, cut short if there are many.
+func List(names []string) string {
+	const most = 30
+	quoted := make([]string, 0, most+1)
+	for _, name := range names[:min(len(names), most)] {
+		quoted = append(quoted, Quote(name))
+	}
+	if len(names) > most {
+		quoted = append(quoted, "…")
+	}
+	return strings.Join(quoted, ", ")
 }

@@ -10,12 +10,15 @@ func Nearest(name string, candidates []string) (string, bool) {
 		return "", false
 	}
 	typed := []rune(strings.ToLower(name))
-	best, bestDistance := "", max(1, len(typed)/3)+1
+	best := ""
+	bestDistance := max(1, len(typed)/3) + 1
 	for _, candidate := range candidates {
 		if candidate == name || len(candidate) > longestName {
 			continue
 		}
-		if d := distance(typed, []rune(strings.ToLower(candidate))); d < bestDistance && d < max(len(typed), 1) {
+		d := distance(typed, []rune(strings.ToLower(candidate)))
+		keepsALetter := d < max(len(typed), 1)
+		if d < bestDistance && keepsALetter {
 			best, bestDistance = candidate, d
 		}
 	}
@@ -34,7 +37,9 @@ func Hint(name string, candidates []string) string {
 // distance counts the insertions, deletions, substitutions and swaps of
 // neighbours that turn a into b.
 func distance(a, b []rune) int {
-	older, previous, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	row := make([]int, len(b)+1) // row[j] is the distance from a[:i] to b[:j]
+	previous := make([]int, len(row))
+	older := make([]int, len(row))
 	for j := range row {
 		row[j] = j
 	}
@@ -61,17 +66,4 @@ func HintOrList(name string, candidates []string) string {
 		return hint
 	}
 	return "; there is " + List(candidates)
-}
-
-// List returns names quoted and with commas between them, cut short if there are many.
-func List(names []string) string {
-	const most = 30
-	quoted := make([]string, 0, most+1)
-	for _, name := range names[:min(len(names), most)] {
-		quoted = append(quoted, Quote(name))
-	}
-	if len(names) > most {
-		quoted = append(quoted, "…")
-	}
-	return strings.Join(quoted, ", ")
 }

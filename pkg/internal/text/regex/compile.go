@@ -37,10 +37,14 @@ func (c *compiler) emit(in instruction) int {
 	return len(c.program) - 1
 }
 
-// compile adds the instructions for re, and reports whether there are any that can match it.
+// compile adds the instructions for re, and reports whether there are any that
+// can match it. If not, the program is of no use.
 func (c *compiler) compile(re *syntax.Regexp) bool {
 	const longest = 500 // which bounds the matcher's recursion
-	lazy, ok := re.Flags&syntax.NonGreedy != 0, len(c.program) < longest
+	if len(c.program) >= longest {
+		return false
+	}
+	lazy := re.Flags&syntax.NonGreedy != 0
 	switch re.Op {
 	case syntax.OpEmptyMatch:
 	case syntax.OpBeginText:
@@ -48,31 +52,54 @@ func (c *compiler) compile(re *syntax.Regexp) bool {
 	case syntax.OpEndText:
 		c.emit(instruction{op: atEnd})
 	case syntax.OpLiteral:
-		c.emit(instruction{op: literal, text: string(re.Rune)})
-		ok = ok && re.Flags&syntax.FoldCase == 0 && slices.Equal([]rune(string(re.Rune)), re.Rune) // a surrogate is not
+		return c.literal(re)
 	case syntax.OpCapture:
-		c.emit(instruction{op: save, arg: 2 * re.Cap})
-		ok = ok && c.compile(re.Sub[0])
-		c.emit(instruction{op: save, arg: 2*re.Cap + 1})
+		return c.capture(re.Sub[0], re.Cap)
 	case syntax.OpConcat:
-		for _, sub := range re.Sub {
-			ok = ok && c.compile(sub)
-		}
+		return c.sequence(re.Sub)
 	case syntax.OpAlternate:
-		ok = ok && c.alternatives(re.Sub)
+		return c.alternatives(re.Sub)
 	case syntax.OpQuest:
-		at := c.emit(instruction{op: fork, lazy: lazy})
-		ok = ok && c.compile(re.Sub[0])
-		c.program[at].arg = len(c.program)
+		return c.optional(re.Sub[0], lazy)
 	case syntax.OpStar:
-		ok = ok && c.repeat(re.Sub[0], 0, -1, lazy)
+		return c.repeat(re.Sub[0], 0, -1, lazy)
 	case syntax.OpPlus:
-		ok = ok && c.repeat(re.Sub[0], 1, -1, lazy)
+		return c.repeat(re.Sub[0], 1, -1, lazy)
 	case syntax.OpRepeat:
-		ok = ok && c.repeat(re.Sub[0], re.Min, re.Max, lazy)
+		return c.repeat(re.Sub[0], re.Min, re.Max, lazy)
 	default:
-		ok = ok && c.repeat(re, 1, 1, false)
+		return c.repeat(re, 1, 1, false)
 	}
+	return true
+}
+
+func (c *compiler) literal(re *syntax.Regexp) bool {
+	text := string(re.Rune)
+	c.emit(instruction{op: literal, text: text})
+	encodable := slices.Equal([]rune(text), re.Rune) // a surrogate is not
+	return encodable && re.Flags&syntax.FoldCase == 0
+}
+
+func (c *compiler) capture(re *syntax.Regexp, group int) bool {
+	c.emit(instruction{op: save, arg: 2 * group})
+	ok := c.compile(re)
+	c.emit(instruction{op: save, arg: 2*group + 1})
+	return ok
+}
+
+func (c *compiler) sequence(subs []*syntax.Regexp) bool {
+	for _, sub := range subs {
+		if !c.compile(sub) {
+			return false
+		}
+	}
+	return true
+}
+
+func (c *compiler) optional(re *syntax.Regexp, lazy bool) bool {
+	at := c.emit(instruction{op: fork, lazy: lazy})
+	ok := c.compile(re)
+	c.program[at].arg = len(c.program)
 	return ok
 }
 

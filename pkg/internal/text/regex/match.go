@@ -22,11 +22,13 @@ func (m *matcher) search() bool {
 	for i := 0; i <= len(m.text) && m.budget > 0; i++ {
 		if first.op == literal {
 			ahead := strings.Index(m.text[i:], first.text)
-			if i += ahead; ahead < 0 {
+			if ahead < 0 {
 				return false
 			}
+			i += ahead
 		}
-		if m.bounds[0] = i; m.isBoundary(i) && m.match(0, i) {
+		m.bounds[0] = i
+		if m.isBoundary(i) && m.match(0, i) {
 			return true
 		}
 		if first.op == atStart {
@@ -52,20 +54,22 @@ func (m *matcher) match(pc, i int) bool {
 			return m.matchRun(in, pc+1, i)
 		case save:
 			before := m.bounds[in.arg]
-			if m.bounds[in.arg] = i; m.match(pc+1, i) {
+			m.bounds[in.arg] = i
+			if m.match(pc+1, i) {
 				return true
 			}
 			m.bounds[in.arg] = before
 			return false
 		case fork:
-			if in.lazy {
-				return m.match(in.arg, i) || m.match(pc+1, i)
-			}
-			return m.match(pc+1, i) || m.match(in.arg, i)
+			return m.matchFork(in, pc+1, i)
 		case jump:
 			pc = in.arg - 1
-		case atStart, atEnd:
-			if in.op == atStart && i > 0 || in.op == atEnd && i < len(m.text) {
+		case atStart:
+			if i > 0 {
+				return false
+			}
+		case atEnd:
+			if i < len(m.text) {
 				return false
 			}
 		case accept:
@@ -74,6 +78,14 @@ func (m *matcher) match(pc, i int) bool {
 		}
 	}
 	return false
+}
+
+// matchFork tries the two ways on from a fork, in its order of preference.
+func (m *matcher) matchFork(in *instruction, next, i int) bool {
+	if in.lazy {
+		return m.match(in.arg, i) || m.match(next, i)
+	}
+	return m.match(next, i) || m.match(in.arg, i)
 }
 
 // matchRun tries each length of a run, in its order of preference, with the program from next on.
@@ -94,13 +106,16 @@ func (m *matcher) matchRun(in *instruction, next, i int) bool {
 	}
 	end := shortest
 	if in.most == math.MaxInt {
-		for text, set := m.text, in.set; uint(end) < uint(len(text)) && set[text[end]]; {
+		text, set := m.text, in.set
+		for uint(end) < uint(len(text)) && set[text[end]] {
 			end++
 		}
 	} else {
 		end, _ = m.advance(in.set, end, in.most-in.fewest)
 	}
-	for m.budget -= (end - i) / 4; end >= shortest && m.budget > 0; end-- {
+	const bytesPerStep = 4
+	m.budget -= (end - i) / bytesPerStep
+	for ; end >= shortest && m.budget > 0; end-- {
 		if m.isBoundary(end) && m.match(next, end) {
 			return true
 		}
@@ -111,7 +126,8 @@ func (m *matcher) matchRun(in *instruction, next, i int) bool {
 // advance passes up to limit characters of a set, and returns where it stopped and how many they were.
 func (m *matcher) advance(set *[256]bool, i, limit int) (end, count int) {
 	for ; count < limit && i < len(m.text) && set[m.text[i]]; count++ {
-		for i++; !m.isBoundary(i); {
+		i++
+		for !m.isBoundary(i) {
 			i++
 		}
 	}

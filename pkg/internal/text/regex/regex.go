@@ -40,7 +40,8 @@ func Compile(expression string) (*Regexp, error) {
 // each and -1 for a group that took no part. It may reuse bounds. The text must be UTF-8.
 func (r *Regexp) Find(bounds []int, text string) ([]int, bool) {
 	if r.program != nil {
-		bounds = slices.Grow(bounds[:0], 2*(r.NumSubexp()+1))[:2*(r.NumSubexp()+1)]
+		count := 2 * (r.NumSubexp() + 1)
+		bounds = slices.Grow(bounds[:0], count)[:count]
 		m := matcher{program: r.program, text: text, bounds: bounds, budget: 16*len(text) + 256}
 		if found := m.search(); m.budget > 0 {
 			return bounds, found

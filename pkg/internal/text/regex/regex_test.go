@@ -27,7 +27,8 @@ func TestFindAgreesWithRegexp(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		expression := rapid.StringMatching(`\^?(`+group+`){1,4}\$?`).Draw(t, "expression")
 		for range 20 {
-			if got, want, differs := disagreement(expression, rapid.StringMatching(`[abé1 \n]{0,8}`).Draw(t, "text")); differs {
+			text := rapid.StringMatching(`[abé1 \n]{0,8}`).Draw(t, "text")
+			if got, want, differs := disagreement(expression, text); differs {
 				t.Fatalf("got %v, want %v", got, want)
 			}
 		}

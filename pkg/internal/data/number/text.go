@@ -1,0 +1,95 @@
+package number
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/shopspring/decimal"
+)
+
+// Parse reads a JSON number.
+func Parse(text string) (Decimal, error) {
+	digits := strings.TrimPrefix(text, "-")
+	var d Decimal
+	for i := range len(digits) {
+		switch c := digits[i]; {
+		case c-'0' <= 9 && d.units < math.MaxInt64/10:
+			d.units = d.units*10 + int64(c-'0')
+		case c == '.' && len(digits)-i-1 <= maxScale:
+			d.scale = len(digits) - i - 1
+		default:
+			return parseLarge(text)
+		}
+	}
+	if len(digits) < len(text) {
+		d.units = -d.units
+	}
+	return d, nil
+}
+
+func parseLarge(text string) (Decimal, error) {
+	mantissa, exponent := text, 0
+	if e := strings.IndexAny(text, "eE"); e >= 0 {
+		n, err := strconv.ParseInt(text[e+1:], 10, 32)
+		if err != nil {
+			return Decimal{}, ErrTooManyDigits
+		}
+		mantissa, exponent = text[:e], int(n)
+	}
+	if len(mantissa) > MaxDigits+len("-.") || exponent > MaxDigits || exponent < -MaxDigits {
+		return Decimal{}, ErrTooManyDigits
+	}
+	d, err := decimal.NewFromString(text)
+	if err != nil {
+		return Decimal{}, ErrTooManyDigits
+	}
+	return fromLarge(d)
+}
+
+// Append appends d without an exponent, and with trailing zeros only as far as
+// it takes to have the given number of decimal places.
+func (d Decimal) Append(dst []byte, places int) []byte {
+	has := 0 // decimal places
+	if d.large != nil {
+		text := d.large.String()
+		if dot := strings.IndexByte(text, '.'); dot >= 0 {
+			has = len(text) - dot - 1
+		}
+		dst = append(dst, text...)
+	} else {
+		dst, has = d.appendWord(dst)
+	}
+	if has == 0 && places > 0 {
+		dst = append(dst, '.')
+	}
+	for ; has < places; has++ {
+		dst = append(dst, '0')
+	}
+	return dst
+}
+
+// appendWord also returns the number of decimal places that it wrote.
+func (d Decimal) appendWord(dst []byte) ([]byte, int) {
+	units, scale := magnitude(d.units), d.scale
+	for scale > 0 && units%10 == 0 {
+		units /= 10
+		scale--
+	}
+	var digits [24]byte // filled from the end
+	i := len(digits)
+	for place := -scale; units > 0 || place <= 0; place++ {
+		if place == 0 && scale > 0 {
+			i--
+			digits[i] = '.'
+		}
+		i--
+		digits[i] = byte('0' + units%10)
+		units /= 10
+	}
+	if d.units < 0 {
+		i--
+		digits[i] = '-'
+	}
+	return append(dst, digits[i:]...), scale
+}

@@ -1,0 +1,110 @@
+package kv
+
+import (
+	"strings"
+
+	"github.com/evmap/evmap/pkg/internal/text/bytescan"
+)
+
+// spelling is how an input writes its pairs. A zero field is not known yet.
+type spelling struct {
+	assign, delimiter byte
+}
+
+// endsValue reports whether c ends a bare value.
+func (s spelling) endsValue(c byte) bool {
+	return c == s.delimiter || c < ' ' && (isBreak(c) || c == '\t' && s.delimiter == ' ')
+}
+
+// untilEnd returns the bare value that text begins with.
+func (s spelling) untilEnd(text string) string {
+	for i := range len(text) {
+		if s.endsValue(text[i]) {
+			return text[:i]
+		}
+	}
+	return text
+}
+
+// learn fills in what is not known, if line has a pair. The first pair gives the
+// sign, and what stands before the second, or at the end, gives the delimiter.
+func (s *spelling) learn(line string) {
+	paired := false
+	afterComma := false
+	for i := skipBlanks(line, 0); i < len(line); {
+		if sign := assignAt(line, i, s.assign); sign != 0 {
+			s.assign = sign
+			if paired {
+				break
+			}
+			paired = true
+		}
+		end := wordEnd(line, i, s.assign)
+		i = end
+		for i < len(line) && partsWords(line[i]) {
+			i++
+		}
+		afterComma = strings.Contains(line[end:i], ",")
+	}
+	switch {
+	case !paired || s.delimiter != 0:
+	case afterComma:
+		s.delimiter = ','
+	default:
+		s.delimiter = ' '
+	}
+}
+
+func partsWords(c byte) bool { return c == ',' || isGap(c) }
+
+// wordEnd returns the offset of the first comma or gap from i on that is not in quotes.
+func wordEnd(line string, i int, assign byte) int {
+	for ; i < len(line) && !partsWords(line[i]); i++ {
+		beginsValue := i > 0 && (line[i-1] == assign || isBlank(line[i-1]))
+		if line[i] == '"' || line[i] == '\'' && beginsValue {
+			i = max(i, closingQuote(line, i))
+		}
+	}
+	return i
+}
+
+// BeginsWithPair reports whether line begins with a name and = or :.
+func BeginsWithPair(line string) bool { return assignAt(line, skipBlanks(line, 0), 0) != 0 }
+
+// assignAt returns the sign that follows a key at i, or 0 if no pair begins
+// there. only, unless it is 0, is the one sign to look for.
+func assignAt(line string, i int, only byte) byte {
+	end := keyEnd(line, i)
+	if end <= i {
+		return 0
+	}
+	end = skipBlanks(line, end)
+	sign := bytescan.At(line, end)
+	if sign != '=' && sign != ':' {
+		return 0
+	}
+	// In ns:key=1 the colon belongs to the key.
+	mayBeInKey := sign == ':' && only != ':' && bytescan.At(line, end+1) != '"'
+	if mayBeInKey && assignAt(line, end+1, '=') == '=' {
+		return '='
+	}
+	if only != 0 && sign != only {
+		return 0
+	}
+	return sign
+}
+
+// keyEnd returns the end of the key at i, or i if there is none.
+func keyEnd(line string, i int) int {
+	if bytescan.At(line, i) == '"' {
+		closing := closingQuote(line, i)
+		if closing < 0 {
+			return i
+		}
+		i = closing + 1
+	}
+	for i < len(line) && isKeyChar(line[i]) {
+		i++
+	}
+	return i
+}

@@ -1,0 +1,27 @@
+package text_test
+
+import (
+	"testing"
+
+	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/format/formattest"
+	"github.com/evmap/evmap/pkg/internal/format/text"
+)
+
+func TestScannerAllocatesNothing(t *testing.T) {
+	const lines = "WARN disk is full\r\n\nINFO\n"
+	pattern := []string{`pattern=^(?<level>\w+)( (?<message>.*))?`}
+	formattest.CheckScannerAllocations(t, text.Format(), []formattest.Stream{
+		{Name: "lines", Demand: formattest.Demand(), Body: lines},
+		{Name: "some groups", Options: pattern, Demand: formattest.Demand("level"), Body: lines},
+		{Name: "all groups", Options: pattern, Demand: formattest.Demand(), Body: lines},
+	})
+}
+
+func TestEncoderAllocatesNothing(t *testing.T) {
+	template := format.Layout{Templates: []format.Template{{Literals: []string{"a ", " b ", " c ", ""}}}}
+	formattest.CheckEncoderAllocations(t, text.Format(), []formattest.Output{
+		{Name: "string", Layout: formattest.Layout(), Holes: formattest.Holes(`"a\tb"`)},
+		{Name: "template", Layout: template, Holes: formattest.Holes(`1.5`, `"a\tb"`, `[1, null]`)},
+	})
+}
