@@ -55,7 +55,7 @@ func (s *scanner) descend(i, matched int, underKey bool, event *format.Event) er
 		}
 		return s.skip(i)
 	}
-	likeDocument := c == '{' && !underKey && s.text[i-1] == '\n'
+	likeDocument := c == '{' && !underKey && s.at(i-1) == '\n' // i is 0 if the last block ended in the list's bracket
 	if likeDocument && !s.levels[0].batch {
 		return s.eventOrDocument(i, event)
 	}

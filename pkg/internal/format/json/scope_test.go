@@ -64,3 +64,25 @@ func TestScopesLastFromTheirSecondBlockOn(t *testing.T) {
 		t.Errorf("after their blocks the scopes are %q, want %q", got, want)
 	}
 }
+
+func TestABlockMayEndAnywhereInADocument(t *testing.T) {
+	const text = `{"big":1,"orders":[{"n":1,"items":[{"id":1},{"id":2}]},` + "\n" +
+		`{"n":2,"items":[` + "\n" + `{"id":3}` + "\n" + `]},{"items":[{"id":4}],"n":3},{"n":4,"items":[{"id":5}]}]}`
+	demand := eachItem()
+	demand.Each = path.Pattern{{Name: "orders"}, {Name: "items"}}
+	s := formattest.NewScanner(t, json.Format(), demand)
+	const want = `1{"n":1} 2{"n":1} 3{"n":2} 4{"n":3} 5{"n":4} `
+	for cut := range len(text) {
+		var got []byte
+		write := func(event *format.Event) {
+			got = s.Arena.AppendJSON(got, event.Slots[0])
+			got = s.Arena.AppendJSON(got, event.Parent)
+			got = append(got, ' ')
+		}
+		rest, state := s.Block(text[:cut], nil, write)
+		s.Block(rest+text[cut:], state, write)
+		if string(got) != want {
+			t.Errorf("cut after %q: got %s, want %s", text[:cut], got, want)
+		}
+	}
+}
