@@ -15,90 +15,19 @@ import (
 // probeKey is the one field of the $each that a row's node is wrapped in.
 const probeKey = "field"
 
-func clausesOf(step mapping.Step) []string {
-	var clauses []string
-	if step.Each != nil {
-		clauses = append(clauses, "each: "+step.Each.Text)
-	}
-	if step.Where != nil {
-		clauses = append(clauses, "where: "+step.Where.Text)
-	}
-	if hasResult(step) { // otherwise they are rows
-		for _, assignment := range step.Set {
-			clauses = append(clauses, "set: "+assignment.Path.Text+" = "+spell(assignment.Value))
-		}
-		for _, path := range step.Drop {
-			clauses = append(clauses, "drop: "+path.Text)
-		}
-	}
-	return clauses
-}
-
-// spell returns what a node computes, on one line.
-func spell(n *mapping.Node) string {
-	var parts []string
-	switch n.Kind {
-	case mapping.Constant:
-		return string(new(value.Arena).AppendJSON(nil, n.Value))
-	case mapping.Computed:
-		if len(n.Text.Parts) == 1 && n.Text.Parts[0].Expr != nil {
-			return abridge(n.Text.Parts[0].Expr.Text)
-		}
-		for _, part := range n.Text.Parts {
-			if parts = append(parts, part.Literal); part.Expr != nil {
-				parts = append(parts, "{{ "+abridge(part.Expr.Text)+" }}")
-			}
-		}
-		return strings.Join(parts, "")
-	case mapping.List:
-		for _, f := range n.Fields {
-			parts = append(parts, spell(f.Value))
-		}
-		return "[" + strings.Join(parts, ", ") + "]"
-	}
-	for _, f := range n.Fields {
-		parts = append(parts, syntax.Key(f.Key)+": "+spell(f.Value))
-	}
-	return "{" + strings.Join(parts, ", ") + "}"
-}
-
-// abridge leaves out all but the first of the many places in which a dialect
-// looks for one field, and the message that it gives if the field is not there.
-func abridge(text string) string {
-	const most = 3
-	before, rest, found := strings.Cut(text, "either(")
-	for end, depth := 0, 1; found && end < len(rest); end++ {
-		switch rest[end] {
-		case '(':
-			depth++
-		case ')':
-			depth--
-		}
-		if depth > 0 {
-			continue
-		}
-		switch places := syntax.SplitList(mapping.Expr{Text: rest[:end]}); {
-		case len(places) == 2 && strings.HasPrefix(places[1].Text, "fail("):
-			return before + places[0].Text + abridge(rest[end+1:])
-		case len(places) > most:
-			return before + "either(" + places[0].Text + ", …" + abridge(rest[end:])
-		}
-		return before + "either(" + abridge(rest)
-	}
-	return text
-}
-
 // rowsOfNode returns a row for each value that a node builds at a path.
 func rowsOfNode(n *mapping.Node, path string) []Row {
 	if len(n.Fields) == 0 && n.Each == nil {
 		return []Row{{Field: cmp.Or(path, "$"), From: spell(n), node: n}}
 	}
 	inEach := func(inner *mapping.Node) *mapping.Node {
-		return &mapping.Node{Kind: mapping.Object, Each: n.Each, Fields: []mapping.Field{{Key: probeKey, Value: inner}}, Pos: n.Pos}
+		fields := []mapping.Field{{Key: probeKey, Value: inner}}
+		return &mapping.Node{Kind: mapping.Object, Each: n.Each, Fields: fields, Pos: n.Pos}
 	}
 	var rows []Row
 	if n.Each != nil {
-		rows = []Row{{Field: cmp.Or(path, "$"), From: "$each: " + n.Each.Text, node: inEach(&mapping.Node{Value: value.NewNull()}), counts: true}}
+		items := inEach(&mapping.Node{Value: value.NewNull()})
+		rows = []Row{{Field: cmp.Or(path, "$"), From: "$each: " + n.Each.Text, node: items, counts: true}}
 		path = cmp.Or(path, "$") + "[*]"
 	}
 	for i, f := range n.Fields {
@@ -108,7 +37,8 @@ func rowsOfNode(n *mapping.Node, path string) []Row {
 		}
 		for _, row := range rowsOfNode(f.Value, inner) {
 			if n.Each != nil {
-				row.node, row.depth = inEach(row.node), row.depth+1
+				row.node = inEach(row.node)
+				row.depth++
 			}
 			rows = append(rows, row)
 		}
@@ -116,24 +46,35 @@ func rowsOfNode(n *mapping.Node, path string) []Row {
 	return rows
 }
 
+// What stands ahead of a placeholder in a template, each with the name as its one group.
+const (
+	jsonKey      = `"([^"]+)"\s*:\s*(?:"[^"]*)?$`
+	xmlTag       = `<([^\s<>/]+)[^<>]*>(?:<!\[CDATA\[)?[^<>]*$`
+	xmlAttribute = `<[^<>]*\s(?P<attribute>[^\s<>=]+)\s*=\s*(?:"[^"]*|'[^']*)$`
+	textLabel    = `([\pL\d_.]+) *[:=] *["']?$`
+)
+
 // rowsOfTemplate returns a row for each placeholder, named after the key, tag or label ahead of it.
 func rowsOfTemplate(template mapping.Template) []Row {
-	label := regexp.MustCompile(`"([^"]+)"\s*:\s*(?:"[^"]*)?$|<([^\s<>/]+)[^<>]*>(?:<!\[CDATA\[)?[^<>]*$|<[^<>]*\s([^\s<>=]+)\s*=\s*(?:"[^"]*|'[^']*)$|([\pL\d_.]+) *[:=] *["']?$`)
+	const enough = 512
+	label := regexp.MustCompile(jsonKey + "|" + xmlTag + "|" + xmlAttribute + "|" + textLabel)
 	var rows []Row
 	ahead := ""
 	for _, part := range template.Parts {
-		if ahead += part.Literal; part.Expr == nil {
+		ahead += part.Literal
+		if part.Expr == nil {
 			continue
 		}
-		const enough = 512
 		ahead = ahead[max(0, len(ahead)-enough):]
 		name := fmt.Sprintf("placeholder %d", len(rows)+1)
-		if found := label.FindStringSubmatch(ahead); found != nil && found[3] != "" {
-			name = "@" + found[3]
-		} else if found != nil {
+		if found := label.FindStringSubmatch(ahead); found != nil {
 			name = cmp.Or(found[1:]...)
+			if found[label.SubexpIndex("attribute")] != "" {
+				name = "@" + name
+			}
 		}
-		rows = append(rows, Row{Field: name, From: abridge(part.Expr.Text), node: mapping.Placeholder(part.Expr.Text, part.Expr.Pos)})
+		node := mapping.Placeholder(part.Expr.Text, part.Expr.Pos)
+		rows = append(rows, Row{Field: name, From: abridge(part.Expr.Text), node: node})
 		ahead += "…"
 	}
 	return rows
@@ -171,13 +112,17 @@ func rowsOfValue(a *value.Arena, v value.Value, keys []string, from func(keys []
 // rowsOfEdits returns the fields of an edited event, and then the edits that it does not show.
 func rowsOfEdits(step mapping.Step, event value.Value) []Row {
 	shown := make([]bool, len(step.Set))
+	targets := make([][]syntax.Step, len(step.Set))
+	for i, assignment := range step.Set {
+		if path, err := syntax.Parse(assignment.Path); err == nil {
+			targets[i] = path.Steps
+		}
+	}
 	from := func(keys []string) string {
-		for i, assignment := range slices.Backward(step.Set) {
-			for n := 1; n <= len(keys); n++ {
-				if path := assignment.Path.Text; path == syntax.Path(keys[:n]...) || path == ".."+syntax.Key(keys[n-1]) || n == 1 && path == keys[0] {
-					shown[i] = true
-					return spell(assignment.Value)
-				}
+		for i, target := range slices.Backward(targets) {
+			if reaches(target, keys) || isColumn(target, keys) {
+				shown[i] = true
+				return spell(step.Set[i].Value)
 			}
 		}
 		return syntax.Path(keys...)
@@ -195,4 +140,30 @@ func rowsOfEdits(step mapping.Step, event value.Value) []Row {
 		rows = append(rows, Row{Field: path.Text, From: "(dropped)", Type: "-"})
 	}
 	return rows
+}
+
+// reaches reports whether the names of a path lead to the field at keys, or to an object around it.
+func reaches(path []syntax.Step, keys []string) bool {
+	if len(path) == 0 {
+		return true
+	}
+	for i, key := range keys {
+		isWithinReach := path[0].Kind == syntax.DeepStep || path[0].Kind == syntax.KeyStep && i == 0
+		if isWithinReach && key == path[0].Key && reaches(path[1:], keys[i+1:]) {
+			return true
+		}
+	}
+	return false
+}
+
+// isColumn reports whether a path such as a.b names the field at keys as one column with dots in its name.
+func isColumn(path []syntax.Step, keys []string) bool {
+	var names []string
+	for _, step := range path {
+		if step.Kind != syntax.KeyStep {
+			return false
+		}
+		names = append(names, step.Key)
+	}
+	return len(keys) > 0 && keys[0] == strings.Join(names, ".")
 }
