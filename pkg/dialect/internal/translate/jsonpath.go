@@ -16,21 +16,24 @@ func JSONPath(query string) string {
 	if list, ok := strings.CutSuffix(query, ".length()"); ok {
 		return JSONPath(list) + " | length"
 	}
-	var own strings.Builder
+	var steps []syntax.Step
 	for _, s := range jsonSegments(query) {
-		switch _, err := strconv.ParseUint(strings.TrimPrefix(s.selector, "-"), 10, 31); {
-		case s.deep || s.selector != "" && err != nil:
+		step, ok := s.step()
+		if !ok {
 			return Call("jsonpath", syntax.Literal(StandardJSONPath(query)))
-		case s.selector != "":
-			own.WriteString("[" + s.selector + "]")
-		default:
-			own.WriteString("." + syntax.Key(s.name))
 		}
+		steps = append(steps, step)
 	}
-	if path, named := strings.CutPrefix(own.String(), "."); named {
-		return path
+	if len(steps) > 0 && steps[0].Kind == syntax.KeyStep {
+		return syntax.Spell(steps)
 	}
-	return "$" + own.String()
+	return "$" + syntax.Spell(steps)
+}
+
+// BeginsAtItems reports whether a path's first step may pick from a list.
+func BeginsAtItems(query string) bool {
+	segments := jsonSegments(query)
+	return len(segments) > 0 && segments[0].selector != "" && !segments[0].deep
 }
 
 // StandardJSONPath returns a path of the Jayway library as RFC 9535 spells it.
@@ -59,6 +62,15 @@ type jsonSegment struct {
 	deep           bool
 }
 
+// step returns the segment as a step of evmap's own, if it is a name or an index.
+func (s jsonSegment) step() (syntax.Step, bool) {
+	if s.selector == "" {
+		return syntax.Step{Key: s.name}, !s.deep
+	}
+	index, err := strconv.ParseInt(s.selector, 10, 32)
+	return syntax.Step{Kind: syntax.IndexStep, Index: int(index)}, err == nil && !s.deep
+}
+
 func (s jsonSegment) standard() string {
 	dots := ""
 	if s.deep {
@@ -75,26 +87,49 @@ func (s jsonSegment) standard() string {
 
 func jsonSegments(query string) []jsonSegment {
 	var segments []jsonSegment
-	for rest := strings.TrimPrefix(strings.TrimSpace(query), "$"); rest != "" && rest != "."; {
+	rest := strings.TrimPrefix(strings.TrimSpace(query), "$")
+	for rest != "" && rest != "." {
+		text, deep := strings.CutPrefix(rest, "..")
+		text = strings.TrimPrefix(text, ".")
 		var s jsonSegment
-		rest, s.deep = strings.CutPrefix(rest, "..")
-		if rest = strings.TrimPrefix(rest, "."); !strings.HasPrefix(rest, "[") {
-			end := strings.IndexAny(rest+".", ".[")
-			if s.name, rest = rest[:end], rest[end:]; s.name == "*" {
-				s.selector = "*"
-			}
-		} else if end := closingBracket(rest); end < 0 {
-			s.selector, rest = rest, "" // which the parser of RFC 9535 will refuse
+		if strings.HasPrefix(text, "[") {
+			s, rest = cutBracket(text)
 		} else {
-			s.selector, rest = cmp.Or(strings.TrimSpace(rest[1:end]), " "), rest[end+1:]
-			quote := s.selector[:1]
-			if name := strings.Trim(s.selector, quote); strings.Contains(`'"`, quote) && len(name) == len(s.selector)-2 && !strings.ContainsAny(name, quote+`\`) {
-				s.name, s.selector = name, ""
-			}
+			s, rest = cutName(text)
 		}
+		s.deep = deep
 		segments = append(segments, s)
 	}
 	return segments
+}
+
+func cutName(text string) (s jsonSegment, rest string) {
+	end := strings.IndexAny(text+".", ".[")
+	s.name = text[:end]
+	if s.name == "*" {
+		s.selector = "*"
+	}
+	return s, text[end:]
+}
+
+func cutBracket(text string) (s jsonSegment, rest string) {
+	end := closingBracket(text)
+	if end < 0 {
+		return jsonSegment{selector: text}, "" // which the parser of RFC 9535 will refuse
+	}
+	selector := cmp.Or(strings.TrimSpace(text[1:end]), " ")
+	if name, ok := quotedName(selector); ok {
+		return jsonSegment{name: name}, text[end+1:]
+	}
+	return jsonSegment{selector: selector}, text[end+1:]
+}
+
+// quotedName returns the name in a selector that is one string without escapes.
+func quotedName(selector string) (string, bool) {
+	quote := selector[:1]
+	name := strings.Trim(selector, quote)
+	isQuoted := (quote == `'` || quote == `"`) && len(name) == len(selector)-2
+	return name, isQuoted && !strings.ContainsAny(name, quote+`\`)
 }
 
 // closingBracket returns the offset of the bracket that closes the one at the start of text, or -1.
@@ -105,7 +140,8 @@ func closingBracket(text string) int {
 		case '[':
 			depth++
 		case ']':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i
 			}
 		case '\'', '"':

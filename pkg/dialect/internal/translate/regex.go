@@ -21,8 +21,8 @@ func Match(text, pattern string, group int) (string, error) {
 // CheckRegex returns the number of groups in a Java regular expression, or an
 // error if Go lacks a part of it or would read it differently.
 func CheckRegex(pattern string) (groups int, err error) {
-	if name, text := foreignSyntax(pattern); name != "" {
-		return 0, fmt.Errorf("the regular expression has %s, %s, which evmap cannot run", name, text)
+	if found := foreignSyntax(pattern); found.name != "" {
+		return 0, fmt.Errorf("the regular expression has %s, %s, which evmap cannot run", found.name, found.text)
 	}
 	compiled, err := regex.Compile(pattern)
 	if err != nil {
@@ -31,50 +31,85 @@ func CheckRegex(pattern string) (groups int, err error) {
 	return len(compiled.SubexpNames()) - 1, nil
 }
 
-// foreignSyntax returns the name and the text of the first construct that is only Java's.
-func foreignSyntax(pattern string) (name, text string) {
+// construct is a part of a regular expression that is only Java's.
+type construct struct{ name, text string }
+
+// foreignSyntax returns the first construct that is only Java's, or the zero construct.
+func foreignSyntax(pattern string) construct {
 	inClass := false
-	for i := 0; i < len(pattern); i++ {
-		rest := pattern[i:]
-		begins := func(prefixes ...string) bool {
-			for _, text = range prefixes {
-				if strings.HasPrefix(rest, text) {
-					return true
-				}
-			}
-			return false
-		}
-		switch {
-		case begins(`\Q`):
-			quoted, _, _ := strings.Cut(rest, `\E`)
-			i += len(quoted) + 1
-		case len(rest) > 1 && rest[0] == '\\' && strings.IndexByte("123456789k", rest[1]) >= 0:
-			return "a back-reference", rest[:2]
-		case begins(`\0`, `\v`):
-			return "an escape that Go reads differently", text
+	for rest := pattern; rest != ""; {
+		var found construct
+		length := 1
+		switch opener := firstPrefix(rest, "[^]", "[]", "["); {
 		case rest[0] == '\\':
-			i++
-		case inClass && begins("&&"):
-			return "a class intersection", text
-		case inClass && begins("["):
-			return "a class inside a class", text
+			found, length = foreignEscape(rest)
 		case inClass:
+			found = foreignInClass(rest)
 			inClass = rest[0] != ']'
-		case begins("[^]", "[]", "["):
-			inClass, i = true, i+len(text)-1
-		case begins("(?=", "(?!"):
-			return "a lookahead", text
-		case begins("(?<=", "(?<!"):
-			return "a lookbehind", text
-		case begins("(?>"):
-			return "an atomic group", text
-		case begins("*+", "++", "?+"):
-			return "a possessive quantifier", text
-		case begins("(?"):
-			if flags := rest[:len(rest)-len(strings.TrimLeft(rest[2:], "imsU-"))]; strings.Contains(flags, "U") {
-				return "a flag that Go reads differently", flags
-			}
+		case opener != "":
+			inClass = true
+			length = len(opener)
+		default:
+			found = foreignOperator(rest)
+		}
+		if found.name != "" {
+			return found
+		}
+		rest = rest[min(length, len(rest)):]
+	}
+	return construct{}
+}
+
+// firstPrefix returns the first of the prefixes that text begins with, if any.
+func firstPrefix(text string, prefixes ...string) string {
+	for _, prefix := range prefixes {
+		if strings.HasPrefix(text, prefix) {
+			return prefix
 		}
 	}
-	return "", ""
+	return ""
+}
+
+// foreignEscape looks at the escape that text begins with, and also returns its length.
+func foreignEscape(text string) (construct, int) {
+	escape := text[:min(2, len(text))]
+	switch {
+	case escape == `\Q`:
+		quoted, _, _ := strings.Cut(text, `\E`)
+		return construct{}, len(quoted) + len(`\E`)
+	case strings.ContainsAny(escape, "123456789k"):
+		return construct{"a back-reference", escape}, len(escape)
+	case escape == `\0` || escape == `\v`:
+		return construct{"an escape that Go reads differently", escape}, len(escape)
+	}
+	return construct{}, len(escape)
+}
+
+func foreignInClass(text string) construct {
+	switch {
+	case strings.HasPrefix(text, "&&"):
+		return construct{"a class intersection", "&&"}
+	case text[0] == '[':
+		return construct{"a class inside a class", "["}
+	}
+	return construct{}
+}
+
+func foreignOperator(text string) construct {
+	switch operator := firstPrefix(text, "(?=", "(?!", "(?<=", "(?<!", "(?>", "*+", "++", "?+", "(?"); operator {
+	case "(?=", "(?!":
+		return construct{"a lookahead", operator}
+	case "(?<=", "(?<!":
+		return construct{"a lookbehind", operator}
+	case "(?>":
+		return construct{"an atomic group", operator}
+	case "*+", "++", "?+":
+		return construct{"a possessive quantifier", operator}
+	case "(?":
+		afterFlags := strings.TrimLeft(text[len(operator):], "imsU-")
+		if flags := strings.TrimSuffix(text, afterFlags); strings.Contains(flags, "U") {
+			return construct{"a flag that Go reads differently", flags}
+		}
+	}
+	return construct{}
 }

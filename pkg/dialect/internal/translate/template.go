@@ -21,8 +21,10 @@ func Template(text string, pos mapping.Pos, read func(name string, pos mapping.P
 			template.Parts = append(template.Parts, mapping.Part{Literal: text[literal:i]})
 		}
 		at := pos.Within(text, i)
-		template.Parts = append(template.Parts, mapping.Part{Expr: &mapping.Expr{Text: namedOnce(name, read(name, at)), Pos: at}, Name: name})
-		literal, i = i+length, i+length-1
+		source := &mapping.Expr{Text: namedOnce(name, read(name, at)), Pos: at}
+		template.Parts = append(template.Parts, mapping.Part{Expr: source, Name: name})
+		literal = i + length
+		i = literal - 1
 	}
 	if literal < len(text) {
 		template.Parts = append(template.Parts, mapping.Part{Literal: text[literal:]})
@@ -55,11 +57,11 @@ func StrictJSON(template string) string {
 		case word != "":
 			length = len(word)
 			isKey := strings.HasPrefix(strings.TrimSpace(rest[length:]), ":")
-			if _, placeholder := placeholderAt(word); isKey || placeholder != length && !isJSONLiteral(word) {
+			if isKey || !isValue(word) {
 				word = `"` + string(value.AppendJSONEscaped(nil, word)) + `"`
 			}
 			out = append(out, word...)
-		case rest[0] != ',' || strings.IndexAny(strings.TrimSpace(rest[1:]), "}]") != 0:
+		case !isTrailingComma(rest):
 			out = append(out, rest[0])
 		}
 		rest = rest[length:]
@@ -67,8 +69,16 @@ func StrictJSON(template string) string {
 	return string(out)
 }
 
-func isJSONLiteral(word string) bool {
+// isValue reports whether a bare word is a JSON literal or one placeholder.
+func isValue(word string) bool {
+	if _, length := placeholderAt(word); length == len(word) {
+		return true
+	}
 	return word == "true" || word == "false" || word == "null" || value.IsNumber(word)
+}
+
+func isTrailingComma(text string) bool {
+	return text[0] == ',' && strings.IndexAny(strings.TrimSpace(text[1:]), "}]") == 0
 }
 
 // bareWord returns what text begins with, placeholders included, up to a blank or punctuation.
@@ -94,9 +104,11 @@ func appendString(out []byte, text string) ([]byte, int) {
 		case c == text[0]:
 			return append(out, '"'), i + 1
 		case strings.HasPrefix(text[i:], `\'`):
-			out, i = append(out, '\''), i+1
+			out = append(out, '\'')
+			i++
 		case c == '\\' && i+1 < len(text):
-			out, i = append(out, c, text[i+1]), i+1
+			out = append(out, c, text[i+1])
+			i++
 		case c == '"' || c < ' ':
 			out = value.AppendJSONEscaped(out, text[i:i+1])
 		default:

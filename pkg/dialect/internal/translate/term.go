@@ -1,5 +1,11 @@
 package translate
 
+import (
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
+	"github.com/evmap/evmap/pkg/mapping"
+)
+
 // Term is an expression that knows how tightly it binds, so that it is put in
 // parentheses only where it needs them.
 type Term struct {
@@ -34,9 +40,21 @@ func (t Term) within(slack int) string {
 // Operand returns the text of t as it can stand before a | or a dot.
 func (t Term) Operand() string { return t.within(0) }
 
+// Literal returns the value of a term that is a literal, and Missing for any other.
+func (t Term) Literal() value.Value {
+	if t.slack > product { // no literal is that loose, and such a term may be long
+		return value.Value{}
+	}
+	tree, err := syntax.Parse(mapping.Expr{Text: t.Text})
+	if err != nil || tree.Kind != syntax.LiteralNode {
+		return value.Value{}
+	}
+	return tree.Value
+}
+
 // Binary joins two terms with one of evmap's operators. kind is the type of the result.
 func Binary(kind Type, left Term, operator string, right Term) Term {
-	slack, chains := comparison, 1
+	slack := comparison
 	switch operator {
 	case "*", "/", "%":
 		slack = product
@@ -46,10 +64,12 @@ func Binary(kind Type, left Term, operator string, right Term) Term {
 		slack = conjunction
 	case "or":
 		slack = disjunction
-	default:
-		chains = 0
 	}
-	return Term{left.within(slack-1+chains) + " " + operator + " " + right.within(slack-1), kind, slack}
+	leftSlack := slack
+	if slack == comparison { // comparisons do not chain
+		leftSlack--
+	}
+	return Term{left.within(leftSlack) + " " + operator + " " + right.within(slack-1), kind, slack}
 }
 
 // Not returns the opposite of a condition.
@@ -60,7 +80,8 @@ func Negate(t Term) Term { return Term{"-" + t.Operand(), t.Type, product} }
 
 // Choose returns the term that picks one of two by a condition.
 func Choose(condition, then, otherwise Term) Term {
-	return Term{condition.within(disjunction) + " ? " + then.within(disjunction) + " : " + otherwise.Text, then.Type, conditional}
+	text := condition.within(disjunction) + " ? " + then.within(disjunction) + " : " + otherwise.Text
+	return Term{text, then.Type, conditional}
 }
 
 // Apply returns the call of a function that gives the type kind.

@@ -85,12 +85,39 @@ func Call(function string, args ...string) string {
 	return function + "(" + strings.Join(args, ", ") + ")"
 }
 
+// CallWith returns the expression that calls a function with x and then texts.
+func CallWith(function, x string, texts ...string) string {
+	args := []string{x}
+	for _, text := range texts {
+		args = append(args, syntax.Literal(text))
+	}
+	return Call(function, args...)
+}
+
 // Missing returns the expression that rejects an event for the lack of what.
-func Missing(what string) string { return Call("fail", syntax.Literal(what+" is missing")) }
+func Missing(what string) string { return Call("fail", lackOf(what)) }
+
+func lackOf(what string) string { return syntax.Literal(what + isMissing) }
+
+const isMissing = " is missing"
 
 // namedOnce takes a field's name out of its own message, which begins with that name anyway.
 func namedOnce(name, expression string) string {
-	return strings.ReplaceAll(expression, Missing(name), Missing("the value"))
+	tree, err := syntax.Parse(mapping.Expr{Text: expression})
+	if err != nil {
+		return expression // the compiler reports it
+	}
+	var edits []syntax.Edit
+	syntax.Walk(tree, func(n *syntax.Node) bool {
+		if !n.IsCall("fail") || len(n.Args) != 1 {
+			return true
+		}
+		if text, _ := n.Args[0].Text(); text == name+isMissing {
+			edits = append(edits, syntax.Edit{Span: n.Args[0].Span(), Text: lackOf("the value")})
+		}
+		return true
+	})
+	return syntax.Splice(expression, edits...)
 }
 
 // Field returns a field whose value is that of an expression.
