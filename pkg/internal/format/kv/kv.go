@@ -27,6 +27,7 @@ func Format() format.Format {
 			{Name: "assign", Type: format.Choice, Values: assigns, Default: "=", Help: "What stands between a key and its value."},
 			{Name: "delimiter", Values: []string{"space", ",", ";", "tab"}, Default: "space", Help: "What stands between pairs. A blank or a line break may follow it."},
 			{Name: "style", Type: format.Choice, Values: []string{"logfmt", "typed"}, Default: "logfmt", Help: "typed writes symbol:'GDN' price:55.6f volume:100L."},
+			{Name: "omit-null", Type: format.Switch, Default: "false", Help: "Leave out pairs whose value is null."},
 		},
 		NewReader: newReader,
 		NewWriter: newWriter,
