@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -21,7 +22,7 @@ func newCheckCommand(streams Streams) *cobra.Command {
 			for _, name := range names {
 				flags.files = []string{name}
 				_, mappings, err := flags.compile(engine.Options{})
-				printWarnings(streams, mappings)
+				printWarnings(streams.Err, mappings)
 				if err != nil {
 					printError(streams.Err, err)
 					result = exitUsage
@@ -34,10 +35,10 @@ func newCheckCommand(streams Streams) *cobra.Command {
 	return cmd
 }
 
-func printWarnings(streams Streams, mappings []*mapping.Mapping) {
+func printWarnings(w io.Writer, mappings []*mapping.Mapping) {
 	for _, m := range mappings {
 		for _, warning := range m.Warnings {
-			fmt.Fprintf(streams.Err, "evmap: warning: %s\n", warning)
+			fmt.Fprintf(w, "evmap: warning: %s\n", warning)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +12,8 @@ import (
 	"github.com/evmap/evmap/pkg/engine"
 	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/internal/database"
+	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/format/formats"
 )
 
 // conversion is the main command.
@@ -26,8 +27,23 @@ type conversion struct {
 	jobs                    int
 }
 
+// work is what a conversion has been checked to do.
+type work struct {
+	program *engine.Program
+	inputs  []input
+	targets []string              // under --out-dir, the file of each input
+	table   *database.Destination // or nil
+
+	destination engine.Destination // unless there are targets
+	name        string             // of the destination, for messages
+}
+
 func newConvertCommand(streams Streams) *cobra.Command {
-	c := &conversion{streams: streams, colour: newColourFlag(), onError: choice{"continue", []string{"continue", "stop", "ignore"}}}
+	c := &conversion{
+		streams: streams,
+		colour:  choice{"auto", []string{"auto", "always", "never"}},
+		onError: choice{"continue", []string{"continue", "stop", "ignore"}},
+	}
 	cmd := &cobra.Command{
 		Use:   "evmap [-m MAPPING]... [flags] [INPUT...]",
 		Short: "Map events between JSON, XML, CSV, key-value and text",
@@ -46,7 +62,8 @@ func newConvertCommand(streams Streams) *cobra.Command {
 	c.addInputFlags(flags)
 	c.addOutputFlags(flags)
 	c.addStepFlags(flags)
-	flags.StringVarP(&c.output, "output", "o", "", "write to `FILE` or a database, which is changed only if all goes well")
+	flags.StringVarP(&c.output, "output", "o", "",
+		"write to `FILE` or a database, which is changed only if all goes well")
 	flags.BoolVar(&c.appends, "append", false, "add to the output as events come, for live streams")
 	flags.StringVar(&c.outDir, "out-dir", "", "write one file into `DIR` for each input")
 	flags.Var(&c.onError, "on-error", "the `ACTION` on a bad event: continue, stop or ignore")
@@ -66,37 +83,76 @@ func (c *conversion) run(ctx context.Context, args []string) error {
 	if err := c.checkFlags(); err != nil {
 		return err
 	}
-	options, destination, err := c.outputOptions()
+	w, err := c.compileWork()
 	if err != nil {
 		return err
 	}
-	options.StopOnError, options.Jobs, options.Live = c.onError.value == "stop", c.jobs, c.appends
-	program, mappings, err := c.compile(options)
-	messages := c.streams
-	messages.Err = c.messagesTo(c.streams.Err)
+	w.inputs, err = listInputs(ctx, args, c.streams.In, w.program.InputOptions())
 	if err != nil {
-		printError(messages.Err, err)
-		return exitUsage
+		return err
 	}
+	if err := c.checkWork(w, args); err != nil {
+		return err
+	}
+	return c.execute(ctx, w)
+}
+
+// compileWork returns the program with its destination, and prints what is wrong with the two.
+func (c *conversion) compileWork() (*work, error) {
+	w := &work{name: c.output}
+	var err error
+	switch {
+	case database.IsURL(c.output):
+		w.table, err = c.tableDestination()
+		if err != nil {
+			return nil, err
+		}
+		w.destination, w.name = w.table, w.table.Name
+	case c.appends:
+		w.destination = engine.AppendToFile(c.output)
+	case c.output != "":
+		w.destination = engine.ToFile(c.output)
+	}
+	options := engine.Options{For: w.destination, StopOnError: c.stopsOnError(), Jobs: c.jobs}
+	if w.table == nil {
+		options.DefaultFormat = formats.All().Writable().OfFile(c.output)
+	}
+	program, mappings, err := c.compile(options)
+	messages := c.messagesTo(c.streams.Err)
+	if err != nil {
+		printError(messages, err)
+		return nil, exitUsage
+	}
+	w.program = program
 	if !c.quiet {
 		printWarnings(messages, mappings)
-		c.warnOfIdleOptions(messages.Err, program, destination != nil)
+		c.warnOfIdleOptions(messages, w)
 	}
-	inputs, err := listInputs(ctx, args, c.streams.In, program.InputOptions())
-	if err != nil {
-		return err
+	if c.writesStdout() {
+		w.destination, w.name = engine.ToWriter(c.stdout(program)), "stdout"
 	}
-	if err := cmp.Or(c.checkInputs(args, program), c.checkAppend(program)); err != nil {
-		return err
+	return w, nil
+}
+
+func (c *conversion) stopsOnError() bool { return c.onError.value == "stop" }
+func (c *conversion) writesStdout() bool { return c.output == "" && c.outDir == "" }
+func (c *conversion) writesScreen() bool { return c.writesStdout() && isTerminal(c.streams.Out) }
+
+func outputFormatOf(program *engine.Program) format.Format {
+	f, _ := formats.All().Named(program.OutputFormat())
+	return f
+}
+
+// stdout returns standard output, with colour if that gets any.
+func (c *conversion) stdout(program *engine.Program) io.Writer {
+	out := c.streams.Out
+	if file, ok := out.(*os.File); ok {
+		fileio.WidenPipe(file)
 	}
-	targets, err := c.targets(inputs, program)
-	if err == nil && destination != nil {
-		err = c.checkOverlap(destination, inputs, program)
+	if isColoured(c.colour.value, out) {
+		return colouredOutput(out, program)
 	}
-	if err != nil {
-		return err
-	}
-	return c.execute(ctx, program, inputs, targets, destination)
+	return out
 }
 
 // messagesTo returns w, which leads to standard error, with colour if that gets any.
@@ -108,17 +164,17 @@ func (c *conversion) messagesTo(w io.Writer) io.Writer {
 }
 
 // execute runs a conversion that has passed all checks.
-func (c *conversion) execute(ctx context.Context, program *engine.Program, inputs []input, targets []string, destination *database.Destination) error {
+func (c *conversion) execute(ctx context.Context, w *work) error {
 	// Without a file to clean up or to finish, a signal can end the process as usual.
-	if c.output != "" && !fileio.IsDirect(c.output) || c.outDir != "" {
+	if !c.writesStdout() && !fileio.IsDirect(c.output) {
 		var stop func()
 		ctx, stop = catchSignals(ctx)
 		defer stop()
 	}
 
 	stderr := c.streams.Err
-	if toScreen := c.output == "" && c.outDir == "" && isTerminal(c.streams.Out); !toScreen && !c.quiet && isTerminal(c.streams.Err) {
-		progress := startProgress(c.streams.Err, inputs)
+	if !c.quiet && isTerminal(stderr) && !c.writesScreen() {
+		progress := startProgress(stderr, w.inputs)
 		defer progress.stop()
 		stderr = progress
 	}
@@ -127,16 +183,12 @@ func (c *conversion) execute(ctx context.Context, program *engine.Program, input
 		printf(stderr, "%v", blame(c.rejects, err))
 		return exitFailed
 	}
-	var stats engine.Stats
-	switch {
-	case destination != nil:
-		stats, err = loadTable(ctx, program, engineInputs(inputs), destination, log.reporter())
-	case c.outDir != "":
-		stats, err = c.convertEach(ctx, program, inputs, targets, log)
-	default:
-		stats, err = c.convert(ctx, program, engineInputs(inputs), c.output, log.reporter())
+	if c.outDir != "" {
+		stats, err := c.convertEach(ctx, w, log.reporter())
+		return log.finish(ctx, stats, err)
 	}
-	return log.finish(ctx, stats, err)
+	stats, err := w.program.RunTo(ctx, engineInputs(w.inputs), []engine.Destination{w.destination}, log.reporter())
+	return log.finish(ctx, stats, blame(w.name, err))
 }
 
 // outputError is a failure to write a file.
@@ -154,33 +206,4 @@ func blame(name string, err error) error {
 		return err
 	}
 	return &outputError{name, err}
-}
-
-// convert runs the program into the named file, or into standard output.
-func (c *conversion) convert(ctx context.Context, program *engine.Program, inputs []engine.Input, name string, reporter engine.Reporter) (engine.Stats, error) {
-	if name == "" {
-		if file, ok := c.streams.Out.(*os.File); ok {
-			fileio.WidenPipe(file)
-		}
-		out := c.streams.Out
-		if isColoured(c.colour.value, out) {
-			out = colouredOutput(out, program)
-		}
-		stats, err := program.Run(ctx, inputs, out, reporter)
-		return stats, blame("stdout", err)
-	}
-	file, w, err := c.openOutput(name, program)
-	if err != nil {
-		return engine.Stats{}, blame(name, err)
-	}
-	if idle := reporter.Idle; idle != nil && file.HoldsBack() {
-		reporter.Idle = func(held string) {
-			idle(cmp.Or(held, name+" is written when the input ends; add --append to write events as they come"))
-		}
-	}
-	stats, err := program.Run(ctx, inputs, w, reporter)
-	if err != nil || !stats.Complete() {
-		return stats, blame(name, cmp.Or(err, file.Discard()))
-	}
-	return stats, blame(name, file.Commit())
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +11,6 @@ import (
 	"github.com/evmap/evmap/pkg/internal/database"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/text/message"
-	"github.com/evmap/evmap/pkg/mapping"
 )
 
 // databaseInput returns the input that reads the rows of the table or query that options name.
@@ -31,21 +29,16 @@ func databaseInput(ctx context.Context, url string, options format.Options) (inp
 	return in, nil
 }
 
-// outputOptions returns what -o adds to the options of a program, and the database that it names, if it does.
-func (c *conversion) outputOptions() (engine.Options, *database.Destination, error) {
-	if !database.IsURL(c.output) {
-		return engine.Options{DefaultFormat: engine.FormatOf(c.output, engine.OutputFormats())}, nil, nil
-	}
+// tableDestination returns the database that -o names.
+func (c *conversion) tableDestination() (*database.Destination, error) {
 	address, err := database.ParseURL(c.output)
 	if err != nil {
-		return engine.Options{}, nil, err
+		return nil, err
 	}
 	if c.to.value != "" && c.to.value != "sql" {
-		return engine.Options{}, nil, fmt.Errorf("%s takes rows, not %s; leave out --to", address.Name, c.to.value)
+		return nil, fmt.Errorf("%s takes rows, not %s; leave out --to", address.Name, c.to.value)
 	}
-	destination := &database.Destination{Address: address, Live: c.appends}
-	// An encoding that the mapping gives its files is not that of a table.
-	return engine.Options{NewWriter: destination.NewWriter, Output: mapping.Settings{{Key: "encoding", Value: "utf-8"}}}, destination, nil
+	return &database.Destination{Address: address, Live: c.appends}, nil
 }
 
 // checkOverlap refuses a destination that is also read, unless what is read is another table of it.
@@ -65,20 +58,4 @@ func (c *conversion) checkOverlap(d *database.Destination, inputs []input, progr
 		d.AfterInput = d.AfterInput || sameFile
 	}
 	return nil
-}
-
-// loadTable runs the program into a database.
-func loadTable(ctx context.Context, program *engine.Program, inputs []engine.Input, d *database.Destination, reporter engine.Reporter) (stats engine.Stats, err error) {
-	running, err := d.Connect(ctx)
-	if err == nil {
-		stats, err = program.Run(running, inputs, io.Discard, reporter)
-		err = cmp.Or(d.Err(), err)
-	}
-	if err == nil && stats.Complete() && !d.HasTable() && reporter.Note != nil {
-		reporter.Note(d.Name + ": no table was made, since no event came to give it columns; --select or a mapping can name them")
-	}
-	if err != nil && !d.Live {
-		err = cmp.Or(ctx.Err(), err) // a driver has its own words for an interrupt
-	}
-	return stats, blame(d.Name, err)
 }

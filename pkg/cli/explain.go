@@ -43,7 +43,7 @@ func runExplain(ctx context.Context, flags *mappingFlags, args []string, streams
 	if flags.files == nil && len(mappings[0].Steps) == 0 {
 		return errors.New("name the mapping to explain with -m")
 	}
-	printWarnings(streams, mappings)
+	printWarnings(streams.Err, mappings)
 	from, err := optionalSample(ctx, program, args, streams)
 	if err != nil {
 		return failedInput(streams, err)

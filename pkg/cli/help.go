@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/evmap/evmap/pkg/cli/internal/manual"
-	"github.com/evmap/evmap/pkg/engine"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/format/formats"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
@@ -66,7 +66,7 @@ func shortHelp(cmd *cobra.Command) string { return manual.ShortHelp(cmd.Root(), 
 func newHelpCommand(streams Streams) *cobra.Command {
 	const optionsTopic = "options"
 	topics := func(root *cobra.Command) []string {
-		return slices.Concat(commandNames(root), []string{optionsTopic}, engine.FormatNames(engine.OutputFormats()))
+		return slices.Concat(commandNames(root), []string{optionsTopic}, formats.All().Names())
 	}
 	return &cobra.Command{
 		Use:     "help [COMMAND | options | FORMAT]",

@@ -138,7 +138,7 @@ func (f *mappingFlags) addSurveyFlags(flags *pflag.FlagSet) {
 // survey reads a sample of the inputs, and also returns the output settings of the flags.
 func (f *mappingFlags) survey(ctx context.Context, args []string, streams Streams) (*draft.Survey, mapping.Settings, error) {
 	// Whether the output settings are enough is only known once there is a draft.
-	program, _, err := f.compile(engine.Options{NewWriter: func(format.Layout, format.Options) (format.Writer, error) { return nil, nil }})
+	program, _, err := f.compile(engine.Options{For: noOutput{}})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -160,6 +160,11 @@ func (f *mappingFlags) survey(ctx context.Context, args []string, streams Stream
 	warnOfRejects(streams, survey)
 	return survey, program.OutputOptions().Settings, nil
 }
+
+// noOutput is the destination of a program that is never run, and so finds no fault with its output.
+type noOutput struct{ engine.Destination }
+
+func (noOutput) Check(format.Output) error { return nil }
 
 func takeSample(ctx context.Context, program *engine.Program, args []string, streams Streams) (*sample.Sample, error) {
 	inputs, err := listInputs(ctx, args, streams.In, program.InputOptions())

@@ -8,6 +8,7 @@ import (
 
 	"github.com/evmap/evmap/pkg/dialect"
 	"github.com/evmap/evmap/pkg/engine"
+	"github.com/evmap/evmap/pkg/internal/format/formats"
 	"github.com/evmap/evmap/pkg/internal/lang/syntax"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
@@ -42,14 +43,14 @@ func (f *mappingFlags) addDialectFlags(flags *pflag.FlagSet) {
 }
 
 func (f *mappingFlags) addInputFlags(flags *pflag.FlagSet) {
-	f.from.allowed, f.maxEventSize = engine.FormatNames(engine.InputFormats()), engine.DefaultMaxEventSize
+	f.from.allowed, f.maxEventSize = formats.All().Readable().Names(), engine.DefaultMaxEventSize
 	flags.VarP(&f.from, "from", "f", "the input's `FORMAT`: "+strings.Join(f.from.allowed, " "))
 	flags.StringArrayVarP(&f.inOpts, "in-opt", "I", nil, "an input option, as `K=V`")
 	flags.Var(&f.maxEventSize, "max-event-size", "the `SIZE` of the largest event")
 }
 
 func (f *mappingFlags) addOutputFlags(flags *pflag.FlagSet) {
-	f.to.allowed = engine.FormatNames(engine.OutputFormats())
+	f.to.allowed = formats.All().Writable().Names()
 	flags.VarP(&f.to, "to", "t", "the output's `FORMAT`: "+strings.Join(f.to.allowed, " "))
 	flags.StringArrayVarP(&f.outOpts, "out-opt", "O", nil, "an output option, as `K=V`")
 }

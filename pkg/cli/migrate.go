@@ -26,7 +26,7 @@ func newMigrateCommand(streams Streams) *cobra.Command {
 		RunE: func(_ *cobra.Command, names []string) error {
 			flags.files = names
 			_, chain, err := flags.compile(engine.Options{})
-			if printWarnings(streams, chain); err != nil {
+			if printWarnings(streams.Err, chain); err != nil {
 				return err
 			}
 			joined, err := dialect.Join(chain)

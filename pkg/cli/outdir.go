@@ -13,6 +13,7 @@ import (
 
 	"github.com/evmap/evmap/pkg/engine"
 	"github.com/evmap/evmap/pkg/fileio"
+	"github.com/evmap/evmap/pkg/internal/flow"
 )
 
 // targetsIn returns the file in dir that each input is written to.
@@ -38,10 +39,10 @@ func targetsIn(dir string, inputs []input, extension string) ([]string, error) {
 
 // convertEach converts each input into a file of its own. Small inputs are done
 // several at a time, but report in order.
-func (c *conversion) convertEach(ctx context.Context, program *engine.Program, inputs []input, targets []string, log *runLog) (engine.Stats, error) {
+func (c *conversion) convertEach(ctx context.Context, w *work, reporter engine.Reporter) (engine.Stats, error) {
 	const small = 1 << 20 // a larger input keeps all workers busy by itself
 	jobs := cmp.Or(c.jobs, runtime.GOMAXPROCS(0))
-	if c.onError.value == "stop" {
+	if c.stopsOnError() {
 		jobs = 1 // so that no file after the bad event is written
 	}
 	ctx, cancel := context.WithCancel(ctx)
@@ -51,29 +52,26 @@ func (c *conversion) convertEach(ctx context.Context, program *engine.Program, i
 	var failure error
 	var running sync.WaitGroup
 	slots := make(chan struct{}, jobs)
-	previous := make(chan struct{})
-	close(previous)
-	for i, in := range inputs {
-		if slots <- struct{}{}; ctx.Err() != nil {
+	turns := flow.NewTurnstile()
+	for i, in := range w.inputs {
+		slots <- struct{}{}
+		if ctx.Err() != nil {
 			break
 		}
-		turn, done := previous, make(chan struct{})
-		previous = done
 		running.Go(func() {
-			defer func() { close(done); <-slots }()
-			var stats engine.Stats
-			err := blame(targets[i], os.MkdirAll(filepath.Dir(targets[i]), 0o777))
-			if err == nil {
-				stats, err = c.convert(ctx, program, []engine.Input{in.Input}, targets[i], after(turn, log.reporter()))
-			}
-			<-turn
+			awaitTurn := func() { turns.Wait(i) }
+			stats, err := w.convertOne(ctx, i, waitingReporter(reporter, awaitTurn))
+			awaitTurn()
 			total.Add(stats)
-			if failure = cmp.Or(failure, err); err != nil || stats.Stopped {
+			failure = cmp.Or(failure, err)
+			if err != nil || stats.Stopped {
 				cancel()
 			}
+			turns.Pass()
+			<-slots
 		})
 		if in.Size < 0 || in.Size > small {
-			<-done
+			running.Wait()
 		}
 	}
 	running.Wait()
@@ -83,15 +81,36 @@ func (c *conversion) convertEach(ctx context.Context, program *engine.Program, i
 	return total, failure
 }
 
-// after returns a reporter that waits for its turn before it passes anything on.
-func after(turn <-chan struct{}, r engine.Reporter) engine.Reporter {
-	waiting := engine.Reporter{
-		Rejected: func(e *engine.InputError) error { <-turn; return r.Rejected(e) },
-		Failed:   func(e *engine.InputError) { <-turn; r.Failed(e) },
+// convertOne converts an input into its target.
+func (w *work) convertOne(ctx context.Context, index int, reporter engine.Reporter) (engine.Stats, error) {
+	target := w.targets[index]
+	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
+		return engine.Stats{}, blame(target, err)
 	}
-	if r.Warn != nil {
-		waiting.Warn = func(message string) { <-turn; r.Warn(message) }
-		waiting.Note = func(message string) { <-turn; r.Note(message) }
+	inputs := []engine.Input{w.inputs[index].Input}
+	stats, err := w.program.RunTo(ctx, inputs, []engine.Destination{engine.ToFile(target)}, reporter)
+	return stats, blame(target, err)
+}
+
+// waitingReporter returns a reporter that waits before it passes anything on.
+func waitingReporter(r engine.Reporter, wait func()) engine.Reporter {
+	return engine.Reporter{
+		Rejected: func(e *engine.InputError) error {
+			wait()
+			return r.Rejected(e)
+		},
+		Failed: afterWaiting(wait, r.Failed),
+		Warn:   afterWaiting(wait, r.Warn),
+		Note:   afterWaiting(wait, r.Note),
 	}
-	return waiting
+}
+
+func afterWaiting[T any](wait func(), report func(T)) func(T) {
+	if report == nil {
+		return nil
+	}
+	return func(news T) {
+		wait()
+		report(news)
+	}
 }

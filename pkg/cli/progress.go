@@ -1,12 +1,17 @@
 package cli
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/evmap/evmap/pkg/engine"
+	"github.com/evmap/evmap/pkg/internal/format"
 )
 
 // progress keeps a line on a terminal up to date with how much has been read.
@@ -26,6 +31,8 @@ type progress struct {
 const (
 	progressDelay    = time.Second
 	progressInterval = 200 * time.Millisecond
+
+	eraseLine = "\r\x1b[K"
 )
 
 // startProgress makes the inputs count what is read from them, and shows it once a run has taken a second.
@@ -34,12 +41,9 @@ func startProgress(terminal io.Writer, inputs []input) *progress {
 	known := true
 	for i := range inputs {
 		in := &inputs[i]
-		p.total, known = p.total+in.Size, known && in.Size >= 0
-		open := in.Open
-		in.Open = func() (io.ReadCloser, error) {
-			r, err := open()
-			return countingReader{r, &p.read}, err
-		}
+		p.total += in.Size
+		known = known && in.Size >= 0 && in.Batches == nil
+		p.watch(&in.Input)
 	}
 	if !known {
 		p.total = 0
@@ -48,6 +52,22 @@ func startProgress(terminal io.Writer, inputs []input) *progress {
 	defer p.mu.Unlock()
 	p.timer = time.AfterFunc(progressDelay, p.show)
 	return p
+}
+
+// watch makes an input count what is read from it.
+func (p *progress) watch(in *engine.Input) {
+	if open := in.Batches; open != nil {
+		in.Batches = func(ctx context.Context) (engine.Batches, error) {
+			batches, err := open(ctx)
+			return countingBatches{batches, &p.read}, err
+		}
+		return
+	}
+	open := in.Open
+	in.Open = func() (io.ReadCloser, error) {
+		r, err := open()
+		return countingReader{r, &p.read}, err
+	}
 }
 
 type countingReader struct {
@@ -59,6 +79,30 @@ func (r countingReader) Read(p []byte) (int, error) {
 	n, err := r.ReadCloser.Read(p)
 	r.count.Add(int64(n))
 	return n, err
+}
+
+// ReadAt saves a typed file from being copied before it is read.
+func (r countingReader) ReadAt(p []byte, offset int64) (int, error) {
+	file, ok := r.ReadCloser.(io.ReaderAt)
+	if !ok {
+		return 0, errors.ErrUnsupported
+	}
+	n, err := file.ReadAt(p, offset)
+	r.count.Add(int64(n))
+	return n, err
+}
+
+type countingBatches struct {
+	engine.Batches
+	count *atomic.Int64
+}
+
+func (b countingBatches) Next(ctx context.Context, wanted []int) (format.Batch, error) {
+	batch, err := b.Batches.Next(ctx, wanted)
+	if err == nil {
+		b.count.Add(int64(batch.Size()))
+	}
+	return batch, err
 }
 
 func (p *progress) show() {

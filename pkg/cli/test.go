@@ -12,6 +12,7 @@ import (
 
 	"github.com/evmap/evmap/pkg/engine"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/format/formats"
 	"github.com/evmap/evmap/pkg/internal/tool/fixture"
 )
 
@@ -78,9 +79,9 @@ func runFixture(ctx context.Context, command fixture.Command) (outcome fixture.O
 		if cmd.Flags().Changed("output") || cmd.Flags().Changed("out-dir") {
 			return errors.New("a fixture's output is compared, so its args cannot have -o or --out-dir")
 		}
-		wanted := engine.FormatOf(command.Output, engine.OutputFormats())
+		wanted := formats.All().Writable().OfFile(command.Output)
 		written, err := outputFormat(command.Args, wanted)
-		isUnsaid := written.Name == wanted && wanted != "json" && !cmd.Flags().Changed("to")
+		isUnsaid := written.Name == wanted && wanted != formats.Default().Name && !cmd.Flags().Changed("to")
 		if outcome.Extension = written.Extension; err != nil || !isUnsaid {
 			return err
 		}
@@ -109,5 +110,5 @@ func outputFormat(args []string, fallback string) (format.Format, error) {
 	if err != nil {
 		return format.Format{}, err
 	}
-	return program.OutputFormat(), nil
+	return outputFormatOf(program), nil
 }

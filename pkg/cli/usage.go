@@ -10,6 +10,7 @@ import (
 
 	"github.com/evmap/evmap/pkg/engine"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/format/formats"
 )
 
 func (c *conversion) checkFlags() error {
@@ -25,20 +26,34 @@ func (c *conversion) checkFlags() error {
 	return nil
 }
 
-// targets returns the output file of each input under --out-dir. It refuses any
-// output that would destroy something that is read.
-func (c *conversion) targets(inputs []input, program *engine.Program) ([]string, error) {
-	var targets []string
+// checkWork refuses what is surely a mistake, and names the targets of --out-dir.
+func (c *conversion) checkWork(w *work, args []string) error {
+	if err := checkInputNames(args, w.program); err != nil {
+		return err
+	}
+	output := outputFormatOf(w.program)
+	if output.Binary && c.writesScreen() {
+		return fmt.Errorf("%s is not text, so it is not written to a terminal; name a file with -o", output.Name)
+	}
 	if c.outDir != "" {
 		var err error
-		if targets, err = targetsIn(c.outDir, inputs, program.OutputFormat().Extension); err != nil {
-			return nil, err
+		w.targets, err = targetsIn(c.outDir, w.inputs, output.Extension)
+		if err != nil {
+			return err
 		}
 	}
-	written := newFileSet(append([]string{c.output, c.rejects}, targets...)...)
-	if info := regularFile(c.streams.Out); info != nil && c.output == "" && c.outDir == "" {
+	if err := c.checkOverwriting(w); err != nil || w.table == nil {
+		return err
+	}
+	return c.checkOverlap(w.table, w.inputs, w.program)
+}
+
+// checkOverwriting refuses any output that would destroy something that is read, or another output.
+func (c *conversion) checkOverwriting(w *work) error {
+	written := newFileSet(append([]string{c.output, c.rejects}, w.targets...)...)
+	if info := regularFile(c.streams.Out); info != nil && c.writesStdout() {
 		if _, found := written.find(input{}.behind(info)); found {
-			return nil, errors.New("--rejects and standard output are the same file")
+			return errors.New("--rejects and standard output are the same file")
 		}
 		written.add("standard output", info)
 	}
@@ -46,17 +61,17 @@ func (c *conversion) targets(inputs []input, program *engine.Program) ([]string,
 	for _, name := range c.files {
 		mappings = appendPath(mappings, name, "")
 	}
-	for _, read := range [][]input{inputs, mappings} {
+	for _, read := range [][]input{w.inputs, mappings} {
 		for _, in := range read {
 			if name, found := written.find(in); found {
-				return nil, fmt.Errorf("%s is both an input and an output", name)
+				return fmt.Errorf("%s is both an input and an output", name)
 			}
 		}
 	}
 	if c.rejects != "" && isSamePath(c.rejects, c.output) {
-		return nil, errors.New("--rejects and -o name the same file")
+		return errors.New("--rejects and -o name the same file")
 	}
-	return targets, nil
+	return nil
 }
 
 func isSamePath(a, b string) bool {
@@ -65,10 +80,13 @@ func isSamePath(a, b string) bool {
 	return a == b && !strings.HasPrefix(a, "/dev/")
 }
 
-// checkInputs refuses a mapping that was given without its -m, and would pass for key-value text.
-func (c *conversion) checkInputs(args []string, program *engine.Program) error {
+// checkInputNames refuses a mapping that was given without its -m, and would pass for key-value text.
+func checkInputNames(args []string, program *engine.Program) error {
+	if program.InputOptions().Has("format") {
+		return nil
+	}
 	for _, arg := range args {
-		if extension := strings.ToLower(filepath.Ext(arg)); (extension == ".yaml" || extension == ".yml") && !program.InputOptions().Has("format") {
+		if extension := strings.ToLower(filepath.Ext(arg)); extension == ".yaml" || extension == ".yml" {
 			return fmt.Errorf("%s looks like a mapping; write -m %[1]s, or name its format with --from", arg)
 		}
 	}
@@ -77,20 +95,32 @@ func (c *conversion) checkInputs(args []string, program *engine.Program) error {
 
 // warnOfIdleOptions points out -I and -O options that mean nothing to the format
 // in use. A mapping's own are left alone, since it may serve several formats.
-func (c *conversion) warnOfIdleOptions(w io.Writer, program *engine.Program, toDatabase bool) {
-	warn := func(flag string, pairs []string, taken []format.Option, name, formatFlag string) {
-		for _, pair := range pairs {
-			if key, _, _ := strings.Cut(pair, "="); !slices.ContainsFunc(taken, func(o format.Option) bool { return o.Name == key }) {
-				printf(w, "warning: %s %s does nothing for %s; %s names another format", flag, key, name, formatFlag)
-			}
+func (c *conversion) warnOfIdleOptions(messages io.Writer, w *work) {
+	const warning = "warning: %s %s does nothing for %s; %s names another format"
+	if len(c.outOpts)+len(c.inOpts) == 0 {
+		return
+	}
+	table := formats.All()
+	if out, _ := table.Named(w.program.OutputFormat()); w.table == nil {
+		for _, key := range undeclared(c.outOpts, slices.Concat(table.CommonOutputOptions(), out.WriteOptions)) {
+			printf(messages, warning, "-O", key, out.Name, "--to")
 		}
 	}
-	if out := program.OutputFormat(); !toDatabase {
-		warn("-O", c.outOpts, append(engine.CommonOutputOptions(), out.WriteOptions...), out.Name, "--to")
-	}
-	for _, in := range engine.InputFormats() {
-		if in.Name == c.from.value {
-			warn("-I", c.inOpts, append(engine.CommonInputOptions(), in.ReadOptions...), in.Name, "--from")
+	if in, named := table.Named(c.from.value); named {
+		for _, key := range undeclared(c.inOpts, slices.Concat(table.CommonInputOptions(), in.ReadOptions)) {
+			printf(messages, warning, "-I", key, in.Name, "--from")
 		}
 	}
+}
+
+// undeclared returns the keys of those KEY=VALUE pairs that set none of the options.
+func undeclared(pairs []string, options []format.Option) []string {
+	var keys []string
+	for _, pair := range pairs {
+		key, _, _ := strings.Cut(pair, "=")
+		if _, ok := format.FindOption(options, key); !ok {
+			keys = append(keys, key)
+		}
+	}
+	return keys
 }

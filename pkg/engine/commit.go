@@ -1,122 +1,196 @@
 package engine
 
 import (
-	"strings"
-
 	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
 )
 
-// commit writes a block's result, after scanning the block again if it was
-// scanned on a wrong guess. That makes the output that of one scanner reading
-// the whole input, however the blocks were cut.
+// commit writes a job, and the rest of its input if that only looked small, as a compressed file does.
 func (r *run) commit(j *job, w *worker) {
-	s, c := j.source, &j.source.committed
-	if r.ctx.Err() != nil || c.failed.Load() {
+	r.writing.Lock()
+	defer r.writing.Unlock()
+	r.moveOnTo(j.source)
+	if j.progress == finished {
+		r.publish(j, &j.block)
+		j.releaseBatch()
 		return
 	}
-	r.stats.Bytes += int64(len(j.text))
-	if s.reading != nil {
-		b, ok := r.blockOf(j)
-		if !ok {
+	defer r.passAllTurns()
+	s := j.source
+	for r.settle(j, w); j.alone && !j.last; r.settle(j, w) {
+		if r.ctx.Err() != nil || s.committed.failed.Load() {
 			return
 		}
-		if !j.scanned || len(c.pending) > 0 || !format.SameState(j.from, b.state) {
-			w.scan(b, &j.result)
-		}
-		r.auditBlock(b)
-		r.publish(j)
-		c.advance(b, &j.result)
-	}
-	if j.err != nil && !c.failed.Load() && r.ctx.Err() == nil {
-		r.fail(s, 0, fileio.Cause(j.err).Error())
+		s.next(r.ctx, j, nil)
 	}
 }
 
-// blockOf returns j's text behind what earlier blocks left over. It reports false
-// if that is the start of a large event, and scanning can wait for more of it.
-func (r *run) blockOf(j *job) (block, bool) {
-	c := &j.source.committed
-	b := block{source: j.source, text: value.View(j.text), state: c.loadState(), line: j.line, index: c.index, last: j.last && j.err == nil}
-	if j.source.reading.plan.UsesIndex {
-		b.piped = r.piped
+// moveOnTo releases the input that was committed last, once a job of another shows that it has no more.
+func (r *run) moveOnTo(s *source) {
+	if r.latest != nil && r.latest != s {
+		r.latest.release()
 	}
+	r.latest = s
+}
+
+// settle publishes a block, after scanning it again if it was scanned on a wrong
+// guess. That makes the output that of one scanner reading the whole input,
+// however the blocks were cut.
+func (r *run) settle(j *job, w *worker) {
+	defer j.releaseBatch()
+	c := &j.source.committed
+	if r.ctx.Err() != nil || c.failed.Load() {
+		return
+	}
+	if !j.hasBlock() {
+		r.publish(j, nil)
+		return
+	}
+	b := c.trueBlock(j)
+	if c.canWait(j, r.program.options.MaxEventSize) {
+		r.stats.Bytes += int64(j.size)
+		return
+	}
+	if j.progress != guessed || !c.confirms(j) {
+		w.journal = nil
+		w.convert(&b, &j.result)
+	}
+	r.publish(j, &b)
+	c.advance(&b, &j.result)
+}
+
+// confirms reports whether the guess on which a job was scanned is right.
+func (c *checkpoint) confirms(j *job) bool {
+	return len(c.pending) == 0 && format.SameState(j.state, c.loadState())
+}
+
+// trueBlock returns j's block in the right state, behind what earlier blocks left over.
+func (c *checkpoint) trueBlock(j *job) block {
+	b := j.block
+	b.state = c.loadState()
+	b.index = c.index
 	if len(c.pending) == 0 {
-		return b, true
+		return b
 	}
 	if need := len(c.pending) + len(j.text); need > cap(c.pending) {
 		c.pending = append(make([]byte, 0, 2*need), c.pending...)
 	}
 	c.pending = append(c.pending, j.text...)
 	c.waiting.Store(int64(len(c.pending)))
-	b.text, b.line = value.View(c.pending), c.line
-	// Waiting until the text has doubled keeps the time in proportion to its length.
-	limit := r.program.options.MaxEventSize
-	return b, j.flush || j.last || len(c.pending) >= 2*c.tried || c.tried <= limit && len(c.pending) > limit
+	b.text = value.View(c.pending)
+	b.line = c.line
+	return b
+}
+
+// canWait reports whether the pending text is the start of a large event, which
+// need not be scanned until there is more of it. Waiting until it has doubled
+// keeps the time in proportion to its length.
+func (c *checkpoint) canWait(j *job, limit int) bool {
+	if len(c.pending) == 0 || j.flush || j.last {
+		return false
+	}
+	doubled := len(c.pending) >= 2*c.tried
+	passedLimit := c.tried <= limit && len(c.pending) > limit
+	return !doubled && !passedLimit
 }
 
 // advance moves the checkpoint past a block.
-func (c *checkpoint) advance(b block, r *result) {
-	if rest := b.text[r.rest:]; rest == "" || b.last {
-		c.pending = c.pending[:0]
-	} else {
-		c.line = (&lineCounter{text: b.text, line: b.line}).at(r.rest)
-		c.pending = append(c.pending[:0], rest...)
+func (c *checkpoint) advance(b *block, r *result) {
+	rest := b.text[r.rest:]
+	if b.whole {
+		rest = ""
 	}
-	c.tried, c.index = len(c.pending), r.index
+	if rest != "" {
+		lines := lineCounter{text: b.text, line: b.line}
+		c.line = lines.at(r.rest)
+	}
+	used := c.pending
+	c.pending = append(c.pending[:0], rest...)
+	if len(used) > len(rest) {
+		value.Poison(used[len(rest):])
+	}
+	c.tried = len(c.pending)
+	c.index += r.numbers
 	c.waiting.Store(int64(len(c.pending)))
 	c.state.Store(new(r.to))
+	if r.fatal {
+		c.failed.Store(true)
+	}
 }
 
-func (r *run) publish(j *job) {
-	if len(j.out) > 0 {
-		if r.err = r.sink.Write(j.out); r.err != nil {
-			r.cancel()
-			return
-		}
+// publish writes and reports the result of a job. b is the block that it is of, if any.
+func (r *run) publish(j *job, b *block) {
+	if r.ctx.Err() != nil {
+		return
+	}
+	r.stats.Bytes += int64(j.size)
+	if b != nil && b.source != nil {
+		r.checkPaths(b)
+	}
+	if err := r.write(j.outputs); err != nil {
+		r.abort(err)
+		return
 	}
 	r.stats.Add(j.stats)
-	s := j.source
 	for _, report := range j.reports {
-		at := InputError{File: s.Name, Line: report.line, Message: report.Message}
-		switch report.Severity {
-		case format.Fatal:
-			r.fail(s, report.line, report.Message)
-		case format.Note:
-			if r.reporter.Note != nil {
-				r.reporter.Note(at.Error())
-			}
-		case format.NoteIfEmpty:
-			if r.ifEmpty == "" {
-				r.ifEmpty = at.Error()
-			}
-		case format.Rejected:
-			if r.reporter.Rejected != nil {
-				at.Event = strings.Clone(report.Source)
-				r.err = r.reporter.Rejected(&at)
-			}
-			if r.stats.Stopped = r.program.options.StopOnError; r.stats.Stopped || r.err != nil {
-				r.cancel()
-				return
-			}
-		}
+		r.deliver(report, j.source)
+	}
+	if j.err != nil && !j.fatal && r.ctx.Err() == nil {
+		r.fail(j.source, &InputError{File: j.source.Name, Message: fileio.Cause(j.err).Error()})
 	}
 }
 
-func (r *run) fail(s *source, line int64, message string) {
+func (r *run) write(outputs []output) error {
+	for i, out := range outputs {
+		if len(out.data) == 0 {
+			continue
+		}
+		if err := r.sinks[i].Write(out.data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// deliver tells the reporter of a problem, unless an earlier one has ended the run.
+func (r *run) deliver(report report, s *source) {
+	if r.stats.Stopped || r.failure() != nil {
+		return
+	}
+	switch at := &report.InputError; report.severity {
+	case format.Fatal:
+		r.fail(s, at)
+	case format.Note:
+		r.note(at.Error())
+	case format.NoteIfEmpty:
+		if r.ifEmpty == "" {
+			r.ifEmpty = at.Error()
+		}
+	case format.Rejected:
+		r.reject(at)
+	}
+}
+
+func (r *run) reject(at *InputError) {
+	if r.reporter.Rejected != nil {
+		if err := r.reporter.Rejected(at); err != nil {
+			r.abort(err)
+		}
+	}
+	if r.program.options.StopOnError {
+		r.stats.Stopped = true
+		r.cancel()
+	}
+}
+
+func (r *run) fail(s *source, at *InputError) {
 	s.committed.failed.Store(true)
 	r.stats.FailedInputs++
 	if r.reporter.Failed != nil {
-		r.reporter.Failed(&InputError{File: s.Name, Line: line, Message: message})
+		r.reporter.Failed(at)
 	}
-	if s.pump != nil {
-		s.close() // or a worker could go on waiting for it
-	}
-}
-
-func (r *run) warn(message string) {
-	if r.reporter.Warn != nil {
-		r.reporter.Warn(message)
+	if s.interrupt != nil {
+		s.interrupt() // or a worker could go on waiting for it
 	}
 }

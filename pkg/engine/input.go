@@ -1,25 +1,39 @@
 package engine
 
 import (
+	"context"
 	"io"
 	"io/fs"
 	"os"
 
 	"github.com/evmap/evmap/pkg/fileio"
+	"github.com/evmap/evmap/pkg/internal/format"
 )
 
-// Input is a file or stream to read.
+// Input is a file, a stream or a table to read.
 type Input struct {
 	Name string // for messages, $file, and the format that its extension tells
 	Open func() (io.ReadCloser, error)
-	// Size is the length of a file, or Stream for an input whose reads may have to wait.
+	// Size is the length of a file whose reads do not wait. An input of any other
+	// size, such as 0 or Stream, is read so that a run can stop waiting for it.
 	Size int64
 	// Format, if set, overrides all else. The input is then taken to be plain UTF-8.
 	Format string
+	// Batches, if set, opens typed rows, and takes the place of Open, Size and
+	// Format. It may be called more than once. ctx lasts until they are closed.
+	Batches func(ctx context.Context) (Batches, error)
+
+	reopens bool // Open begins anew each time
 }
+
+// Batches are the rows of a typed input, such as a table.
+type Batches = format.Batches
 
 // Stream is the Size of an Input that is no regular file.
 const Stream = -1
+
+// mayWait reports whether reading could keep a worker waiting.
+func (in *Input) mayWait() bool { return in.Size <= 0 || in.Batches != nil }
 
 // File returns the input that reads a file, device or named pipe.
 func File(name string) Input {
@@ -36,7 +50,7 @@ func FileOf(name string, info fs.FileInfo) Input {
 	if info.Mode().IsRegular() {
 		size = info.Size()
 	}
-	return Input{Name: name, Size: size, Open: func() (io.ReadCloser, error) {
+	return Input{Name: name, Size: size, reopens: size != Stream, Open: func() (io.ReadCloser, error) {
 		file, err := os.Open(name)
 		if err == nil && size == Stream {
 			fileio.WidenPipe(file)
@@ -61,20 +75,14 @@ func Reader(name string, r io.Reader) Input {
 	return Input{Name: name, Size: size, Open: func() (io.ReadCloser, error) { return io.NopCloser(r), nil }}
 }
 
-// openText returns an input as UTF-8, and the function that closes it.
-func (p *Program) openText(input Input) (io.Reader, func(), error) {
+// OpenText returns an input that is not Batches as the program reads it: decompressed, and in UTF-8.
+func (p *Program) OpenText(input Input) (io.ReadCloser, error) {
 	raw, err := input.Open()
-	if err != nil {
-		return nil, nil, err
+	if err != nil || input.Format != "" {
+		return raw, err
 	}
-	// Nothing is lost if what was only read fails to close.
-	if input.Format != "" {
-		return raw, func() { _ = raw.Close() }, nil
+	if f, _ := p.formats.Named(p.detector.Named(input.Name)); f.Binary {
+		return fileio.DecodeOwned(raw, nil)
 	}
-	text, err := fileio.Decode(raw, p.decoding)
-	if err != nil {
-		_ = raw.Close()
-		return nil, nil, err
-	}
-	return text, func() { _, _ = text.Close(), raw.Close() }, nil
+	return fileio.DecodeOwned(raw, p.decoding)
 }

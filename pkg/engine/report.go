@@ -16,8 +16,11 @@ type Stats struct {
 	FailedInputs int
 	// Stopped says that Options.StopOnError ended the run.
 	Stopped bool
-	Changes value.Changes
+	Changes Changes
 }
+
+// Changes counts the values that had to be altered to keep the output well-formed, by the kind of change.
+type Changes = value.Changes
 
 // Events returns the number of events that were read.
 func (s Stats) Events() int64 { return s.Written + s.Filtered + s.Rejected }
@@ -36,9 +39,7 @@ func (s *Stats) Add(other Stats) {
 	s.Bytes += other.Bytes
 	s.FailedInputs += other.FailedInputs
 	s.Stopped = s.Stopped || other.Stopped
-	for i, n := range other.Changes {
-		s.Changes[i] += n
-	}
+	addChanges(&s.Changes, &other.Changes)
 }
 
 // InputError is something wrong at a place in an input.
@@ -63,7 +64,7 @@ type Reporter struct {
 	Rejected func(*InputError) error
 	// Failed is given the reason why an input could not be read to its end.
 	Failed func(*InputError)
-	// Warn is given what is probably a mistake, though nothing failed. If it is nil, paths are not audited.
+	// Warn is given what is probably a mistake, though nothing failed. If it is nil, paths are not checked.
 	Warn func(string)
 	// Note is told what was passed over by design, such as the title above a table.
 	Note func(string)

@@ -6,8 +6,9 @@ import (
 	"errors"
 	"io"
 	"sync"
+	"sync/atomic"
 
-	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/flow"
 	"github.com/evmap/evmap/pkg/internal/format"
 )
 
@@ -29,30 +30,25 @@ func (p *Program) Convert(ctx context.Context, r io.Reader, w io.Writer) (Stats,
 // to the reporter and into the stats. The error is that of the output, of the
 // reporter, or of ctx.
 func (p *Program) Run(ctx context.Context, inputs []Input, out io.Writer, reporter Reporter) (Stats, error) {
-	flush := func() error { return nil }
-	if p.encoding != nil {
-		encoded := p.encoding.Encode(out)
-		out, flush = encoded, encoded.Close
-	}
-	r := &run{program: p, inputs: inputs, reporter: reporter, sink: p.writer.Open(format.Target{Writer: out, Note: func(string) {}}), workers: 1, piped: make([]int64, len(p.mappings))}
-	// A worker may be a block or two ahead of one that is slow, and no more.
-	r.free, r.ready = make(chan *job, 2*p.options.Jobs), make([]*job, 2*p.options.Jobs)
-	for range cap(r.free) {
-		r.free <- nil
-	}
+	return p.RunTo(ctx, inputs, []Destination{ToWriter(out)}, reporter)
+}
+
+// RunTo is Run into destinations. An event is written to all of them, or is
+// rejected. They are committed, one after another, if there is no error and the
+// stats are complete, and are discarded otherwise.
+func (p *Program) RunTo(ctx context.Context, inputs []Input, to []Destination, reporter Reporter) (Stats, error) {
+	r := &run{program: p, inputs: inputs, reporter: reporter, openedEarly: map[int]*source{}}
 	r.ctx, r.cancel = context.WithCancel(ctx)
 	defer r.cancel()
 
-	r.work()
-	r.running.Wait()
-	r.release()
-	r.finishAudit()
-	if r.stats.Events() == 0 && r.ifEmpty != "" {
-		r.warn(r.ifEmpty)
+	err := r.open(ctx, to)
+	if err == nil {
+		r.convert()
 	}
-	err := cmp.Or(r.err, ctx.Err())
-	closing := r.sink.Close(err == nil && r.stats.Complete() || p.options.Live && r.stats.Written > 0)
-	return r.stats, cmp.Or(err, closing, flush())
+	r.release()
+	err = cmp.Or(err, r.failure(), ctx.Err())
+	closing := r.close(err == nil && r.stats.Complete())
+	return r.stats, cmp.Or(err, closing)
 }
 
 // run is one conversion. Every worker does the same: it takes the next block,
@@ -63,14 +59,25 @@ type run struct {
 	reporter Reporter
 	ctx      context.Context //nolint:containedctx // a run lasts for one call
 	cancel   context.CancelFunc
-	free     chan *job // bounds the memory; nil stands for a job not yet made
-	running  sync.WaitGroup
+	aborted  atomic.Pointer[error]
 
-	reading sync.Mutex
-	inputs  []Input
-	current *source
-	tickets int
-	workers int
+	destinations []Destination // those that are open
+	encoders     []format.Encoders
+
+	free    chan *job // bounds the memory; nil stands for a job not yet made
+	running sync.WaitGroup
+	workers atomic.Int64
+
+	reading     sync.Mutex
+	inputs      []Input
+	begun       int // how many of them
+	openedEarly map[int]*source
+	current     *source
+	tickets     int
+
+	checking *flow.Turnstile // nil unless the plan is ordered
+	steps    []*orderedStep
+	flushed  atomic.Bool // no step holds anything back
 
 	handing    sync.Mutex
 	ready      []*job // by ticket, in a ring
@@ -78,129 +85,123 @@ type run struct {
 	committing bool
 
 	// The rest belongs to the worker that is committing.
-	writing sync.Mutex // also held to report an idle stream
-	sink    format.Sink
-	stats   Stats
-	err     error
-	piped   []int64 // see plan.Evaluator
-	audit   audit
-	ifEmpty string
-	idled   bool
+	writing   sync.Mutex // also held to report an idle stream
+	sinks     []format.Sink
+	latest    *source // of the job that was committed last
+	stats     Stats
+	pathCheck pathCheck
+	ifEmpty   string
+	idled     bool
 }
 
-func (r *run) work() {
-	w := r.program.takeWorker()
-	defer r.program.workers.Put(w)
-	for {
-		var j *job
-		select {
-		case j = <-r.free:
-		case <-r.ctx.Done():
-			return
-		}
-		if j == nil {
-			if j, _ = r.program.jobs.Get().(*job); j == nil {
-				j = new(job)
-			}
-		}
-		if !r.claim(j) {
-			r.free <- j
-			return
-		}
-		if s := j.source; j.aligned && s.reading != nil && !s.reading.plan.UsesIndex {
-			w.scan(block{source: s, text: value.View(j.text), state: j.from, line: j.line, last: j.last && j.err == nil}, &j.result)
-		}
-		r.handIn(j, w)
+// open opens the destinations, up to the first that fails.
+func (r *run) open(ctx context.Context, destinations []Destination) error {
+	output := r.program.describeOutput()
+	output.Columns = sync.OnceValue(r.inputColumns)
+	output.Note = r.note
+	output.Abort = r.abort
+	if output.Format.Typed {
+		output.Writer = sync.OnceValues(func() (format.Writer, error) {
+			return r.program.newWriter(output.TypedLayout())
+		})
 	}
+	for _, destination := range destinations {
+		encoders, sink, err := destination.Open(ctx, output)
+		if err != nil {
+			return cmp.Or(ctx.Err(), err)
+		}
+		r.destinations = append(r.destinations, destination)
+		r.encoders = append(r.encoders, encoders)
+		r.sinks = append(r.sinks, sink)
+	}
+	return nil
 }
 
-// claim fills j with the next block, and reports whether there is one.
-func (r *run) claim(j *job) bool {
-	r.reading.Lock()
-	if r.current != nil && r.current.committed.failed.Load() {
-		r.current.close()
-		r.current = nil
+func (r *run) convert() {
+	// A worker may be a block or two ahead of one that is slow, and no more.
+	jobs := 2 * r.program.options.Jobs
+	r.ready = make([]*job, jobs)
+	r.free = make(chan *job, jobs)
+	for range jobs {
+		r.free <- nil
 	}
-	if r.ctx.Err() != nil || r.current == nil && len(r.inputs) == 0 {
-		r.reading.Unlock()
-		return false
-	}
-	ticket, s := r.tickets, r.current
-	r.tickets++
-	small := false
-	if s == nil {
-		s, r.inputs = r.program.newSource(r.inputs[0]), r.inputs[1:]
-		small = s.Size >= 0 && s.Size < int64(r.program.options.BlockSize/4)
-	}
-	if r.current = nil; !small {
-		if s.next(r.ctx, j, r.idle); !j.last {
-			r.current = s
-		}
-	}
-	if more := r.current != nil && !j.flush || len(r.inputs) > 0; more && r.workers < r.program.options.Jobs {
-		r.workers++
-		r.running.Go(r.work)
-	}
-	r.reading.Unlock()
+	r.prepareOrder()
+	r.workers.Store(1)
+	r.work()
+	r.running.Wait()
 
-	if small { // opened and read while other workers do the same with the next files
-		s.next(r.ctx, j, nil)
-	}
-	j.ticket, j.alone = ticket, small
-	return true
-}
-
-func (r *run) handIn(j *job, w *worker) {
-	r.handing.Lock()
-	defer r.handing.Unlock()
-	r.ready[j.ticket%len(r.ready)] = j
-	if r.committing {
-		return
-	}
-	r.committing = true
-	for j = r.ready[r.turn%len(r.ready)]; j != nil; j = r.ready[r.turn%len(r.ready)] {
-		r.ready[r.turn%len(r.ready)] = nil
-		r.turn++
-		r.handing.Unlock()
-		r.commitAll(j, w)
-		r.free <- j
-		r.handing.Lock()
-	}
-	r.committing = false
-}
-
-// commitAll commits j, and the rest of its input if that only looked small, as a compressed file does.
-func (r *run) commitAll(j *job, w *worker) {
-	r.writing.Lock()
-	defer r.writing.Unlock()
-	s, alone := j.source, j.alone
-	for r.commit(j, w); alone && !j.last; r.commit(j, w) {
-		if r.ctx.Err() != nil || s.committed.failed.Load() {
-			s.close()
-			return
-		}
-		s.next(r.ctx, j, nil)
+	r.finishPathCheck()
+	if r.stats.Events() == 0 && r.ifEmpty != "" {
+		r.warn(r.ifEmpty)
 	}
 }
 
-func (r *run) idle() {
-	r.writing.Lock()
-	defer r.writing.Unlock()
-	if !r.idled && r.stats.Written > 0 && r.reporter.Idle != nil {
-		r.idled = true
-		r.reporter.Idle(r.sink.HoldsBack())
+// close ends every output before it publishes any.
+func (r *run) close(complete bool) error {
+	var err error
+	for _, sink := range r.sinks {
+		err = cmp.Or(err, sink.Close(complete && err == nil))
 	}
+	for _, destination := range r.destinations {
+		if complete && err == nil {
+			err = destination.Commit()
+		} else {
+			err = cmp.Or(err, destination.Discard())
+		}
+	}
+	return err
 }
 
 // release closes what a run that ended early has left open, and keeps its buffers for the next.
 func (r *run) release() {
-	if r.current != nil {
-		r.current.close()
+	r.moveOnTo(nil)
+	for _, s := range r.openedEarly {
+		s.release()
 	}
 	for len(r.free) > 0 {
 		if j := <-r.free; j != nil {
-			j.source = nil
+			j.reset(nil)
 			r.program.jobs.Put(j)
 		}
 	}
+}
+
+// abort ends the run with an error, unless it has one. Any goroutine may call it.
+func (r *run) abort(err error) {
+	r.aborted.CompareAndSwap(nil, &err)
+	r.cancel()
+}
+
+func (r *run) failure() error {
+	if err := r.aborted.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
+
+func (r *run) note(message string) {
+	if r.reporter.Note != nil {
+		r.reporter.Note(message)
+	}
+}
+
+func (r *run) warn(message string) {
+	if r.reporter.Warn != nil {
+		r.reporter.Warn(message)
+	}
+}
+
+// idle is told that a stream has fallen silent.
+func (r *run) idle() {
+	r.writing.Lock()
+	defer r.writing.Unlock()
+	if r.idled || r.stats.Written == 0 || r.reporter.Idle == nil {
+		return
+	}
+	r.idled = true
+	held := ""
+	for _, sink := range r.sinks {
+		held = cmp.Or(held, sink.HoldsBack())
+	}
+	r.reporter.Idle(held)
 }

@@ -1,192 +1,224 @@
 package engine
 
 import (
-	"errors"
-	"unicode/utf8"
-
-	simd "github.com/segmentio/asm/utf8"
+	"slices"
+	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/lang/plan"
 )
 
-// job is one block of input and what becomes of it.
-type job struct {
-	ticket int
-	source *source
-	text   []byte
-	line   int64        // at which text begins
-	from   format.State // the guess of the state there
-
-	alone   bool  // the input is small, and no other worker reads from it
-	aligned bool  // text probably begins between events, so that it is worth scanning on a guess
-	flush   bool  // no more input is at hand
-	last    bool  // no more will come
-	err     error // because reading failed
-
-	result
-}
-
-// result is what a worker makes of a block.
-type result struct {
-	scanned bool
-	out     []byte
-	reports []report
-	stats   Stats
-	rest    int // the offset of the text that was not used up
-	to      format.State
-	index   int64 // the next $index
-}
-
-// report is a problem with the line that it is on.
-type report struct {
-	format.Problem
-	line int64
-}
-
-// emptied returns an empty result with r's memory, unless a large event has blown that up.
-func (r *result) emptied() result {
-	if cap(r.out) > 16*defaultBlockSize {
-		return result{}
-	}
-	return result{out: r.out[:0], reports: r.reports[:0]}
-}
-
-// block is text to scan, with where it stands in its input.
-type block struct {
-	source *source
-	text   string
-	state  format.State
-	line   int64
-	index  int64
-	piped  []int64 // the run's; nil unless events are numbered
-	last   bool
-}
-
 // worker has the memory and the compiled code to convert one block at a time.
+// It is the [plan.Output] of its evaluators.
 type worker struct {
-	program   *Program
-	arena     value.Arena
-	encoder   format.Encoder
-	encodable func(string) error // nil for UTF-8
-	pipelines map[*reading]*pipeline
+	arena       value.Arena
+	pipelines   map[*reading]*pipeline
+	stopOnError bool
 
-	result    *result
-	evaluator *plan.Evaluator
-	lines     lineCounter
-	stopped   bool
+	run      *run
+	makers   []format.Encoders // by destination
+	encoders []format.Encoder
+	resumers []resumer // by ordered step
+
+	pipeline *pipeline
+	result   *result
+	stopped  bool // by a problem, after which nothing in the block counts
+	// journal, if set, takes all that becomes of events, since an ordered step is still to come.
+	journal  *journal
+	journals [2]journal // one to write while the other is replayed
+	passed   passedEntries
 }
 
-// pipeline is a worker's part for one input format.
-type pipeline struct {
-	scanner   format.Scanner
-	evaluator *plan.Evaluator
-	event     format.Event
-}
-
-func (p *Program) takeWorker() *worker {
-	if w, ok := p.workers.Get().(*worker); ok {
-		return w
+// takeWorker returns a worker for a run, which keeps its encoders if it has had the same destinations.
+func (r *run) takeWorker() *worker {
+	w, ok := r.program.workers.Get().(*worker)
+	if !ok {
+		w = &worker{pipelines: map[*reading]*pipeline{}, stopOnError: r.program.options.StopOnError}
 	}
-	w := &worker{program: p, pipelines: map[*reading]*pipeline{}}
-	w.encoder = p.writer.NewEncoder(&w.arena)
-	if p.encoding != nil {
-		w.encodable = p.encoding.NewChecker()
+	w.run = r
+	if !slices.Equal(w.makers, r.encoders) {
+		w.makers = r.encoders
+		w.encoders = nil
+		for _, maker := range r.encoders {
+			w.encoders = append(w.encoders, maker.NewEncoder(&w.arena))
+		}
+	}
+	for step := len(w.resumers); step < len(r.steps); step++ {
+		w.resumers = append(w.resumers, resumer{w, step})
 	}
 	return w
 }
 
-func (w *worker) pipelineFor(r *reading) *pipeline {
-	p := w.pipelines[r]
-	if p == nil {
-		p = &pipeline{scanner: r.reader.NewScanner(&w.arena), evaluator: r.plan.NewEvaluator(&w.arena, w, nil)}
-		p.event.Slots = make([]value.Value, len(r.plan.Demand.Fields.Paths))
-		p.evaluator.Frame.Line = func() int64 { return w.lines.at(w.offsetOf(p.evaluator.Source)) }
-		w.pipelines[r] = p
-	}
-	return p
+// dismiss keeps a worker for another run.
+func (r *run) dismiss(w *worker) {
+	w.run = nil
+	r.program.workers.Put(w)
 }
 
-// scan converts the events of a block into r.
-func (w *worker) scan(b block, r *result) {
-	*r = r.emptied()
-	p := w.pipelineFor(b.source.reading)
-	frame := p.evaluator.Frame
-	frame.File, frame.Index = b.source.Name, b.index
-	if b.piped != nil {
-		p.evaluator.Piped = b.piped
+// begin makes the worker evaluate events of a reading into r.
+func (w *worker) begin(of *reading, r *result) {
+	w.pipeline = w.pipelines[of]
+	if w.pipeline == nil {
+		w.pipeline = newPipeline(&w.arena, of, w, nil)
+		w.pipelines[of] = w.pipeline
 	}
-	w.result, w.evaluator, w.lines, w.stopped = r, p.evaluator, lineCounter{text: b.text, line: b.line}, false
+	r.reset()
+	r.outputs = slices.Grow(r.outputs[:0], len(w.encoders))[:len(w.encoders)]
+	w.result = r
+	w.stopped = false
 	w.arena.Changes = value.Changes{}
+}
 
-	valid := simd.Valid(value.Bytes(b.text))
-	p.scanner.Reset(b.text, b.state, b.last)
-	for event := &p.event; !w.stopped; {
-		w.arena.Reset()
-		clear(event.Slots)
-		err := p.scanner.Next(event)
-		if err == nil && (valid || utf8.ValidString(event.Source)) {
-			p.evaluator.Run(event)
-			continue
-		}
-		problem, ok := errors.AsType[*format.Problem](err)
-		if err == nil {
-			problem = &format.Problem{Offset: w.offsetOf(event.Source), Source: event.Source, Message: format.InvalidText}
-		} else if !ok {
-			r.rest, r.to = p.scanner.Rest()
+// convert evaluates the events of a block.
+func (w *worker) convert(b *block, r *result) { w.scan(b, r, false) }
+
+// count finds out no more than where a block ends, and how many numbers its events take.
+func (w *worker) count(b *block, r *result) { w.scan(b, r, true) }
+
+func (w *worker) scan(b *block, r *result, onlyCounts bool) {
+	w.begin(b.source.reading, r)
+	p := w.pipeline
+	p.begin(b)
+	cursor, evaluator := p.cursor, p.evaluator
+	for !w.stopped {
+		found := cursor.Next()
+		if found == format.FoundEnd {
 			break
 		}
-		if w.report(*problem); problem.Severity == format.Rejected {
-			frame.Index++
+		switch {
+		case found == format.FoundEvent && onlyCounts:
+			evaluator.Count(&cursor.Event)
+		case found == format.FoundEvent:
+			evaluator.Run(&cursor.Event)
+		case found == format.FoundProblem:
+			w.meet(cursor.Problem, onlyCounts)
+		case !onlyCounts:
+			w.aside(cursor.Event.Source)
 		}
 	}
-	r.scanned, r.index, r.stats.Changes = true, frame.Index, w.arena.Changes
+	if b.batch == nil && !w.stopped && !r.fatal {
+		r.rest, r.to = p.scanner.Rest()
+	}
+	r.numbers = evaluator.Frame.Index - b.index
+	w.finish()
 }
 
-func (w *worker) offsetOf(source string) int {
-	offset, _ := value.Offset(w.lines.text, source)
-	return offset
+// meet takes a problem that the cursor has found.
+func (w *worker) meet(problem *format.Problem, onlyCounts bool) {
+	switch problem.Severity {
+	case format.Rejected:
+		w.pipeline.evaluator.Frame.Index++
+	case format.Fatal:
+		w.result.fatal = true
+	}
+	if !onlyCounts {
+		w.report(problem.Severity, problem.Message, w.pipeline.originOf(problem))
+	}
 }
 
-func (w *worker) report(problem format.Problem) {
+// finish counts the changes that were made to values since the last entry of the journal, or else since the beginning.
+func (w *worker) finish() {
+	switch {
+	case w.journal != nil:
+		w.record(entry{kind: changesOnly})
+	case !w.stopped:
+		w.result.stats.Changes = w.arena.Changes
+	}
+}
+
+func (w *worker) report(severity format.Severity, message string, origin plan.Origin) {
+	if w.journal != nil {
+		w.record(entry{kind: problemEntry, severity: severity, message: message, event: plan.Event{Origin: origin}})
+		return
+	}
 	if w.stopped {
 		return
 	}
-	w.result.reports = append(w.result.reports, report{problem, w.lines.at(problem.Offset)})
-	if problem.Severity == format.Rejected {
-		w.result.stats.Rejected++
+	r := w.result
+	at := InputError{File: origin.File, Line: origin.Line, Message: message}
+	if severity == format.Rejected {
+		at.Event = strings.Clone(origin.Source)
+		r.stats.Rejected++
+		w.stopped = w.stopOnError
 	}
-	w.stopped = problem.Severity == format.Fatal || problem.Severity == format.Rejected && w.program.options.StopOnError
+	r.reports = append(r.reports, report{at, severity})
+	r.stats.Changes = w.arena.Changes
 }
 
-// Write implements [plan.Output].
+func (w *worker) aside(text string) {
+	if w.journal != nil {
+		w.record(entry{kind: asideEntry, message: text})
+		return
+	}
+	for i, encoder := range w.encoders {
+		if keeper, ok := encoder.(format.AsideEncoder); ok {
+			out := &w.result.outputs[i]
+			out.data = keeper.AppendAside(out.data, text)
+		}
+	}
+}
+
+// Write gives a record to every destination, or else to none.
 func (w *worker) Write(record *format.Record) error {
 	if w.stopped {
 		return nil
 	}
-	r := w.result
-	out, err := w.encoder.Append(r.out, record)
-	if err == nil && w.encodable != nil {
-		err = w.encodable(value.View(out[len(r.out):]))
+	outputs := w.result.outputs
+	for i, encoder := range w.encoders {
+		out := &outputs[i]
+		data, err := encoder.Append(out.data, record)
+		if err != nil {
+			dropLatest(outputs[:i])
+			return err
+		}
+		out.before = len(out.data)
+		out.data = data
 	}
-	if err != nil {
-		return err
-	}
-	r.out = out
-	r.stats.Written++
+	w.result.stats.Written++
 	return nil
 }
 
-// Reject implements [plan.Output].
-func (w *worker) Reject(err error) {
-	source := w.evaluator.Source
-	w.report(format.Problem{Offset: w.offsetOf(source), Source: source, Message: err.Error()})
+func dropLatest(outputs []output) {
+	for i := range outputs {
+		out := &outputs[i]
+		out.data = out.data[:out.before]
+	}
 }
 
-// Filter implements [plan.Output].
+func (w *worker) Reject(err error) { w.report(format.Rejected, err.Error(), w.pipeline.origin()) }
+
 func (w *worker) Filter() {
-	if !w.stopped {
+	switch {
+	case w.journal != nil:
+		w.record(entry{kind: filteredEntry})
+	case !w.stopped:
 		w.result.stats.Filtered++
 	}
 }
+
+// Hold keeps an event in the journal. Without one it is the block's turn at
+// every step already, and the event goes straight on.
+func (w *worker) Hold(step int, event plan.Event) {
+	if w.stopped {
+		return
+	}
+	event.Origin = w.pipeline.origin()
+	if w.journal != nil {
+		event.Own(&w.journal.arena)
+		w.record(entry{kind: eventEntry, event: event})
+		return
+	}
+	if err := w.run.steps[step].Push(event, &w.resumers[step]); err != nil {
+		w.run.abort(err)
+		w.stopped = true
+	}
+}
+
+// resumer is the [plan.Emitter] that evaluates at once what a step emits.
+type resumer struct {
+	*worker
+	step int
+}
+
+func (r *resumer) Emit(event plan.Event) { r.pipeline.resume(r.step, &event) }

@@ -52,6 +52,23 @@ func Decode(r io.Reader, given *Encoding) (io.ReadCloser, error) {
 	}{given.decode(in), closer}, nil
 }
 
+// DecodeOwned is Decode for a caller that hands r over. It is closed with the result, or at once on an error.
+func DecodeOwned(r io.ReadCloser, given *Encoding) (io.ReadCloser, error) {
+	text, err := Decode(r, given)
+	if err != nil {
+		_ = r.Close() // it was only read
+		return nil, err
+	}
+	return ownedText{text, r}, nil
+}
+
+type ownedText struct {
+	io.ReadCloser
+	raw io.Closer
+}
+
+func (t ownedText) Close() error { return errors.Join(t.ReadCloser.Close(), t.raw.Close()) }
+
 const sniffLength = 512
 
 // beginsWith reads no further than it must, since the next byte may be long in coming.

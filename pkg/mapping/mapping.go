@@ -59,6 +59,9 @@ type Step struct {
 	Pos       Pos
 }
 
+// HasTemplate reports whether the step ends in a template, or a choice of them.
+func (s *Step) HasTemplate() bool { return s.Template != nil || s.Choice != nil }
+
 // Expr is the text of an expression or path.
 type Expr struct {
 	Text string

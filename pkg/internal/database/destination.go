@@ -24,22 +24,36 @@ type Destination struct {
 	// AfterInput holds all rows back until the input has ended, for an SQLite file that is being read too.
 	AfterInput bool
 
+	output  format.Output
 	target  *sql.Target
 	columns atomic.Pointer[[]Column] // nil until there is a table
 	sink    *sink
 }
 
-// NewWriter takes the place of an output format's.
-func (d *Destination) NewWriter(layout format.Layout, options format.Options) (_ format.Writer, err error) {
-	d.target, err = sql.NewTarget(d.dialect, layout, options)
-	return d, err
+// Check implements [format.Destination].
+func (d *Destination) Check(output format.Output) (err error) {
+	d.target, err = sql.NewTarget(d.dialect, output.Layout, output.Options)
+	return err
 }
+
+// Commit implements [format.Destination]. Closing the sink has done it.
+func (d *Destination) Commit() error { return nil }
+
+// Discard implements [format.Destination]. Closing the sink has done it.
+func (d *Destination) Discard() error { return nil }
 
 // NewEncoder implements [format.Writer].
 func (d *Destination) NewEncoder(arena *value.Arena) format.Encoder { return d.newEncoder(arena) }
 
-// Open implements [format.Writer]. Nothing is written to its argument.
-func (d *Destination) Open(format.Target) format.Sink { return d.sink }
+// Open implements [format.Destination].
+func (d *Destination) Open(ctx context.Context, output format.Output) (format.Encoders, format.Sink, error) {
+	d.output = output
+	if err := d.Check(output); err != nil {
+		return nil, nil, err
+	}
+	_, err := d.Connect(ctx)
+	return d, d.sink, err
+}
 
 // Connect finds the table. The run must use the context that it returns, which
 // ends if a live commit fails.
@@ -181,6 +195,7 @@ func (s *sink) commitEverySecond(ctx context.Context) {
 			s.err = s.commit()
 		}
 		if s.err != nil {
+			s.output.Abort(s.err)
 			s.stop()
 		}
 		s.mu.Unlock()
@@ -192,6 +207,9 @@ func (s *sink) Close(complete bool) error {
 	s.ticking.Wait()
 	if s.err == nil && (complete || s.Live && (s.schema == nil || s.schema.HasRows())) {
 		s.err = s.commit()
+	}
+	if s.err == nil && complete && !s.HasTable() {
+		s.output.Note(s.Name + ": no table was made, since no event came to give it columns; --select or a mapping can name them")
 	}
 	s.inserter.abandon()
 	return cmp.Or(s.err, s.inserter.conn.close(), s.spool.Close())

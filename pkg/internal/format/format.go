@@ -3,28 +3,57 @@
 // expressions, files or other formats.
 package format
 
-import "github.com/evmap/evmap/pkg/internal/data/path"
+import (
+	"io"
+
+	"github.com/evmap/evmap/pkg/internal/data/path"
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/text/colour"
+)
 
 // MaxDepth is how deeply an input may nest.
 const MaxDepth = 1000
 
-// Format is one row of the engine's table of formats.
+// Format is one row of the table of formats. It declares all that the rest of
+// evmap may know of the format. A function that is nil is an ability that it lacks.
 type Format struct {
 	Name       string
 	Extensions []string // those that tell the format, with the dot
 	Extension  string   // the one that output files get
+	// Binary says that the format is no text, and so has no character encoding and no place on a terminal.
+	Binary bool
 
-	ReadOptions  []Option // besides the CommonReadOptions
-	WriteOptions []Option // besides the CommonWriteOptions
-
-	// NewReader is nil for a format that is only written.
-	NewReader func(Demand, Options) (Reader, error)
-	NewWriter func(Layout, Options) (Writer, error)
-
-	// Streams reports whether the reader can find the events that a pattern
-	// locates. It is nil for a format without nesting.
+	ReadOptions []Option // besides the CommonReadOptions
+	// ImpliedBy names the read options that mean this format, unless an extension or a setting names another.
+	ImpliedBy []string
+	// Detect says how sure it is that an input is in this format.
+	Detect func(Head) Evidence
+	// NewReader is for a format of text, and OpenBatches for a typed one. A format has at most one of the two.
+	NewReader   func(Demand, Options) (Reader, error)
+	OpenBatches func(file *io.SectionReader, options Options) (Batches, error)
+	// Streams reports whether the reader can find the events that a pattern locates.
 	Streams func(each path.Pattern) bool
+	// Nesting returns what is still open at the end of text that was cut off.
+	Nesting func(text string) Nesting
 
-	// KeepsAsides says that the encoder is an [AsideEncoder], for input of the same format.
+	WriteOptions []Option // besides the CommonWriteOptions
+	NewWriter    func(Layout, Options) (Writer, error)
+	// Typed says that the writer wants the types of the input's columns in its Layout.
+	Typed bool
+	// TakesTemplates says that the writer takes a Layout of templates.
+	TakesTemplates bool
+	// ReadTemplate returns the event that a template has written, for the next mapping of a chain.
+	ReadTemplate func(text string) value.Value
+	// KeepsAsides says that the encoder is an [AsideEncoder].
 	KeepsAsides bool
+	// Appending says how output is added to a file that has some already.
+	Appending func(Layout, Options) Appending
+	// NewPainter returns what colours one output, of which it is given whole events. It may return nil.
+	NewPainter func(Options) colour.Painter
 }
+
+// CanRead reports whether the format can be that of an input.
+func (f Format) CanRead() bool { return f.NewReader != nil || f.OpenBatches != nil }
+
+// CanWrite reports whether the format can be that of an output.
+func (f Format) CanWrite() bool { return f.NewWriter != nil }

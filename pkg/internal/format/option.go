@@ -33,6 +33,16 @@ type Option struct {
 	Help    string
 }
 
+// FindOption returns the first option of a name.
+func FindOption(options []Option, name string) (Option, bool) {
+	for _, option := range options {
+		if option.Name == name {
+			return option, true
+		}
+	}
+	return Option{}, false
+}
+
 // CommonReadOptions returns the options that every reader takes.
 func CommonReadOptions() []Option {
 	return []Option{

@@ -6,43 +6,68 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"os"
 	"slices"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 )
 
+// Temporary is a file that no one else can open, and that is gone when it is closed.
+type Temporary struct {
+	*os.File
+	linked bool // Windows cannot remove a file that is open
+}
+
+// NewTemporary returns an empty one.
+func NewTemporary() (*Temporary, error) {
+	file, err := os.CreateTemp("", "evmap-")
+	if err != nil {
+		return nil, err
+	}
+	return &Temporary{File: file, linked: os.Remove(file.Name()) != nil}, nil
+}
+
+// Close frees the file.
+func (t *Temporary) Close() error {
+	err := t.File.Close()
+	if t.linked {
+		err = errors.Join(err, os.Remove(t.Name()))
+	}
+	return err
+}
+
 // Spool holds blocks that cannot be written until all events are seen. A little
-// stays in memory, and more goes to a temporary file that no one else can open.
+// stays in memory, and more goes to a temporary file.
 type Spool struct {
 	memory bytes.Buffer
-	file   *os.File
-	linked bool // Windows cannot remove a file that is open
+	file   *Temporary
 }
 
 // Add keeps a block.
 func (s *Spool) Add(block []byte) error {
-	const inMemory = 1 << 20
-	var w io.Writer = &s.memory
-	if s.file == nil && s.memory.Len()+len(block) > inMemory {
-		file, err := os.CreateTemp("", "evmap-")
-		if err != nil {
-			return fmt.Errorf("holding events back: %w", err)
-		}
-		s.file, s.linked = file, os.Remove(file.Name()) != nil
-	}
-	if s.file != nil {
-		w = s.file
-	}
-	err := binary.Write(w, binary.LittleEndian, int64(len(block)))
-	if err == nil {
-		_, err = w.Write(block)
-	}
-	if err != nil {
+	if err := s.add(block); err != nil {
 		return fmt.Errorf("holding events back: %w", err)
 	}
 	return nil
+}
+
+func (s *Spool) add(block []byte) (err error) {
+	const inMemory = 1 << 20
+	if s.file == nil && s.memory.Len()+len(block) > inMemory {
+		s.file, err = NewTemporary()
+		if err != nil {
+			return err
+		}
+	}
+	var w io.Writer = &s.memory
+	if s.file != nil {
+		w = s.file
+	}
+	if err := binary.Write(w, binary.LittleEndian, int64(len(block))); err != nil {
+		return err
+	}
+	_, err = w.Write(block)
+	return err
 }
 
 // Replay passes the blocks to use in order. A block is only good during its call.
@@ -57,9 +82,11 @@ func (s *Spool) Replay(use func(block string) error) error {
 	var block []byte
 	for {
 		var length int64
-		if err := binary.Read(r, binary.LittleEndian, &length); errors.Is(err, io.EOF) {
+		err := binary.Read(r, binary.LittleEndian, &length)
+		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		block = slices.Grow(block[:0], int(length))[:length]
@@ -77,39 +104,5 @@ func (s *Spool) Close() error {
 	if s.file == nil {
 		return nil
 	}
-	err := s.file.Close()
-	if s.linked {
-		err = errors.Join(err, os.Remove(s.file.Name()))
-	}
-	return err
-}
-
-// A packet is a tag, a length and a body. It is how an Encoder passes more than
-// output text to its Sink. The length takes seven bits a byte, so that packets
-// of text are valid UTF-8.
-const packetHeader = 1 + 5
-
-// BeginPacket appends the header of a packet, whose body is to be appended next.
-func BeginPacket(dst []byte, tag byte) []byte { return append(dst, tag, 0, 0, 0, 0, 0) }
-
-// EndPacket ends the packet that begins at dst[start].
-func EndPacket(dst []byte, start int) []byte {
-	length := len(dst) - start - packetHeader
-	for i := start + 1; length > 0; i++ {
-		dst[i], length = byte(length&0x7f), length>>7
-	}
-	return dst
-}
-
-// Packets yields the tag and body of each packet in text.
-func Packets(text string) iter.Seq2[byte, string] {
-	return func(yield func(byte, string) bool) {
-		for text != "" {
-			end := packetHeader + (int(text[1]) | int(text[2])<<7 | int(text[3])<<14 | int(text[4])<<21 | int(text[5])<<28)
-			if !yield(text[0], text[packetHeader:end]) {
-				return
-			}
-			text = text[end:]
-		}
-	}
+	return s.file.Close()
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/evmap/evmap/pkg/cli"
 	"github.com/evmap/evmap/pkg/cli/internal/manual"
-	"github.com/evmap/evmap/pkg/engine"
+	"github.com/evmap/evmap/pkg/internal/format/formats"
 )
 
 func TestHelpFitsATerminal(t *testing.T) {
@@ -33,7 +33,7 @@ func TestHelpFitsATerminal(t *testing.T) {
 
 func TestEveryOptionIsDescribed(t *testing.T) {
 	text := manual.Options("")
-	for _, option := range append(engine.InputOptions(), engine.OutputOptions()...) {
+	for _, option := range append(formats.All().InputOptions(), formats.All().OutputOptions()...) {
 		if option.Help == "" || !strings.Contains(text, "\n  "+option.Name+"=") {
 			t.Errorf("the option %s is not described", option.Name)
 		}

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evmap/evmap/pkg/engine"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/format/formats"
 )
 
 // section is the input or the output section of a mapping.
@@ -22,16 +22,16 @@ type group struct {
 }
 
 func inputSection() section {
-	s := section{verb: "Reading", common: engine.CommonInputOptions()}
-	for _, f := range engine.InputFormats() {
+	s := section{verb: "Reading", common: formats.All().CommonInputOptions()}
+	for _, f := range formats.All().Readable() {
 		s.add(f.Name, f.ReadOptions)
 	}
 	return s
 }
 
 func outputSection() section {
-	s := section{verb: "Writing", common: engine.CommonOutputOptions()}
-	for _, f := range engine.OutputFormats() {
+	s := section{verb: "Writing", common: formats.All().CommonOutputOptions()}
+	for _, f := range formats.All().Writable() {
 		s.add(f.Name, f.WriteOptions)
 	}
 	return s

@@ -9,43 +9,75 @@ import (
 	"github.com/evmap/evmap/pkg/internal/format"
 )
 
+func detect(head format.Head) format.Evidence {
+	options := head.Options
+	switch {
+	case IsSepLine(head.Line), options.Count("skip", 0) > 0:
+		return format.Stated
+	case couldBeHeader(head.Line), options.Has("delimiter"), options.Has("header"):
+		return format.Possible
+	}
+	return findHeader(head)
+}
+
 // IsSepLine reports whether line is the sep= that names a delimiter for spreadsheets.
 func IsSepLine(line string) bool { return namedDelimiter(line) != "" }
 
 func namedDelimiter(line string) string {
 	named, ok := strings.CutPrefix(strings.Trim(line, `"`), "sep=")
-	// A spreadsheet that saves the file again fills the line up with empty cells.
-	if r, size := utf8.DecodeRuneInString(named); ok && !unicode.IsLetter(r) && isDelimiter(named[:size]) && strings.Trim(named, named[:size]) == "" {
-		return named[:size]
+	r, size := utf8.DecodeRuneInString(named)
+	delimiter := named[:size]
+	if !ok || unicode.IsLetter(r) || !isDelimiter(delimiter) {
+		return ""
 	}
-	return ""
+	// A spreadsheet that saves the file again fills the line up with empty cells.
+	if strings.Trim(named, delimiter) != "" {
+		return ""
+	}
+	return delimiter
 }
 
-// CouldBeHeader reports whether line has one of the usual delimiters, or is one name.
-func CouldBeHeader(line string) bool {
+// couldBeHeader reports whether line has one of the usual delimiters, or is one name.
+func couldBeHeader(line string) bool {
 	line = strings.TrimSpace(line)
 	quoted := len(line) > 1 && line[0] == '"' && line[len(line)-1] == '"'
 	return strings.ContainsAny(line, usualDelimiters) || !strings.Contains(line, " ") || quoted
 }
 
-// HasHeaderFor reports whether one of the first rows of text names a wanted
-// column. If not, searched says whether more text could not change that.
-func HasHeaderFor(text string, wanted *path.Set) (found, searched bool) {
-	names := map[string]bool{}
-	for _, node := range wanted.Paths {
-		names[path.Fold(node.Dotted())] = true
+// findHeader looks below a title for a row that names a wanted column.
+func findHeader(head format.Head) format.Evidence {
+	wanted := map[string]bool{}
+	for _, node := range head.Wanted.Paths {
+		wanted[path.Fold(node.Dotted())] = true
+	}
+	if len(wanted) == 0 {
+		return format.NoEvidence
+	}
+	text := head.Text
+	if !head.Ended {
+		text = text[:format.AfterLastLine(text)]
 	}
 	rows := 0
 	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\r' || r == '\n' }) {
-		if format.IsBlank(line) {
-			continue
+		if namesAny(line, wanted) {
+			return format.Possible
 		}
-		for cell := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(usualDelimiters+`"`, r) }) {
-			found = found || names[path.Fold(cell)]
+		if !format.IsBlank(line) {
+			rows++
 		}
-		if rows++; found || rows > mostTitleRows {
-			return found, true
+		if rows > mostTitleRows {
+			return format.NoEvidence
 		}
 	}
-	return false, len(names) == 0
+	return format.NotYet.If(!head.Ended)
+}
+
+func namesAny(line string, names map[string]bool) bool {
+	endsCell := func(r rune) bool { return strings.ContainsRune(usualDelimiters+`"`, r) }
+	for cell := range strings.FieldsFuncSeq(line, endsCell) {
+		if names[path.Fold(cell)] {
+			return true
+		}
+	}
+	return false
 }

@@ -4,9 +4,14 @@ package json
 
 import (
 	"slices"
+	"strings"
+
+	"github.com/tidwall/pretty"
 
 	"github.com/evmap/evmap/pkg/internal/data/path"
+	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/text/colour"
 )
 
 // Format declares JSON.
@@ -15,20 +20,49 @@ func Format() format.Format {
 		Name:       "json",
 		Extensions: []string{".json", ".jsonl", ".ndjson"},
 		Extension:  ".json",
-		ReadOptions: []format.Option{
-			{Name: "lenient", Type: format.Switch, Default: "false", Help: "Also take bare words, single quotes, comments, trailing commas and surplus closing brackets."},
-		},
+
+		ReadOptions: []format.Option{{
+			Name: "lenient", Type: format.Switch, Default: "false",
+			Help: "Also take bare words, single quotes, comments, trailing commas and surplus closing brackets.",
+		}},
+		Detect:    detect,
+		NewReader: newReader,
+		Streams:   canStream,
+		Nesting:   nesting,
+
 		WriteOptions: []format.Option{
 			{Name: "array", Type: format.Switch, Default: "false", Help: "Write all events as one array."},
 			{Name: "indent", Type: format.Count, Default: "0", Help: "Indent by this many spaces a level."},
 			{Name: "omit-null", Type: format.Switch, Default: "false", Help: "Leave out fields that are null."},
 		},
-		NewReader: newReader,
-		NewWriter: newWriter,
-		Streams: func(each path.Pattern) bool {
-			return !slices.ContainsFunc(each, func(step path.Step) bool {
-				return step.Deep || step.Match != path.Bare
-			})
-		},
+		NewWriter:      newWriter,
+		TakesTemplates: true,
+		ReadTemplate:   value.FromJSON,
+		Appending:      appending,
+		NewPainter:     newPainter,
 	}
+}
+
+// detect also takes an empty input, which has no events in any format.
+func detect(head format.Head) format.Evidence {
+	isEmpty := head.Text == "" && head.Ended
+	opens := strings.HasPrefix(head.Text, "{") || strings.HasPrefix(head.Text, "[")
+	return format.Signature.If(isEmpty || opens)
+}
+
+func canStream(each path.Pattern) bool {
+	return !slices.ContainsFunc(each, func(step path.Step) bool { return step.Deep || step.Match != path.Bare })
+}
+
+func appending(_ format.Layout, options format.Options) format.Appending {
+	if options.Switch("array", false) {
+		return format.Appending{Obstacle: "an array; leave out array=true"}
+	}
+	return format.Appending{}
+}
+
+func newPainter(format.Options) colour.Painter {
+	style := *pretty.TerminalStyle
+	style.Append = func(dst []byte, c byte) []byte { return append(dst, c) } // its own rewrites control characters
+	return func(text []byte) []byte { return pretty.Color(text, &style) }
 }

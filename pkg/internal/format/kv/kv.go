@@ -6,32 +6,76 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/text/colour"
 )
 
 // Format declares key-value text.
 func Format() format.Format {
-	assigns := []string{"=", ":"}
 	return format.Format{
 		Name:       "kv",
 		Extensions: []string{".kv", ".logfmt"},
 		Extension:  ".kv",
-		ReadOptions: []format.Option{
-			{Name: "assign", Type: format.Choice, Values: assigns, Default: "as in the first line", Help: "What stands between a key and its value."},
-			{Name: "delimiter", Values: []string{"space", ",", ";", "tab"}, Default: "as in the first line", Help: "What stands between pairs."},
-			{Name: "bare-keys", Type: format.Switch, Default: "true", Help: "A key without a value is true. With false it rejects the event, as the rest of a value that was cut short."},
-			{Name: "escapes", Type: format.Switch, Default: "true", Help: "With false, a value in double quotes is taken as it stands, up to the last quote of its line."},
-			{Name: "repeated", Type: format.Choice, Values: []string{"first", "last"}, Default: "last", Help: "Which value of a repeated key counts."},
-			format.InferOption(),
-		},
-		WriteOptions: []format.Option{
-			{Name: "assign", Type: format.Choice, Values: assigns, Default: "=", Help: "What stands between a key and its value."},
-			{Name: "delimiter", Values: []string{"space", ",", ";", "tab"}, Default: "space", Help: "What stands between pairs. A blank or a line break may follow it."},
-			{Name: "style", Type: format.Choice, Values: []string{"logfmt", "typed"}, Default: "logfmt", Help: "typed writes symbol:'GDN' price:55.6f volume:100L."},
-			{Name: "omit-null", Type: format.Switch, Default: "false", Help: "Leave out pairs whose value is null."},
-		},
-		NewReader: newReader,
-		NewWriter: newWriter,
+
+		ReadOptions: declareReadOptions(),
+		Detect:      func(head format.Head) format.Evidence { return format.Likely.If(BeginsWithPair(head.Line)) },
+		NewReader:   newReader,
+
+		WriteOptions: declareWriteOptions(),
+		NewWriter:    newWriter,
+		Appending:    format.AppendsAsItIs,
+		NewPainter:   newPainter,
 	}
+}
+
+func declareReadOptions() []format.Option {
+	return []format.Option{
+		declareAssign("as in the first line"),
+		declareDelimiter("as in the first line", "What stands between pairs."),
+		{
+			Name: "bare-keys", Type: format.Switch, Default: "true",
+			Help: "A key without a value is true. " +
+				"With false it rejects the event, as the rest of a value that was cut short.",
+		},
+		{
+			Name: "escapes", Type: format.Switch, Default: "true",
+			Help: "With false, a value in double quotes is taken as it stands, up to the last quote of its line.",
+		},
+		{
+			Name: "repeated", Type: format.Choice, Values: []string{"first", "last"}, Default: "last",
+			Help: "Which value of a repeated key counts.",
+		},
+		format.InferOption(),
+	}
+}
+
+func declareWriteOptions() []format.Option {
+	return []format.Option{
+		declareAssign("="),
+		declareDelimiter("space", "What stands between pairs. A blank or a line break may follow it."),
+		{
+			Name: "style", Type: format.Choice, Values: []string{"logfmt", "typed"}, Default: "logfmt",
+			Help: "typed writes symbol:'GDN' price:55.6f volume:100L.",
+		},
+		{Name: "omit-null", Type: format.Switch, Default: "false", Help: "Leave out pairs whose value is null."},
+	}
+}
+
+func declareAssign(fallback string) format.Option {
+	return format.Option{
+		Name: "assign", Type: format.Choice, Values: []string{"=", ":"}, Default: fallback,
+		Help: "What stands between a key and its value.",
+	}
+}
+
+func declareDelimiter(fallback, help string) format.Option {
+	return format.Option{Name: "delimiter", Values: []string{"space", ",", ";", "tab"}, Default: fallback, Help: help}
+}
+
+// newPainter picks out the keys, and nothing in a quoted value.
+func newPainter(format.Options) colour.Painter {
+	const quoted = `"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`
+	const pair = `([^\s,;|&=:"]+)[=:][^\s,;|&"']*`
+	return colour.Group(quoted+"|"+pair, colour.Name)
 }
 
 // checkDelimiter returns an error unless text is one character that can part pairs.

@@ -24,6 +24,7 @@ func Format() format.Format {
 			{Name: "create", Type: format.Switch, Default: "false", Help: "Make the table if there is none."},
 		},
 		NewWriter: newWriter,
+		Appending: format.AppendsAsItIs,
 	}
 }
 

@@ -9,14 +9,27 @@ func Format() format.Format {
 	return format.Format{
 		Name:      "text",
 		Extension: ".txt",
+
 		ReadOptions: []format.Option{
-			{Name: "pattern", Help: "A regular expression whose named groups become fields. A line that does not match is rejected."},
+			{
+				Name: "pattern",
+				Help: "A regular expression whose named groups become fields. A line that does not match is rejected.",
+			},
 			format.InferOption(),
 		},
-		WriteOptions: []format.Option{
-			{Name: "separator", Help: "A line to put between events."},
-		},
+		ImpliedBy: []string{"pattern"},
 		NewReader: newReader,
-		NewWriter: newWriter,
+
+		WriteOptions:   []format.Option{{Name: "separator", Help: "A line to put between events."}},
+		NewWriter:      newWriter,
+		TakesTemplates: true,
+		Appending:      appending,
 	}
+}
+
+func appending(_ format.Layout, options format.Options) format.Appending {
+	if !options.Has("separator") {
+		return format.Appending{}
+	}
+	return format.Appending{Lead: options.Text("separator", "") + options.Newline()}
 }

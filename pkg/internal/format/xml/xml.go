@@ -4,23 +4,51 @@ package xml
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/text/colour"
 )
 
 // Format declares XML.
 func Format() format.Format {
 	return format.Format{
-		Name:         "xml",
-		Extensions:   []string{".xml"},
-		Extension:    ".xml",
-		ReadOptions:  readOptions(),
-		WriteOptions: writeOptions(),
-		NewReader:    newReader,
-		NewWriter:    newWriter,
-		Streams: func(each path.Pattern) bool {
-			return !slices.ContainsFunc(each, func(step path.Step) bool { return step.Values })
-		},
+		Name:       "xml",
+		Extensions: []string{".xml"},
+		Extension:  ".xml",
+
+		ReadOptions: readOptions(),
+		Detect:      detect,
+		NewReader:   newReader,
+		Streams:     canStream,
+		Nesting:     nesting,
+
+		WriteOptions:   writeOptions(),
+		NewWriter:      newWriter,
+		TakesTemplates: true,
+		Appending:      appending,
+		NewPainter:     newPainter,
 	}
+}
+
+func detect(head format.Head) format.Evidence {
+	return format.Signature.If(strings.HasPrefix(head.Text, "<"))
+}
+
+func canStream(each path.Pattern) bool {
+	return !slices.ContainsFunc(each, func(step path.Step) bool { return step.Values })
+}
+
+func appending(layout format.Layout, options format.Options) format.Appending {
+	hasRoot := layout.Shape != nil || options.Has("root")
+	if hasRoot && options.Switch("wrap", true) {
+		return format.Appending{Obstacle: "a root element; write it with -O wrap=false"}
+	}
+	return format.Appending{}
+}
+
+// newPainter picks out the tags.
+func newPainter(format.Options) colour.Painter {
+	return colour.Group(`(</?[^\s!?/>]+/?>?|/?>)`, colour.Name)
 }

@@ -23,26 +23,33 @@ type builder struct {
 	plan      *Plan
 	out       Output
 	evaluator *Evaluator
+
 	demand    format.Demand
 	layout    format.Layout
-	stages    []stage
-	write     func()        // the last stage, if a step writes its result itself
-	shape     *format.Shape // of the event, while the latest map has fixed it
+	numbering Numbering
+	ordered   []func() Ordered
+
+	stages     []stage
+	write      func()        // the last stage, if a step writes its result itself
+	shape      *format.Shape // of the event, while the latest map has fixed it
+	eachVaries bool          // the first step's each may find other matches when it is run again
 }
 
-func (p *Plan) build(arena *value.Arena, out Output, audit *expr.PathCheck) *builder {
+func (p *Plan) build(arena *value.Arena, out Output, check *expr.PathCheck) *builder {
 	frame := &expr.Frame{Arena: arena}
-	b := &builder{plan: p, out: out, evaluator: &Evaluator{Frame: frame, counts: true}}
+	b := &builder{plan: p, out: out, evaluator: &Evaluator{Frame: frame}}
 	b.demand.Fields = path.NewSet()
-	b.Compiler = expr.Compiler{Frame: frame, Fields: b.demand.Fields, FromReader: true, Notation: p.input.Notation, PathCheck: audit}
-	for i, m := range p.mappings {
-		if i > 0 {
-			b.pipe()
-		}
-		b.mapping(m, i)
-		if i == 0 {
-			b.finishDemand()
-		}
+	b.layout = format.Layout{PassesOn: true, Untouched: true}
+	b.Compiler = expr.Compiler{
+		Frame:      frame,
+		Fields:     b.demand.Fields,
+		FromReader: true,
+		Notation:   p.input.Notation,
+		PathCheck:  check,
+	}
+	b.firstMapping()
+	for i := 1; i < len(p.mappings); i++ {
+		b.laterMapping(i)
 	}
 	if b.write == nil {
 		b.passThrough()
@@ -56,8 +63,33 @@ func (p *Plan) build(arena *value.Arena, out Output, audit *expr.PathCheck) *bui
 	return b
 }
 
-func (b *builder) mapping(m *mapping.Mapping, index int) {
-	b.Tables, b.Namespaces = b.plan.tables[index], map[string]string{}
+func (b *builder) firstMapping() {
+	b.mapping(0)
+	b.demandScopes()
+	switch {
+	case !b.Needs.Index:
+		b.numbering = Unnumbered
+	case b.eachVaries:
+		b.numbering = Uncountable
+	default:
+		b.numbering = Countable
+	}
+}
+
+func (b *builder) laterMapping(index int) {
+	b.pipe()
+	start := len(b.stages)
+	b.Needs.Index = false
+	b.mapping(index)
+	if b.Needs.Index {
+		b.split(start, newNumberer)
+	}
+}
+
+func (b *builder) mapping(index int) {
+	m := b.plan.mappings[index]
+	b.Tables = b.plan.tables[index]
+	b.Namespaces = map[string]string{}
 	for _, namespace := range m.Namespaces {
 		b.Namespaces[namespace.Key] = namespace.Value
 	}
@@ -65,36 +97,61 @@ func (b *builder) mapping(m *mapping.Mapping, index int) {
 		maps.Copy(b.Namespaces, b.plan.input.Namespaces)
 	}
 	for i := range m.Steps {
-		step := &m.Steps[i]
 		endsMapping := i == len(m.Steps)-1
-		if step.Each != nil {
-			b.each(step, index == 0 && i == 0)
-		}
-		if step.Where != nil {
-			b.where(*step.Where)
-		}
-		if len(step.Set)+len(step.Drop) > 0 {
-			b.transform(b.Edits(step), step.Pos, nil)
-		}
-		switch last := endsMapping && index == len(b.plan.mappings)-1; {
-		case step.Map != nil && last:
-			b.writeMap(step.Map)
-		case step.Map != nil:
-			b.mapStage(step.Map)
-		case step.Template == nil && step.Choice == nil:
-		case last:
-			b.writeTemplates(step)
-		default:
-			b.templateStage(step, m, endsMapping)
-		}
-		if step.ID != "" && b.write == nil {
-			b.remember(step)
-		}
+		b.step(&m.Steps[i], place{
+			mapping:     m,
+			beginsChain: index == 0 && i == 0,
+			endsMapping: endsMapping,
+			endsChain:   endsMapping && index == len(b.plan.mappings)-1,
+		})
 	}
 }
 
-// finishDemand asks the reader for the $root and $parent of the first mapping.
-func (b *builder) finishDemand() {
+// place is where a step stands.
+type place struct {
+	mapping                             *mapping.Mapping
+	beginsChain, endsMapping, endsChain bool
+}
+
+func (b *builder) step(step *mapping.Step, at place) {
+	if step.Each != nil {
+		b.each(step, at.beginsChain)
+	}
+	if step.Where != nil {
+		b.where(*step.Where)
+	}
+	if len(step.Set)+len(step.Drop) > 0 {
+		b.layout.Untouched = false
+		b.transform(b.Edits(step), step.Pos, nil)
+	}
+	if step.Map != nil || step.HasTemplate() {
+		b.rebuild(step, at)
+	}
+	if step.ID != "" && b.write == nil {
+		b.remember(step)
+	}
+}
+
+// rebuild compiles a step's map or template.
+func (b *builder) rebuild(step *mapping.Step, at place) {
+	b.layout.PassesOn = false
+	b.layout.Untouched = false
+	switch {
+	case step.Map != nil && at.endsChain:
+		b.writeMap(step.Map)
+	case step.Map != nil:
+		b.mapStage(step.Map)
+	case at.endsChain:
+		b.writeTemplates(step)
+	case at.endsMapping:
+		b.pipedTemplateStage(step, at.mapping)
+	default:
+		b.textStage(step)
+	}
+}
+
+// demandScopes asks the reader for the $root and $parent of the first mapping.
+func (b *builder) demandScopes() {
 	if !b.evaluator.streamed {
 		b.evaluator.usesRoot = b.Needs.Root
 		b.demand.Whole = b.demand.Whole || b.Needs.Root
@@ -125,7 +182,11 @@ func (b *builder) consume() func() value.Value {
 }
 
 // replaced notes that the event is no longer the one that the reader gave.
-func (b *builder) replaced(shape *format.Shape) { b.Fields, b.FromReader, b.shape = nil, false, shape }
+func (b *builder) replaced(shape *format.Shape) {
+	b.Fields = nil
+	b.FromReader = false
+	b.shape = shape
+}
 
 // failed rejects the event if the frame has failed.
 func (b *builder) failed(field string, pos mapping.Pos) bool {
@@ -139,55 +200,18 @@ func (b *builder) failed(field string, pos mapping.Pos) bool {
 	return true
 }
 
-func (b *builder) each(step *mapping.Step, first bool) {
-	var streams func(path.Pattern) bool
-	if first {
-		streams = b.plan.input.Streams
-	}
-	each := b.Each(*step.Each, step.KeepEmpty, streams)
-	if first {
-		b.demand.Each, b.demand.KeepEmpty, b.demand.Documents = each.Pattern, step.KeepEmpty, each.Pattern == nil
-		b.evaluator.streamed, b.evaluator.counts = each.Pattern != nil, each.Run == nil
-	}
-	if each.Run == nil {
-		return
-	}
-	b.replaced(nil)
-	f, e := b.Frame, b.evaluator
-	b.stages = append(b.stages, func(next func()) func() {
-		visit := func(match value.Value) {
-			event, source := f.Event, e.Source
-			f.Event, e.Source = match, sourceOf(match, source)
-			next()
-			f.Event, e.Source = event, source
-			f.Index++
-		}
-		return func() {
-			if !first {
-				defer func(index int64) { f.Index = index }(f.Index)
-				f.Index = 0
-			}
-			if each.Pattern != nil && f.Event.Kind() == value.Missing {
-				visit(f.Event) // the reader found an empty list
-				return
-			}
-			each.Run(visit)
-			b.failed("each", step.Each.Pos)
-		}
-	})
-}
-
 func (b *builder) where(source mapping.Expr) {
-	passes := b.Condition(source)
+	condition := b.Condition(source)
 	b.stages = append(b.stages, func(next func()) func() {
 		return func() {
-			if ok := passes(); b.failed("where", source.Pos) {
-				return
-			} else if !ok {
+			passes := condition()
+			switch {
+			case b.failed("where", source.Pos):
+			case passes:
+				next()
+			default:
 				b.out.Filter()
-				return
 			}
-			next()
 		}
 	})
 }
@@ -198,7 +222,8 @@ func (b *builder) transform(compute func() value.Value, pos mapping.Pos, shape *
 	b.replaced(shape)
 	b.stages = append(b.stages, func(next func()) func() {
 		return func() {
-			if result := compute(); !b.failed("", pos) {
+			result := compute()
+			if !b.failed("", pos) {
 				f.Event = result
 				next()
 			}
@@ -206,22 +231,15 @@ func (b *builder) transform(compute func() value.Value, pos mapping.Pos, shape *
 	})
 }
 
-func (b *builder) mapStage(node *mapping.Node) {
-	a := b.Frame.Arena
-	shape, fill := b.holes(node)
-	b.transform(func() value.Value {
-		v, _ := shape.Assemble(a, fill())
-		return v
-	}, node.Pos, shape)
-}
-
 // remember keeps a step's result for $ID.
 func (b *builder) remember(step *mapping.Step) {
 	if slices.Contains(b.StepIDs, step.ID) || slices.Contains(expr.Variables(), step.ID) {
 		b.Faults.Addf(step.Pos, "the id %s is taken", message.Quote(step.ID))
 	}
-	f, index := b.Frame, len(b.StepIDs)
-	if b.StepIDs = append(b.StepIDs, step.ID); index == len(f.Steps) {
+	f := b.Frame
+	index := len(b.StepIDs)
+	b.StepIDs = append(b.StepIDs, step.ID)
+	if index == len(f.Steps) {
 		f.Steps = append(f.Steps, value.Value{})
 	}
 	b.Needs.Event = b.Needs.Event || b.FromReader
@@ -237,22 +255,21 @@ func (b *builder) remember(step *mapping.Step) {
 
 // pipe adds the stage between two mappings, which does what writing and reading JSON would.
 func (b *builder) pipe() {
-	f, e, event := b.Frame, b.evaluator, b.consume()
-	pipe := len(e.Piped)
-	e.Piped = append(e.Piped, 0)
+	f, e := b.Frame, b.evaluator
+	event := b.consume()
 	b.replaced(nil)
 	b.EndMapping()
 	b.Notation = number.Notation{}
 	b.stages = append(b.stages, func(next func()) func() {
 		begin := func(v value.Value, inBatch bool) {
-			v = v.Without(value.Flat)
-			f.Event, f.Root, f.InBatch, f.Index = v, v, inBatch, e.Piped[pipe]
+			f.Event = v.Without(value.Flat)
+			f.Root = f.Event
+			f.InBatch = inBatch
 			next()
-			e.Piped[pipe]++
 		}
 		return func() {
-			root, ancestors, inBatch, index := f.Root, f.Ancestors, f.InBatch, f.Index
-			f.Ancestors = ancestors[len(ancestors):]
+			outer := e.position()
+			f.Ancestors = f.Ancestors[len(f.Ancestors):]
 			if v := event(); v.Kind() == value.List {
 				for _, item := range f.Arena.Members(v) {
 					begin(item.Value, true)
@@ -260,7 +277,7 @@ func (b *builder) pipe() {
 			} else {
 				begin(v, false)
 			}
-			f.Root, f.Ancestors, f.InBatch, f.Index = root, ancestors, inBatch, index
+			e.moveTo(outer)
 		}
 	})
 }

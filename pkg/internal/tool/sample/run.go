@@ -12,6 +12,7 @@ import (
 	"github.com/evmap/evmap/pkg/engine"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/format/formats"
 )
 
 // Outcome is how a mapping fared on a sample.
@@ -36,10 +37,11 @@ func (s *Sample) Format(program *engine.Program) (string, error) {
 		case first.Format == "":
 			first = input
 		case first.Format != input.Format:
-			return "", fmt.Errorf("%s is %s, and %s is %s; take one format at a time", first.Name, first.Format, input.Name, input.Format)
+			return "", fmt.Errorf("%s is %s, and %s is %s; take one format at a time",
+				first.Name, first.Format, input.Name, input.Format)
 		}
 	}
-	return cmp.Or(first.Format, "json"), nil
+	return cmp.Or(first.Format, formats.Default().Name), nil
 }
 
 // errCut ends an input that goes on beyond the sample, so that no reader takes half an event for a whole one.
@@ -64,6 +66,7 @@ func (h head) inMemory(program *engine.Program) (engine.Input, error) {
 
 // Run converts the sample.
 func (s *Sample) Run(ctx context.Context, program *engine.Program, out io.Writer) (Outcome, error) {
+	var o Outcome
 	var inputs []engine.Input
 	for _, h := range s.heads {
 		input, err := h.inMemory(program)
@@ -71,9 +74,18 @@ func (s *Sample) Run(ctx context.Context, program *engine.Program, out io.Writer
 			return Outcome{}, err
 		}
 		inputs = append(inputs, input)
+		o.Rejected += h.lost.Rejected
+		o.FirstRejected = cmp.Or(o.FirstRejected, h.lost.FirstRejected)
 	}
-	var o Outcome
-	stats, err := program.Run(ctx, inputs, out, engine.Reporter{
+	stats, err := program.Run(ctx, inputs, out, o.reporter())
+	o.Written = stats.Written
+	o.Rejected += stats.Rejected
+	return o, err
+}
+
+// reporter notes the first bad event and the first failure.
+func (o *Outcome) reporter() engine.Reporter {
+	return engine.Reporter{
 		Rejected: func(e *engine.InputError) error {
 			o.FirstRejected = cmp.Or(o.FirstRejected, e)
 			return nil
@@ -83,9 +95,7 @@ func (s *Sample) Run(ctx context.Context, program *engine.Program, out io.Writer
 				o.Failure = cmp.Or(o.Failure, e)
 			}
 		},
-	})
-	o.Written, o.Rejected = stats.Written, stats.Rejected
-	return o, err
+	}
 }
 
 // Events runs a program that writes JSON lines, and visits each until visit

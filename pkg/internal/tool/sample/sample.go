@@ -5,13 +5,11 @@ package sample
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io"
 	"time"
 
 	"github.com/evmap/evmap/pkg/engine"
 	"github.com/evmap/evmap/pkg/fileio"
-	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format/formats"
 )
 
 // Size is the most text that a sample holds.
@@ -30,96 +28,33 @@ type Sample struct {
 	heads   []head
 }
 
-// head is the beginning of one input, as UTF-8.
+// head is the beginning of one input, as UTF-8. That of a typed input is its rows as JSON.
 type head struct {
 	engine.Input
 	text string
 	cut  bool
+	lost Outcome // the rows that could not be read
 }
 
 // Take reads inputs in the encoding that the program names. It waits for the
 // first bytes of a stream until ctx ends.
 func Take(ctx context.Context, program *engine.Program, inputs []engine.Input) (*Sample, error) {
-	var encoding *fileio.Encoding
-	if options := program.InputOptions(); options.Has("encoding") {
-		var err error
-		if encoding, err = fileio.LookupEncoding(options.Text("encoding", "")); err != nil {
-			return nil, err
-		}
-	}
-	s, room := new(Sample), Size
+	s := new(Sample)
+	room := Size
 	for i, input := range inputs {
-		if s.Partial = s.Partial || i == mostInputs; s.Partial {
+		if s.Partial || i == mostInputs {
+			s.Partial = true
 			break
 		}
-		h, err := readHead(ctx, input, encoding, room)
+		h, err := takeHead(ctx, program, input, room)
 		if err != nil {
 			return nil, &engine.InputError{File: input.Name, Message: fileio.Cause(err).Error()}
 		}
-		s.heads, s.Partial, room = append(s.heads, h), h.cut, room-len(h.text)
+		s.heads = append(s.heads, h)
+		s.Partial = h.cut
+		room -= len(h.text)
 	}
 	return s, nil
-}
-
-type chunk struct {
-	data []byte
-	err  error
-}
-
-func readHead(ctx context.Context, input engine.Input, encoding *fileio.Encoding, limit int) (head, error) {
-	chunks, done := make(chan chunk), make(chan struct{})
-	defer close(done)
-	go pour(input, encoding, func(c chunk) bool {
-		select {
-		case chunks <- c:
-			return c.err == nil
-		case <-done:
-			return false
-		}
-	})
-	var text []byte
-	var deadline <-chan time.Time
-	for cancelled := ctx.Done(); len(text) <= limit; {
-		select {
-		case c := <-chunks:
-			if text = append(text, c.data...); errors.Is(c.err, io.EOF) && len(text) <= limit {
-				return head{input, value.View(text), false}, nil
-			} else if c.err != nil && !errors.Is(c.err, io.EOF) {
-				return head{}, c.err
-			}
-			if cancelled = nil; deadline == nil && input.Size == engine.Stream {
-				deadline = time.After(patience)
-			}
-		case <-deadline:
-			return head{input, value.View(text), true}, nil
-		case <-cancelled:
-			return head{}, ctx.Err()
-		}
-	}
-	return head{input, value.View(text[:limit]), true}, nil
-}
-
-// pour passes on an input's text for as long as send takes it.
-func pour(input engine.Input, encoding *fileio.Encoding, send func(chunk) bool) {
-	text, err := input.Open()
-	if err == nil {
-		defer text.Close()
-		if input.Format == "" {
-			if text, err = fileio.Decode(text, encoding); err == nil {
-				defer text.Close()
-			}
-		}
-	}
-	if err != nil {
-		send(chunk{err: err})
-		return
-	}
-	for buf := make([]byte, 64<<10); ; {
-		n, err := text.Read(buf)
-		if !send(chunk{append([]byte(nil), buf[:n]...), err}) {
-			return
-		}
-	}
 }
 
 // Inputs returns the number of inputs that the sample has a part of.
@@ -145,7 +80,27 @@ func (s *Sample) first() head {
 func (s *Sample) Top(size int) *Sample {
 	h := s.first()
 	if len(h.text) > size {
-		h.text, h.cut = h.text[:size], true
+		h.text = h.text[:size]
+		h.cut = true
 	}
 	return &Sample{Partial: s.Partial || h.cut || len(s.heads) > 1, heads: []head{h}}
+}
+
+// CloseDocument turns a document that the sample ends in the middle of into a
+// shorter one that is whole, and reports whether there was one.
+func (s *Sample) CloseDocument(formatName string) bool {
+	f, _ := formats.All().Named(formatName)
+	if f.Nesting == nil || len(s.heads) == 0 {
+		return false
+	}
+	h := &s.heads[len(s.heads)-1]
+	if !h.cut {
+		return false
+	}
+	text, closed := f.Nesting(h.text).Close(h.text)
+	if closed {
+		h.text = text
+		h.cut = false
+	}
+	return closed
 }

@@ -1,0 +1,81 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"io"
+
+	"github.com/evmap/evmap/pkg/fileio"
+	"github.com/evmap/evmap/pkg/internal/format"
+)
+
+// Destination is where the events of a run go. The functions of this package
+// make one, which serves one run at a time.
+type Destination = format.Destination
+
+// formatted is part of every destination that is written in the program's format.
+type formatted struct{}
+
+func (formatted) Check(output format.Output) error {
+	_, err := output.Writer()
+	return err
+}
+
+// ToWriter returns the destination that writes to w as events come, and does not close it.
+func ToWriter(w io.Writer) Destination { return &writerDestination{w: w} }
+
+type writerDestination struct {
+	formatted
+	w io.Writer
+}
+
+func (d *writerDestination) Open(_ context.Context, output format.Output) (format.Encoders, format.Sink, error) {
+	writer, err := output.Writer()
+	if err != nil {
+		return nil, nil, err
+	}
+	return writer, writer.Open(format.Target{Writer: d.w, Note: output.Note}), nil
+}
+
+func (*writerDestination) Commit() error  { return nil }
+func (*writerDestination) Discard() error { return nil }
+
+// ToFile returns the destination that replaces a file once a run is complete,
+// and otherwise leaves it as it was. A name that ends in .gz or .zst compresses it.
+func ToFile(name string) Destination { return &fileDestination{name: name} }
+
+type fileDestination struct {
+	formatted
+	name string
+	file *fileio.Output
+}
+
+func (d *fileDestination) Open(_ context.Context, output format.Output) (format.Encoders, format.Sink, error) {
+	writer, err := output.Writer()
+	if err != nil {
+		return nil, nil, err
+	}
+	d.file, err = fileio.Create(d.name)
+	if err != nil {
+		return nil, nil, err
+	}
+	replaced := d.file.HoldsBack() // as a device or a pipe is not
+	sink := writer.Open(format.Target{Writer: d.file, WholeFile: replaced, Note: output.Note})
+	if replaced {
+		sink = replacingSink{sink, d.name}
+	}
+	return writer, sink, nil
+}
+
+func (d *fileDestination) Commit() error  { return d.file.Commit() }
+func (d *fileDestination) Discard() error { return d.file.Discard() }
+
+type replacingSink struct {
+	format.Sink
+	name string
+}
+
+func (s replacingSink) HoldsBack() string {
+	const why = " is written when the input ends; add --append to write events as they come"
+	return cmp.Or(s.Sink.HoldsBack(), s.name+why)
+}

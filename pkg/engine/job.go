@@ -1,0 +1,117 @@
+package engine
+
+import (
+	"errors"
+	"io"
+
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
+)
+
+// block is a part of an input, with where it stands there: text, or else a batch of rows.
+type block struct {
+	source *source
+	batch  format.Batch
+
+	text  string
+	state format.State // in which the text begins
+	line  int64        // at which it does
+	whole bool         // the input ends with it, and was read without a failure
+
+	index int64 // the first $index
+}
+
+// job is one block and what becomes of it. Until it is checked, the block's
+// state is a guess, and so is that nothing is left over from the block before.
+//
+// A job without a source comes after all inputs, to take what ordered steps have held back.
+type job struct {
+	block
+	ticket int
+	buffer []byte // the memory of the text
+	size   int    // in bytes
+
+	alone   bool  // the input is small, and no other worker reads from it
+	aligned bool  // the block probably begins between events, so that it is worth scanning on a guess
+	flush   bool  // no more input is at hand
+	last    bool  // no more will come
+	err     error // because reading failed
+
+	progress progress
+	result
+}
+
+// progress is how far a worker has got with a job before handing it in.
+type progress uint8
+
+const (
+	unscanned progress = iota
+	guessed            // the result is right if the guess is
+	finished           // the block has been checked, and has passed all ordered steps
+)
+
+// reset empties the job for a block of s, and keeps its memory.
+func (j *job) reset(s *source) {
+	value.Poison(j.buffer[:cap(j.buffer)])
+	j.result.reset()
+	*j = job{block: block{source: s}, ticket: j.ticket, alone: j.alone, buffer: j.buffer[:0], result: j.result}
+}
+
+// end makes this the last job of an input, whose reading stopped with err.
+func (j *job) end(err error) {
+	j.last = true
+	j.whole = errors.Is(err, io.EOF)
+	if !j.whole {
+		j.err = err
+	}
+}
+
+// hasBlock reports whether there is anything to scan.
+func (j *job) hasBlock() bool {
+	return j.source.reading != nil && (j.source.rows == nil || j.batch != nil)
+}
+
+// releaseBatch gives back the memory of rows that have been dealt with.
+func (j *job) releaseBatch() {
+	if j.batch != nil {
+		j.batch.Release()
+		j.batch = nil
+	}
+}
+
+// result is what a worker makes of a block.
+type result struct {
+	outputs []output // by destination
+	reports []report
+	stats   Stats
+
+	rest    int          // the offset of the text that was not used up
+	to      format.State // the state there
+	numbers int64        // how far $index has advanced
+	fatal   bool         // the input cannot be read further
+}
+
+// output is a block of encoded records.
+type output struct {
+	data   []byte
+	before int // its length before the latest record
+}
+
+// report is a problem with the place that it is at.
+type report struct {
+	InputError
+	severity format.Severity
+}
+
+// reset empties the result, and keeps its memory unless a large event has blown that up.
+func (r *result) reset() {
+	for i := range r.outputs {
+		data := r.outputs[i].data
+		value.Poison(data[:cap(data)])
+		if cap(data) > 16*defaultBlockSize {
+			data = nil
+		}
+		r.outputs[i].data = data[:0]
+	}
+	*r = result{outputs: r.outputs, reports: r.reports[:0]}
+}

@@ -1,0 +1,120 @@
+package engine
+
+import (
+	"github.com/evmap/evmap/pkg/internal/flow"
+	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/lang/plan"
+)
+
+// A plan that numbers its events, or has ordered steps, needs each block in
+// order more than once: to check the guess and give it its first $index, at each
+// step, and to write it. A worker takes its job through those turns, and does
+// the work between them while others have theirs.
+//
+// Every ticket passes every turnstile exactly once. A job whose guess is wrong
+// passes none on the way. It is converted in one pass when it is committed,
+// since by then it is its turn everywhere.
+
+// orderedStep is a step of the plan with the turnstile that guards it.
+type orderedStep struct {
+	plan.Ordered
+	turns   *flow.Turnstile
+	flushed bool
+}
+
+func (r *run) prepareOrder() {
+	for _, step := range r.program.anyPlan.NewSteps() {
+		r.steps = append(r.steps, &orderedStep{Ordered: step, turns: flow.NewTurnstile()})
+	}
+	if len(r.steps) > 0 || r.program.anyPlan.Numbering != plan.Unnumbered {
+		r.checking = flow.NewTurnstile()
+	}
+	r.flushed.Store(len(r.steps) == 0)
+}
+
+// isWorthStaging reports whether a job should go through its turns one by one.
+func (r *run) isWorthStaging(j *job) bool {
+	hasCompany := r.workers.Load() > 1
+	holdsInput := j.alone && !j.last // it will read more blocks under the same ticket
+	return hasCompany && !holdsInput && j.source.reading.plan.Numbering != plan.Uncountable
+}
+
+// stage converts a job of an ordered plan, unless its guess turns out wrong.
+func (r *run) stage(j *job, w *worker) {
+	// The numbers of an input's only block are known, and nothing depends on them.
+	counts := j.source.reading.plan.Numbering == plan.Countable && !j.alone
+	w.beginJournal(0)
+	if counts {
+		w.count(&j.block, &j.result)
+	} else {
+		w.convert(&j.block, &j.result)
+	}
+
+	r.checking.Wait(j.ticket)
+	c := &j.source.committed
+	if c.failed.Load() || !c.confirms(j) {
+		return
+	}
+	j.index = c.index
+	c.advance(&j.block, &j.result)
+	r.checking.Pass()
+
+	if counts {
+		w.beginJournal(0)
+		w.convert(&j.block, &j.result)
+	}
+	for i := range r.steps {
+		r.passStep(i, j, w, false)
+	}
+	j.progress = finished
+}
+
+// passStep takes the worker's journal through a step, and evaluates what follows.
+// With flushes it also asks for some of what the step has held back, and reports whether that was the last.
+func (r *run) passStep(index int, j *job, w *worker, flushes bool) (flushed bool) {
+	step := r.steps[index]
+	step.turns.Wait(j.ticket)
+	err := w.push(step)
+	if err == nil && flushes && !step.flushed {
+		var more bool
+		more, err = step.Flush(&w.passed)
+		step.flushed = !more
+	}
+	if err != nil {
+		r.abort(err)
+	}
+	flushed = flushes && step.flushed
+	step.turns.Pass()
+
+	w.replay(index)
+	return flushed
+}
+
+// flush does a job that comes after all inputs. A step is flushed once all before it have been.
+func (r *run) flush(j *job, w *worker) {
+	r.checking.Wait(j.ticket)
+	r.checking.Pass()
+
+	// What follows a step is the same for every format, and was compiled without a fault.
+	anyReading, _ := r.program.readingFor(format.Format{})
+	w.begin(anyReading, &j.result)
+	w.beginJournal(0)
+	flushed := true
+	for i := range r.steps {
+		flushed = r.passStep(i, j, w, flushed)
+	}
+	if flushed {
+		r.flushed.Store(true)
+	}
+	j.progress = finished
+}
+
+// passAllTurns lets the next job on, after one that was converted as it was committed.
+func (r *run) passAllTurns() {
+	if r.checking != nil {
+		r.checking.Pass()
+	}
+	for _, step := range r.steps {
+		step.turns.Pass()
+	}
+}

@@ -1,0 +1,111 @@
+package engine
+
+import (
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/lang/expr"
+	"github.com/evmap/evmap/pkg/internal/lang/plan"
+)
+
+const (
+	// checkedEvents is how many events a path has to match in before it earns a warning.
+	checkedEvents = 1000
+	// largestBuiltWhole is the size of a block past which an event is checked by
+	// its picked fields, and earns no suggestions.
+	largestBuiltWhole = 4 << 20
+)
+
+// pathCheck reads the first events a second time, whole, to find the paths that
+// match nothing and the names that are there instead. It usually ends at the
+// first event, and costs the workers nothing.
+type pathCheck struct {
+	paths     expr.PathCheck
+	arena     value.Arena
+	pipelines map[checkedReading]*pipeline
+	current   *pipeline
+	steps     []plan.Ordered
+	events    int
+	over      bool
+}
+
+// checkedReading is how a block is read for the check.
+type checkedReading struct {
+	reading *reading
+	whole   bool
+}
+
+// Write, Reject, Filter and Hold make a pathCheck the [plan.Output] of its own evaluators.
+func (c *pathCheck) Write(*format.Record) error {
+	c.events++
+	return nil
+}
+
+func (c *pathCheck) Reject(error) { c.events++ }
+func (c *pathCheck) Filter()      { c.events++ }
+
+func (c *pathCheck) Hold(step int, event plan.Event) {
+	event.Origin = c.current.origin()
+	_ = c.steps[step].Push(event, checkResumer{c, step}) // the run's own step meets the same error
+}
+
+type checkResumer struct {
+	*pathCheck
+	step int
+}
+
+func (r checkResumer) Emit(event plan.Event) { r.current.resume(r.step, &event) }
+
+func (r *run) checkPaths(b *block) {
+	c := &r.pathCheck
+	if c.over || r.reporter.Warn == nil {
+		return
+	}
+	demand := b.source.reading.demand
+	whole := demand.Whole || demand.Documents || len(b.text) <= largestBuiltWhole
+	p := c.pipelineFor(r.program, checkedReading{b.source.reading, whole})
+	if c.paths.Done() {
+		r.finishPathCheck()
+		return
+	}
+	c.current = p
+	p.begin(b)
+	for !c.paths.Done() && c.events < checkedEvents {
+		switch p.cursor.Next() {
+		case format.FoundEnd:
+			return
+		case format.FoundEvent:
+			event := &p.cursor.Event
+			if !whole {
+				event.Value = demand.Fields.Root.Assemble(&c.arena, event.Slots)
+			}
+			p.evaluator.Run(event)
+		}
+	}
+	r.finishPathCheck()
+}
+
+func (c *pathCheck) pipelineFor(program *Program, key checkedReading) *pipeline {
+	if c.pipelines == nil {
+		c.pipelines = map[checkedReading]*pipeline{}
+		c.steps = program.anyPlan.NewSteps()
+	}
+	if c.pipelines[key] == nil {
+		of := *key.reading
+		of.demand.Whole = key.whole
+		of.reader, _ = program.newReader(of.format, of.demand) // the same options have made a reader before
+		c.pipelines[key] = newPipeline(&c.arena, &of, c, &c.paths)
+	}
+	return c.pipelines[key]
+}
+
+func (r *run) finishPathCheck() {
+	c := &r.pathCheck
+	if c.over {
+		return
+	}
+	warnings := c.paths.Warnings()
+	*c = pathCheck{over: true}
+	for _, warning := range warnings {
+		r.warn(warning)
+	}
+}

@@ -1,0 +1,125 @@
+package engine
+
+import (
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/lang/expr"
+	"github.com/evmap/evmap/pkg/internal/lang/plan"
+)
+
+// pipeline finds and evaluates the events of one input format in one goroutine,
+// and knows where the current event came from.
+type pipeline struct {
+	arena     *value.Arena
+	demand    format.Demand
+	cursor    *format.Cursor
+	evaluator *plan.Evaluator
+
+	scanner format.Scanner // for text
+	rows    *format.Rows   // for the batches of rowsOf
+	rowsOf  *rowSource
+
+	at place
+}
+
+// place is what the current event is a part of: a batch, or else text.
+type place struct {
+	batch format.Batch
+	lines lineCounter
+}
+
+func newPipeline(arena *value.Arena, of *reading, out plan.Output, check *expr.PathCheck) *pipeline {
+	p := &pipeline{
+		arena:     arena,
+		demand:    of.demand,
+		cursor:    format.NewCursor(arena, of.demand),
+		evaluator: of.plan.NewEvaluator(arena, out, check),
+	}
+	if of.reader != nil {
+		p.scanner = of.reader.NewScanner(arena)
+	}
+	p.evaluator.Frame.Line = p.line
+	return p
+}
+
+// begin puts the cursor at the start of a block.
+func (p *pipeline) begin(b *block) {
+	frame := p.evaluator.Frame
+	frame.Block++
+	frame.File = b.source.Name
+	frame.Index = b.index
+	p.at = place{batch: b.batch, lines: lineCounter{text: b.text, line: b.line}}
+	if b.batch == nil {
+		p.cursor.Scan(p.scanner, b.text, b.state, b.whole)
+		return
+	}
+	if p.rowsOf != b.source.rows {
+		p.rowsOf = b.source.rows
+		p.rows = format.NewRows(p.arena, p.rowsOf.columns, p.demand)
+	}
+	p.cursor.Read(p.rows, b.batch)
+}
+
+// line returns where the event that is being evaluated begins.
+func (p *pipeline) line() int64 {
+	if p.at.batch != nil {
+		return p.rows.Number()
+	}
+	offset, inside := value.Offset(p.at.lines.text, p.evaluator.Source)
+	if !inside {
+		offset = 0
+	}
+	return p.at.lines.at(offset)
+}
+
+// origin describes the event that is being evaluated. Its Source lasts as long as the block does.
+func (p *pipeline) origin() plan.Origin {
+	origin := plan.Origin{File: p.evaluator.Frame.File, Line: p.line(), Source: p.evaluator.Source}
+	switch {
+	case p.at.batch == nil:
+	case origin.Source == "":
+		origin.Source = p.rows.JSON()
+	default: // a match of each, in a cell
+		origin.Source = string(p.arena.AppendJSON(nil, value.FromJSON(origin.Source)))
+	}
+	return origin
+}
+
+// originOf describes the place of a problem that the cursor has found.
+func (p *pipeline) originOf(problem *format.Problem) plan.Origin {
+	origin := plan.Origin{File: p.evaluator.Frame.File, Source: problem.Source}
+	if p.at.batch != nil {
+		origin.Line = p.rows.Number()
+	} else {
+		origin.Line = p.at.lines.at(problem.Offset)
+	}
+	return origin
+}
+
+// resume evaluates an event that an ordered step has emitted.
+func (p *pipeline) resume(step int, event *plan.Event) {
+	outer := p.at
+	p.at = place{lines: lineCounter{text: event.Source, line: event.Line}}
+	p.evaluator.Resume(step, event)
+	p.at = outer
+}
+
+// lineCounter finds the lines of offsets in a text, quickly if they ascend.
+type lineCounter struct {
+	text   string
+	offset int
+	line   int64 // at offset
+}
+
+func (c *lineCounter) at(offset int) int64 {
+	if offset > 0 && offset < len(c.text) && c.text[offset-1:offset+1] == "\r\n" {
+		offset--
+	}
+	if offset >= c.offset {
+		c.line += int64(format.CountLines(c.text[c.offset:offset]))
+	} else {
+		c.line -= int64(format.CountLines(c.text[offset:c.offset]))
+	}
+	c.offset = offset
+	return c.line
+}

@@ -1,0 +1,136 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/evmap/evmap/pkg/fileio"
+	"github.com/evmap/evmap/pkg/internal/data/number"
+	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/format/formats"
+	"github.com/evmap/evmap/pkg/internal/text/message"
+	"github.com/evmap/evmap/pkg/mapping"
+)
+
+// settleSections checks the input and output sections of all mappings, and applies those that count.
+func (p *Program) settleSections(faults *mapping.Diagnostics) {
+	input := sectionCheck{"input", p.formats.InputOptions(), faults}
+	output := sectionCheck{"output", p.formats.OutputOptions(), faults}
+	for i, m := range p.mappings {
+		settings := input.valid(m.Input)
+		p.output.Settings = output.valid(m.Output)
+		if i == 0 {
+			p.input.Settings = append(settings, input.valid(p.options.Input)...)
+		}
+	}
+	p.chooseOutput(format.Options{Settings: output.valid(p.options.Output)}, faults)
+	p.decoding = encodingOf(p.input, faults)
+	p.encoding = encodingOf(p.output, faults)
+	p.applyInputOptions(faults)
+}
+
+// sectionCheck holds settings to the options that a section declares.
+type sectionCheck struct {
+	name     string
+	declared []format.Option
+	faults   *mapping.Diagnostics
+}
+
+// valid returns the settings that are right, and reports the others.
+func (c sectionCheck) valid(settings mapping.Settings) mapping.Settings {
+	var good mapping.Settings
+	for _, s := range settings {
+		option, ok := format.FindOption(c.declared, s.Key)
+		if !ok {
+			c.faults.Addf(s.Pos, "%s has no option %s%s", c.name, message.Quote(s.Key), c.hint(s.Key))
+			continue
+		}
+		if err := option.Check(s.Value); err != nil {
+			c.faults.Add(s.Pos, err)
+			continue
+		}
+		good = append(good, s)
+	}
+	return good
+}
+
+func (c sectionCheck) hint(key string) string {
+	var names []string
+	for _, option := range c.declared {
+		names = append(names, option.Name)
+	}
+	return message.Hint(key, names)
+}
+
+// chooseOutput settles the output's format and options.
+func (p *Program) chooseOutput(overrides format.Options, faults *mapping.Diagnostics) {
+	own := p.output.Choice("format", "")
+	name := overrides.Choice("format", own)
+	if steps := p.mappings[len(p.mappings)-1].Steps; len(steps) > 0 && steps[len(steps)-1].HasTemplate() {
+		own = cmp.Or(own, formats.DefaultForTemplates().Name)
+		name = own
+		faults.Add(mapping.Pos{}, p.checkTemplateFormat(own, overrides))
+	}
+	if own != "" && name != own {
+		// These spell out the mapping's own format, and would spoil another.
+		p.output.Settings = slices.DeleteFunc(p.output.Settings, func(s mapping.Setting) bool {
+			return s.Key == "before" || s.Key == "after" || s.Key == "delimiter"
+		})
+	}
+	p.output.Settings = append(p.output.Settings, overrides.Settings...)
+	p.outputFormat, _ = p.formats.Named(cmp.Or(name, p.options.DefaultFormat))
+}
+
+// checkTemplateFormat returns an error unless a template can write its mapping's format, and that is what is asked for.
+func (p *Program) checkTemplateFormat(own string, overrides format.Options) error {
+	if f, _ := p.formats.Named(own); !f.TakesTemplates {
+		return p.output.Errorf("format", "a template writes %s, not %s", p.templateFormats(), own)
+	}
+	if asked := overrides.Choice("format", own); asked != own {
+		return overrides.Errorf("format", "the mapping's template writes %s, so the output cannot be %s", own, asked)
+	}
+	return nil
+}
+
+// templateFormats lists the formats that take templates, with the default first.
+func (p *Program) templateFormats() string {
+	first := formats.DefaultForTemplates().Name
+	others := p.formats.Where(func(f format.Format) bool { return f.TakesTemplates && f.Name != first }).Names()
+	names := append([]string{first}, others...)
+	last := len(names) - 1
+	return strings.Join(names[:last], ", ") + " or " + names[last]
+}
+
+func encodingOf(section format.Options, faults *mapping.Diagnostics) *fileio.Encoding {
+	setting, ok := section.Get("encoding")
+	if !ok {
+		return nil
+	}
+	encoding, err := fileio.LookupEncoding(setting.Value)
+	faults.Add(setting.Pos, err)
+	return encoding
+}
+
+// applyInputOptions takes from the input section what plans need of it.
+func (p *Program) applyInputOptions(faults *mapping.Diagnostics) {
+	report := func(option, reason string) { faults.Add(mapping.Pos{}, p.input.Errorf(option, "%s", reason)) }
+	notation, err := number.NewNotation(p.input.Text("decimal", ""), p.input.Character("thousands", ""))
+	if err != nil {
+		report("decimal", err.Error())
+	}
+	if strings.ContainsAny(p.input.Text("separator", ""), "\r\n") {
+		report("separator", "separator is one line")
+	}
+	namespaces := map[string]string{}
+	for _, pair := range p.input.Names("namespaces") {
+		prefix, uri, ok := strings.Cut(pair, "=")
+		if !ok {
+			report("namespaces", "a namespace is written prefix=URI")
+		}
+		namespaces[prefix] = uri
+	}
+	p.planInput.Notation = notation
+	p.planInput.Namespaces = namespaces
+	p.planInput.FormatNamed = p.formats.Named
+}

@@ -1,0 +1,170 @@
+package engine
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/evmap/evmap/pkg/internal/flow"
+	"github.com/evmap/evmap/pkg/internal/format"
+)
+
+// rowSource hands out the batches of a typed input.
+type rowSource struct {
+	batches Batches // nil once closed
+	columns []format.Column
+	read    func() (format.Batch, error)
+}
+
+func (s *source) openRows(ctx context.Context, open func(context.Context) (Batches, error)) error {
+	reading, err := s.program.readingFor(format.Format{})
+	if err != nil {
+		return err
+	}
+	batches, err := open(ctx)
+	if err != nil {
+		return err
+	}
+	columns := batches.Columns()
+	wanted := format.WantedColumns(columns, reading.demand)
+	read := func() (format.Batch, error) { return batches.Next(ctx, wanted) }
+	s.reading = reading
+	s.rows = &rowSource{batches: batches, columns: columns, read: read}
+	return nil
+}
+
+func (s *rowSource) next(j *job) {
+	batch, err := s.read()
+	if err != nil {
+		j.end(err)
+		return
+	}
+	j.batch = batch
+	j.size = batch.Size()
+	j.aligned = true
+}
+
+func (s *rowSource) close() {
+	if s.batches != nil {
+		_ = s.batches.Close()
+		s.batches = nil
+	}
+}
+
+// openTypedFile opens the batches of an input whose head has been read.
+func (s *source) openTypedFile(f format.Format) (Batches, error) {
+	file, closer, err := s.wholeFile()
+	if err != nil {
+		return nil, err
+	}
+	s.file = closer
+	return f.OpenBatches(file, s.program.input)
+}
+
+// wholeFile returns the input for reading at any offset. Unless it is a plain file, that takes a temporary one.
+func (s *source) wholeFile() (*io.SectionReader, io.Closer, error) {
+	head := s.text.head
+	if s.reopens {
+		raw, err := s.Open()
+		if err != nil {
+			return nil, nil, err
+		}
+		if file, ok := raw.(io.ReaderAt); ok && beginsWith(file, head.text) {
+			return io.NewSectionReader(file, 0, s.Size), raw, nil
+		}
+		_ = raw.Close() // it is compressed
+	}
+	text := io.Reader(bytes.NewReader(head.text))
+	switch {
+	case head.failed():
+		return nil, nil, head.err
+	case head.err == nil || errors.Is(head.err, flow.ErrIdle):
+		text = io.MultiReader(text, s.text.rest())
+	}
+	return copyToTemporary(text)
+}
+
+func beginsWith(file io.ReaderAt, head []byte) bool {
+	start := make([]byte, len(head))
+	n, _ := file.ReadAt(start, 0)
+	return bytes.Equal(start[:n], head)
+}
+
+func copyToTemporary(r io.Reader) (*io.SectionReader, io.Closer, error) {
+	file, err := format.NewTemporary()
+	if err != nil {
+		return nil, nil, err
+	}
+	size, err := io.Copy(file, r)
+	if err != nil {
+		return nil, nil, errors.Join(err, file.Close())
+	}
+	return io.NewSectionReader(file, 0, size), file, nil
+}
+
+// inputColumns returns the columns that all inputs agree on, or nil if one of them is not typed.
+func (r *run) inputColumns() []format.Column {
+	var agreed []format.Column
+	for i := range r.inputs {
+		columns := r.columnsOf(i)
+		switch {
+		case columns == nil:
+			return nil
+		case i == 0:
+			agreed = columns
+		default:
+			agreed = commonColumns(agreed, columns)
+		}
+	}
+	return agreed
+}
+
+// columnsOf opens an input ahead of its turn. It stays open only if it is the first, or cannot be opened again.
+func (r *run) columnsOf(index int) []format.Column {
+	input := r.inputs[index]
+	if !r.program.mayBeTyped(input) {
+		return nil
+	}
+	s := r.takeSource(index)
+	s.open(r.ctx, nil, func() {})
+	if index == 0 || input.Batches == nil && !input.reopens {
+		r.openedEarly[index] = s
+	} else {
+		defer s.release()
+	}
+	if s.rows == nil {
+		return nil
+	}
+	return s.rows.columns
+}
+
+// mayBeTyped reports false if the name of an input, or the options, show that it is text.
+func (p *Program) mayBeTyped(input Input) bool {
+	if input.Batches != nil {
+		return true
+	}
+	name := input.Format
+	if name == "" {
+		name = p.detector.Named(input.Name)
+	}
+	return slices.ContainsFunc(p.formats, func(f format.Format) bool {
+		return f.OpenBatches != nil && (name == "" || name == f.Name)
+	})
+}
+
+// commonColumns returns the columns of two inputs that have the same names in
+// the same order, without the types in which they differ. Otherwise it returns nil.
+func commonColumns(a, b []format.Column) []format.Column {
+	if !slices.EqualFunc(a, b, func(x, y format.Column) bool { return x.Name == y.Name }) {
+		return nil
+	}
+	common := slices.Clone(a)
+	for i := range common {
+		if common[i] != b[i] {
+			common[i] = format.Column{Name: common[i].Name}
+		}
+	}
+	return common
+}

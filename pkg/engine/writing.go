@@ -1,0 +1,94 @@
+package engine
+
+import (
+	"cmp"
+	"io"
+	"strings"
+
+	"github.com/evmap/evmap/pkg/fileio"
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/mapping"
+)
+
+// describeOutput returns what a destination is told before any run.
+func (p *Program) describeOutput() format.Output {
+	return format.Output{Layout: p.anyPlan.Layout, Options: p.output, Format: p.outputFormat, Writer: p.writer}
+}
+
+// newWriter returns the output format's writer, in the output's character encoding.
+func (p *Program) newWriter(layout format.Layout) (format.Writer, error) {
+	if layout.Shape == nil && !p.outputFormat.TakesTemplates {
+		return nil, nil // Compile fails for it already
+	}
+	writer, err := p.outputFormat.NewWriter(layout, p.output)
+	if p.encoding == nil || p.outputFormat.Binary {
+		return writer, err
+	}
+	var faults mapping.Diagnostics
+	faults.Add(mapping.Pos{}, err)
+	p.checkEncodable(layout, &faults)
+	return &recodingWriter{writer, p.encoding}, faults.Err()
+}
+
+// checkEncodable reports the text of a mapping that the output's encoding cannot hold.
+func (p *Program) checkEncodable(layout format.Layout, faults *mapping.Diagnostics) {
+	check := p.encoding.NewChecker()
+	for _, s := range p.output.Settings {
+		faults.Add(s.Pos, check(s.Value))
+	}
+	for _, template := range layout.Templates {
+		faults.Add(template.Pos, check(strings.Join(template.Literals, "")))
+	}
+	if layout.Shape != nil {
+		for _, leaf := range layout.Shape.Leaves() {
+			faults.Add(leaf.Shape.Pos, check(strings.Join(leaf.Keys, "")))
+		}
+	}
+}
+
+// recodingWriter writes in an encoding other than UTF-8, and rejects the events that do not fit it.
+type recodingWriter struct {
+	inner    format.Writer
+	encoding *fileio.Encoding
+}
+
+func (w *recodingWriter) NewEncoder(arena *value.Arena) format.Encoder {
+	return &checkedEncoder{w.inner.NewEncoder(arena), w.encoding.NewChecker()}
+}
+
+func (w *recodingWriter) Open(target format.Target) format.Sink {
+	recoder := w.encoding.Encode(target.Writer)
+	target.Writer = recoder
+	return recodingSink{w.inner.Open(target), recoder}
+}
+
+type checkedEncoder struct {
+	inner format.Encoder
+	check func(text string) error
+}
+
+func (e *checkedEncoder) Append(dst []byte, record *format.Record) ([]byte, error) {
+	out, err := e.inner.Append(dst, record)
+	if err != nil {
+		return dst, err
+	}
+	return out, e.check(value.View(out[len(dst):]))
+}
+
+// AppendAside has no event to reject, so a character that does not fit fails the output when it is written.
+func (e *checkedEncoder) AppendAside(dst []byte, text string) []byte {
+	if inner, ok := e.inner.(format.AsideEncoder); ok {
+		return inner.AppendAside(dst, text)
+	}
+	return dst
+}
+
+type recodingSink struct {
+	format.Sink
+	recoder io.Closer
+}
+
+func (s recodingSink) Close(complete bool) error {
+	return cmp.Or(s.Sink.Close(complete), s.recoder.Close())
+}

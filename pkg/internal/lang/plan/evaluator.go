@@ -1,0 +1,141 @@
+package plan
+
+import (
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/lang/expr"
+)
+
+// Output takes what becomes of events.
+type Output interface {
+	// Write takes an output event. An error rejects it.
+	Write(*format.Record) error
+	// Reject reports that the event at Evaluator.Source failed.
+	Reject(error)
+	// Filter reports that an event was left out as the mapping asked.
+	Filter()
+	// Hold takes an event that has come to an ordered step. It is for the Output to
+	// set its Origin, to give it to the step, and to resume what the step emits.
+	Hold(step int, event Event)
+}
+
+// Evaluator runs a plan in one goroutine.
+type Evaluator struct {
+	// Frame is for the caller to set File, Line, Index and Block in.
+	Frame *expr.Frame
+	// Source is the text of the event, or of the match of each, that is being evaluated.
+	Source string
+
+	first   func()
+	resumes []func() // what follows each ordered step
+	// firstEach visits the matches of the first step's each, unless the reader finds them.
+	firstEach func(visit func(value.Value))
+	count     func(value.Value) // gives a match its number, and no more
+	streamed  bool
+	usesRoot  bool
+}
+
+// Run evaluates one event, up to the first ordered step. The arena must have been reset since the last.
+func (e *Evaluator) Run(event *format.Event) {
+	e.enter(event)
+	e.first()
+	if e.firstEach == nil {
+		e.Frame.Index++
+	}
+}
+
+// Count advances Frame.Index as Run would, and does nothing else.
+func (e *Evaluator) Count(event *format.Event) {
+	if e.firstEach == nil {
+		e.Frame.Index++
+		return
+	}
+	e.enter(event)
+	e.firstEach(e.count)
+	e.Frame.Err = nil // Run reports it
+}
+
+func (e *Evaluator) enter(event *format.Event) {
+	f := e.Frame
+	f.Generation++
+	f.Slots = event.Slots
+	f.Event = event.Value
+	f.InBatch = event.InBatch
+	e.Source = event.Source
+	switch {
+	case e.streamed:
+		f.Root = event.Root
+		f.Ancestors = append(f.Ancestors[:0], event.Parent)
+	case e.usesRoot:
+		f.Event = f.Arena.Open(f.Event)
+		f.Root = documentOf(f.Arena, f.Event)
+	}
+}
+
+// Resume evaluates an event that an ordered step has emitted, up to the next
+// such step. It can be called from within Hold. If the arena has been reset
+// since the last event, the caller has to change Frame.Generation.
+func (e *Evaluator) Resume(step int, event *Event) {
+	f := e.Frame
+	outer := e.position()
+	e.moveTo(position{
+		root:      event.Value,
+		ancestors: f.Ancestors[len(f.Ancestors):],
+		inBatch:   event.InBatch,
+		index:     event.Index,
+		file:      event.File,
+		source:    event.Source,
+	})
+	f.Event = event.Value
+	e.resumes[step]()
+	e.moveTo(outer)
+}
+
+// position is what expressions know of where an event stands.
+type position struct {
+	root      value.Value
+	ancestors []value.Value
+	inBatch   bool
+	index     int64
+	file      string
+	source    string
+}
+
+func (e *Evaluator) position() position {
+	f := e.Frame
+	return position{f.Root, f.Ancestors, f.InBatch, f.Index, f.File, e.Source}
+}
+
+func (e *Evaluator) moveTo(p position) {
+	f := e.Frame
+	f.Root = p.root
+	f.Ancestors = p.ancestors
+	f.InBatch = p.inBatch
+	f.Index = p.index
+	f.File = p.file
+	e.Source = p.source
+}
+
+// documentOf returns what $root is for an event that was not found by each.
+func documentOf(a *value.Arena, event value.Value) value.Value {
+	if event.Kind() == value.Element && event.Node().Name != "" && event.Node().Parent == nil {
+		return a.Document(event)
+	}
+	return event
+}
+
+// sourceOf returns the text of a match, if it is still a slice of the input. The
+// row of a typed input has no text of its own, though its cells may.
+func sourceOf(match value.Value, outer string) string {
+	text := match.Raw()
+	if match.Kind() == value.Element {
+		text = match.Node().Source
+	}
+	if text == "" || match.Kind() <= value.String {
+		return outer
+	}
+	if _, inside := value.Offset(outer, text); inside || outer == "" {
+		return text
+	}
+	return outer
+}
