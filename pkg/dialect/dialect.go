@@ -62,7 +62,8 @@ func Parse(source *mapping.Source, dir string, options Options) (*mapping.Mappin
 	case hasAnyKey(text, "map", "template", "steps"):
 	case hasAnyKey(text, "metaData", "correlationData", "payloadData"):
 		return wso2.Parse(source, options.wso2(dir))
-	case strings.HasPrefix(text, "[") || hasAnyKey(text, "type", "outputEvent", "processors", "pipelines", "integrations"):
+	case strings.HasPrefix(text, "["),
+		hasAnyKey(text, "type", "outputEvent", "processors", "pipelines", "integrations"):
 		return mapper.Parse(source, options.Pipeline)
 	}
 	return native.Parse(source, dir)
@@ -71,7 +72,8 @@ func Parse(source *mapping.Source, dir string, options Options) (*mapping.Mappin
 // hasAnyKey reports whether text begins as a JSON object with one of the keys.
 // It may be broken further on, which its own dialect explains best.
 func hasAnyKey(text string, keys ...string) bool {
-	return strings.HasPrefix(text, "{") && slices.ContainsFunc(keys, func(key string) bool { return gjson.Get(text, key).Exists() })
+	has := func(key string) bool { return gjson.Get(text, key).Exists() }
+	return strings.HasPrefix(text, "{") && slices.ContainsFunc(keys, has)
 }
 
 func (o Options) wso2(dir string) wso2.Options {

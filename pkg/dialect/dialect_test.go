@@ -1,10 +1,10 @@
 package dialect_test
 
 import (
-	"errors"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -42,10 +42,14 @@ func run(t testing.TB, program *engine.Program, input string) (string, []string)
 	t.Helper()
 	var out strings.Builder
 	var said []string
-	_, err := program.Run(t.Context(), []engine.Input{engine.Reader("in", strings.NewReader(input))}, &out, engine.Reporter{
-		Rejected: func(e *engine.InputError) error { said = append(said, e.Error()); return nil },
-		Failed:   func(e *engine.InputError) { said = append(said, e.Error()) },
-		Warn:     func(text string) { said = append(said, text) },
+	inputs := []engine.Input{engine.Reader("in", strings.NewReader(input))}
+	_, err := program.Run(t.Context(), inputs, &out, engine.Reporter{
+		Rejected: func(e *engine.InputError) error {
+			said = append(said, e.Error())
+			return nil
+		},
+		Failed: func(e *engine.InputError) { said = append(said, e.Error()) },
+		Warn:   func(text string) { said = append(said, text) },
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -66,17 +70,26 @@ func migrated(t testing.TB, m *mapping.Mapping) *engine.Program {
 	return program
 }
 
+// folderWith returns a new folder for a mapping. The names of files may lead to its parent.
+func folderWith(t *testing.T, files map[string]string) string {
+	t.Helper()
+	dir := filepath.Join(t.TempDir(), "mappings")
+	for name, text := range files {
+		name = filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
+
 func runExamples(t *testing.T, examples []example) {
 	for _, e := range examples {
 		t.Run(e.name, func(t *testing.T) {
-			dir := filepath.Join(t.TempDir(), "mappings")
-			for name, text := range e.files {
-				name = filepath.Join(dir, name)
-				if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(text), 0o666)); err != nil {
-					t.Fatal(err)
-				}
-			}
-			m, program, err := compile(e.mapping, dir, dialect.Options{Pipeline: e.pipeline})
+			m, program, err := compile(e.mapping, folderWith(t, e.files), dialect.Options{Pipeline: e.pipeline})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -89,11 +102,7 @@ func runExamples(t *testing.T, examples []example) {
 				t.Errorf("got\n%s(-want +got):\n%s", got, diff)
 			}
 			said = append(said, reported...)
-			matches := len(said) == len(e.said)
-			for i := 0; matches && i < len(said); i++ {
-				matches = strings.Contains(said[i], e.said[i])
-			}
-			if !matches {
+			if !slices.EqualFunc(said, e.said, strings.Contains) {
 				t.Errorf("said %q, want %q", said, e.said)
 			}
 			if again, _ := run(t, migrated(t, m), e.input); again != got {
@@ -117,7 +126,12 @@ func lines(all ...string) string { return strings.Join(all, "\n") }
 func TestYAML(t *testing.T) {
 	runExamples(t, []example{
 		{name: "JSON is YAML too", mapping: `{"map": {"type": "{{ a }}"}}`, input: `{"a":1}`, want: `{"type":1}`},
-		{name: "a document marker is no comment of Siddhi's", mapping: "---\nmap: {b: '{{ a }}'}", input: `{"a":1}`, want: `{"b":1}`},
+		{
+			name:    "a document marker is no comment of Siddhi's",
+			mapping: "---\nmap: {b: '{{ a }}'}",
+			input:   `{"a":1}`,
+			want:    `{"b":1}`,
+		},
 		{name: "nothing", mapping: "\n", input: `{"a":1}`, want: `{"a":1}`, said: []string{"is empty"}},
 		{
 			name: "every part",
@@ -132,7 +146,9 @@ func TestYAML(t *testing.T) {
 				`      l: {$each: "[1, 2]", v: "{{ $ }}{{ '{{' }} ${a} {{ $first.k }}"}`,
 			),
 			input: "n;z\n1;NULL\n9;a\n",
-			want:  `{"<<":["007",1.50,"1E400","true","",null,{},[]," a","a #b","a:","x\ny","é` + "\u0085" + `"],"l":[{"v":"1{{ ${a} one"},{"v":"2{{ ${a} one"}]}`,
+			want: `{"<<":["007",1.50,"1E400","true",` +
+				`"",null,{},[]," a","a #b","a:","x\ny","é` + "\u0085" + `"],` +
+				`"l":[{"v":"1{{ ${a} one"},{"v":"2{{ ${a} one"}]}`,
 		},
 	})
 }
@@ -196,7 +212,10 @@ func fuzz(f *testing.F, examples []example, refusals []refusal) {
 
 // BenchmarkTwins runs each dialect against the YAML that a person would write for the same job.
 func BenchmarkTwins(b *testing.B) {
-	input := strings.Repeat(`{"id":4711,"site":"North & East","flow":12.5,"state":"open","note":"nothing to report today"}`+"\n", 50_000)
+	input := strings.Repeat(
+		`{"id":4711,"site":"North & East","flow":12.5,"state":"open","note":"nothing to report today"}`+"\n",
+		50_000,
+	)
 	for _, twin := range []struct{ name, foreign, yaml string }{
 		{
 			"wso2",
@@ -205,9 +224,14 @@ func BenchmarkTwins(b *testing.B) {
 		},
 		{
 			"siddhi",
-			`@source(@map(type='json', @attributes('id', 'site', 'flow'))) define stream In (id long, site string, flow double);
+			`@source(@map(type='json', @attributes('id', 'site', 'flow')))
+			 define stream In (id long, site string, flow double);
 			 from In[flow > 10] insert into Out;`,
-			lines(`steps:`, `- map: {id: "{{ id | int }}", site: "{{ site | string }}", flow: "{{ flow | double }}"}`, `- where: flow > 10`),
+			lines(
+				`steps:`,
+				`- map: {id: "{{ id | int }}", site: "{{ site | string }}", flow: "{{ flow | double }}"}`,
+				`- where: flow > 10`,
+			),
 		},
 		{
 			"mapper",

@@ -41,7 +41,8 @@ func checkNames(joined, m *mapping.Mapping, faults *mapping.Diagnostics) {
 	}
 	for _, namespace := range m.Namespaces {
 		if earlier, bound := joined.Namespaces.Get(namespace.Key); bound && earlier.Value != namespace.Value {
-			faults.Addf(namespace.Pos, cannotHold+"the prefix %s stands for two namespaces", message.Quote(namespace.Key))
+			const fault = cannotHold + "the prefix %s stands for two namespaces"
+			faults.Addf(namespace.Pos, fault, message.Quote(namespace.Key))
 		}
 	}
 	for _, step := range m.Steps {

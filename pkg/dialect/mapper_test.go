@@ -14,36 +14,60 @@ func mapperExamples() []example {
 	const event = `{"s":"<x>","n":1.50,"a.b":1,"o":{"z":1,"a":{"k":2}},"l":[{"k":"a","q":1},{"k":"b","q":3}]}`
 	examples := []example{
 		{
-			name:    "GJSON",
-			mapping: mapper(`{"a":"{{l.1.k}}","b":"{{ l.# }}","c":"{{ l.#(q>2).k }}","d":"{{ a\\.b }}","e":"{{ l|@reverse|0.k }}","f":"{{{s,n}}}","g":"{{ o.@keys }}"}`),
-			input:   event, want: `{"a":"b","b":2,"c":"b","d":1,"e":"b","f":{"s":"<x>","n":1.50},"g":["z","a"]}`,
+			name: "GJSON",
+			mapping: mapper(
+				`{"a":"{{l.1.k}}","b":"{{ l.# }}","c":"{{ l.#(q>2).k }}","d":"{{ a\\.b }}",` +
+					`"e":"{{ l|@reverse|0.k }}","f":"{{{s,n}}}","g":"{{ o.@keys }}"}`,
+			),
+			input: event,
+			want:  `{"a":"b","b":2,"c":"b","d":1,"e":"b","f":{"s":"<x>","n":1.50},"g":["z","a"]}`,
 		},
 		{
-			name:    "constants, and keys that the original loses",
-			mapping: mapper(`{"n":2.50,"e":{},"l":[[],"{{s}}",null,{"t":true}],"open":"{{ s","@type":"${payload}","x":{"0":"\u00e5"},"":"{{ n }}","a\\.b":1}`),
-			input:   event, want: `{"n":2.50,"e":{},"l":[[],"<x>",null,{"t":true}],"open":"{{ s","@type":"${payload}","x":{"0":"å"},"":1.50,"a.b":1}`,
+			name: "constants, and keys that the original loses",
+			mapping: mapper(
+				`{"n":2.50,"e":{},"l":[[],"{{s}}",null,{"t":true}],"open":"{{ s",` +
+					`"@type":"${payload}","x":{"0":"\u00e5"},"":"{{ n }}","a\\.b":1}`,
+			),
+			input: event,
+			want: `{"n":2.50,"e":{},"l":[[],"<x>",null,{"t":true}],"open":"{{ s",` +
+				`"@type":"${payload}","x":{"0":"å"},"":1.50,"a.b":1}`,
 		},
 		{
 			name:    "dotted keys merge",
 			mapping: mapper(`{"p.a":1,"x":1,"p":{"b":2},"p.a.c":3,"x":2,"o":"{{ o }}","o.a.n":["{{ n }}"]}`),
-			input:   event, want: `{"p":{"a":{"c":3},"b":2},"x":2,"o":{"z":1,"a":{"k":2,"n":[1.50]}}}`,
+			input:   event,
+			want:    `{"p":{"a":{"c":3},"b":2},"x":2,"o":{"z":1,"a":{"k":2,"n":[1.50]}}}`,
 		},
 		{
 			name:    "casts",
 			mapping: mapper(`{"s":{"value":"{{ v }}","castTo":"string"},"n":{"value":"{{ v }}","castTo":"number"}}`),
-			input:   `{"v":"1.5"} {"v":true} {"v":null}`, want: lines(`{"s":"1.5","n":1.5}`, `{"s":"true","n":1}`), said: []string{"n: null or empty text is not a number"},
-		},
-		{name: "an expression is no path", mapping: mapper(`{"a":"{{ s || 'u' }}"}`), input: event, want: `{"a":null}`, said: []string{"no GJSON path"}},
-		{
-			name:    "the event's type outlasts a mapper",
-			mapping: `[` + mapper(`{"k":"{{ key }}"}`) + `,` + filter(`eventType == 'a' && data.k != 2`) + `,` + mapper(`{"all":"{{ @this }}"}`) + `]`,
-			input:   `{"eventName":"a","key":1} {"eventName":"a","key":2} {"key":3}`, want: `{"all":{"k":1}}`,
+			input:   `{"v":"1.5"} {"v":true} {"v":null}`,
+			want:    lines(`{"s":"1.5","n":1.5}`, `{"s":"true","n":1}`),
+			said:    []string{"n: null or empty text is not a number"},
 		},
 		{
-			name: "one of several pipelines", pipeline: "2",
-			mapping: `{"integrations":[{"source":{"type":"github"},"pipelines":[{"processors":[{"type":"rpc-plugin"}]}]},
+			name:    "an expression is no path",
+			mapping: mapper(`{"a":"{{ s || 'u' }}"}`),
+			input:   event,
+			want:    `{"a":null}`,
+			said:    []string{"no GJSON path"},
+		},
+		{
+			name: "the event's type outlasts a mapper",
+			mapping: `[` + mapper(`{"k":"{{ key }}"}`) + `,` + filter(
+				`eventType == 'a' && data.k != 2`,
+			) + `,` + mapper(`{"all":"{{ @this }}"}`) + `]`,
+			input: `{"eventName":"a","key":1} {"eventName":"a","key":2} {"key":3}`,
+			want:  `{"all":{"k":1}}`,
+		},
+		{
+			name:     "one of several pipelines",
+			pipeline: "2",
+			mapping: `{"integrations":[{"source":{"type":"github"},
+				"pipelines":[{"processors":[{"type":"rpc-plugin"}]}]},
 				{"source":{"type":"jira"},"pipelines":[{"processors":[` + filter(`eventType == "j"`) + `]}]}]}`,
-			input: `{"eventType":"x","webhookEvent":"j"} {"eventType":"j","webhookEvent":"x"}`, want: `{"eventType":"x","webhookEvent":"j"}`,
+			input: `{"eventType":"x","webhookEvent":"j"} {"eventType":"j","webhookEvent":"x"}`,
+			want:  `{"eventType":"x","webhookEvent":"j"}`,
 		},
 	}
 	for _, cel := range []struct {

@@ -13,9 +13,10 @@ func TestXMLStreamDefinitions(t *testing.T) {
 	const inJSON = `{"name":"tank","payloadData":[{"name":"é","type":"INT"}]}`
 	var examples []example
 	for name, text := range map[string]string{
-		"alone":             definition,
-		"in a namespace":    `<streams xmlns="urn:s">` + definition + `</streams>`,
-		"with a prefix":     `<s:streams><s:streamDefinition name="tank">` + properties + `</s:streamDefinition></s:streams>`,
+		"alone":          definition,
+		"in a namespace": `<streams xmlns="urn:s">` + definition + `</streams>`,
+		"with a prefix": `<s:streams>` +
+			`<s:streamDefinition name="tank">` + properties + `</s:streamDefinition></s:streams>`,
 		"after a prolog":    `<?xml version="1.1" encoding="UTF-16"?><!-- c --><?p i?>` + "\n" + definition,
 		"between comments":  `<streams><?p i?><!-- c -->` + definition + `<!-- c --></streams>`,
 		"as JSON":           `<streams><streamDefinition><!-- c -->` + inJSON + `</streamDefinition></streams>`,

@@ -1,11 +1,9 @@
 package mapper
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/evmap/evmap/pkg/dialect/internal/translate"
 	"github.com/evmap/evmap/pkg/internal/data/value"
@@ -40,56 +38,16 @@ func translateCEL(text string, pos mapping.Pos, eventType func(start string) str
 		return "", c.fault
 	}
 	if t.Type != translate.Bool {
-		t = translate.Binary(translate.Bool, translate.Apply(translate.String, "toJSON", t), "!=", term{Text: "'false'"})
+		t = translate.Test(translate.Apply(translate.String, "toJSON", t), "!=", term{Text: "'false'"})
 	}
 	return t.Text, nil
 }
 
-func (c *cel) skipTo(rest string) { c.rest = strings.TrimLeftFunc(rest, unicode.IsSpace) }
-
-func (c *cel) failf(format string, args ...any) term {
-	if c.fault == nil {
-		c.fault = mapping.Errorf(c.pos.Within(c.text, len(c.text)-len(c.rest)), "celExpression: "+format, args...)
-	}
-	c.rest = ""
-	return term{}
-}
-
-// word returns the name that the rest begins with, if any.
-func (c *cel) word() string {
-	return c.rest[:len(c.rest)-len(strings.TrimLeftFunc(c.rest, func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }))]
-}
-
-func (c *cel) name() string {
-	name := c.word()
-	if name == "" {
-		c.failf("expected a name or a value")
-	}
-	c.skipTo(c.rest[len(name):])
-	return name
-}
-
-// accept takes the first of the symbols or keywords that comes next, and returns it.
-func (c *cel) accept(symbols ...string) string {
-	for _, symbol := range symbols {
-		if rest, ok := strings.CutPrefix(c.rest, symbol); ok && (c.word() == "" || c.word() == symbol) {
-			c.skipTo(rest)
-			return symbol
-		}
-	}
-	return ""
-}
-
-func (c *cel) expect(symbol string) {
-	if c.accept(symbol) == "" {
-		c.failf("expected %s", message.Quote(symbol))
-	}
-}
-
 func (c *cel) nest(read func() term) term {
-	if c.depth++; c.depth > translate.MaxDepth {
+	if c.depth >= translate.MaxDepth {
 		return c.failf("it is nested too deeply")
 	}
+	c.depth++
 	defer func() { c.depth-- }()
 	return read()
 }
@@ -117,18 +75,34 @@ func (c *cel) binary(level int) term {
 		if operator == "" {
 			return left
 		}
-		switch right := c.binary(level + 1); {
-		case operator == "+" && (left.Type == translate.String || right.Type == translate.String):
-			left = translate.Apply(translate.String, "concat", left, right)
-		case strings.Contains("+-*/%", operator):
-			left = translate.Binary(translate.Double, left, operator, right)
-		case (operator == "==" || operator == "!=") && (value.IsNumber(left.Text) && right.Type == translate.Any || value.IsNumber(right.Text) && left.Type == translate.Any):
+		left = operation(left, operator, c.binary(level+1))
+	}
+}
+
+func operation(left term, operator string, right term) term {
+	switch operator {
+	case "||":
+		return translate.Test(left, "or", right)
+	case "&&":
+		return translate.Test(left, "and", right)
+	case "+", "-", "*", "/", "%":
+		if operator == "+" && (left.Type == translate.String || right.Type == translate.String) {
+			return translate.Apply(translate.String, "concat", left, right)
+		}
+		return translate.Binary(translate.Double, left, operator, right)
+	case "==", "!=":
+		if comparesWithNumber(left, right) || comparesWithNumber(right, left) {
 			// What is no number just differs from one.
-			left = translate.Apply(translate.Bool, "try", translate.Binary(translate.Bool, left, operator, right), term{Text: strconv.FormatBool(operator == "!=")})
-		default:
-			left = translate.Binary(translate.Bool, left, strings.NewReplacer("||", "or", "&&", "and").Replace(operator), right)
+			otherwise := term{Text: strconv.FormatBool(operator == "!=")}
+			return translate.Apply(translate.Bool, "try", translate.Test(left, operator, right), otherwise)
 		}
 	}
+	return translate.Test(left, operator, right)
+}
+
+// comparesWithNumber reports whether x may be of any type, and other is a number that is written out.
+func comparesWithNumber(x, other term) bool {
+	return x.Type == translate.Any && other.Literal().Kind() == value.Number
 }
 
 func (c *cel) unary() term {
@@ -144,16 +118,20 @@ func (c *cel) unary() term {
 		case "":
 			return t
 		case "[":
-			index := c.expression()
-			if c.expect("]"); value.IsNumber(index.Text) || strings.HasPrefix(index.Text, "'") && index.Text == index.Operand() {
-				t = term{Text: t.Operand() + "[" + index.Text + "]"}
-			} else {
-				t = translate.Apply(translate.Any, "get", t, index)
-			}
+			t = indexed(t, c.expression())
+			c.expect("]")
 		default:
 			t = c.member(t, c.name())
 		}
 	}
+}
+
+// indexed returns t[index]. In evmap's own brackets, anything but a literal would be a filter.
+func indexed(t, index term) term {
+	if kind := index.Literal().Kind(); kind == value.Number || kind == value.String {
+		return term{Text: t.Operand() + "[" + index.Text + "]"}
+	}
+	return translate.Apply(translate.Any, "get", t, index)
 }
 
 // The event, and the item of a macro. Inside map, $ alone is the item, but $.name is still in the event.
@@ -185,17 +163,20 @@ func (c *cel) macro(list term, all bool) term {
 	c.expect(",")
 	results := translate.Apply(translate.Any, "map", list, c.expression())
 	c.expect(")")
-	if c.item = outer; all {
-		failures := translate.Binary(translate.Bool, term{Text: "false"}, "in", results)
-		return translate.Binary(translate.Bool, translate.Binary(translate.Bool, list, "!=", term{Text: "null"}), "and", translate.Not(failures))
+	c.item = outer
+	if !all {
+		return translate.Test(term{Text: "true"}, "in", results)
 	}
-	return translate.Binary(translate.Bool, term{Text: "true"}, "in", results)
+	isThere := translate.Test(list, "!=", term{Text: "null"})
+	oneFails := translate.Test(term{Text: "false"}, "in", results)
+	return translate.Test(isThere, "and", translate.Not(oneFails))
 }
 
 func (c *cel) list(closer string) []term {
 	var items []term
 	for c.rest != "" && !strings.HasPrefix(c.rest, closer) {
-		if items = append(items, c.expression()); c.accept(",") == "" {
+		items = append(items, c.expression())
+		if c.accept(",") == "" {
 			break
 		}
 	}
@@ -253,34 +234,10 @@ func (c *cel) primary() term {
 		return term{Text: c.eventType(""), Type: translate.String}
 	default:
 		c.rest = at
-		return c.failf("there is no variable %s; a filter has data and eventType%s", message.Quote(name), strings.TrimSuffix(", and here "+c.item, ", and here "))
-	}
-}
-
-func (c *cel) quoted() term {
-	rest, raw := strings.CutPrefix(c.rest, "r")
-	quote := rest[0]
-	var text strings.Builder
-	for rest = rest[1:]; rest != "" && rest[0] != quote; {
-		if raw || rest[0] != '\\' {
-			text.WriteByte(rest[0])
-			rest = rest[1:]
-			continue
+		known := "data and eventType"
+		if c.item != "" {
+			known += ", and here " + c.item
 		}
-		escaped := byte(0)
-		if len(rest) > 1 && strings.IndexByte(`'"`, rest[1]) >= 0 {
-			escaped = rest[1]
-		}
-		r, _, tail, err := strconv.UnquoteChar(rest, cmp.Or(escaped, quote))
-		if err != nil {
-			return c.failf("this string has an unknown escape")
-		}
-		text.WriteRune(r)
-		rest = tail
+		return c.failf("there is no variable %s; a filter has %s", message.Quote(name), known)
 	}
-	if rest == "" {
-		return c.failf("this quote is not closed")
-	}
-	c.skipTo(rest[1:])
-	return term{Text: syntax.Literal(text.String()), Type: translate.String}
 }

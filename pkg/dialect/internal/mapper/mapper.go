@@ -4,7 +4,6 @@ package mapper
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,10 +37,12 @@ func Parse(source *mapping.Source, pipeline string) (*mapping.Mapping, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	l := &loader{source: source, m: new(mapping.Mapping), typeKeys: []string{"eventType", "webhookEvent", "eventName"}}
+	l := &loader{source: source, m: new(mapping.Mapping)}
+	l.typeKeys = []string{"eventType", "webhookEvent", "eventName"}
 	if chosen, ok := l.choose(l.pipelines(top), pipeline); ok {
 		if key := typeKeyOf(chosen.sourceType); key != "" {
-			l.typeKeys = slices.Insert(slices.DeleteFunc(l.typeKeys, func(k string) bool { return k == key }), 0, key)
+			others := slices.DeleteFunc(l.typeKeys, func(k string) bool { return k == key })
+			l.typeKeys = slices.Insert(others, 0, key)
 		}
 		for _, processor := range chosen.processors {
 			l.processor(processor.Value)
@@ -105,32 +106,44 @@ func (l *loader) pipelines(v value.Value) []pipeline {
 }
 
 func (l *loader) pipelinesOf(integration value.Value) []pipeline {
+	sourceType := l.text(l.arena.Get(integration, "source"), "type")
 	var all []pipeline
 	for _, p := range l.list(integration, "pipelines") {
-		all = append(all, pipeline{l.text(l.arena.Get(integration, "source"), "type"), l.list(p.Value, "processors")})
+		all = append(all, pipeline{sourceType, l.list(p.Value, "processors")})
 	}
 	return all
 }
 
 func (l *loader) choose(all []pipeline, number string) (pipeline, bool) {
-	if n, err := strconv.Atoi(number); err == nil && n >= 1 && n <= len(all) {
+	n, err := strconv.Atoi(number)
+	if err == nil && n >= 1 && n <= len(all) {
 		return all[n-1], true
-	} else if len(all) == 1 && err != nil {
+	}
+	if err != nil && len(all) == 1 {
 		return all[0], true // a name is meant for another mapping of a chain
 	}
-	var choices []string
-	for i, p := range all {
-		choices = append(choices, strings.TrimSuffix(fmt.Sprintf("%d for %s", i+1, p.sourceType), " for "))
-	}
-	switch {
+	switch pos := l.source.At(0); {
 	case len(all) == 0:
-		l.faults.Addf(l.source.At(0), "the configuration has no pipeline")
+		l.faults.Addf(pos, "the configuration has no pipeline")
 	case number == "":
-		l.faults.Addf(l.source.At(0), "there are several pipelines; pick one with --pipeline: %s", strings.Join(choices, ", "))
+		l.faults.Addf(pos, "there are several pipelines; pick one with --pipeline: %s", choices(all))
 	default:
-		l.faults.Addf(l.source.At(0), "there is no pipeline %s; --pipeline takes %s", message.Quote(number), strings.Join(choices, ", "))
+		l.faults.Addf(pos, "there is no pipeline %s; --pipeline takes %s", message.Quote(number), choices(all))
 	}
 	return pipeline{}, false
+}
+
+// choices lists the numbers of pipelines for a message.
+func choices(all []pipeline) string {
+	var texts []string
+	for i, p := range all {
+		text := strconv.Itoa(i + 1)
+		if p.sourceType != "" {
+			text += " for " + p.sourceType
+		}
+		texts = append(texts, text)
+	}
+	return strings.Join(texts, ", ")
 }
 
 func (l *loader) processor(v value.Value) {
@@ -146,7 +159,8 @@ func (l *loader) processor(v value.Value) {
 		if last := len(l.m.Steps) - 1; last < 0 || l.m.Steps[last].Map != nil {
 			l.m.Steps = append(l.m.Steps, mapping.Step{Pos: pos})
 		}
-		l.m.Steps[len(l.m.Steps)-1].Map, l.mapped = l.object(template, ""), true
+		l.m.Steps[len(l.m.Steps)-1].Map = l.object(template, "")
+		l.mapped = true
 	case "filter":
 		condition := l.arena.Get(v, "celExpression")
 		if condition.Kind() != value.String {
@@ -161,14 +175,16 @@ func (l *loader) processor(v value.Value) {
 	case "":
 		l.faults.Addf(pos, `a processor is an object whose type is "mapper" or "filter"`)
 	default:
-		l.faults.Addf(l.pos(l.arena.Get(v, "type")), "evmap cannot run the processor %s%s", message.Quote(kind), message.HintOrList(kind, []string{"mapper", "filter"}))
+		hint := message.HintOrList(kind, []string{"mapper", "filter"})
+		l.faults.Addf(l.pos(l.arena.Get(v, "type")), "evmap cannot run the processor %s%s", message.Quote(kind), hint)
 	}
 }
 
 // eventType returns the expression for the type of the event. A path from the event begins with start.
 func (l *loader) eventType(start string) string {
 	if l.mapped {
-		start, l.needsInput = "$"+inputID+".", true
+		start = "$" + inputID + "."
+		l.needsInput = true
 	}
 	var places []string
 	for _, key := range l.typeKeys {

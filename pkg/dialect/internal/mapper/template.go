@@ -48,7 +48,8 @@ func (l *loader) object(v value.Value, outer string) *mapping.Node {
 		for _, key := range slices.Backward(keys[1:]) {
 			node = translate.Under(key, node)
 		}
-		l.set(object, mapping.Field{Key: keys[0], Value: node, Pos: translate.Locate(l.source, member.Key, node.Pos)})
+		pos := translate.Locate(l.source, member.Key, node.Pos)
+		l.set(object, mapping.Field{Key: keys[0], Value: node, Pos: pos})
 	}
 	return object
 }
@@ -84,9 +85,10 @@ func (l *loader) set(object *mapping.Node, field mapping.Field) {
 			l.set(earlier, inner)
 		}
 	case earlier.Kind == mapping.Computed:
-		object.Fields[at].Value = mapping.Placeholder(addTo(earlier.Text.Parts[0].Expr.Text, field.Value), field.Pos)
+		object.Fields[at].Value = mapping.Placeholder(addTo(expression(earlier), field.Value), field.Pos)
 	default:
-		l.faults.Addf(field.Pos, "evmap cannot run a key that leads into the list %s; write the item in the list", message.Quote(field.Key))
+		const fault = "evmap cannot run a key that leads into the list %s; write the item in the list"
+		l.faults.Addf(field.Pos, fault, message.Quote(field.Key))
 	}
 }
 
@@ -134,7 +136,9 @@ func (l *loader) cast(v value.Value, name string) *mapping.Node {
 	case "string":
 		return mapping.Placeholder(x+" | string", node.Pos)
 	case "number":
-		return mapping.Placeholder("type("+x+") == 'bool' ? (bool("+x+") ? 1 : 0) : number(default("+x+", fail('null or empty text is not a number')))", node.Pos)
+		fromBool := "(bool(" + x + ") ? 1 : 0)"
+		fromOther := "number(default(" + x + ", fail('null or empty text is not a number')))"
+		return mapping.Placeholder("type("+x+") == 'bool' ? "+fromBool+" : "+fromOther, node.Pos)
 	default:
 		l.faults.Addf(l.pos(target), `castTo is "string" or "number", not %s`, message.Quote(l.arena.Text(target)))
 	}
@@ -150,14 +154,18 @@ func (l *loader) placeholder(text, name string, pos mapping.Pos) (string, bool) 
 	}
 	// A multipath such as {a,b} brings braces of its own.
 	for strings.HasPrefix(after, "}") && strings.Count(path, "{") > strings.Count(path, "}") {
-		path, after = path+"}", after[1:]
+		path += "}"
+		after = after[1:]
 	}
 	path = strings.TrimSpace(path)
 	switch {
 	case before != "" || after != "":
-		l.faults.Addf(pos, "%s joins a placeholder with something else, which a mapper processor cannot do; the YAML format can: take it out, run evmap migrate, and put it back there", message.Quote(name))
+		const fault = "%s joins a placeholder with something else, which a mapper processor cannot do; " +
+			"the YAML format can: take it out, run evmap migrate, and put it back there"
+		l.faults.Addf(pos, fault, message.Quote(name))
 	case path == "" || strings.Contains(path, " || ") && !strings.Contains(path, "("):
-		l.m.Warnings.Addf(pos, "%s is no GJSON path, so %s is always null; a YAML mapping has default(…) and conditions", message.Quote(path), message.Quote(name))
+		const warning = "%s is no GJSON path, so %s is always null; a YAML mapping has default(…) and conditions"
+		l.m.Warnings.Addf(pos, warning, message.Quote(path), message.Quote(name))
 		return "null", true
 	}
 	return ownPath(path), true

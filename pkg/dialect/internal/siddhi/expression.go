@@ -59,7 +59,8 @@ func (s *scope) literal(t token) term {
 	case t.kind == wordToken:
 		return term{Text: strings.ToLower(text), Type: translate.Bool}
 	}
-	digits, kind := strings.TrimRight(text, "fFdDlL"), translate.Int
+	digits := strings.TrimRight(text, "fFdDlL")
+	kind := translate.Int
 	switch suffix := strings.ToLower(text[len(digits):]); {
 	case suffix == "f":
 		kind = translate.Float
@@ -84,10 +85,21 @@ func (s *scope) attribute(n *node) term {
 	}
 	if at := indexOf(s.attributes, name); at >= 0 {
 		return term{Text: syntax.Key(name), Type: s.attributes[at].kind}
-	} else if s.attributes != nil {
-		return s.faultf(n, "there is no attribute %s%s", message.Quote(name), message.HintOrList(name, names(s.attributes)))
+	}
+	if s.attributes != nil {
+		return s.faultf(n, "there is no attribute %s", withHint(name, names(s.attributes)))
 	}
 	return term{Text: syntax.Key(name)}
+}
+
+// withHint returns a name that is not among the known, and what may have been meant, for a message.
+func withHint(name string, known []string) string {
+	return message.Quote(name) + message.HintOrList(name, known)
+}
+
+// compatible reports whether a value of one type can be compared with, or stand for, one of the other.
+func compatible(a, b translate.Type) bool {
+	return a == b || a == translate.Any || b == translate.Any || a.IsNumber() && b.IsNumber()
 }
 
 // condition translates what must be true or false. Null is false, also under not.
@@ -97,7 +109,7 @@ func (s *scope) condition(n *node) term {
 	case t.Type != translate.Bool && t.Type != translate.Any:
 		return s.faultf(n, "a condition must be a bool, not of type %s", t.Type)
 	case n.kind == attributeNode || n.kind == callNode:
-		return translate.Binary(translate.Bool, t, "==", term{Text: "true"})
+		return translate.Test(t, "==", term{Text: "true"})
 	}
 	return t
 }
@@ -108,23 +120,23 @@ func (s *scope) operator(n *node) term {
 	case "not":
 		return translate.Not(s.condition(n.args[0]))
 	case "and", "or":
-		return translate.Binary(translate.Bool, s.condition(n.args[0]), operator, s.condition(n.args[1]))
+		return translate.Test(s.condition(n.args[0]), operator, s.condition(n.args[1]))
 	case "is":
-		return translate.Binary(translate.Bool, s.term(n.args[0]), "==", null())
+		return translate.Test(s.term(n.args[0]), "==", null())
 	case "+", "-", "*", "/", "%":
 		return s.arithmetic(n)
 	}
 	left, right := s.term(n.args[0]), s.term(n.args[1])
-	if left.Type != right.Type && left.Type != translate.Any && right.Type != translate.Any && (!left.Type.IsNumber() || !right.Type.IsNumber()) {
+	if !compatible(left.Type, right.Type) {
 		return s.faultf(n, "%s cannot compare the types %s and %s", operator, left.Type, right.Type)
 	}
-	t := translate.Binary(translate.Bool, left, strings.Replace(operator, "<>", "!=", 1), right)
+	t := translate.Test(left, strings.Replace(operator, "<>", "!=", 1), right)
 	switch {
 	case n.args[0].kind == literalNode || n.args[1].kind == literalNode:
 	case operator == "==": // to Siddhi, one null is not equal to another
-		t = translate.Binary(translate.Bool, t, "and", translate.Binary(translate.Bool, right, "!=", null()))
+		t = translate.Test(t, "and", translate.Test(right, "!=", null()))
 	case operator == "!=" || operator == "<>":
-		t = translate.Binary(translate.Bool, t, "or", translate.Binary(translate.Bool, right, "==", null()))
+		t = translate.Test(t, "or", translate.Test(right, "==", null()))
 	}
 	return t
 }
@@ -151,7 +163,12 @@ func (s *scope) arithmetic(n *node) term {
 	if operator != "/" && operator != "%" {
 		return translate.Binary(kind, left, operator, right)
 	}
-	if divisor, err := strconv.ParseFloat(right.Text, 64); err != nil || divisor == 0 || n.args[1].kind != literalNode {
+	return divide(kind, left, operator, right)
+}
+
+// divide returns a quotient or a remainder as Java has it, but null where the divisor is 0.
+func divide(kind translate.Type, left term, operator string, right term) term {
+	if divisor, err := strconv.ParseFloat(right.Literal().Raw(), 64); err != nil || divisor == 0 {
 		right = translate.Apply(right.Type, "nullIf", right, term{Text: "0"}) // which makes the result null
 	}
 	switch t := translate.Binary(kind, left, operator, right); {

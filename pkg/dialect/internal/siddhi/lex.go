@@ -1,6 +1,7 @@
 package siddhi
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -71,26 +72,37 @@ func (p *parser) next() token {
 	if rest == "" || p.fault != nil {
 		return current
 	}
-	r, length := utf8.DecodeRuneInString(rest)
-	kind, quotes := symbolToken, 0
-	switch {
-	case r == '\'' || r == '"' || r == '`':
+	var kind tokenKind
+	var quotes, length int
+	if strings.IndexByte("'\"`", rest[0]) >= 0 {
 		kind, quotes, length = p.quoted(rest)
-	case strings.HasPrefix(rest, "${") && strings.Contains(rest, "}"):
-		kind, length = numberToken, strings.IndexByte(rest, '}')+1
-	case isDigit(rest, 0) || r == '.' && isDigit(rest, 1) && current.kind != wordToken:
-		kind, length = numberToken, numberLength(rest)
-	case isNamePart(r):
-		kind, length = wordToken, nameLength(rest)
-	case r == '{':
-		length = scriptLength(rest)
-	case len(rest) > 1 && strings.Contains(" == != <> <= >= -> ", " "+rest[:2]+" ") && rest[1] != ' ':
-		length = 2
+	} else {
+		kind, length = measure(rest, current)
 	}
-	if p.offset = start + length; p.fault == nil {
+	p.offset = start + length
+	if p.fault == nil {
 		p.token = token{kind, rest[quotes : length-quotes], p.source.At(start + quotes)}
 	}
 	return current
+}
+
+// measure returns the kind and the length of the token without quotes that text begins with.
+func measure(text string, previous token) (tokenKind, int) {
+	r, size := utf8.DecodeRuneInString(text)
+	isFraction := r == '.' && isDigit(text, 1) && previous.kind != wordToken
+	switch {
+	case strings.HasPrefix(text, "${") && strings.Contains(text, "}"):
+		return numberToken, strings.IndexByte(text, '}') + 1
+	case isDigit(text, 0) || isFraction:
+		return numberToken, numberLength(text)
+	case isNamePart(r):
+		return wordToken, nameLength(text)
+	case r == '{':
+		return symbolToken, scriptLength(text)
+	case len(text) > 1 && slices.Contains([]string{"==", "!=", "<>", "<=", ">=", "->"}, text[:2]):
+		return symbolToken, 2
+	}
+	return symbolToken, size
 }
 
 // quoted measures the string or name that text begins with. Neither has escapes.
@@ -100,13 +112,15 @@ func (p *parser) quoted(text string) (kind tokenKind, quotes, length int) {
 		quote = `"""`
 	}
 	inner, rest, closed := strings.Cut(text[len(quote):], quote)
-	if !closed || quote != `"` && quote != `"""` && strings.ContainsAny(inner, "\r\n") {
+	takesLines := quote[0] == '"'
+	if !closed || !takesLines && strings.ContainsAny(inner, "\r\n") {
 		p.failAt(p.pos, "this quote is not closed")
 	}
 	if len(quote) > 1 {
 		rest = strings.TrimLeft(rest, `"`) // the text itself ends in a quote
 	}
-	if kind = stringToken; quote == "`" {
+	kind = stringToken
+	if quote == "`" {
 		kind = quotedToken
 	}
 	return kind, len(quote), len(text) - len(rest)
@@ -133,7 +147,8 @@ func scriptLength(text string) int {
 		case '{':
 			depth++
 		case '}':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1
 			}
 		}
@@ -189,14 +204,18 @@ func (p *parser) name(what string) token {
 	return p.next()
 }
 
-// list reads items with commas between them, up to and including the closer.
+// list reads items with commas between them, up to and including the closer, or without one to the end.
 func (p *parser) list(closer string, item func()) {
 	for p.kind != endToken && !p.is(closer) {
-		if item(); !p.accept(",") {
+		item()
+		if !p.accept(",") {
 			break
 		}
 	}
-	if closer != "" && !p.accept(closer) || closer == "" && p.kind != endToken {
-		p.unexpected(strings.TrimSuffix(`"," or `+message.Quote(closer), ` or ""`))
+	switch {
+	case closer == "" && p.kind != endToken:
+		p.unexpected(`","`)
+	case closer != "" && !p.accept(closer):
+		p.unexpected(`"," or ` + message.Quote(closer))
 	}
 }

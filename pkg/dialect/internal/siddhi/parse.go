@@ -48,7 +48,8 @@ type element struct {
 }
 
 func parse(source *mapping.Source) (*app, error) {
-	p, a := newParser(source.At(0), len(source.Text)), new(app)
+	p := newParser(source.At(0), len(source.Text))
+	a := new(app)
 	for p.kind != endToken {
 		if !p.accept(";") {
 			p.statement(a)
@@ -66,42 +67,47 @@ func (p *parser) statement(a *app) {
 		annotations = append(annotations, p.annotation())
 	}
 	start := *p
-	var refused *mapping.Diagnostic
+	refuse := func(why *mapping.Diagnostic) {
+		*p = start
+		a.refused = append(a.refused, refusal{why, p.skipStatement()})
+	}
+	awaitsStatement := len(annotations) > 0 && !annotations[len(annotations)-1].name.is("app")
 	switch {
 	case p.accept("define", "create"):
-		if p.accept("or") {
-			p.expect("replace")
-		}
-		if p.is("stream", "source", "sink") {
-			p.definition(a, annotations)
-			return
-		}
-		what := p.name("what to define")
-		if what.is("unique") {
-			what = p.next()
-		}
-		for p.accept("global", "local") {
-		}
-		refused = mapping.Errorf(what.pos, "evmap cannot run the %s %s: it maps each event on its own", strings.ToLower(what.text), p.text)
-		a.refused = append(a.refused, refusal{refused, []string{p.text}})
-		p.skipStatement()
-		return
+		p.define(a, annotations)
 	case p.is("from", "insert"):
-		var q *query
-		if q, refused = p.query(); refused == nil {
+		if q, refused := p.query(); refused != nil {
+			refuse(refused)
+		} else {
 			a.queries = append(a.queries, q)
-			return
 		}
 	case p.is("partition", "update", "delete", "select"):
-		refused = cannotRun(p.pos, "a statement that begins with "+strings.ToLower(p.text))
-	case p.kind != endToken || len(annotations) > 0 && !annotations[len(annotations)-1].name.is("app"):
+		refuse(cannotRun(p.pos, "a statement that begins with "+strings.ToLower(p.text)))
+	case p.kind != endToken || awaitsStatement:
 		p.unexpected("a definition or a query")
-		return
-	default:
+	}
+}
+
+// define reads what follows define or create, and refuses all but a stream.
+func (p *parser) define(a *app, annotations []annotation) {
+	if p.accept("or") {
+		p.expect("replace")
+	}
+	if p.is("stream", "source", "sink") {
+		p.definition(a, annotations)
 		return
 	}
-	*p = start
-	a.refused = append(a.refused, refusal{refused, p.skipStatement()})
+	what := p.name("what to define")
+	if what.is("unique") {
+		what = p.next()
+	}
+	for p.is("global", "local") {
+		p.next()
+	}
+	const fault = "evmap cannot run the %s %s: it maps each event on its own"
+	refused := mapping.Errorf(what.pos, fault, strings.ToLower(what.text), p.text)
+	a.refused = append(a.refused, refusal{refused, []string{p.text}})
+	p.skipStatement()
 }
 
 func cannotRun(pos mapping.Pos, what string) *mapping.Diagnostic {
@@ -122,7 +128,7 @@ func (p *parser) skipStatement() (targets []string) {
 	return targets
 }
 
-// definition reads what follows define or create.
+// definition reads the definition of a stream, from the word stream, source or sink on.
 func (p *parser) definition(a *app, annotations []annotation) {
 	role := p.next()
 	if !role.is("stream") {
@@ -163,12 +169,14 @@ func (p *parser) acceptBeforeName(keywords ...string) {
 	}
 }
 
+const unknownType = "the type is %s; it must be object, " + translate.TypeNames
+
 func (p *parser) attribute(s *stream) {
 	name := p.name("an attribute's name")
 	typeName := p.name("the type of " + name.text)
 	kind, known := translate.ParseType(typeName.text)
 	if !known && !typeName.is("object") {
-		p.failAt(typeName.pos, "the type is %s; it must be object, %s", message.Quote(typeName.text), translate.TypeNames)
+		p.failAt(typeName.pos, unknownType, message.Quote(typeName.text))
 	}
 	if indexOf(s.attributes, name.text) >= 0 {
 		p.failAt(name.pos, "the stream %s has %s twice", s.name.text, name.text)
@@ -189,7 +197,8 @@ func (p *parser) annotation() annotation {
 }
 
 func (p *parser) nest(read func()) {
-	if p.depth++; p.depth > translate.MaxDepth {
+	p.depth++
+	if p.depth > translate.MaxDepth {
 		p.failAt(p.pos, "this is nested more than %d levels deep", translate.MaxDepth)
 	} else {
 		read()
@@ -221,7 +230,8 @@ func (p *parser) elementText() element {
 	first := p.next()
 	e := element{value: first.text, pos: first.pos}
 	for first.kind != stringToken && p.is(".", "-", ":") {
-		if e.value += p.next().text; p.kind == wordToken || p.kind == numberToken {
+		e.value += p.next().text
+		if p.kind == wordToken || p.kind == numberToken {
 			e.value += p.next().text
 		}
 	}

@@ -19,66 +19,73 @@ type column struct {
 	value *node
 }
 
-type nodeKind uint8
-
-const (
-	literalNode   nodeKind = iota
-	attributeNode          // with its stream, if any, as the qualifier
-	operatorNode
-	callNode // with its namespace, if any, as the qualifier
-)
-
-// node is a part of an expression.
-type node struct {
-	kind      nodeKind
-	token     token
-	qualifier string
-	args      []*node
-}
-
 // query reads a query in either syntax, whose clauses differ only in their
 // order. It stops at the first construct that needs more than one event.
 func (p *parser) query() (*query, *mapping.Diagnostic) {
-	q, start := new(query), p.pos
+	q := new(query)
+	start := p.pos
 	for p.kind != endToken && !p.is(";") {
-		switch what := p.statefulClause(q); {
-		case what != "":
+		if what := p.statefulClause(q); what != "" {
 			return nil, cannotRun(p.pos, what)
-		case q.from.text == "" && p.accept("from"):
-			if refused := p.input(q); refused != nil {
-				return nil, refused
-			}
-		case q.into.text == "" && p.accept("insert"):
-			if p.is("expired") {
-				return nil, cannotRun(p.pos, "expired events")
-			}
-			p.accept("all", "current")
-			p.accept("events")
-			if p.expect("into"); p.is("#", "!") {
-				return nil, cannotRun(p.pos, "an inner stream or a fault stream")
-			}
-			q.into = p.name("the stream to insert into")
-		case q.columns == nil && p.accept("select"):
-			p.selection(q)
-		case p.accept("where"):
-			q.filters = append(q.filters, p.expression(0))
-		case q.having == nil && p.accept("having"):
-			q.having = p.expression(0)
-		default:
-			if q.from.text == "" || q.into.text == "" || !p.is("@", "from", "insert", "define", "create") {
-				p.unexpected(`the next clause or ";"`)
-			}
-			return q, nil
 		}
+		found, refused := p.clause(q)
+		if refused != nil {
+			return nil, refused
+		}
+		if found {
+			continue
+		}
+		// The semicolon may be left out before the next statement.
+		if !q.hasBothEnds() || !p.is("@", "from", "insert", "define", "create") {
+			p.unexpected(`the next clause or ";"`)
+		}
+		return q, nil
 	}
-	if q.from.text == "" || q.into.text == "" {
+	if !q.hasBothEnds() {
 		p.failAt(start, "a query needs both from and insert into")
 	}
 	return q, nil
 }
 
+func (q *query) hasBothEnds() bool { return q.from.text != "" && q.into.text != "" }
+
+// clause reads a clause, if one comes next that the query can still take.
+func (p *parser) clause(q *query) (found bool, refused *mapping.Diagnostic) {
+	switch {
+	case q.from.text == "" && p.accept("from"):
+		return true, p.input(q)
+	case q.into.text == "" && p.accept("insert"):
+		return true, p.target(q)
+	case q.columns == nil && p.accept("select"):
+		p.selection(q)
+	case p.accept("where"):
+		q.filters = append(q.filters, p.expression(0))
+	case q.having == nil && p.accept("having"):
+		q.having = p.expression(0)
+	default:
+		return false, nil
+	}
+	return true, nil
+}
+
+// target reads what follows insert.
+func (p *parser) target(q *query) *mapping.Diagnostic {
+	if p.is("expired") {
+		return cannotRun(p.pos, "expired events")
+	}
+	p.accept("all", "current")
+	p.accept("events")
+	p.expect("into")
+	if p.is("#", "!") {
+		return cannotRun(p.pos, "an inner stream or a fault stream")
+	}
+	q.into = p.name("the stream to insert into")
+	return nil
+}
+
 // statefulClause names the clause at the current token, if evmap cannot run it.
 func (p *parser) statefulClause(q *query) string {
+	joinsInputs := p.is("->", "=") || p.is(",", "and", "or", "for") && q.columns == nil
 	switch word := strings.ToLower(p.text); {
 	case p.is("join", "left", "right", "full", "inner", "outer", "unidirectional"):
 		return "a join"
@@ -90,7 +97,7 @@ func (p *parser) statefulClause(q *query) string {
 		return "an output rate"
 	case p.is("limit", "offset", "update", "delete", "return", "within", "per", "partition", "in"):
 		return "a query with " + word
-	case p.is("->", ",", "=", "and", "or", "for") && q.from.text != "" && q.columns == nil, p.is("->", "=") && q.from.text != "":
+	case joinsInputs && q.from.text != "":
 		return "a pattern or a sequence"
 	}
 	return ""
@@ -108,7 +115,8 @@ func (p *parser) input(q *query) *mapping.Diagnostic {
 	for {
 		switch at := p.pos; {
 		case p.accept("["):
-			if q.filters = append(q.filters, p.expression(0)); p.is("in") {
+			q.filters = append(q.filters, p.expression(0))
+			if p.is("in") {
 				return cannotRun(p.pos, "a look-up in a table")
 			}
 			p.expect("]")
@@ -136,7 +144,8 @@ func (p *parser) input(q *query) *mapping.Diagnostic {
 func (p *parser) selection(q *query) {
 	for more := !p.accept("*"); more; more = p.accept(",") {
 		c := column{value: p.expression(0)}
-		if c.name = c.value.token; p.accept("as") {
+		c.name = c.value.token
+		if p.accept("as") {
 			c.name = p.name("a name")
 		} else if c.value.kind != attributeNode {
 			// Its own fault, such as being an aggregate, says more than the lack of a name.
@@ -144,66 +153,4 @@ func (p *parser) selection(q *query) {
 		}
 		q.columns = append(q.columns, c)
 	}
-}
-
-// expression reads operators of the given level and tighter.
-func (p *parser) expression(level int) *node {
-	levels := [...][]string{{"or"}, {"and"}, {"==", "!=", "<>"}, {"<", "<=", ">", ">="}, {"+", "-"}, {"*", "/", "%"}}
-	if level == len(levels) {
-		return p.unary()
-	}
-	n := p.expression(level + 1)
-	for p.is(levels[level]...) {
-		operator := p.next()
-		n = &node{kind: operatorNode, token: operator, args: []*node{n, p.expression(level + 1)}}
-	}
-	if p.is("=") {
-		p.failAt(p.pos, "a comparison is written ==, not =")
-	}
-	return n
-}
-
-func (p *parser) unary() *node {
-	n := &node{token: p.token}
-	p.nest(func() {
-		if p.accept("not", "-") {
-			n.kind, n.args = operatorNode, []*node{p.unary()}
-			return
-		}
-		if n = p.primary(); p.is("is") {
-			n = &node{kind: operatorNode, token: p.next(), args: []*node{n}}
-			if negation := p.token; p.accept("not") {
-				n = &node{kind: operatorNode, token: negation, args: []*node{n}}
-			}
-			p.expect("null")
-		}
-	})
-	return n
-}
-
-func (p *parser) primary() *node {
-	switch {
-	case p.kind == stringToken || p.kind == numberToken || p.is("true", "false", "null"):
-		return &node{kind: literalNode, token: p.next()}
-	case p.accept("("):
-		defer p.expect(")")
-		return p.expression(0)
-	}
-	n := &node{kind: attributeNode, token: p.name("a value")}
-	if p.accept("[") { // as in e1[last].price, which belongs to a pattern
-		p.list("]", func() { p.expression(0) })
-	}
-	if p.accept(".", ":") {
-		start := n.token.pos
-		n.qualifier, n.token = n.token.text, p.name("a name")
-		n.token.pos = start
-	}
-	if p.accept("(") {
-		if n.kind = callNode; !p.accept("*") {
-			p.list(")", func() { n.args = append(n.args, p.expression(0)) })
-		} else {
-			p.expect(")")
-		}
-	}
-	return n
 }

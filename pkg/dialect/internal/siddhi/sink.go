@@ -1,6 +1,7 @@
 package siddhi
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -24,7 +25,7 @@ type sink struct {
 func (b *builder) sink(m *mapper, attributes []attribute) {
 	s := sink{b, m, attributes}
 	for i, e := range m.payload {
-		if e.key != "" && slices.ContainsFunc(m.payload[:i], func(other element) bool { return other.key == e.key }) {
+		if e.key != "" && hasKey(m.payload[:i], e.key) {
 			b.faults.Addf(e.pos, "the payload has %s twice", message.Quote(e.key))
 		}
 		m.payload[i].value = b.expand(e.value, e.pos)
@@ -64,7 +65,7 @@ func (s sink) event() *mapping.Node {
 // field returns the path of an attribute that the payload names.
 func (s sink) field(name string, pos mapping.Pos) string {
 	if s.fields != nil && indexOf(s.fields, name) < 0 {
-		s.faults.Addf(pos, "there is no attribute %s%s", message.Quote(name), message.HintOrList(name, names(s.fields)))
+		s.faults.Addf(pos, "there is no attribute %s", withHint(name, names(s.fields)))
 	}
 	return syntax.Key(name)
 }
@@ -99,7 +100,8 @@ func unquoted(text string) string {
 }
 
 func (s sink) toKeyValue() {
-	if s.write("format", "kv", "style", "typed"); s.payload == nil {
+	s.write("format", "kv", "style", "typed")
+	if s.payload == nil {
 		return
 	}
 	pairs := translate.Object(s.pos)
@@ -108,9 +110,11 @@ func (s sink) toKeyValue() {
 			s.faults.Addf(e.pos, "each value in the payload of a keyvalue mapper needs a key")
 		}
 		field := translate.Constant(e.key, unquoted(e.value), e.pos)
-		name, text := strings.TrimSpace(e.value), translate.Template(unquoted(e.value), e.pos, s.printed)
+		text := translate.Template(unquoted(e.value), e.pos, s.printed)
+		name := strings.TrimSpace(e.value)
+		isWord := name != "" && nameLength(name) == len(name)
 		switch {
-		case indexOf(s.fields, name) >= 0 || s.fields == nil && name != "" && nameLength(name) == len(name):
+		case indexOf(s.fields, name) >= 0 || s.fields == nil && isWord:
 			field = translate.Field(e.key, syntax.Key(name), e.pos)
 		case len(text.Parts) == 1 && text.Parts[0].Expr != nil:
 			field = translate.Field(e.key, translate.String.Convert(text.Parts[0].Expr.Text), e.pos)
@@ -159,7 +163,8 @@ func (s sink) toXML() {
 	} else {
 		event := translate.Object(s.pos)
 		for _, a := range s.fields {
-			event.Fields = append(event.Fields, translate.Field(a.name, translate.Call("coalesce", syntax.Key(a.name), isNil), a.pos))
+			orNil := translate.Call("coalesce", syntax.Key(a.name), isNil)
+			event.Fields = append(event.Fields, translate.Field(a.name, orNil, a.pos))
 		}
 		s.build(translate.Under("event", event))
 	}
@@ -174,13 +179,12 @@ func (s sink) toXML() {
 // enclosingTag returns the tags around an XML message, and the element that they make.
 func (s sink) enclosingTag(fallback string) (start, end string, outer value.Node) {
 	start, pos := s.builder.option(s.mapper, "", "enclosing.element")
-	if start = strings.TrimSpace(start); start == "" {
-		start = fallback
-	}
+	start = cmp.Or(strings.TrimSpace(start), fallback)
 	if start == "" {
 		return "", "", outer
 	}
-	end = "</" + strings.TrimPrefix(start[:strings.IndexAny(start+">", "> \t\r\n")], "<") + ">"
+	nameEnd := strings.IndexAny(start+">", "> \t\r\n")
+	end = "</" + strings.TrimPrefix(start[:nameEnd], "<") + ">"
 	parsed, err := new(xml.Parser).Parse(new(value.Arena), start+end)
 	if err != nil {
 		s.faults.Addf(pos, "the enclosing.element of a sink is one start tag, such as <orders>")
@@ -211,7 +215,8 @@ func (s sink) toCSV() {
 
 func (s sink) toText() {
 	s.write("format", "text")
-	if s.m.Output = append(s.m.Output, s.separator(s.mapper)...); s.crlf(s.mapper) {
+	s.m.Output = append(s.m.Output, s.separator(s.mapper)...)
+	if s.crlf(s.mapper) {
 		s.write("crlf", "true")
 	}
 	switch {
@@ -244,8 +249,8 @@ func quoted(x string, kind translate.Type) string {
 	between := func(quote, text string) string {
 		return translate.Call("concat", syntax.Literal(quote), text, syntax.Literal(quote))
 	}
-	escaped := translate.Call("replace", asJSON+` | replaceRe('^"|"$', '')`, syntax.Literal("'"), syntax.Literal(`\'`))
-	hasBreak := translate.Call("matches", x, syntax.Literal(`[\r\n]`))
+	escaped := translate.CallWith("replace", asJSON+` | replaceRe('^"|"$', '')`, "'", `\'`)
+	hasBreak := translate.CallWith("matches", x, `[\r\n]`)
 	return "(" + x + " == null ? null : " + hasBreak + " ? " + between("'", escaped) + " : " + between(`"`, x) + ")"
 }
 
@@ -262,7 +267,8 @@ func (s sink) mustache(tag string, pos mapping.Pos) string {
 	}
 	var escaped strings.Builder
 	escaped.WriteString(text + " | string")
-	for pair := range slices.Chunk([]string{"&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "'", "&#39;"}, 2) {
+	entities := [][2]string{{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {`"`, "&quot;"}, {"'", "&#39;"}}
+	for _, pair := range entities {
 		escaped.WriteString(" | " + translate.Call("replace", syntax.Literal(pair[0]), syntax.Literal(pair[1])))
 	}
 	return escaped.String()

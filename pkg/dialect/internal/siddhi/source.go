@@ -44,7 +44,7 @@ func (b *builder) source(s *stream) {
 		byKey(readings)
 	}
 	if len(all) == 0 && (m.kind == "keyvalue" || m.kind == "text") {
-		b.m.Input = append(b.m.Input, translate.Settings(m.pos, "infer", "true")...)
+		b.read(m, "infer", "true")
 	}
 	if len(all) > 0 {
 		step.Map = translate.Object(m.pos)
@@ -60,6 +60,11 @@ func (b *builder) source(s *stream) {
 	if step.Map != nil || step.Each != nil {
 		b.m.Steps = append(b.m.Steps, step)
 	}
+}
+
+// read adds input settings, given as keys and values in turn.
+func (b *builder) read(m *mapper, settings ...string) {
+	b.m.Input = append(b.m.Input, translate.Settings(m.pos, settings...)...)
 }
 
 // value returns the attribute with its type, by the rules of a kind of mapper.
@@ -81,45 +86,61 @@ func (r *reading) value(kind string, required bool) string {
 
 // readings pairs the attributes with @attributes, which has all their names or none.
 func (b *builder) readings(m *mapper, s *stream) []*reading {
-	attributes, named := s.attributes, len(m.attributes) > 0 && m.attributes[0].key != ""
-	for i, e := range m.attributes {
-		switch {
-		case named != (e.key != ""):
-			b.faults.Addf(e.pos, "the attributes are all mapped by name, or all by position")
-		case named && slices.ContainsFunc(m.attributes[:i], func(other element) bool { return other.key == e.key }):
-			b.faults.Addf(e.pos, "%s is mapped twice", message.Quote(e.key))
-		case named && s.attributes == nil:
-			attributes = append(attributes, attribute{name: e.key, pos: e.pos})
-		case named && indexOf(attributes, e.key) < 0:
-			b.faults.Addf(e.pos, "%s has no attribute %s%s", s.name.text, message.Quote(e.key), message.HintOrList(e.key, names(attributes)))
-		case !named && i == 0 && len(m.attributes) != len(attributes):
-			b.faults.Addf(e.pos, "%s has %d attributes, but the mapping gives %d", s.name.text, len(attributes), len(m.attributes))
-			return nil
-		}
-	}
 	var readings []*reading
-	for at, a := range attributes {
+	for at, a := range b.mappedAttributes(m, s) {
 		r := &reading{attribute: a, place: a.name}
-		if named {
+		if m.mapsByName() {
 			at = slices.IndexFunc(m.attributes, func(e element) bool { return e.key == a.name })
 		}
-		switch {
-		case m.attributes == nil:
-		case at < 0:
+		if at < 0 {
 			b.faults.Addf(a.pos, "the mapping leaves out the attribute %s", message.Quote(a.name))
 			continue
-		default:
-			r.place, r.pos = b.expand(m.attributes[at].value, m.attributes[at].pos), m.attributes[at].pos
+		}
+		if m.attributes != nil {
+			r.pos = m.attributes[at].pos
+			r.place = b.expand(m.attributes[at].value, r.pos)
 		}
 		if r.place == "trp:file.path" {
 			r.found = "$file"
 		} else if strings.HasPrefix(r.place, "trp:") {
-			b.faults.Addf(r.pos, "evmap cannot run %s: it reads messages, not the properties of a transport", message.Quote(r.place))
+			const fault = "evmap cannot run %s: it reads messages, not the properties of a transport"
+			b.faults.Addf(r.pos, fault, message.Quote(r.place))
 			continue
 		}
 		readings = append(readings, r)
 	}
 	return readings
+}
+
+func (m *mapper) mapsByName() bool { return len(m.attributes) > 0 && m.attributes[0].key != "" }
+
+// mappedAttributes checks @attributes against a stream. It returns the stream's attributes, or else those named.
+func (b *builder) mappedAttributes(m *mapper, s *stream) []attribute {
+	attributes := s.attributes
+	named := m.mapsByName()
+	if !named && len(m.attributes) > 0 && len(m.attributes) != len(attributes) {
+		const fault = "%s has %d attributes, but the mapping gives %d"
+		b.faults.Addf(m.attributes[0].pos, fault, s.name.text, len(attributes), len(m.attributes))
+		return nil
+	}
+	for i, e := range m.attributes {
+		switch {
+		case named != (e.key != ""):
+			b.faults.Addf(e.pos, "the attributes are all mapped by name, or all by position")
+		case !named:
+		case hasKey(m.attributes[:i], e.key):
+			b.faults.Addf(e.pos, "%s is mapped twice", message.Quote(e.key))
+		case s.attributes == nil:
+			attributes = append(attributes, attribute{name: e.key, pos: e.pos})
+		case indexOf(attributes, e.key) < 0:
+			b.faults.Addf(e.pos, "%s has no attribute %s", s.name.text, withHint(e.key, names(attributes)))
+		}
+	}
+	return attributes
+}
+
+func hasKey(elements []element, key string) bool {
+	return slices.ContainsFunc(elements, func(e element) bool { return e.key == key })
 }
 
 func byKey(readings []*reading) {
@@ -131,7 +152,8 @@ func byKey(readings []*reading) {
 // enclosing returns the enclosing.element of a source, which only counts along with @attributes.
 func (b *builder) enclosing(m *mapper) (string, mapping.Pos) {
 	path, pos := b.option(m, "", "enclosing.element")
-	if path = strings.TrimSpace(path); m.attributes == nil && path != "" && path != "$" {
+	path = strings.TrimSpace(path)
+	if m.attributes == nil && path != "" && path != "$" {
 		b.m.Warnings.Addf(pos, "enclosing.element is ignored, since the mapper has no attributes")
 		return "", pos
 	}
@@ -145,7 +167,8 @@ func (b *builder) fromJSON(m *mapper, readings []*reading, step *mapping.Step) {
 	}
 	step.Map = mapping.Placeholder("either(event, $)", m.pos) // unless the stream lists attributes
 	for _, r := range readings {
-		if r.found = translate.JSONPath(r.place); m.attributes == nil {
+		r.found = translate.JSONPath(r.place)
+		if m.attributes == nil {
 			r.found = translate.Call("either", syntax.Path("event", r.name), syntax.Key(r.name))
 		}
 	}
@@ -168,7 +191,8 @@ func (b *builder) fromXML(m *mapper, readings []*reading, step *mapping.Step) {
 		if !ok {
 			b.faults.Addf(at, "a namespace is written prefix=URI")
 		}
-		b.m.Namespaces = append(b.m.Namespaces, translate.Settings(at, strings.TrimSpace(prefix), strings.TrimSpace(uri))...)
+		namespace := mapping.Setting{Key: strings.TrimSpace(prefix), Value: strings.TrimSpace(uri), Pos: at}
+		b.m.Namespaces = append(b.m.Namespaces, namespace)
 	}
 	var queries []string
 	for _, r := range readings {
@@ -190,8 +214,9 @@ func (b *builder) fromCSV(m *mapper, readings []*reading) {
 	if hasHeader && len(readings) == 0 {
 		return // nothing but the header can name the columns
 	}
-	if b.m.Input = append(b.m.Input, translate.Settings(m.pos, "header", "false")...); hasHeader {
-		b.m.Input = append(b.m.Input, translate.Settings(m.pos, "skip", "1")...)
+	b.read(m, "header", "false")
+	if hasHeader {
+		b.read(m, "skip", "1")
 	}
 	var columns []string
 	for column, r := range readings {
@@ -201,10 +226,11 @@ func (b *builder) fromCSV(m *mapper, readings []*reading) {
 		for len(columns) <= column {
 			columns = append(columns, "field"+strconv.Itoa(len(columns)+1))
 		}
-		r.found, r.place = columns[column], "column "+strconv.Itoa(column)
+		r.found = columns[column]
+		r.place = "column " + strconv.Itoa(column)
 	}
 	if columns != nil {
-		b.m.Input = append(b.m.Input, translate.Settings(m.pos, "columns", strings.Join(columns, ","), "extra", "ignore")...)
+		b.read(m, "columns", strings.Join(columns, ","), "extra", "ignore")
 	}
 }
 
@@ -223,7 +249,8 @@ func (b *builder) position(text string, count int, pos mapping.Pos) int {
 func (b *builder) fromText(m *mapper, readings []*reading) {
 	b.crlf(m) // the reader takes both
 	if m.attributes == nil {
-		b.m.Input = append(translate.Settings(m.pos, "format", "kv", "assign", ":", "delimiter", ",", "bare-keys", "false", "escapes", "false", "repeated", "first"), b.separator(m)...)
+		b.m.Input = append(translate.TextPairs(m.pos), b.separator(m)...)
+		b.read(m, "escapes", "false")
 		byKey(readings)
 		return
 	}
@@ -235,7 +262,8 @@ func (b *builder) fromText(m *mapper, readings []*reading) {
 			group, err = 1, nil
 		}
 		if _, set := m.option("regex." + id); !set || err != nil || group < 0 {
-			b.faults.Addf(r.pos, "%s is not a group of a regex option; with regex.A='…', write 'A' or 'A[2]'", message.Quote(r.place))
+			const fault = "%s is not a group of a regex option; with regex.A='…', write 'A' or 'A[2]'"
+			b.faults.Addf(r.pos, fault, message.Quote(r.place))
 			continue
 		}
 		pattern, pos := b.option(m, "", "regex."+id)

@@ -41,7 +41,8 @@ type sight struct {
 }
 
 func (s sight) field(query string) string {
-	path, around := absoluteLocation(query), Call("xpathAround", syntax.Literal(query))
+	path := absoluteLocation(query)
+	around := Call("xpathAround", syntax.Literal(query))
 	if s.children {
 		around = Call("xpathAround", syntax.Literal(query), "1")
 	}
@@ -59,9 +60,14 @@ func (s sight) field(query string) string {
 // besideAll reports whether path leaves the way to the containers right below
 // the root, so that all events share what it finds.
 func (s sight) besideAll(path location) bool {
-	way, names := s.container, path.names()
-	return len(way) > 1 && len(names) > 1 && !path[0].deep && !way[0].deep && !way[1].deep &&
-		way[0].name() == names[0] && way[1].name() != "" && way[1].name() != names[1] && names[1][0] != '@'
+	way := s.container
+	names := path.names()
+	if len(way) < 2 || len(names) < 2 || path[0].deep || way[0].deep || way[1].deep {
+		return false
+	}
+	hasSameRoot := way[0].name() == names[0]
+	entersOtherChild := way[1].name() != "" && way[1].name() != names[1] && names[1][0] != '@'
+	return hasSameRoot && entersOtherChild
 }
 
 // mayLeave reports whether an absolute path can lead to a header.
@@ -76,16 +82,37 @@ func (s sight) mayLeave(path location) bool {
 		return false
 	case path.enters(way[len(way)-1]):
 		// On the way there, a predicate may ask about a header.
-		inside := slices.IndexFunc(path, func(step xpathStep) bool { return step.name() == way[len(way)-1].name() })
+		inside := placeOf(way[len(way)-1], path)
 		return slices.ContainsFunc(path[:max(inside, 0)], xpathStep.asksAboutChildren)
-	case strings.HasPrefix(path[len(path)-1].test, "@") && path[:len(path)-1].covers(way[:min(len(way), len(path)-1)]):
+	case s.isAttributeOnTheWay(path):
 		return false // xpath sees the attributes of ancestors
-	case !path[0].deep || slices.ContainsFunc(way, func(step xpathStep) bool { return step.name() == path[0].name() }):
+	case !path[0].deep || placeOf(path[0], way) >= 0:
 		return true
 	}
 	// Only the other fields can tell whether //a/b is in the event: it is if they all look alike.
-	return slices.ContainsFunc(s.paths, func(other location) bool {
-		bothBare := len(path) == 1 && len(other) == 1 && other[0].deep
-		return other == nil || !bothBare && !other.enters(path[0]) && (other[0].deep || other.enters(way[len(way)-1]))
-	})
+	return slices.ContainsFunc(s.paths, func(other location) bool { return s.looksElsewhere(other, path) })
+}
+
+// placeOf returns the index of the first step in a path that has the name of step, or -1.
+func placeOf(step xpathStep, path location) int {
+	return slices.IndexFunc(path, func(other xpathStep) bool { return other.name() == step.name() })
+}
+
+// isAttributeOnTheWay reports whether path ends at an attribute of the container or of one of its ancestors.
+func (s sight) isAttributeOnTheWay(path location) bool {
+	last := len(path) - 1
+	holder := s.container[:min(len(s.container), last)]
+	return strings.HasPrefix(path[last].test, "@") && path[:last].covers(holder)
+}
+
+// looksElsewhere reports whether other may find the event under another name than the one that path begins with.
+func (s sight) looksElsewhere(other, path location) bool {
+	if other == nil {
+		return true
+	}
+	bothBare := len(path) == 1 && len(other) == 1 && other[0].deep
+	if bothBare || other.enters(path[0]) {
+		return false
+	}
+	return other[0].deep || other.enters(s.container[len(s.container)-1])
 }

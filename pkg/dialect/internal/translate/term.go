@@ -72,6 +72,9 @@ func Binary(kind Type, left Term, operator string, right Term) Term {
 	return Term{left.within(leftSlack) + " " + operator + " " + right.within(slack-1), kind, slack}
 }
 
+// Test is Binary for an operator that gives a bool.
+func Test(left Term, operator string, right Term) Term { return Binary(Bool, left, operator, right) }
+
 // Not returns the opposite of a condition.
 func Not(t Term) Term { return Term{"not " + t.Operand(), Bool, negation} }
 

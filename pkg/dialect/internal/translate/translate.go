@@ -152,6 +152,11 @@ func Settings(pos mapping.Pos, pairs ...string) mapping.Settings {
 	return settings
 }
 
+// TextPairs returns the input settings for the default text format, which is name:value with commas between.
+func TextPairs(pos mapping.Pos) mapping.Settings {
+	return Settings(pos, "format", "kv", "assign", ":", "delimiter", ",", "bare-keys", "false", "repeated", "first")
+}
+
 // Locate returns the position of part, which a parser has cut out of source. If
 // it had to be decoded instead, its place is not known and outer stands in.
 func Locate(source *mapping.Source, part string, outer mapping.Pos) mapping.Pos {

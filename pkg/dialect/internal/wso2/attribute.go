@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/dialect/internal/translate"
@@ -57,14 +58,12 @@ type attribute struct {
 
 // attributeNamed returns the attribute that a name with its prefix stands for.
 func attributeNamed(flatName string, pos mapping.Pos) attribute {
-	a := attribute{pos: pos}
-	for _, a.section = range sections() {
-		var found bool
-		if a.name, found = strings.CutPrefix(flatName, a.section.prefix()); found && a.name != "" {
-			break
+	for _, in := range []section{meta, correlation} {
+		if name, found := strings.CutPrefix(flatName, in.prefix()); found && name != "" {
+			return attribute{section: in, name: name, pos: pos}
 		}
 	}
-	return a
+	return attribute{section: payload, name: flatName, pos: pos}
 }
 
 func (a attribute) flatName() string { return a.section.prefix() + a.name }
@@ -99,16 +98,19 @@ func inArray(at int, s *stream) string {
 	in := s.attributes[at].section
 	index, count := 0, 0
 	for i, a := range s.attributes {
+		if i == at {
+			index = count
+		}
 		if a.section == in {
-			if count++; i < at {
-				index++
-			}
+			count++
 		}
 	}
 	array := translate.Call("coalesce", wrapped(in.key())...)
 	message := syntax.Literal(fmt.Sprintf("the length of %s must be %d", in.key(), count))
+	hasOtherLength := fmt.Sprintf("type(%[1]s) == 'list' and length(%[1]s) != %d", array, count)
 	// Unlike [0], gjson does not take a lone XML element for a list of one.
-	return fmt.Sprintf("type(%[1]s) == 'list' and length(%[1]s) != %d ? fail(%s) : gjson(%[1]s, '%[4]d')", array, count, message, index)
+	item := translate.CallWith("gjson", array, strconv.Itoa(index))
+	return hasOtherLength + " ? " + translate.Call("fail", message) + " : " + item
 }
 
 // read is find with the conversion to the attribute's type.
@@ -150,10 +152,11 @@ func flatSections() []string {
 // with its arbitrary data, which may be null, under the usual key.
 func flatten(s *stream, pos mapping.Pos) mapping.Step {
 	if s == nil {
-		others := translate.Call("omit", "$", "'"+strings.Join(append(frameKeys(), arbitraryKey, "@xmlns*"), "', '")+"'")
+		others := translate.CallWith("omit", "$", append(frameKeys(), arbitraryKey, "@xmlns*")...)
 		arbitrary := "{" + arbitraryKey + ": " + arbitraryData() + "}"
 		merged := translate.Call("merge", slices.Concat(flatSections(), []string{others, arbitrary})...)
-		return translate.Map(mapping.Placeholder(hasSections()+" ? "+merged+" : "+translate.Call("merge", "$", arbitrary), pos))
+		asItIs := translate.Call("merge", "$", arbitrary)
+		return translate.Map(mapping.Placeholder(hasSections()+" ? "+merged+" : "+asItIs, pos))
 	}
 	flat := translate.Object(pos)
 	for _, a := range s.attributes {
@@ -171,9 +174,10 @@ func anyInput(s *stream, pos mapping.Pos) mapping.Settings {
 	}
 	var columns []string
 	for _, a := range s.attributes {
-		if columns = append(columns, a.flatName()); strings.Contains(a.name, ",") {
+		if strings.Contains(a.name, ",") {
 			return settings // the option cannot name this column, so CSV needs a header
 		}
+		columns = append(columns, a.flatName())
 	}
 	return append(settings, translate.Settings(pos, "columns", strings.Join(columns, ","))...)
 }

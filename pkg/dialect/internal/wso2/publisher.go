@@ -2,7 +2,6 @@ package wso2
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/evmap/evmap/pkg/dialect/internal/translate"
 	"github.com/evmap/evmap/pkg/internal/lang/syntax"
@@ -20,7 +19,8 @@ func (l *loader) customPublisher() {
 		if len(pairs.Fields) == 0 {
 			l.faults.Addf(pos, "a custom mapping needs a <property>")
 		}
-		l.m.Steps, l.m.Output = []mapping.Step{translate.Map(pairs)}, translate.Settings(pos, "format", "kv")
+		l.m.Steps = []mapping.Step{translate.Map(pairs)}
+		l.m.Output = translate.Settings(pos, "format", "kv")
 	case "wso2event":
 		l.allow(l.mapping, "to", meta.key(), correlation.key(), payload.key())
 		event := l.newEvent(id)
@@ -34,7 +34,8 @@ func (l *loader) customPublisher() {
 		l.m.Steps = []mapping.Step{translate.Map(event), translate.Map(withoutEmptyParts(pos))}
 	default:
 		l.allow(l.mapping, "inline", "registry")
-		l.m.Steps, l.m.Output = []mapping.Step{l.templateStep(source)}, translate.Settings(l.mapping.at("type"), "format", l.messageType)
+		l.m.Steps = []mapping.Step{l.templateStep(source)}
+		l.m.Output = translate.Settings(l.mapping.at("type"), "format", l.messageType)
 	}
 }
 
@@ -50,7 +51,9 @@ func (l *loader) properties(e element, source *stream) *mapping.Node {
 			l.need(property, element{}, "to", "name")
 		}
 		for _, to := range targets {
-			l.add(object, translate.Field(l.need(property, to, "to", "name"), cmp.Or(l.typeOf(to), kind).Convert(found), property.pos))
+			name := l.need(property, to, "to", "name")
+			converted := cmp.Or(l.typeOf(to), kind).Convert(found)
+			l.add(object, translate.Field(name, converted, property.pos))
 		}
 	}
 	return object
@@ -58,7 +61,8 @@ func (l *loader) properties(e element, source *stream) *mapping.Node {
 
 // newEvent returns the start of a wso2event, whose stream is the source's unless another is named.
 func (l *loader) newEvent(source streamID) *mapping.Node {
-	event, id := translate.Object(l.mapping.pos), l.otherStream("to")
+	event := translate.Object(l.mapping.pos)
+	id := l.otherStream("to")
 	if id.name == "" {
 		id = source
 	}
@@ -79,7 +83,8 @@ func (l *loader) defaultPublisher() {
 	attributes := translate.Call("omit", "$", syntax.Literal(arbitraryKey))
 	switch l.messageType {
 	case "map":
-		pairs := translate.Call("merge", attributes, arbitraryKey, attributes) // a map has each key once, and an attribute keeps its value
+		// A map has each key once, and an attribute keeps its value.
+		pairs := translate.Call("merge", attributes, arbitraryKey, attributes)
 		l.m.Steps = []mapping.Step{flatten(source, pos), translate.Map(mapping.Placeholder(pairs, pos))}
 		l.m.Output = translate.Settings(pos, "format", "kv")
 	case "text":
@@ -89,8 +94,10 @@ func (l *loader) defaultPublisher() {
 	case "wso2event":
 		l.m.Steps = append(l.inSections(l.newEvent(id), source), translate.Map(withoutEmptyParts(pos)))
 	default:
-		l.m.Steps = append(l.inSections(translate.Object(pos), source), translate.Map(translate.Under(wrapperKey, withoutEmptyParts(pos))))
-		if l.m.Output = translate.Settings(pos, "format", l.messageType); l.messageType == "xml" {
+		wrap := translate.Map(translate.Under(wrapperKey, withoutEmptyParts(pos)))
+		l.m.Steps = append(l.inSections(translate.Object(pos), source), wrap)
+		l.m.Output = translate.Settings(pos, "format", l.messageType)
+		if l.messageType == "xml" {
 			l.m.Output = append(l.m.Output, translate.Settings(pos, "item", "events", "wrap", "false")...)
 		}
 	}
@@ -98,7 +105,8 @@ func (l *loader) defaultPublisher() {
 
 // inSections returns the steps that add the sections and the arbitrary data to event.
 func (l *loader) inSections(event *mapping.Node, source *stream) []mapping.Step {
-	pos, nullIsEmpty := event.Pos, l.messageType == "xml"
+	pos := event.Pos
+	nullIsEmpty := l.messageType == "xml"
 	for _, in := range sections() {
 		part := mapping.Placeholder(byPrefix(in, nullIsEmpty), pos)
 		if source != nil {
@@ -120,8 +128,7 @@ func (l *loader) inSections(event *mapping.Node, source *stream) []mapping.Step 
 func byPrefix(in section, nullIsEmpty bool) string {
 	part := translate.Call("unprefix", "$", syntax.Literal(in.prefix()))
 	if in == payload {
-		others := []string{meta.prefix() + "*", correlation.prefix() + "*", arbitraryKey}
-		part = translate.Call("omit", "$", "'"+strings.Join(others, "', '")+"'")
+		part = translate.CallWith("omit", "$", meta.prefix()+"*", correlation.prefix()+"*", arbitraryKey)
 	}
 	if nullIsEmpty {
 		part += " | fillNull('')"

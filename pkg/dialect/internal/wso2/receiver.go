@@ -75,9 +75,10 @@ func (l *loader) customReceiver() {
 		rules = l.rules("name", target, "from")
 		l.fromEvent(rules)
 	}
+	// As unsigned numbers, the places of the attributes that the stream lacks come last.
+	place := func(r *rule) uint { return uint(target.find(r.attribute)) }
 	slices.SortStableFunc(rules, func(a, b *rule) int {
-		// As unsigned numbers, the attributes that the stream lacks come last.
-		return cmp.Or(cmp.Compare(a.section, b.section), cmp.Compare(uint(target.find(a.attribute)), uint(target.find(b.attribute))))
+		return cmp.Or(cmp.Compare(a.section, b.section), cmp.Compare(place(a), place(b)))
 	})
 	step.Map = translate.Object(l.mapping.pos)
 	for _, r := range rules {
@@ -95,7 +96,7 @@ func formatSettings(messageType string, pos mapping.Pos) mapping.Settings {
 	case "json":
 		return translate.Settings(pos, "format", "json", "lenient", "true")
 	case "text":
-		return translate.Settings(pos, "format", "kv", "assign", ":", "delimiter", ",", "bare-keys", "false", "repeated", "first")
+		return translate.TextPairs(pos)
 	case "map":
 		return append(anyInput(nil, pos), translate.Settings(pos, "bare-keys", "false")...)
 	}
@@ -108,21 +109,23 @@ func (l *loader) rules(source string, target *stream, others ...string) []*rule 
 	var rules []*rule
 	for _, property := range l.mapping.all("property") {
 		l.allow(property, "from", "to")
-		from, targets := property.child("from"), property.all("to")
+		from := property.child("from")
+		targets := property.all("to")
 		text := l.need(property, from, "from", source)
 		if len(targets) == 0 {
 			l.need(property, element{}, "to", "name")
 		}
 		for _, to := range targets {
-			r := &rule{attribute: attributeNamed(l.need(property, to, "to", "name"), from.at(source)), from: from, to: to, source: text}
-			if r.kind = l.typeOf(to); r.kind == translate.Any && target.find(r.attribute) >= 0 {
-				r.kind = target.attributes[target.find(r.attribute)].kind
+			a := attributeNamed(l.need(property, to, "to", "name"), from.at(source))
+			a.kind = l.typeOf(to)
+			if at := target.find(a); at >= 0 && a.kind == translate.Any {
+				a.kind = target.attributes[at].kind
 			}
-			rules = append(rules, r)
+			rules = append(rules, &rule{attribute: a, from: from, to: to, source: text})
 		}
 	}
 	if !l.mapping.child("property").exists() {
-		l.faults.Addf(l.mapping.pos, `a custom mapping needs a <property>; for the default format, write customMapping="disable"`)
+		l.faults.Addf(l.mapping.pos, "a custom mapping needs a <property>"+defaultHint)
 	}
 	return rules
 }
@@ -133,15 +136,17 @@ func (l *loader) compare(rules []*rule, target *stream) {
 		return
 	}
 	for _, r := range rules {
+		name := message.Quote(r.flatName())
 		if at := target.find(r.attribute); at < 0 {
-			l.m.Warnings.Addf(r.to.at("name"), "the stream %s has no attribute %s", target, message.Quote(r.flatName()))
+			l.m.Warnings.Addf(r.to.at("name"), "the stream %s has no attribute %s", target, name)
 		} else if kind := target.attributes[at].kind; kind != r.kind {
-			l.m.Warnings.Addf(r.to.at("type"), "in the stream %s, the type of %s is %s", target, message.Quote(r.flatName()), kind)
+			l.m.Warnings.Addf(r.to.at("type"), "in the stream %s, the type of %s is %s", target, name, kind)
 		}
 	}
 	for _, a := range target.attributes {
 		if !slices.ContainsFunc(rules, func(r *rule) bool { return r.flatName() == a.flatName() }) {
-			l.m.Warnings.Addf(l.mapping.pos, "no property fills %s of the stream %s", message.Quote(a.flatName()), target)
+			name := message.Quote(a.flatName())
+			l.m.Warnings.Addf(l.mapping.pos, "no property fills %s of the stream %s", name, target)
 		}
 	}
 }
@@ -150,7 +155,8 @@ func (l *loader) compare(rules []*rule, target *stream) {
 func (l *loader) fromXML(rules []*rule, step *mapping.Step) {
 	for _, definition := range l.mapping.all("xpathDefinition") {
 		if prefix := definition.attr("prefix"); prefix != "" {
-			l.m.Namespaces = append(l.m.Namespaces, translate.Settings(definition.pos, prefix, definition.attr("namespace"))...)
+			namespace := mapping.Setting{Key: prefix, Value: definition.attr("namespace"), Pos: definition.pos}
+			l.m.Namespaces = append(l.m.Namespaces, namespace)
 		}
 	}
 	var queries []string
@@ -200,7 +206,8 @@ func fromJSON(rules []*rule) {
 func (l *loader) fromText(rules []*rule) {
 	group := 0
 	for i, r := range rules {
-		if group++; i > 0 && rules[i-1].source != r.source {
+		group++
+		if i > 0 && rules[i-1].source != r.source {
 			group = 1
 		}
 		found, err := translate.Match("$", r.source, group)
@@ -210,7 +217,8 @@ func (l *loader) fromText(rules []*rule) {
 		if fallback, set := r.fallback(); set {
 			found = either(found, fallback)
 		}
-		if r.value = found; r.kind != translate.String { // a group is text already
+		r.value = found
+		if r.kind != translate.String { // a group is text already
 			r.value = r.kind.Convert(found)
 		}
 	}
@@ -227,7 +235,8 @@ func (l *loader) fromEvent(rules []*rule) {
 		if name, set := r.from.lookup("dataType"); set {
 			at := slices.IndexFunc(sections(), func(in section) bool { return strings.EqualFold(in.String(), name) })
 			if at < 0 {
-				l.faults.Addf(r.from.at("dataType"), "dataType is meta, correlation or payload, not %s", message.Quote(name))
+				const fault = "dataType is meta, correlation or payload, not %s"
+				l.faults.Addf(r.from.at("dataType"), fault, message.Quote(name))
 				continue
 			}
 			a = attribute{section: section(at), name: r.source, arbitraryName: r.source}
@@ -238,72 +247,4 @@ func (l *loader) fromEvent(rules []*rule) {
 		found, _ := find(a, source)
 		r.value = r.kind.Convert(found)
 	}
-}
-
-func (l *loader) defaultReceiver() {
-	_, target := l.ownStream("to")
-	pos := l.mapping.pos
-	if l.messageType == "wso2event" {
-		warnings := l.m.Warnings
-		l.m = passThrough(target, pos)
-		l.m.Warnings = warnings
-		return
-	}
-	l.m.Input = formatSettings(l.messageType, pos)
-	step := mapping.Step{Pos: pos}
-	if l.messageType == "xml" {
-		step.Each = &mapping.Expr{Text: translate.XPath("//events/*"), Pos: pos}
-	}
-	switch inSections := l.messageType == "xml" || l.messageType == "json"; {
-	case target != nil:
-		step.Map = translate.Object(pos)
-		for _, a := range target.attributes {
-			step.Map.Fields = append(step.Map.Fields, translate.Field(a.flatName(), l.defaultValue(a), a.pos))
-		}
-	case inSections:
-		merged := translate.Call("merge", flatSections()...)
-		step.Map = mapping.Placeholder(hasSections()+" ? "+merged+" : "+translate.Missing(payload.key()), pos)
-	default:
-		return // the pairs are a flat event already
-	}
-	l.m.Steps = []mapping.Step{step}
-}
-
-// defaultValue returns the expression for an attribute of a message in the default format.
-func (l *loader) defaultValue(a attribute) string {
-	places, optional := []string{syntax.Key(a.flatName())}, a.kind == translate.String
-	switch l.messageType {
-	case "xml":
-		places = []string{syntax.Path(a.section.key(), a.name)}
-	case "json":
-		places = wrapped(a.section.key(), a.name)
-		slices.Reverse(places)
-		if optional {
-			// Its section must be there, or any JSON at all would pass for an event of nulls.
-			section := wrapped(a.section.key())
-			places = append(places, translate.Call("exists", either(section...))+" ? null : "+translate.Missing(section[1]))
-		}
-	case "text":
-		optional = false
-	}
-	if !optional {
-		places = append(places, translate.Missing(places[0]))
-	}
-	found := places[0]
-	if len(places) > 1 {
-		found = either(places...)
-	}
-	switch {
-	case l.messageType == "xml":
-		return a.kind.ConvertXML(found)
-	case l.messageType == "text" && a.kind == translate.String:
-		return translate.Call("coalesce", found, "'null'") // the format has no null, so this is the word
-	}
-	return a.kind.Convert(found)
-}
-
-// passThrough returns the default wso2event receiver, which makes events flat and keeps their arbitrary data.
-func passThrough(s *stream, pos mapping.Pos) *mapping.Mapping {
-	tidy := mapping.Placeholder(translate.Call("omitEmpty", "$", syntax.Literal(arbitraryKey)), pos)
-	return &mapping.Mapping{Input: anyInput(s, pos), Steps: []mapping.Step{flatten(s, pos), translate.Map(tidy)}}
 }

@@ -36,21 +36,27 @@ type loader struct {
 func Parse(source *mapping.Source, options Options) (*mapping.Mapping, error) {
 	l := &loader{Options: options, m: new(mapping.Mapping)}
 	var err error
-	if strings.HasPrefix(strings.TrimSpace(source.Text), "<") {
-		if l.root, err = parseXML(source); err != nil {
+	if isXML(source) {
+		l.root, err = parseXML(source)
+		if err != nil {
 			return nil, err
 		}
 	}
 	if !l.root.exists() || strings.HasPrefix(l.root.name, "stream") {
 		streams, err := parseStreams(source)
-		return defaultBuilder(source.Name, streams, options.Pick, err)
+		if err != nil {
+			return nil, err
+		}
+		return defaultBuilder(source.Name, streams, options.Pick)
 	}
 	if options.Stream != "" {
-		if l.given, err = givenStreams(options.Stream); err != nil {
+		l.given, err = givenStreams(options.Stream)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if l.translate(); len(l.faults) > 0 {
+	l.translate()
+	if len(l.faults) > 0 {
 		return nil, l.faults.Err()
 	}
 	return l.m, nil
@@ -59,13 +65,13 @@ func Parse(source *mapping.Source, options Options) (*mapping.Mapping, error) {
 // DefaultBuilder returns the mapping that reads events of the stream that options.Stream defines.
 func DefaultBuilder(options Options) (*mapping.Mapping, error) {
 	streams, err := givenStreams(options.Stream)
-	return defaultBuilder(options.Stream, streams, options.Pick, err)
+	if err != nil {
+		return nil, err
+	}
+	return defaultBuilder(options.Stream, streams, options.Pick)
 }
 
-func defaultBuilder(file string, streams []*stream, pick string, readErr error) (*mapping.Mapping, error) {
-	if readErr != nil {
-		return nil, readErr
-	}
+func defaultBuilder(file string, streams []*stream, pick string) (*mapping.Mapping, error) {
 	only, err := onlyStream(streams, pick)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
@@ -81,10 +87,13 @@ func (l *loader) translate() {
 		receives = true
 	case "eventPublisher", "eventFormatter":
 	case "mapping":
-		l.root, l.mapping = element{}, l.root
-		receives = slices.ContainsFunc(l.mapping.all("property"), func(p element) bool { return p.child("to").attr("type") != "" })
+		l.mapping = l.root
+		l.root = element{}
+		hasType := func(property element) bool { return property.child("to").attr("type") != "" }
+		receives = slices.ContainsFunc(l.mapping.all("property"), hasType)
 	default:
-		l.faults.Addf(l.root.pos, "<%s> is no mapping; an XML mapping is an eventReceiver, eventBuilder, eventPublisher, eventFormatter or mapping", l.root.name)
+		const roots = "eventReceiver, eventBuilder, eventPublisher, eventFormatter or mapping"
+		l.faults.Addf(l.root.pos, "<%s> is no mapping; an XML mapping is an %s", l.root.name, roots)
 		return
 	}
 	if !l.checkEnvelope() {
@@ -113,10 +122,13 @@ func (l *loader) checkEnvelope() bool {
 	case l.mapping.attr("factoryClass") != "":
 		l.faults.Addf(l.mapping.at("factoryClass"), "factoryClass names a Java plug-in, which evmap cannot run")
 	case !slices.Contains(types, l.messageType):
-		l.faults.Addf(l.mapping.at("type"), "evmap cannot run a mapping of type %s%s", message.Quote(l.mapping.attr("type")), message.HintOrList(l.messageType, types))
+		written := message.Quote(l.mapping.attr("type"))
+		hint := message.HintOrList(l.messageType, types)
+		l.faults.Addf(l.mapping.at("type"), "evmap cannot run a mapping of type %s%s", written, hint)
 	}
 	if state, set := l.root.lookup("processing"); set && !isEnable(state) {
-		l.m.Warnings.Addf(l.root.at("processing"), "processing is off, so WSO2 publishes nothing; evmap runs the mapping all the same")
+		const warning = "processing is off, so WSO2 publishes nothing; evmap runs the mapping all the same"
+		l.m.Warnings.Addf(l.root.at("processing"), warning)
 	}
 	return len(l.faults) == 0
 }
@@ -126,17 +138,20 @@ func isEnable(text string) bool { return strings.EqualFold(strings.TrimSpace(tex
 // isCustom reports whether the mapping's children count, or else its type's default format.
 func (l *loader) isCustom() bool {
 	state, set := l.mapping.lookup("customMapping")
-	hasRules := slices.ContainsFunc(l.mapping.children, func(e element) bool { return e.name != "from" && e.name != "to" })
+	isRule := func(e element) bool { return e.name != "from" && e.name != "to" }
+	hasRules := slices.ContainsFunc(l.mapping.children, isRule)
 	switch {
 	case !set:
 		return hasRules
 	case isEnable(state):
 		return true
 	case hasRules && l.root.name == "eventBuilder":
-		l.m.Warnings.Addf(l.mapping.at("customMapping"), "customMapping is %s, but the mapping has properties; evmap applies them", message.Quote(state))
+		const warning = "customMapping is %s, but the mapping has properties; evmap applies them"
+		l.m.Warnings.Addf(l.mapping.at("customMapping"), warning, message.Quote(state))
 		return true
 	case hasRules:
-		l.m.Warnings.Addf(l.mapping.at("customMapping"), "customMapping is %s, so the default format is used and the mapping's children are ignored", message.Quote(state))
+		const warning = "customMapping is %s, so the default format is used and the mapping's children are ignored"
+		l.m.Warnings.Addf(l.mapping.at("customMapping"), warning, message.Quote(state))
 	}
 	return false
 }
@@ -145,7 +160,8 @@ func (l *loader) isCustom() bool {
 func (l *loader) allow(e element, names ...string) {
 	for _, child := range e.children {
 		if !slices.Contains(names, child.name) {
-			l.faults.Addf(child.pos, "<%s> does not belong in this <%s>%s", child.name, e.name, message.HintOrList(child.name, names))
+			hint := message.HintOrList(child.name, names)
+			l.faults.Addf(child.pos, "<%s> does not belong in this <%s>%s", child.name, e.name, hint)
 		}
 	}
 }
