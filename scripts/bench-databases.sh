@@ -18,9 +18,12 @@ awk -v rows="${ROWS:-1000000}" 'BEGIN {
       i, i * 7919 % 100003, city[i % 5 + 1], i * 31 % 9973, i % 100, i % 50, i % 12 + 1, i % 28 + 1, i % 24, i % 60, i * 7 % 60
 }' >rows.csv
 
+fail() { echo "$1" >&2; exit 1; }
+
 # compare NAME PREPARE NATIVE EVMAP prints the median seconds of both, their ratio, and evmap's peak memory.
 compare() {
-  hyperfine --style none --warmup 1 --runs "${RUNS:-5}" --prepare "$2" --export-csv times.csv -n native "$3" -n evmap "$4" 2>log || { cat log >&2; exit 1; }
+  hyperfine --style none --warmup 1 --runs "${RUNS:-5}" --prepare "$2" --export-csv times.csv \
+    -n native "$3" -n evmap "$4" 2>log || fail "$(<log)"
   bash -c "$2 && /usr/bin/time -f %M -o memory $4"
   awk -F, -v name="$1" -v memory="$(<memory)" 'NR == 2 { native = $4 }
     NR == 3 { printf "| %s | %.2f | %.2f | %.2f | %.0f |\n", name, native, $4, native / $4, memory / 1024 }' times.csv
@@ -31,7 +34,7 @@ bench() {
   local table="CREATE TABLE bench (id bigint, name text, city varchar(40), amount decimal(10,2), qty int, at $4)"
   compare "$1, load" "$3 'DROP TABLE IF EXISTS bench; $table'" "$5" "./evmap rows.csv -o '$2' -O table=bench"
   compare "$1, read" true "$6 >out.csv" "./evmap '$2' -I table=bench --select id,name,city,amount,qty,at -t csv >out.csv"
-  (($(wc -l <out.csv) == $(wc -l <rows.csv))) || { echo "$1: rows are missing" >&2; exit 1; }
+  (($(wc -l <out.csv) == $(wc -l <rows.csv))) || fail "$1: rows are missing"
 }
 
 mariadb="mariadb --no-defaults --socket=$MYSQL_UNIX_PORT -u root evmap"
@@ -39,8 +42,8 @@ echo "| work | native, s | evmap, s | speed, evmap to native | evmap's peak MiB 
 echo "|---|--:|--:|--:|--:|"
 bench PostgreSQL "$EVMAP_TEST_POSTGRES" "psql -X -q -c" timestamp \
   "psql -X -q -c '\copy bench from rows.csv csv header'" "psql -X -q -c '\copy bench to stdout csv header'"
+load_data="LOAD DATA LOCAL INFILE 'rows.csv' INTO TABLE bench FIELDS TERMINATED BY ',' IGNORE 1 LINES"
 bench MariaDB "$EVMAP_TEST_MYSQL" "$mariadb -e" datetime \
-  "$mariadb --local-infile -e \"LOAD DATA LOCAL INFILE 'rows.csv' INTO TABLE bench FIELDS TERMINATED BY ',' IGNORE 1 LINES\"" \
-  "$mariadb --batch --quick -e 'SELECT * FROM bench'"
+  "$mariadb --local-infile -e \"$load_data\"" "$mariadb --batch --quick -e 'SELECT * FROM bench'"
 bench SQLite sqlite:bench.db "sqlite3 bench.db" datetime \
   "sqlite3 bench.db '.import --csv --skip 1 rows.csv bench'" "sqlite3 -csv -header bench.db 'SELECT * FROM bench'"

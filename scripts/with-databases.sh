@@ -6,7 +6,10 @@ set -euo pipefail
 
 PATH=$PATH:/usr/sbin:$(printf '%s\n' /usr/lib/postgresql/*/bin | sort -V | tail -n 1)
 for program in mariadbd mariadb mariadb-install-db initdb pg_ctl psql; do
-  command -v "$program" >/dev/null || { echo "$0: $program is missing; install mariadb-server-core, mariadb-client-core and postgresql" >&2; exit 1; }
+  if ! command -v "$program" >/dev/null; then
+    echo "$0: $program is missing; install mariadb-server-core, mariadb-client-core and postgresql" >&2
+    exit 1
+  fi
 done
 
 dir=$(mktemp -d /tmp/evmap-db.XXXXXX) # short, as the path of a socket has to be
@@ -41,7 +44,8 @@ mariadb_pid=$!
 
 postgres initdb -D data --username="$PGUSER" --auth=trust --encoding=UTF8 --no-locale --no-sync >>"$dir/log" 2>&1 || fail
 printf '%s\n' 'local all guest scram-sha-256' 'local all all trust' >"$dir/postgres/data/pg_hba.conf"
-postgres pg_ctl start --wait -D data -l log -o "-h '' -k $PGHOST -p $PGPORT -c TimeZone=Asia/Kolkata -c DateStyle=German" >>"$dir/log" 2>&1 || fail
+settings="-h '' -k $PGHOST -p $PGPORT -c TimeZone=Asia/Kolkata -c DateStyle=German"
+postgres pg_ctl start --wait -D data -l log -o "$settings" >>"$dir/log" 2>&1 || fail
 
 until mariadb --no-defaults --socket="$MYSQL_UNIX_PORT" -u root -e 'CREATE DATABASE evmap' 2>/dev/null; do
   kill -0 "$mariadb_pid" 2>/dev/null || fail

@@ -87,7 +87,7 @@ func (c *conversion) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	w.inputs, err = listInputs(ctx, args, c.streams.In, w.program.InputOptions())
+	w.inputs, err = listInputs(args, c.streams.In, w.program.InputOptions())
 	if err != nil {
 		return err
 	}

@@ -1,28 +1,24 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 
 	"github.com/evmap/evmap/pkg/engine"
+	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/database"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // databaseInput returns the input that reads the rows of the table or query that options name.
-func databaseInput(ctx context.Context, url string, options format.Options) (input, error) {
+func databaseInput(url string, options format.Options) (input, error) {
 	source, err := database.NewSource(url, options)
 	if err != nil {
 		return input{}, err
 	}
-	in := input{database: source, Input: engine.Input{
-		Name: source.Name, Format: "json", Size: engine.Stream,
-		Open: func() (io.ReadCloser, error) { return source.Open(ctx), nil },
-	}}
+	in := input{database: source, Input: engine.Input{Name: source.Name, Batches: source.Open}}
 	if info, err := os.Stat(source.File); err == nil {
 		in = in.behind(info)
 	}
@@ -46,16 +42,32 @@ func (c *conversion) checkOverlap(d *database.Destination, inputs []input, progr
 	if c.rejects != "" && d.File != "" && isSamePath(c.rejects, d.File) {
 		return errors.New("--rejects and -o name the same file")
 	}
-	table, written := program.OutputOptions().Text("table", ""), newFileSet(d.File)
+	table := program.OutputOptions().Text("table", "")
+	written := newFileSet(d.File)
 	for _, in := range inputs {
 		_, sameFile := written.find(in)
-		if sameFile && in.database == nil {
-			return fmt.Errorf("%s is both an input and an output", d.File)
+		if in.database == nil {
+			if sameFile {
+				return fmt.Errorf("%s is both an input and an output", d.File)
+			}
+			continue
 		}
-		if in.database != nil && in.database.Table == table && (sameFile || c.output == in.database.URL) {
+		sameDatabase := sameFile || c.output == in.database.URL
+		if sameDatabase && in.database.Table == table {
 			return fmt.Errorf("the table %s of %s is both an input and an output", message.Quote(table), d.Name)
 		}
-		d.AfterInput = d.AfterInput || sameFile
+		d.Expect(in.Name)
 	}
 	return nil
+}
+
+// draftType returns a column's type as fields and init name it.
+func draftType(t value.Type) string {
+	switch t {
+	case value.FloatType, value.DoubleType:
+		t = value.NumberType
+	case value.BytesType, value.AnyType:
+		t = value.StringType
+	}
+	return t.String()
 }

@@ -122,7 +122,7 @@ func tableColumns(ctx context.Context, url string, settings mapping.Settings, st
 	}
 	columns := make([]draft.Column, len(found))
 	for i, c := range found {
-		columns[i] = draft.Column{Name: c.Name, Type: c.Type, Automatic: c.Automatic}
+		columns[i] = draft.Column{Name: c.Name, Type: draftType(c.Type), Automatic: c.Automatic}
 	}
 	return columns, nil
 }
@@ -167,7 +167,7 @@ type noOutput struct{ engine.Destination }
 func (noOutput) Check(format.Output) error { return nil }
 
 func takeSample(ctx context.Context, program *engine.Program, args []string, streams Streams) (*sample.Sample, error) {
-	inputs, err := listInputs(ctx, args, streams.In, program.InputOptions())
+	inputs, err := listInputs(args, streams.In, program.InputOptions())
 	if err != nil {
 		return nil, err
 	}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"io"
 	"io/fs"
 	"os"
@@ -24,9 +23,9 @@ type input struct {
 }
 
 // listInputs returns the inputs that args name. A folder stands for its files,
-// sorted, without the hidden ones. A database is read as JSON lines, from the
+// sorted, without the hidden ones. A database stands for the
 // table or query that the input options name.
-func listInputs(ctx context.Context, args []string, stdin io.Reader, options format.Options) ([]input, error) {
+func listInputs(args []string, stdin io.Reader, options format.Options) ([]input, error) {
 	if len(args) == 0 {
 		args = []string{"-"}
 	}
@@ -36,7 +35,7 @@ func listInputs(ctx context.Context, args []string, stdin io.Reader, options for
 		case arg == "-":
 			inputs = append(inputs, input{Input: engine.Reader("stdin", stdin)}.behind(regularFile(stdin)))
 		case database.IsURL(arg):
-			in, err := databaseInput(ctx, arg, options)
+			in, err := databaseInput(arg, options)
 			if err != nil {
 				return nil, err
 			}

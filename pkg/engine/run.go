@@ -46,9 +46,11 @@ func (p *Program) RunTo(ctx context.Context, inputs []Input, to []Destination, r
 		r.convert()
 	}
 	r.release()
-	err = cmp.Or(err, r.failure(), ctx.Err())
-	closing := r.close(err == nil && r.stats.Complete())
-	return r.stats, cmp.Or(err, closing)
+	err = cmp.Or(err, r.failure())
+	interrupt := ctx.Err()
+	closing := r.close(err == nil && interrupt == nil && r.stats.Complete())
+	// An interrupt is how a live run ends, and must not hide that its last events were lost.
+	return r.stats, cmp.Or(err, closing, interrupt)
 }
 
 // run is one conversion. Every worker does the same: it takes the next block,

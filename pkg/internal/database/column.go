@@ -2,14 +2,16 @@ package database
 
 import (
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
 )
 
 // Column is a column of a table or of a query's result.
 type Column struct {
-	Name string
-	// Type is string, int, number, bool, time, object or list.
-	Type string
+	format.Column
 	// Automatic says that the database fills the column if a row leaves it out:
 	// it counts up by itself, is computed, or has a default.
 	Automatic bool
@@ -37,12 +39,13 @@ const (
 
 // storage is how a column keeps values.
 type storage struct {
-	class  class
-	length int  // the most characters of text, if not 0
-	scaled bool // digits past places are rounded away
-	places int
-	bits   int      // of a float
-	item   *storage // of an array
+	class     class
+	length    int  // the most characters of text, if not 0
+	scaled    bool // digits past places are rounded away
+	places    int
+	precision int      // the digits of a decimal, if not 0
+	bits      int      // of a float
+	item      *storage // of an array
 	// affinity marks a column of SQLite that takes any text, but turns what looks like a number into one.
 	affinity bool
 	// strict marks one of those that takes only its own type: the row's number, or any of a STRICT table.
@@ -54,22 +57,62 @@ type storage struct {
 }
 
 func newColumn(name string, s storage) Column {
-	column := Column{Name: name, Type: "string", storage: s}
+	column := format.Column{Name: name, Type: s.valueType(), Calendar: s.calendar()}
+	if s.class == decimal && s.precision > 0 {
+		// PostgreSQL's places may be negative, or more than the precision.
+		column.Scale = max(s.places, 0)
+		column.Precision = max(s.precision-s.places, 0) + column.Scale
+	}
+	return Column{Column: column, storage: s}
+}
+
+func (s storage) valueType() value.Type {
 	switch s.class {
 	case integer:
-		column.Type = "int"
+		return value.IntType
 	case boolean:
-		column.Type = "bool"
-	case decimal, floating:
-		column.Type = "number"
+		return value.BoolType
+	case decimal:
+		return value.NumberType
+	case floating:
+		if s.bits == 32 {
+			return value.FloatType
+		}
+		return value.DoubleType
 	case instant:
-		column.Type = "time"
+		return value.TimeType
+	case binary:
+		return value.BytesType
 	case document:
-		column.Type = "object"
+		return value.ObjectType
 	case array:
-		column.Type = "list"
+		return value.ListType
+	case untyped:
+		return value.AnyType
 	}
-	return column
+	return value.StringType
+}
+
+func (s storage) calendar() format.Calendar {
+	switch s.class {
+	case instant:
+		return format.Instant
+	case date:
+		return format.Date
+	case timeOfDay:
+		return format.TimeOfDay
+	}
+	return format.NoCalendar
+}
+
+// typeArguments returns the numbers in a type such as decimal(10,2), and whether it has the second.
+func typeArguments(declared string) (size, places int, scaled bool) {
+	_, arguments, _ := strings.Cut(declared, "(")
+	arguments, _, _ = strings.Cut(arguments, ")")
+	first, second, scaled := strings.Cut(arguments, ",")
+	size, _ = strconv.Atoi(strings.TrimSpace(first))
+	places, _ = strconv.Atoi(strings.TrimSpace(second))
+	return size, places, scaled
 }
 
 // findColumn returns the column of a name, or else the only one that differs from it by case, or nil.

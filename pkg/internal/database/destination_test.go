@@ -8,8 +8,9 @@ import (
 
 func TestFieldsGoToTheirColumns(t *testing.T) {
 	each(t, func(d *db) {
-		d.exec("CREATE TABLE t (id " + d.pick("integer primary key", "int primary key auto_increment", "serial") +
-			", name text, qty int default 5, meta json, " + d.pick(`"buyer.city"`, "`buyer.city`", `"buyer.city"`) + " text);")
+		counter := d.pick("integer primary key", "int primary key auto_increment", "serial")
+		city := d.pick(`"buyer.city"`, "`buyer.city`", `"buyer.city"`)
+		d.exec("CREATE TABLE t (id " + counter + ", name text, qty int default 5, meta json, " + city + " text);")
 		d.ok(lines(
 			`{"name":"a","qty":1}`,
 			`{"QTY":"2","meta":{"k":[1]}}`,
@@ -17,7 +18,8 @@ func TestFieldsGoToTheirColumns(t *testing.T) {
 			`{"qty":null,"name":12.50}`,
 			`{"qty":"","name":""}`,
 		), d.into()...)
-		d.ok(`{"c":"Bern"}`, d.into("-m", d.file("m.yaml", `map: {meta: {city: "{{ c }}"}, buyer: {city: "{{ c }}"}}`))...)
+		nested := d.file("m.yaml", `map: {meta: {city: "{{ c }}"}, buyer: {city: "{{ c }}"}}`)
+		d.ok(`{"c":"Bern"}`, d.into("-m", nested)...)
 		d.wantRows(
 			`{"id":1,"name":"a","qty":1,"meta":null,"buyer.city":null}`,
 			`{"id":2,"name":null,"qty":2,"meta":{"k":[1]},"buyer.city":null}`,
@@ -82,7 +84,7 @@ func TestNoValueIsAltered(t *testing.T) {
 			d.wantFailure(r, 1, fmt.Sprintf("stdin:2: c%d: ", i))
 			d.wantFailure(r, 1, c.message)
 		}
-		d.equal(lines(fmt.Sprintf(`{"n":%d}`, len(cases))), d.ok("", d.url, "-I", "query=SELECT count(*) AS n FROM t"))
+		d.equal(lines(fmt.Sprintf(`{"n":%d}`, len(cases))), d.query("SELECT count(*) AS n FROM t"))
 	})
 }
 
@@ -102,7 +104,8 @@ func TestConflictClauseDropsNoRow(t *testing.T) {
 	for _, action := range []string{"ignore", "REPLACE"} {
 		each(t, func(d *db) {
 			d.exec("CREATE TABLE T (id int unique on conflict " + action + ", b text);")
-			d.wantFailure(d.evmap(`{"id":1,"b":"x"}{"id":1,"b":"y"}`, d.into()...), 3, `UNIQUE constraint failed: T.id, in the row with id=1 b="y"`)
+			r := d.evmap(`{"id":1,"b":"x"}{"id":1,"b":"y"}`, d.into()...)
+			d.wantFailure(r, 3, `UNIQUE constraint failed: T.id, in the row with id=1 b="y"`)
 			d.wantRows()
 		}, "sqlite")
 	}
@@ -110,7 +113,8 @@ func TestConflictClauseDropsNoRow(t *testing.T) {
 
 func TestTriggerKeepsItsOwnConflictClause(t *testing.T) {
 	each(t, func(d *db) {
-		d.exec("CREATE TABLE t (id int); CREATE TABLE seen (id int unique); CREATE TRIGGER g AFTER INSERT ON t BEGIN INSERT OR IGNORE INTO seen VALUES (new.id); END;")
+		d.exec(`CREATE TABLE t (id int); CREATE TABLE seen (id int unique);
+			CREATE TRIGGER g AFTER INSERT ON t BEGIN INSERT OR IGNORE INTO seen VALUES (new.id); END;`)
 		d.ok(`{"id":1}{"id":1}`, d.into()...)
 		d.wantRows(`{"id":1}`, `{"id":1}`)
 	}, "sqlite")
@@ -118,15 +122,18 @@ func TestTriggerKeepsItsOwnConflictClause(t *testing.T) {
 
 func TestEqualValuesFit(t *testing.T) {
 	each(t, func(d *db) {
-		d.exec("CREATE TABLE t (n int, d decimal(8,2), f double precision, at " + d.pick("", "datetime", "timestamp") + ", day date, name varchar(2));")
-		d.ok(`{"n":1.20e1,"d":"1.500","f":0.10000000000000001,"at":"2024-01-31T01:00:00+02:00","day":"31 Jan 2024","name":"é😀"}`, d.into()...)
+		at := d.pick("", "datetime", "timestamp")
+		d.exec("CREATE TABLE t (n int, d decimal(8,2), f double precision, at " + at + ", day date, name varchar(2));")
+		d.ok(`{"n":1.20e1,"d":"1.500","f":0.10000000000000001,
+			"at":"2024-01-31T01:00:00+02:00","day":"31 Jan 2024","name":"é😀"}`, d.into()...)
 		d.wantRows(`{"n":12,"d":1.50,"f":0.1,"at":"2024-01-30T23:00:00Z","day":"2024-01-31","name":"é😀"}`)
 	}, "mysql", "postgres")
 }
 
 func TestLaxServerRefusesToo(t *testing.T) {
 	each(t, func(d *db) {
-		d.exec("CREATE TABLE t (id int primary key auto_increment, small tinyint, old varchar(5) charset latin1, note tinytext, must int not null);")
+		d.exec(`CREATE TABLE t (id int primary key auto_increment,
+			small tinyint, old varchar(5) charset latin1, note tinytext, must int not null);`)
 		for event, message := range map[string]string{
 			`{"must":1,"small":300}`:  "Out of range",
 			`{"must":1,"old":"😀"}`:    "Incorrect string",
@@ -147,7 +154,8 @@ func TestFailureLeavesTheTable(t *testing.T) {
 		many := numbered(30000)
 		d.wantFailure(d.evmap(many+`{"id":7}`, d.into()...), 3, d.pick("UNIQUE", "Duplicate entry '7'", "(id)=(7)"))
 		d.wantFailure(d.evmap(`{"id":0}`+many, d.into()...), 3, d.pick("UNIQUE", "Duplicate entry '0'", "(id)=(0)"))
-		d.wantFailure(d.evmap(many+`{"idd":7}`, d.into()...), 3, `the table "t" has no column "idd"; did you mean "id"?`)
+		misspelt := d.evmap(many+`{"idd":7}`, d.into()...)
+		d.wantFailure(misspelt, 3, `the table "t" has no column "idd"; did you mean "id"?`)
 		d.wantFailure(d.evmap(many+`{"id":`, d.into("--on-error", "stop")...), 1, "stopped")
 		d.wantFailure(d.evmap(many, d.into("-", "absent.json")...), 3, "absent.json")
 
@@ -164,7 +172,8 @@ func TestFailureLeavesNoNewTable(t *testing.T) {
 		d.exec("CREATE TABLE other (id int);")
 		d.wantFailure(d.evmap(numbered(1), d.into()...), 3, "create=true")
 		for _, selection := range []string{"id", "id=id|int"} {
-			d.wantFailure(d.evmap(numbered(3000), d.into("-O", "create=true", "--select", selection, "-", "absent.json")...), 3, "absent.json")
+			args := d.into("-O", "create=true", "--select", selection, "-", "absent.json")
+			d.wantFailure(d.evmap(numbered(3000), args...), 3, "absent.json")
 			d.wantFailure(d.evmap("", d.url, "-I", "table=t"), 3, "there is no table")
 		}
 	})
@@ -187,7 +196,8 @@ func TestLostConnection(t *testing.T) {
 		sessions := d.pick("", "information_schema.processlist WHERE db = database() AND id <> connection_id()",
 			"pg_stat_activity WHERE datname = current_database() AND query LIKE 'COPY%'")
 		d.await("SELECT count(*) AS n FROM "+sessions, `{"n":1}`)
-		d.exec(d.pick("", "SELECT id INTO @loading FROM "+sessions+" ORDER BY id LIMIT 1; KILL @loading;", "SELECT pg_terminate_backend(pid, 10000) FROM "+sessions))
+		d.exec(d.pick("", "SELECT id INTO @loading FROM "+sessions+" ORDER BY id LIMIT 1; KILL @loading;",
+			"SELECT pg_terminate_backend(pid, 10000) FROM "+sessions))
 		s.send(numbered(1))
 		d.wantFailure(s.end(), 3, "onnection")
 		d.wantRows()
@@ -222,6 +232,18 @@ func TestAppendEndsAtAFailedCommit(t *testing.T) {
 	})
 }
 
+func TestInterruptDoesNotHideAFailedCommit(t *testing.T) {
+	each(t, func(d *db) {
+		d.exec(`CREATE TABLE parent (id int primary key);
+			CREATE TABLE t (id int references parent deferrable initially deferred);`)
+		s := d.start(d.into("--append")...)
+		s.send(numbered(1) + strings.Repeat("\n", 32<<20)) // see TestAppend
+		s.interrupt()
+		d.wantFailure(<-s.done, 3, d.pick("FOREIGN KEY", "", "foreign key"))
+		d.wantRows()
+	}, "sqlite", "postgres")
+}
+
 func TestSchemaInTableName(t *testing.T) {
 	each(t, func(d *db) {
 		table := "table=" + d.pick("", d.name, "public") + ".t"
@@ -233,7 +255,9 @@ func TestSchemaInTableName(t *testing.T) {
 
 func TestDataMapperScenarios(t *testing.T) {
 	each(t, func(d *db) {
-		d.exec(`SET NAMES utf8mb4; CREATE TABLE statistics (id varchar(36), city varchar(50)); INSERT INTO statistics VALUES ('u1', 'Tromsø'), ('u2', 'Bern');
+		d.exec(`SET NAMES utf8mb4;
+			CREATE TABLE statistics (id varchar(36), city varchar(50));
+			INSERT INTO statistics VALUES ('u1', 'Tromsø'), ('u2', 'Bern');
 			CREATE TABLE t (id int primary key auto_increment, bucket_name varchar(63), object_name varchar(200));`)
 
 		nested := d.file("xml.yaml", `
@@ -254,7 +278,12 @@ input: {encoding: gb2312}
 each: objects
 map: {bucket_name: "{{ $root.bucketName }}", object_name: "{{ objectKey }}"}
 output: {table: t}`)
-		d.ok(`{"statusCode":200,"objects":[{"objectKey":"a.txt","owner":{"id":"7"}},{"objectKey":"`+"\xd6\xd0"+`.txt"}],"bucketName":"logs"}`, "-m", listing, "-o", d.url)
-		d.wantRows(`{"id":1,"bucket_name":"logs","object_name":"a.txt"}`, `{"id":2,"bucket_name":"logs","object_name":"中.txt"}`)
+		const inGB2312 = "\xd6\xd0"
+		objects := `[{"objectKey":"a.txt","owner":{"id":"7"}},{"objectKey":"` + inGB2312 + `.txt"}]`
+		d.ok(`{"statusCode":200,"objects":`+objects+`,"bucketName":"logs"}`, "-m", listing, "-o", d.url)
+		d.wantRows(
+			`{"id":1,"bucket_name":"logs","object_name":"a.txt"}`,
+			`{"id":2,"bucket_name":"logs","object_name":"中.txt"}`,
+		)
 	}, "mysql")
 }

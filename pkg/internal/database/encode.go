@@ -19,11 +19,12 @@ const (
 // encoder fits the fields of events to their columns, so that a value that does not fit costs only its event.
 type encoder struct {
 	fitter
-	destination *Destination
-	rows        *sql.Encoder
-	table       []Column // nil while there is none
-	fields      []value.Member
-	found       []match // for each field of the last row
+	load   *load
+	rows   *sql.Encoder
+	flat   bool     // the mapping fixes the fields, and builds no object inside the event
+	table  []Column // nil while there is none
+	fields []value.Member
+	found  []match // for each field of the last row
 }
 
 type match struct {
@@ -31,8 +32,15 @@ type match struct {
 	column *Column // nil if there is none, which is for the sink to report
 }
 
-func (d *Destination) newEncoder(arena *value.Arena) *encoder {
-	return &encoder{fitter: fitter{d.dialect, arena}, destination: d, rows: d.target.NewEncoder(arena)}
+func (l *load) newEncoder(arena *value.Arena) *encoder {
+	shape := l.target.Shape
+	nests := slices.ContainsFunc(shape.Fields, func(s *format.Shape) bool { return s.Object })
+	return &encoder{
+		fitter: fitter{l.dialect, arena},
+		load:   l,
+		rows:   l.target.NewEncoder(arena),
+		flat:   shape.Object && !nests,
+	}
 }
 
 func (e *encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
@@ -42,13 +50,13 @@ func (e *encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
 	if e.table == nil {
 		return e.rows.Append(dst, record)
 	}
-	shape := e.destination.target.Shape
-	if shape.Object && !slices.ContainsFunc(shape.Fields, func(s *format.Shape) bool { return s.Object }) {
+	if e.flat {
 		fields, _ := e.rows.Fields(record) // which only fails to flatten
 		return e.appendFitted(dst, fields)
 	}
-	event, _ := shape.Assemble(e.arena, record.Holes)
-	if e.fields = e.fields[:0]; event.Kind() == value.Object {
+	event, _ := e.load.target.Shape.Assemble(e.arena, record.Holes)
+	e.fields = e.fields[:0]
+	if event.Kind() == value.Object {
 		e.spread("", event)
 	} else {
 		e.fields = append(e.fields, value.Member{Key: format.ScalarColumn, Value: event})
@@ -57,12 +65,12 @@ func (e *encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
 }
 
 func (e *encoder) beginBlock(dst []byte) []byte {
-	e.table, e.found = nil, e.found[:0]
-	if table := e.destination.columns.Load(); table != nil {
-		e.table = *table
-		return append(dst, fittedBlock)
+	table := e.load.columns.Load()
+	if table == nil {
+		return append(dst, rawBlock)
 	}
-	return append(dst, rawBlock)
+	e.table = *table
+	return append(dst, fittedBlock)
 }
 
 // spread adds the fields of an object. An object inside it is one field, unless
@@ -80,7 +88,8 @@ func (e *encoder) spread(prefix string, object value.Value) {
 
 func (e *encoder) hasParts(name string) bool {
 	return slices.ContainsFunc(e.table, func(c Column) bool {
-		return len(c.Name) > len(name) && c.Name[len(name)] == '.' && strings.EqualFold(c.Name[:len(name)], name)
+		hasDotAfter := len(c.Name) > len(name) && c.Name[len(name)] == '.'
+		return hasDotAfter && strings.EqualFold(c.Name[:len(name)], name)
 	})
 }
 
@@ -90,19 +99,21 @@ func (e *encoder) appendFitted(dst []byte, fields []value.Member) ([]byte, error
 		if i == len(e.found) || e.found[i].name != field.Key {
 			e.found = append(e.found[:i], match{strings.Clone(field.Key), findColumn(e.table, field.Key)})
 		}
-		if column := e.found[i].column; column != nil {
-			fitted, err := e.fit(&column.storage, field.Value)
-			if err != nil {
-				return dst, fmt.Errorf("%s: %s %w", field.Key, e.arena.Describe(field.Value), err)
-			}
-			field.Value = fitted
+		column := e.found[i].column
+		if column == nil {
+			continue
 		}
+		fitted, err := e.fit(&column.storage, field.Value)
+		if err != nil {
+			return dst, fmt.Errorf("%s: %s %w", field.Key, e.arena.Describe(field.Value), err)
+		}
+		field.Value = fitted
 	}
 	return e.rows.AppendRow(dst, fields)
 }
 
 // refit returns the rows of a raw block as a fitted one.
-func (e *encoder) refit(dst []byte, rows string) (_ []byte, err error) {
+func (e *encoder) refit(dst []byte, rows string) ([]byte, error) {
 	dst = e.beginBlock(dst)
 	for row := range new(sql.Decoder).Rows(rows) {
 		e.arena.Reset()
@@ -110,9 +121,11 @@ func (e *encoder) refit(dst []byte, rows string) (_ []byte, err error) {
 		for i, cell := range row.Cells {
 			e.fields = append(e.fields, value.Member{Key: row.Names[i], Value: cell})
 		}
-		if dst, err = e.appendFitted(dst, e.fields); err != nil {
-			break
+		var err error
+		dst, err = e.appendFitted(dst, e.fields)
+		if err != nil {
+			return dst, err
 		}
 	}
-	return dst, err
+	return dst, nil
 }

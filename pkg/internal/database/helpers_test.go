@@ -47,17 +47,22 @@ func open(t *testing.T, dialect string) *db {
 	if err != nil || server.Scheme == "" {
 		t.Skip("needs a server: make test-databases")
 	}
-	for i, name := range []string{server.Path[1:], d.name} {
-		server.Path = "/" + name
-		d.url, d.client = server.String(), []string{"psql", "-X", "-q", "-v", "ON_ERROR_STOP=1", server.String()}
-		if dialect == "mysql" {
-			d.client = []string{"mariadb", "--no-defaults", "--socket", server.Query().Get("socket"), "-u", server.User.Username(), name}
-		}
-		if i == 0 {
-			d.exec("CREATE DATABASE " + d.name + d.pick("", " CHARSET utf8mb4", ""))
-		}
-	}
+	d.use(server, server.Path[1:])
+	d.exec("CREATE DATABASE " + d.name + d.pick("", " CHARSET utf8mb4", ""))
+	d.use(server, d.name)
 	return d
+}
+
+// use points the URL and the client at one database of a server.
+func (d *db) use(server *url.URL, name string) {
+	server.Path = "/" + name
+	d.url = server.String()
+	if d.dialect == "postgres" {
+		d.client = []string{"psql", "-X", "-q", "-v", "ON_ERROR_STOP=1", d.url}
+		return
+	}
+	socket := server.Query().Get("socket")
+	d.client = []string{"mariadb", "--no-defaults", "--socket", socket, "-u", server.User.Username(), name}
 }
 
 // each runs a test against some databases, or else all.
@@ -146,6 +151,12 @@ func (d *db) equal(want, got string) {
 	}
 }
 
+// query returns the rows of a statement that must succeed.
+func (d *db) query(statement string) string {
+	d.Helper()
+	return d.ok("", d.url, "-I", "query="+statement)
+}
+
 // wantRows checks the table t.
 func (d *db) wantRows(rows ...string) {
 	d.Helper()
@@ -166,7 +177,8 @@ func (d *db) await(query string, rows ...string) {
 	d.Helper()
 	var r result
 	for range 600 {
-		if r = d.evmap("", d.url, "-I", "query="+query); r.stdout == lines(rows...) {
+		r = d.evmap("", d.url, "-I", "query="+query)
+		if r.stdout == lines(rows...) {
 			return
 		}
 		time.Sleep(50 * time.Millisecond)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format/sql"
@@ -54,7 +55,8 @@ func (in *inserter) rename(names []string) error {
 	if err != nil {
 		return err
 	}
-	loaded := slices.DeleteFunc(slices.Clone(in.loaded), func(c *Column) bool { return c.Automatic && !slices.Contains(given, c) })
+	needsDefault := func(c *Column) bool { return c.Automatic && !slices.Contains(given, c) }
+	loaded := slices.DeleteFunc(slices.Clone(in.loaded), needsDefault)
 	in.places = in.places[:0]
 	for _, column := range given {
 		if !slices.Contains(loaded, column) {
@@ -63,28 +65,47 @@ func (in *inserter) rename(names []string) error {
 		in.places = append(in.places, slices.Index(loaded, column))
 	}
 	if !slices.Equal(loaded, in.loaded) {
-		in.loaded, in.cells = loaded, make([]value.Value, len(loaded))
+		in.loaded = loaded
+		in.cells = make([]value.Value, len(loaded))
 		return in.end()
 	}
 	clear(in.cells)
 	return nil
 }
 
+// find returns the column of each name.
 func (in *inserter) find(names []string) ([]*Column, error) {
-	found := make([]*Column, len(names))
-	for i, name := range names {
-		if found[i] = findColumn(in.columns, name); found[i] == nil {
-			var known []string
-			for _, column := range in.columns {
-				known = append(known, column.Name)
-			}
-			return nil, fmt.Errorf("the table %s has no column %s%s", message.Quote(in.table), message.Quote(name), message.HintOrList(name, known))
+	var found []*Column
+	for _, name := range names {
+		column := findColumn(in.columns, name)
+		if column == nil {
+			return nil, in.errNoColumn(name)
 		}
-		if other := slices.Index(found[:i], found[i]); other >= 0 {
-			return nil, fmt.Errorf("the fields %s and %s would go to the same column", message.Quote(names[other]), message.Quote(name))
+		if other := slices.Index(found, column); other >= 0 {
+			first, second := message.Quote(names[other]), message.Quote(name)
+			return nil, fmt.Errorf("the fields %s and %s would go to the same column", first, second)
 		}
+		found = append(found, column)
 	}
 	return found, nil
+}
+
+func (in *inserter) errNoColumn(name string) error {
+	var known []string
+	for _, column := range in.columns {
+		known = append(known, column.Name)
+	}
+	hint := message.HintOrList(name, known)
+	return fmt.Errorf("the table %s has no column %s%s", message.Quote(in.table), message.Quote(name), hint)
+}
+
+// create makes the table, in the transaction that its first rows go to.
+func (in *inserter) create(ctx context.Context, definition string) error {
+	if err := in.conn.create(ctx, in.table, definition); err != nil {
+		return err
+	}
+	in.begun = true
+	return nil
 }
 
 func (in *inserter) start(ctx context.Context) error {
@@ -94,10 +115,8 @@ func (in *inserter) start(ctx context.Context) error {
 		}
 		in.begun = true
 	}
-	loader, err := in.conn.load(ctx, in.table, in.loaded)
-	if err == nil {
-		in.loader = loader
-	}
+	var err error
+	in.loader, err = in.conn.load(ctx, in.table, in.loaded)
 	return err
 }
 
@@ -111,8 +130,11 @@ func (in *inserter) end() error {
 }
 
 func (in *inserter) commit(ctx context.Context) error {
-	if err := cmp.Or(in.end(), ctx.Err()); err != nil || !in.begun {
+	if err := cmp.Or(in.end(), ctx.Err()); err != nil {
 		return err
+	}
+	if !in.begun {
+		return nil
 	}
 	in.begun = false
 	return in.conn.commit(context.WithoutCancel(ctx)) // or an interrupt would leave its outcome unknown
@@ -121,4 +143,10 @@ func (in *inserter) commit(ctx context.Context) error {
 // abandon frees the connection to be closed.
 func (in *inserter) abandon() {
 	_ = in.end() // whatever it inserts is rolled back
+}
+
+// intoValues returns what follows INSERT in a statement with parameters for some rows.
+func intoValues(dialect sql.Dialect, table string, columns []*Column, rows int) string {
+	row := "(?" + strings.Repeat(",?", len(columns)-1) + ")"
+	return "INTO " + dialect.Into(table, namesOf(columns)) + " VALUES " + row + strings.Repeat(","+row, rows-1)
 }

@@ -11,120 +11,145 @@ import (
 	"github.com/evmap/evmap/pkg/internal/format/sql"
 )
 
-// A batch ends at whichever comes first.
+// A statement ends at whichever comes first.
 const (
-	batchRows       = 1000
-	batchParameters = 65535   // the most that a statement can have
-	batchBytes      = 1 << 20 // far below any server's max_allowed_packet
+	statementRows       = 1000
+	statementParameters = 65535   // the most that it can have
+	statementBytes      = 1 << 20 // far below any server's max_allowed_packet
 )
 
 // mysqlLoader sends multi-row INSERTs with parameters. LOAD DATA LOCAL would be
 // faster, but it turns errors into warnings, and servers often forbid it.
+//
+// One set of arguments is filled while the server works on the other. Whoever
+// has taken the outcome from sent owns sending, stmt and the connection.
 type mysqlLoader struct {
 	ctx     context.Context //nolint:containedctx // a loader lasts for part of one run
 	conn    *mysqlConn
 	table   string
 	columns []*Column
 
-	filling *batch
-	sending *batch
+	filling *arguments
+	sending *arguments
 	sent    chan error // has the outcome of sending
 	stmt    driver.Stmt
 	rows    int // that stmt takes
 }
 
-type batch struct {
-	arguments []driver.NamedValue
-	text      []byte // that the arguments point into
-}
-
 func (c *mysqlConn) load(ctx context.Context, table string, columns []*Column) (loader, error) {
-	l := &mysqlLoader{ctx: ctx, conn: c, table: table, columns: columns, filling: new(batch), sending: new(batch), sent: make(chan error, 1)}
+	l := &mysqlLoader{
+		ctx: ctx, conn: c, table: table, columns: columns,
+		filling: new(arguments), sending: new(arguments), sent: make(chan error, 1),
+	}
 	l.sent <- nil
 	return l, nil
 }
 
 func (l *mysqlLoader) add(cells []value.Value) error {
-	b := l.filling
+	filled := l.filling
 	for i, cell := range cells {
-		b.arguments = append(b.arguments, driver.NamedValue{Value: b.argument(l.columns[i], cell)})
+		filled.values = append(filled.values, driver.NamedValue{Value: filled.keep(l.columns[i], cell)})
 	}
-	if len(b.arguments) < batchRows*len(cells) && len(b.arguments)+len(cells) <= batchParameters && len(b.text) < batchBytes {
+	if filled.haveRoom(len(cells)) {
 		return nil
 	}
-	// The next batch is filled while the server works on this one.
 	if err := <-l.sent; err != nil {
 		l.sent <- err
 		return err
 	}
-	l.filling, l.sending = l.sending, b
-	go func() { l.sent <- l.send(b) }()
+	l.filling, l.sending = l.sending, l.filling
+	go func() { l.sent <- l.send(filled) }()
 	return nil
 }
 
-func (b *batch) argument(column *Column, cell value.Value) driver.Value {
-	if cell.IsNull() {
-		return nil
+// send inserts the rows of some arguments, and empties those.
+func (l *mysqlLoader) send(args *arguments) error {
+	if err := l.prepare(len(args.values) / len(l.columns)); err != nil {
+		return err
 	}
-	if cell.Kind() == value.Number && column.class != decimal && column.class != floating {
-		if n, err := strconv.ParseInt(cell.Raw(), 10, 64); err == nil {
-			return n
-		} else if n, err := strconv.ParseUint(cell.Raw(), 10, 64); err == nil {
-			return n
-		}
-	}
-	start := len(b.text)
-	if column.class == binary {
-		b.text = append(b.text, decodeBinary(cell)...)
-	} else {
-		b.text = append(b.text, cell.Raw()...)
-	}
-	return value.View(b.text[start:])
-}
-
-// send inserts a batch and empties it.
-func (l *mysqlLoader) send(b *batch) error {
-	if rows := len(b.arguments) / len(l.columns); rows != l.rows {
-		if err := l.closeStatement(); err != nil {
-			return err
-		}
-		stmt, err := l.conn.session.PrepareContext(l.ctx, insertStatement(sql.MySQL, l.table, l.columns, rows))
-		if err != nil {
-			return mysqlError(err)
-		}
-		l.stmt, l.rows = stmt, rows
-	}
-	if _, err := l.stmt.(driver.StmtExecContext).ExecContext(l.ctx, b.arguments); err != nil {
+	if _, err := l.stmt.(driver.StmtExecContext).ExecContext(l.ctx, args.values); err != nil {
 		return mysqlError(err)
 	}
-	b.arguments, b.text = b.arguments[:0], b.text[:0]
+	args.values = args.values[:0]
+	args.text = args.text[:0]
 	return l.checkWarnings()
+}
+
+// prepare makes stmt the INSERT of so many rows.
+func (l *mysqlLoader) prepare(rows int) error {
+	if rows == l.rows {
+		return nil
+	}
+	if err := l.closeStatement(); err != nil {
+		return err
+	}
+	stmt, err := l.conn.session.PrepareContext(l.ctx, "INSERT "+intoValues(sql.MySQL, l.table, l.columns, rows))
+	if err != nil {
+		return mysqlError(err)
+	}
+	l.stmt = stmt
+	l.rows = rows
+	return nil
 }
 
 // checkWarnings fails on the changes that even strict mode only notes.
 func (l *mysqlLoader) checkWarnings() error {
+	const code, message = 1, 2 // the fields of SHOW WARNINGS
 	warnings, err := l.conn.ask(l.ctx, "SHOW WARNINGS")
 	for _, warning := range warnings {
-		switch code, message := warning[1], warning[2]; code {
+		switch warning[code] {
 		case "1264", "1265", "1292", "1366", "1406": // out of range, truncated, wrong time, wrong value, too long
-			return errors.New(withoutRow(message))
+			return errors.New(withoutRow(warning[message]))
 		}
 	}
 	return mysqlError(err)
 }
 
 func (l *mysqlLoader) closeStatement() error {
-	stmt := l.stmt
-	if l.stmt, l.rows = nil, 0; stmt == nil {
+	if l.stmt == nil {
 		return nil
 	}
-	return mysqlError(stmt.Close())
+	err := l.stmt.Close()
+	l.stmt = nil
+	l.rows = 0
+	return mysqlError(err)
 }
 
 func (l *mysqlLoader) end() error {
 	err := <-l.sent
-	if err == nil && len(l.filling.arguments) > 0 {
+	if err == nil && len(l.filling.values) > 0 {
 		err = l.send(l.filling)
 	}
 	return cmp.Or(err, l.closeStatement())
+}
+
+// arguments are the cells of one statement's rows.
+type arguments struct {
+	values []driver.NamedValue
+	text   []byte // that the values point into
+	arena  value.Arena
+}
+
+// haveRoom reports whether the statement can take another row of so many cells.
+func (a *arguments) haveRoom(width int) bool {
+	most := min(statementRows*width, statementParameters)
+	return len(a.values)+width <= most && len(a.text) < statementBytes
+}
+
+// keep returns a cell as the driver takes it, which borrows nothing from the cell.
+func (a *arguments) keep(column *Column, cell value.Value) driver.Value {
+	if cell.IsNull() {
+		return nil
+	}
+	if cell.Kind() == value.Number && column.class != decimal && column.class != floating {
+		if n, err := strconv.ParseInt(cell.Raw(), 10, 64); err == nil {
+			return n
+		}
+		if n, err := strconv.ParseUint(cell.Raw(), 10, 64); err == nil {
+			return n
+		}
+	}
+	start := len(a.text)
+	a.text = a.arena.AppendBytes(a.text, cell)
+	return value.View(a.text[start:])
 }

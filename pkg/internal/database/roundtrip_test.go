@@ -46,11 +46,19 @@ func quote(text string) string {
 	return strings.TrimSpace(quoted.String())
 }
 
+// Settings of a session under which literals could mean something else.
+const (
+	oddMySQL    = "SET sql_mode = 'NO_BACKSLASH_ESCAPES,ANSI_QUOTES,EMPTY_STRING_IS_NULL'; SET NAMES latin1;"
+	oddPostgres = "SET standard_conforming_strings = off; SET backslash_quote = off; SET client_encoding = 'LATIN1';"
+)
+
 func TestHardTextStaysText(t *testing.T) {
 	texts := []string{
-		"", " ", "'", "''", `"`, "`", `\`, `\\`, `\'`, `C:\new\0\134`, "x'); DROP TABLE t; -- ", "/* ; */", "a\r\nb\rc\n", "\n.quit\n", "\n\\.\n", "\ngo\n/\n", `\q`, `\N`,
-		"NULL", "\t", "\x1a\x7f", "😀 é 中", ":name $1 $$ ? %s", "\nDELIMITER x\n", `\r` + "\r", "007", "a\x00b", "\x00", "\x00\\0\r1",
+		"", " ", "'", "''", `"`, "`", `\`, `\\`, `\'`, `C:\new\0\134`, "x'); DROP TABLE t; -- ", "/* ; */",
+		"a\r\nb\rc\n", "\n.quit\n", "\n\\.\n", "\ngo\n/\n", `\q`, `\N`, "NULL", "\t", "\x1a\x7f", "😀 é 中",
+		":name $1 $$ ? %s", "\nDELIMITER x\n", `\r` + "\r", "007", "a\x00b", "\x00", "\x00\\0\r1",
 	}
+	hardNames := []string{"a \"b\" `c` 'd'", "1", `back\slash\`, "2", "é; -- :x ?", "3"}
 	pieces := rapid.SliceOfN(rapid.SampledFrom(texts), 2, 5)
 	for seed := range 200 {
 		texts = append(texts, strings.Join(pieces.Example(seed), ""))
@@ -59,13 +67,13 @@ func TestHardTextStaysText(t *testing.T) {
 		var events strings.Builder
 		for _, text := range texts {
 			if d.dialect != "postgres" || !strings.Contains(text, "\x00") {
-				events.WriteString(event("select", quote(text), "a \"b\" `c` 'd'", "1", `back\slash\`, "2", "é; -- :x ?", "3"))
+				events.WriteString(event(append([]string{"select", quote(text)}, hardNames...)...))
 			}
 		}
 		d.roundTrip(events.String(), events.String(), map[string][]string{
 			"sqlite":   {""},
-			"mysql":    {"", "SET sql_mode = 'NO_BACKSLASH_ESCAPES,ANSI_QUOTES,EMPTY_STRING_IS_NULL'; SET NAMES latin1;"},
-			"postgres": {"", "SET standard_conforming_strings = off; SET backslash_quote = off; SET client_encoding = 'LATIN1';"},
+			"mysql":    {"", oddMySQL},
+			"postgres": {"", oddPostgres},
 		}[d.dialect])
 	})
 }
@@ -102,7 +110,8 @@ func TestNewTableKeepsEveryValue(t *testing.T) {
 			}
 		}
 		d.roundTrip(event(given[0]...)+event(given[1]...), event(wanted[0]...)+event(wanted[1]...), []string{""})
-		d.roundTrip(lines(`{"a":1}`, `{"b":{"c":"x"}}`), lines(`{"a":1,"b.c":null}`, `{"a":null,"b.c":"x"}`), []string{""})
+		flattened := lines(`{"a":1,"b.c":null}`, `{"a":null,"b.c":"x"}`)
+		d.roundTrip(lines(`{"a":1}`, `{"b":{"c":"x"}}`), flattened, []string{""})
 	})
 }
 

@@ -1,11 +1,11 @@
 package database
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
+	"slices"
+	"strconv"
 
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/text/message"
@@ -27,68 +27,94 @@ func NewSource(url string, options format.Options) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Source{Address: address, URL: url}
-	if options.Text("table", "") != "" && options.Text("query", "") != "" {
+	s := &Source{Address: address, URL: url, Table: options.Text("table", ""), query: options.Text("query", "")}
+	switch {
+	case s.Table != "" && s.query != "":
 		return nil, options.Errorf("query", "a database is read by table or by query, not by both")
-	}
-	if s.Table, s.query = options.Text("table", ""), options.Text("query", ""); s.Table != "" {
+	case s.Table != "":
 		s.query = "SELECT * FROM " + s.dialect.QuoteTable(s.Table)
-	} else if s.query == "" {
+	case s.query == "":
 		return nil, s.blame(errors.New("say what to read, with -I table=NAME or -I query=SELECT…"))
 	}
 	return s, nil
 }
 
-// errDescribed ends a query whose rows are not wanted.
-var errDescribed = errors.New("the columns are known")
-
-// Columns returns the source's columns.
+// Columns returns the source's columns. It does not read a table, which the account may not be allowed to.
 func (s *Source) Columns(ctx context.Context) ([]Column, error) {
-	out := new(renderer)
-	if err := s.read(ctx, out); !errors.Is(err, errDescribed) {
-		return nil, s.blame(err)
-	}
-	return out.columns, nil
-}
-
-// Open returns the rows as JSON, one object a line. A failure comes as the error of a Read.
-func (s *Source) Open(ctx context.Context) io.ReadCloser {
-	ctx, cancel := context.WithCancel(ctx)
-	r, w := io.Pipe()
-	go func() {
-		out := &renderer{w: w}
-		err := s.read(ctx, out)
-		w.CloseWithError(cmp.Or(err, out.flush()))
-	}()
-	return &rowReader{r, cancel}
-}
-
-type rowReader struct {
-	*io.PipeReader
-	cancel context.CancelFunc
-}
-
-func (r *rowReader) Close() error {
-	r.cancel()
-	return r.PipeReader.Close()
-}
-
-func (s *Source) read(ctx context.Context, out *renderer) error {
 	conn, err := s.connect(ctx, reading)
 	if err != nil {
-		return err
+		return nil, s.blame(err)
 	}
 	defer conn.close() //nolint:errcheck // it has only read
 	if s.Table != "" {
-		if out.columns, err = conn.columns(ctx, s.Table); err != nil {
-			return err
-		} else if len(out.columns) == 0 {
-			return fmt.Errorf("there is no table %s", message.Quote(s.Table))
-		} else if out.w == nil {
-			return errDescribed
+		columns, err := s.tableColumns(ctx, conn)
+		return columns, s.blame(err)
+	}
+	_, columns, err := s.begin(ctx, conn)
+	return columns, s.blame(err)
+}
+
+// Open connects, and begins to read. ctx must last until the rows are closed.
+func (s *Source) Open(ctx context.Context) (format.Batches, error) {
+	ctx, interrupt := context.WithCancel(ctx)
+	conn, err := s.connect(ctx, reading)
+	if err != nil {
+		interrupt()
+		return nil, err
+	}
+	r := &rows{conn: conn, interrupt: interrupt}
+	r.cursor, r.columns, err = s.begin(ctx, conn)
+	if err != nil {
+		return nil, errors.Join(err, r.Close())
+	}
+	return r, nil
+}
+
+// begin runs the query, and returns its columns under names that differ.
+func (s *Source) begin(ctx context.Context, conn connection) (cursor, []Column, error) {
+	declared, err := s.tableColumns(ctx, conn)
+	if err != nil {
+		return nil, nil, err
+	}
+	result, columns, err := conn.query(ctx, s.query)
+	if err != nil {
+		return nil, nil, err
+	}
+	for i := range columns {
+		// A table says more of its columns than a result does.
+		if known := findColumn(declared, columns[i].Name); known != nil {
+			columns[i] = *known
 		}
 	}
-	return conn.query(ctx, s.query, out)
+	for i := range columns {
+		columns[i].Name = freeName(columns, i)
+	}
+	return result, columns, nil
+}
+
+// tableColumns returns none for a query.
+func (s *Source) tableColumns(ctx context.Context, conn connection) ([]Column, error) {
+	if s.Table == "" {
+		return nil, nil
+	}
+	columns, err := conn.columns(ctx, s.Table)
+	if err == nil && len(columns) == 0 {
+		return nil, fmt.Errorf("there is no table %s", message.Quote(s.Table))
+	}
+	return columns, err
+}
+
+// freeName returns the name of a column, with a number if an earlier one has it too.
+func freeName(columns []Column, i int) string {
+	name := columns[i].Name
+	hasName := func(c Column) bool { return c.Name == name }
+	if !slices.ContainsFunc(columns[:i], hasName) {
+		return name
+	}
+	for n := 2; slices.ContainsFunc(columns, hasName); n++ {
+		name = columns[i].Name + "_" + strconv.Itoa(n)
+	}
+	return name
 }
 
 var errNoRows = errors.New("a source is read-only, so query must be one statement that only returns rows")

@@ -88,10 +88,12 @@ func TestTypesAreReadAndWrittenBack(t *testing.T) {
 	each(t, func(d *db) {
 		var columns, literals, fields []string
 		for i, c := range typeCases(d.dialect) {
-			columns, literals = append(columns, fmt.Sprintf("c%d %s", i, c.declared)), append(literals, c.literal)
+			columns = append(columns, fmt.Sprintf("c%d %s", i, c.declared))
+			literals = append(literals, c.literal)
 			fields = append(fields, fmt.Sprintf(`"c%d":%s`, i, c.json))
 		}
-		d.exec(fmt.Sprintf("CREATE TABLE s (%s); CREATE TABLE t (%[1]s); INSERT INTO s VALUES (%s);", strings.Join(columns, ","), strings.Join(literals, ",")))
+		d.exec(fmt.Sprintf("CREATE TABLE s (%s); CREATE TABLE t (%[1]s);", strings.Join(columns, ",")))
+		d.exec(fmt.Sprintf("INSERT INTO s VALUES (%s);", strings.Join(literals, ",")))
 		row := "{" + strings.Join(fields, ",") + "}"
 		d.equal(lines(row), d.ok("", d.url, "-I", "table=s"))
 		d.ok("", d.into(d.url, "-I", "table=s")...)
@@ -102,8 +104,9 @@ func TestTypesAreReadAndWrittenBack(t *testing.T) {
 func TestQuery(t *testing.T) {
 	each(t, func(d *db) {
 		d.exec("CREATE TABLE t (id int); INSERT INTO t VALUES (1), (2);")
-		d.equal(lines(`{"id":2,"id_3":1,"id_2":"x"}`), d.ok("", d.url, "-I", "query=SELECT a.id, b.id, 'x' AS id_2 FROM t a JOIN t b ON a.id > b.id;"))
-		d.equal("", d.ok("", d.url, "-I", "query=SELECT id FROM t WHERE id > 5"))
+		const repeatsNames = "SELECT a.id, b.id, 'x' AS id_2 FROM t a JOIN t b ON a.id > b.id;"
+		d.equal(lines(`{"id":2,"id_3":1,"id_2":"x"}`), d.query(repeatsNames))
+		d.equal("", d.query("SELECT id FROM t WHERE id > 5"))
 		d.wantFailure(d.evmap("", d.url, "-I", "table=absent"), 3, `there is no table "absent"`)
 		d.wantFailure(d.evmap("", d.url, "-I", "query=SELECT nothing_here FROM t"), 3, "nothing_here")
 	})
@@ -113,35 +116,60 @@ func TestSourceIsReadOnly(t *testing.T) {
 	each(t, func(d *db) {
 		d.exec("CREATE TABLE t (id int); INSERT INTO t VALUES (1);")
 		for _, query := range []string{
-			"DELETE FROM t", "DELETE FROM t RETURNING id", "DROP TABLE t", "SELECT 1; DELETE FROM t", "COMMIT", "-- nothing",
-			"/* a */ SET STATEMENT tx_read_only = 0 FOR DROP TABLE t /* b */ -- select",
+			"DELETE FROM t", "DELETE FROM t RETURNING id", "DROP TABLE t", "SELECT 1; DELETE FROM t", "COMMIT",
+			"-- nothing", "/* a */ SET STATEMENT tx_read_only = 0 FOR DROP TABLE t /* b */ -- select",
 		} {
 			if r := d.evmap("", d.url, "-I", "query="+query); r.status != 3 {
 				d.Errorf("%s: %+v", query, r)
 			}
 			d.wantRows(`{"id":1}`)
 		}
-		d.equal(lines(`{"id":1}`), d.ok("", d.url, "-I", "query=/* a * b */ -- c\n SELECT id FROM t"))
+		d.equal(lines(`{"id":1}`), d.query("/* a * b */ -- c\n SELECT id FROM t"))
 	})
 }
 
 func TestFailureAmongRowsFailsTheInput(t *testing.T) {
 	each(t, func(d *db) {
 		d.ok(numbered(20000), d.into("-O", "create=true")...)
-		overflow := d.pick("abs(-9223372036854775807 - id / 20000)", "9223372036854775807 + id DIV 20000", "9223372036854775807 + id / 20000")
+		overflow := d.pick("abs(-9223372036854775807 - id / 20000)",
+			"9223372036854775807 + id DIV 20000", "9223372036854775807 + id / 20000")
 		out := d.file("out.json", "old")
-		d.wantFailure(d.evmap("", d.url, "-I", "query=SELECT "+overflow+" FROM t", "-o", out), 3, d.pick("overflow", "out of range", "out of range"))
+		r := d.evmap("", d.url, "-I", "query=SELECT "+overflow+" FROM t", "-o", out)
+		d.wantFailure(r, 3, d.pick("overflow", "out of range", "out of range"))
 		d.equal("old\n", d.ok("", "-f", "text", "-t", "text", out))
+	})
+}
+
+func TestRowThatCannotBeAnEventIsRejectedAlone(t *testing.T) {
+	each(t, func(d *db) {
+		deep := strings.Repeat("[", format.MaxDepth+1) + strings.Repeat("]", format.MaxDepth+1)
+		d.exec(`CREATE TABLE t (id int, a text, b text, meta json);
+			INSERT INTO t VALUES (1, CAST(X'c3' AS text), CAST(X'a9' AS text), NULL), (2, 'é', '', NULL),
+				(3, '', '', '` + deep + `');`)
+		r := d.evmap("", d.url, "-I", "table=t", "--select", "id,a,meta")
+		d.wantFailure(r, 1, ":1: "+format.InvalidText)
+		d.wantFailure(r, 1, ":3: meta: ")
+		d.equal(lines(`{"id":2,"a":"é","meta":null}`), r.stdout)
+	}, "sqlite")
+}
+
+func TestRowsKeepTheirOrderAndNumbers(t *testing.T) {
+	each(t, func(d *db) {
+		events := numbered(100000)
+		d.ok(events, d.into("-O", "create=true")...)
+		d.equal(events, d.ok("", d.url, "-I", "table=t", "--select", "id=$line", "--where", "id == $index + 1"))
 	})
 }
 
 func TestColumns(t *testing.T) {
 	each(t, func(d *db) {
-		d.exec("CREATE TABLE t (id " + d.pick("integer primary key", "int primary key auto_increment", "int generated always as identity") +
-			", name text, note varchar(9) default '', price decimal(8,2), ok boolean, at " + d.pick("datetime", "datetime", "timestamptz") +
-			", meta json, twice int generated always as (price * 2) stored);")
+		counter := d.pick("integer primary key", "int primary key auto_increment", "int generated always as identity")
+		at := d.pick("datetime", "datetime", "timestamptz")
+		d.exec("CREATE TABLE t (id " + counter + ", name text, note varchar(9) default '', price decimal(8,2), " +
+			"ok boolean, at " + at + ", meta json, twice int generated always as (price * 2) stored);")
 		describe := func(key, text string) string {
-			source, err := database.NewSource(d.url, format.Options{Settings: mapping.Settings{{Key: key, Value: text}}})
+			options := format.Options{Settings: mapping.Settings{{Key: key, Value: text}}}
+			source, err := database.NewSource(d.url, options)
 			if err != nil {
 				d.Fatal(err)
 			}
@@ -155,8 +183,10 @@ func TestColumns(t *testing.T) {
 			}
 			return lines(all...)
 		}
-		d.equal(lines("id int true", "name string false", "note string true", "price number false", "ok bool false", "at time false", "meta object false", "twice int true"),
-			describe("table", "t"))
+		d.equal(lines(
+			"id int true", "name string false", "note string true", "price number false",
+			"ok bool false", "at time false", "meta object false", "twice int true",
+		), describe("table", "t"))
 		d.equal(lines("cost number false", "name string false"), describe("query", "SELECT price AS cost, name FROM t"))
 	})
 }
@@ -166,8 +196,9 @@ func TestPasswords(t *testing.T) {
 	for _, dialect := range []string{"mysql", "postgres"} {
 		t.Run(dialect, func(t *testing.T) {
 			d := open(t, dialect)
-			d.exec(d.pick("", "CREATE OR REPLACE USER guest@localhost IDENTIFIED BY '"+password+"'; GRANT SELECT ON *.* TO guest@localhost;",
-				"DROP USER IF EXISTS guest; CREATE USER guest PASSWORD '"+password+"';"))
+			d.exec(fmt.Sprintf(d.pick("",
+				"CREATE OR REPLACE USER guest@localhost IDENTIFIED BY '%s'; GRANT SELECT ON *.* TO guest@localhost;",
+				"DROP USER IF EXISTS guest; CREATE USER guest PASSWORD '%s';"), password))
 			as := func(user *url.Userinfo) string {
 				u, _ := url.Parse(d.url)
 				u.User = user
@@ -177,8 +208,11 @@ func TestPasswords(t *testing.T) {
 				d.ok("", as(url.UserPassword("guest", password)), "-I", "query=SELECT 1", "--select", "from=$file"))
 
 			wrong := as(url.UserPassword("guest", password+"!"))
-			for _, r := range []result{d.evmap("", wrong, "-I", "table=t"), d.evmap("{}", "-o", wrong, "-O", "table=t")} {
-				if d.wantFailure(r, 3, "guest"); strings.Contains(r.stderr, "s3cr") {
+			read := d.evmap("", wrong, "-I", "table=t")
+			load := d.evmap("{}", "-o", wrong, "-O", "table=t")
+			for _, r := range []result{read, load} {
+				d.wantFailure(r, 3, "guest")
+				if strings.Contains(r.stderr, "s3cr") {
 					t.Errorf("the password is in %q", r.stderr)
 				}
 			}
@@ -191,12 +225,21 @@ func TestPasswords(t *testing.T) {
 
 func TestBadURLsAreNotQuoted(t *testing.T) {
 	for _, text := range []string{
-		"mysql://me:secret/1@db.invalid/shop", "postgres://me:12/secret@db.invalid/shop", "postgres://me:12#secret@db.invalid/shop",
-		"postgres://me:12?secret@db.invalid/shop", "mysql://me:secret%zz@db.invalid/shop", "mysql://me:secret/shop",
-		"mysql://db.invalid/shop?password=secret", "postgres://me:1@secret@db.invalid/shop", "oracle://me:secret@db.invalid/shop", "mysql://me:secret@tcp(db.invalid:3306)/shop",
-		"postgres://me:secret@db.invalid/shop?sslmode=odd", "postgres://db.invalid/shop?password=secret&port=x",
+		"mysql://me:secret/1@db.invalid/shop",
+		"postgres://me:12/secret@db.invalid/shop",
+		"postgres://me:12#secret@db.invalid/shop",
+		"postgres://me:12?secret@db.invalid/shop",
+		"mysql://me:secret%zz@db.invalid/shop",
+		"mysql://me:secret/shop",
+		"mysql://db.invalid/shop?password=secret",
+		"postgres://me:1@secret@db.invalid/shop",
+		"oracle://me:secret@db.invalid/shop",
+		"mysql://me:secret@tcp(db.invalid:3306)/shop",
+		"postgres://me:secret@db.invalid/shop?sslmode=odd",
+		"postgres://db.invalid/shop?password=secret&port=x",
 	} {
-		if _, err := database.ParseURL(text); !database.IsURL(text) || err == nil || strings.Contains(err.Error(), "secret") {
+		_, err := database.ParseURL(text)
+		if !database.IsURL(text) || err == nil || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%s: %v", text, err)
 		}
 	}

@@ -20,16 +20,26 @@ func (d Dialect) appendString(dst []byte, text string) []byte {
 	case d == Postgres:
 		return appendQuoted(append(dst, 'E'), text, true)
 	case d == MySQL: // what a backslash means depends on NO_BACKSLASH_ESCAPES
-		return append(hex.AppendEncode(append(dst, "_utf8mb4 X'"...), value.Bytes(text)), '\'')
+		dst = append(dst, "_utf8mb4 "...)
+		return d.appendBytes(dst, value.Bytes(text))
 	}
 	return appendReplaced(dst, text)
 }
 
-// appendQuoted appends text in quotes, and if escaped with a backslash before nothing but r, n, 0 and 134, its own code.
+// appendBytes appends a literal that means data in every quoting mode of the server.
+func (d Dialect) appendBytes(dst, data []byte) []byte {
+	dst = append(dst, d.pick("X'", "X'", "decode('")...)
+	dst = hex.AppendEncode(dst, data)
+	return append(dst, d.pick("'", "'", "', 'hex')")...)
+}
+
+// appendQuoted appends text in quotes. If it is escaped, a backslash stands
+// before nothing but r, n, 0 and 134, which is its own code.
 func appendQuoted(dst []byte, text string, escaped bool) []byte {
 	dst = append(dst, '\'')
 	if !escaped && strings.IndexByte(text, '\'') < 0 {
-		return append(append(dst, text...), '\'')
+		dst = append(dst, text...)
+		return append(dst, '\'')
 	}
 	for i := range len(text) {
 		switch c := text[i]; {
@@ -52,13 +62,19 @@ func appendQuoted(dst []byte, text string, escaped bool) []byte {
 
 // appendReplaced appends text with escapes, which SQLite lacks, inside the calls that undo them.
 func appendReplaced(dst []byte, text string) []byte {
+	escapes := [...]struct{ character, arguments string }{
+		{"\r", `, '\r', char(13))`},
+		{"\n", `, '\n', char(10))`},
+		{"\x00", `, '\0', char(0))`},
+		{`\`, `, '\134', '\')`},
+	}
 	var undo []byte
-	for _, escape := range [...]struct{ character, arguments string }{
-		{"\r", `, '\r', char(13))`}, {"\n", `, '\n', char(10))`}, {"\x00", `, '\0', char(0))`}, {`\`, `, '\134', '\')`},
-	} {
+	for _, escape := range escapes {
 		if strings.Contains(text, escape.character) {
-			dst, undo = append(dst, "replace("...), append(undo, escape.arguments...)
+			dst = append(dst, "replace("...)
+			undo = append(undo, escape.arguments...)
 		}
 	}
-	return append(appendQuoted(dst, text, true), undo...)
+	dst = appendQuoted(dst, text, true)
+	return append(dst, undo...)
 }

@@ -26,11 +26,15 @@ func newWriter(layout format.Layout, options format.Options) (format.Writer, err
 		return nil, errors.New("say which database the SQL is for, with -O dialect=sqlite, mysql or postgres")
 	}
 	if encoding := options.Choice("encoding", "utf-8"); encoding != "utf-8" && encoding != "utf8" {
-		return nil, options.Errorf("encoding", "SQL text is always UTF-8, which the database converts to the table's encoding")
+		const reason = "SQL text is always UTF-8, which the database converts to the table's encoding"
+		return nil, options.Errorf("encoding", reason)
 	}
 	target, err := NewTarget(Dialect(options.Choice("dialect", "")), layout, options)
 	if err != nil {
 		return nil, err
+	}
+	if target.Create {
+		target.UseTypes(layout)
 	}
 	return &writer{target, options}, nil
 }
@@ -50,6 +54,7 @@ const (
 	byKind     style = iota
 	asText           // or SQLite would read 1.50 as a number before it stored it as text
 	asDatetime       // MySQL takes no zone
+	asBytes
 )
 
 type sink struct {
@@ -61,6 +66,8 @@ type sink struct {
 	spool   format.Spool
 
 	decoder     Decoder
+	arena       value.Arena
+	data        []byte // of the last binary cell
 	text        []byte
 	begun       bool
 	insert      string
@@ -72,7 +79,8 @@ func (s *sink) HoldsBack() string {
 	if !s.holding {
 		return ""
 	}
-	return "with create=true, SQL waits for the end of the input to know its types; give each field one in a mapping to get rows as they come"
+	return "with create=true, SQL waits for the end of the input to know its types; " +
+		"give each field one in a mapping to get rows as they come"
 }
 
 func (s *sink) Write(block []byte) error {
@@ -112,69 +120,103 @@ func (s *sink) begin() {
 	if s.begun {
 		return
 	}
-	s.begun, s.text = true, append(s.text, s.options.Envelope("", "").Head...)
+	s.begun = true
+	s.text = append(s.text, s.options.Envelope("", "").Head...)
 	var create []string
 	if s.Create && !s.schema.Empty() {
 		create = []string{"CREATE TABLE IF NOT EXISTS " + s.schema.Definition()}
 	}
 	switch s.Dialect {
+	case SQLite:
+		s.appendStatements("BEGIN")
+		s.appendStatements(create...)
 	case MySQL: // in which CREATE would end the transaction
 		s.appendStatements("SET NAMES utf8mb4", "SET time_zone = '+00:00'", StrictMySQL)
-		s.appendStatements(append(create, "START TRANSACTION")...)
-		return
+		s.appendStatements(create...)
+		s.appendStatements("START TRANSACTION")
 	case Postgres:
-		s.appendStatements("SET client_encoding = 'UTF8'", "SET TimeZone = 'UTC'")
+		s.appendStatements("SET client_encoding = 'UTF8'", "SET TimeZone = 'UTC'", "BEGIN")
+		s.appendStatements(create...)
 	}
-	s.appendStatements("BEGIN")
-	s.appendStatements(create...)
 }
 
 func (s *sink) rename(names []string) {
-	s.insert, s.styles = "INSERT INTO "+s.Dialect.Into(s.Table, names)+" VALUES", s.styles[:0]
+	s.insert = "INSERT INTO " + s.Dialect.Into(s.Table, names) + " VALUES"
+	s.styles = s.styles[:0]
 	for _, name := range names {
-		switch c := s.schema.byName[s.Dialect.fold(name)]; {
-		case s.Create && c.definition(s.Dialect) == s.Dialect.textType():
-			s.styles = append(s.styles, asText)
-		case s.Dialect == MySQL && c != nil && c.declared == value.TimeType:
-			s.styles = append(s.styles, asDatetime)
-		default:
-			s.styles = append(s.styles, byKind)
-		}
+		s.styles = append(s.styles, s.styleOf(name))
 	}
 }
 
+func (s *sink) styleOf(name string) style {
+	c := s.schema.byName[s.Dialect.fold(name)]
+	if c == nil {
+		return byKind
+	}
+	definition := c.definition()
+	isDatetime := c.declared == value.TimeType || s.Create && definition == MySQL.instantType()
+	switch {
+	case s.Create && definition == s.Dialect.textType():
+		return asText
+	case s.Create && definition == c.typeFor(value.BytesType):
+		return asBytes
+	case s.Dialect == MySQL && isDatetime:
+		return asDatetime
+	}
+	return byKind
+}
+
 func (s *sink) appendRow(cells []value.Value) {
-	dst, start := s.text, len(s.text)
+	dst := s.text
 	if s.rows == 0 {
 		dst = append(dst, s.insert...)
 	} else {
 		dst = append(dst, ',')
 	}
-	dst = append(append(dst, s.newline...), '(')
+	dst = append(dst, s.newline...)
+	dst = append(dst, '(')
 	for i, cell := range cells {
 		if i > 0 {
 			dst = append(dst, ", "...)
 		}
-		switch text := cell.Raw(); {
-		case cell.IsNull():
-			dst = append(dst, "NULL"...)
-		case s.styles[i] == asDatetime:
-			dst = s.Dialect.appendString(dst, strings.Replace(strings.TrimSuffix(text, "Z"), "T", " ", 1))
-		case s.styles[i] == byKind && (cell.Kind() == value.Bool || cell.Kind() == value.Number && s.Dialect.KeepsNumber(text)):
-			dst = append(dst, text...)
-		default:
-			dst = s.Dialect.appendString(dst, text)
-		}
+		dst = s.appendCell(dst, cell, s.styles[i])
 	}
-	s.text = append(dst, ')')
-	s.rows, s.bytes = s.rows+1, s.bytes+len(s.text)-start
+	dst = append(dst, ')')
+	s.rows++
+	s.bytes += len(dst) - len(s.text)
+	s.text = dst
+}
+
+func (s *sink) appendCell(dst []byte, cell value.Value, how style) []byte {
+	text := cell.Raw()
+	switch {
+	case cell.IsNull():
+		return append(dst, "NULL"...)
+	case how == asBytes:
+		s.data = s.arena.AppendBytes(s.data[:0], cell)
+		return s.Dialect.appendBytes(dst, s.data)
+	case how == asDatetime:
+		text = strings.Replace(strings.TrimSuffix(text, "Z"), "T", " ", 1)
+	case how == byKind && s.standsBare(cell):
+		return append(dst, text...)
+	}
+	return s.Dialect.appendString(dst, text)
+}
+
+// standsBare reports whether a cell needs no quotes.
+func (s *sink) standsBare(cell value.Value) bool {
+	if cell.Kind() == value.Number {
+		return s.Dialect.KeepsNumber(cell.Raw())
+	}
+	return cell.Kind() == value.Bool
 }
 
 func (s *sink) endStatement() {
 	if s.rows > 0 {
 		s.appendStatements("")
 	}
-	s.rows, s.bytes = 0, 0
+	s.rows = 0
+	s.bytes = 0
 }
 
 func (s *sink) Close(complete bool) error {

@@ -23,27 +23,34 @@ func TestBlocksDoNotChangeTheText(t *testing.T) {
 		}
 	}
 	for _, create := range []string{"false", "true"} {
-		convert := func(blockSize, jobs int) string {
-			program, err := engine.Compile(nil, engine.Options{BlockSize: blockSize, Jobs: jobs, Output: mapping.Settings{
-				{Key: "format", Value: "sql"}, {Key: "dialect", Value: "postgres"}, {Key: "table", Value: "t"}, {Key: "create", Value: create},
-			}})
-			if err != nil {
-				t.Fatal(err)
-			}
-			var out strings.Builder
-			if stats, _ := program.Convert(t.Context(), strings.NewReader(events.String()), &out); stats.Rejected != 9 || stats.Written != 3491 {
-				t.Fatalf("%+v", stats)
-			}
-			return out.String()
-		}
-		want := convert(1<<20, 1)
+		want := convert(t, events.String(), create, engine.Options{BlockSize: 1 << 20, Jobs: 1})
 		if statements := strings.Count(want, "INSERT INTO"); statements != 9 {
 			t.Errorf("%d statements, want one for each change of columns or thousand rows, which makes 9", statements)
 		}
 		for _, blockSize := range []int{16, 100, 4096} {
-			if convert(blockSize, 4) != want {
+			if convert(t, events.String(), create, engine.Options{BlockSize: blockSize, Jobs: 4}) != want {
 				t.Errorf("create=%s: blocks of %d bytes give other text", create, blockSize)
 			}
 		}
 	}
+}
+
+func convert(t *testing.T, events, create string, options engine.Options) string {
+	t.Helper()
+	options.Output = mapping.Settings{
+		{Key: "format", Value: "sql"},
+		{Key: "dialect", Value: "postgres"},
+		{Key: "table", Value: "t"},
+		{Key: "create", Value: create},
+	}
+	program, err := engine.Compile(nil, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var out strings.Builder
+	stats, _ := program.Convert(t.Context(), strings.NewReader(events), &out)
+	if stats.Rejected != 9 || stats.Written != 3491 {
+		t.Fatalf("%+v", stats)
+	}
+	return out.String()
 }

@@ -1,0 +1,163 @@
+package database
+
+import (
+	"encoding/base64"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	simd "github.com/segmentio/asm/utf8"
+
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/format/json"
+)
+
+// batch holds rows as their driver gave them, so that the one goroutine that
+// reads does no more than copy. It implements [format.Batch].
+type batch struct {
+	columns []Column
+	pool    *sync.Pool
+	first   int64 // the number of the first row
+
+	cells []cell // row by row
+	text  []byte // of the cells, each followed by a blank so that no two make up a character
+	blobs []byte
+
+	validity validity
+	parser   json.Parser
+}
+
+// validity is what is known of the UTF-8 of a batch's text.
+type validity uint8
+
+const (
+	unchecked validity = iota
+	allValid
+	partlyInvalid
+)
+
+// cell is a value as a driver gives it.
+type cell struct {
+	bits   uint64 // a number or bool, or where the cell begins in the batch's text or blobs
+	length uint32
+	form   form
+}
+
+// cellSize is what a cell takes in memory.
+const cellSize = 16
+
+// form says how a cell holds its value.
+type form uint8
+
+const (
+	nullForm form = iota
+	boolForm
+	intForm
+	float32Form
+	float64Form
+	pointedForm // a float that keeps its point, since one column of SQLite can hold both 4 and 4.0
+	textForm    // as the database prints the column's type
+	bytesForm
+	hexForm // bytes as PostgreSQL prints them
+)
+
+func (b *batch) reset(first int64) {
+	b.first = first
+	b.cells = b.cells[:0]
+	b.text = b.text[:0]
+	b.blobs = b.blobs[:0]
+	b.validity = unchecked
+}
+
+func (b *batch) isFull() bool {
+	const full = 256 << 10
+	return len(b.cells)*cellSize+len(b.text)+len(b.blobs) >= full
+}
+
+func (b *batch) addNull() { b.cells = append(b.cells, cell{form: nullForm}) }
+
+func (b *batch) addBool(truth bool) {
+	c := cell{form: boolForm}
+	if truth {
+		c.bits = 1
+	}
+	b.cells = append(b.cells, c)
+}
+
+func (b *batch) addInt(n int64) { b.cells = append(b.cells, cell{form: intForm, bits: uint64(n)}) }
+
+func (b *batch) addFloat(how form, f float64) {
+	b.cells = append(b.cells, cell{form: how, bits: math.Float64bits(f)})
+}
+
+func (b *batch) addText(text []byte) {
+	b.cells = append(b.cells, cell{form: textForm, bits: uint64(len(b.text)), length: uint32(len(text))})
+	b.text = append(b.text, text...)
+	b.text = append(b.text, ' ')
+}
+
+func (b *batch) addBlob(how form, data []byte) {
+	b.cells = append(b.cells, cell{form: how, bits: uint64(len(b.blobs)), length: uint32(len(data))})
+	b.blobs = append(b.blobs, data...)
+}
+
+// in returns the part of a batch's text or blobs that is the cell's.
+func (c cell) in(memory []byte) []byte { return memory[c.bits:][:c.length] }
+
+func (b *batch) Len() int             { return len(b.cells) / len(b.columns) }
+func (b *batch) Number(row int) int64 { return b.first + int64(row) }
+
+func (b *batch) Size() int {
+	const usualNumber = 4
+	return len(b.cells)*usualNumber + len(b.text) + base64.StdEncoding.EncodedLen(len(b.blobs))
+}
+
+func (b *batch) Release() {
+	value.Poison(b.text)
+	b.pool.Put(b)
+}
+
+func (b *batch) Row(arena *value.Arena, row int, columns []int, cells []value.Value) error {
+	stored := b.cells[row*len(b.columns):][:len(b.columns)]
+	if !b.isValid(stored) {
+		b.showInvalid(arena, stored, columns, cells)
+		return errors.New(format.InvalidText)
+	}
+	var failure error
+	for _, i := range columns {
+		v, err := b.convert(arena, &b.columns[i], stored[i])
+		if err != nil {
+			failure = err
+		}
+		cells[i] = v
+	}
+	return failure
+}
+
+// isValid reports whether all text of a row is UTF-8, which SQLite does not see to.
+func (b *batch) isValid(row []cell) bool {
+	if b.validity == unchecked {
+		b.validity = partlyInvalid
+		if simd.Valid(b.text) {
+			b.validity = allValid
+		}
+	}
+	return b.validity == allValid || !slices.ContainsFunc(row, b.isInvalidText)
+}
+
+func (b *batch) isInvalidText(c cell) bool { return c.form == textForm && !utf8.Valid(c.in(b.text)) }
+
+// showInvalid sets the cells of a row that is rejected for its text.
+func (b *batch) showInvalid(arena *value.Arena, row []cell, columns []int, cells []value.Value) {
+	for _, i := range columns {
+		if b.isInvalidText(row[i]) {
+			cells[i] = value.NewString(strings.ToValidUTF8(value.View(row[i].in(b.text)), "\uFFFD"))
+		} else {
+			cells[i], _ = b.convert(arena, &b.columns[i], row[i]) // one reason is enough
+		}
+	}
+}

@@ -1,0 +1,110 @@
+package database
+
+import (
+	"context"
+	"database/sql/driver"
+	"fmt"
+	"regexp"
+	"strconv"
+)
+
+// mysqlRows is the driver's result.
+type mysqlRows interface {
+	driver.RowsColumnTypeDatabaseTypeName
+	driver.RowsColumnTypePrecisionScale
+}
+
+// mysqlCursor is only closed with its connection, since closing it would first read the rows that are left.
+type mysqlCursor struct {
+	rows    mysqlRows
+	columns []Column
+	cells   []driver.Value
+}
+
+// isQuery reports whether a statement begins as one that reads. A read-only
+// transaction does not stop them all: SET, for one, can change the server.
+func isQuery(statement string) bool {
+	const (
+		comment = `/\*(?:[^!M*][^*]*)?\*+(?:[^*/][^*]*\*+)*/|(?:#|--\s)[^\n]*\n` // but not /*! … */, which is run
+		verb    = `select|with|values|table|show|describe|call`
+	)
+	return regexp.MustCompile(`^(?is)(?:[\s(]|` + comment + `)*(?:` + verb + `)\b`).MatchString(statement)
+}
+
+// query prepares the statement, because only then does a FLOAT come with all its digits.
+func (c *mysqlConn) query(ctx context.Context, statement string) (cursor, []Column, error) {
+	if !isQuery(statement) {
+		return nil, nil, errNoRows
+	}
+	stmt, err := c.session.PrepareContext(ctx, statement)
+	if err != nil {
+		return nil, nil, mysqlError(err)
+	}
+	result, err := stmt.(driver.StmtQueryContext).QueryContext(ctx, nil)
+	if err != nil {
+		return nil, nil, mysqlError(err)
+	}
+	if len(result.Columns()) == 0 {
+		return nil, nil, errNoRows
+	}
+	rows := result.(mysqlRows)
+	columns := resultColumns(rows)
+	return &mysqlCursor{rows, columns, make([]driver.Value, len(columns))}, columns, nil
+}
+
+func resultColumns(rows mysqlRows) []Column {
+	var columns []Column
+	for i, name := range rows.Columns() {
+		s := mysqlStorage(rows.ColumnTypeDatabaseTypeName(i))
+		if s.class == decimal {
+			precision, places, _ := rows.ColumnTypePrecisionScale(i)
+			s.precision = int(precision)
+			s.places = int(places)
+		}
+		columns = append(columns, newColumn(name, s))
+	}
+	return columns
+}
+
+func (c *mysqlCursor) next(b *batch) error {
+	if err := c.rows.Next(c.cells); err != nil {
+		return mysqlError(err)
+	}
+	for i, cell := range c.cells {
+		switch cell := cell.(type) {
+		case nil:
+			b.addNull()
+		case int64:
+			b.addInt(cell)
+		case float32:
+			b.addFloat(float32Form, float64(cell))
+		case float64:
+			b.addFloat(float64Form, cell)
+		case []byte:
+			addMySQLBytes(b, &c.columns[i], cell)
+		default:
+			b.addText(fmt.Append(nil, cell))
+		}
+	}
+	return nil
+}
+
+func addMySQLBytes(b *batch, column *Column, data []byte) {
+	switch {
+	case column.class == binary:
+		b.addBlob(bytesForm, data)
+	case column.packed:
+		var n uint64
+		for _, part := range data {
+			n = n<<8 | uint64(part)
+		}
+		b.addText(strconv.AppendUint(nil, n, 10))
+	case column.class == decimal:
+		for len(data) > 1 && data[0] == '0' && data[1] != '.' { // of ZEROFILL
+			data = data[1:]
+		}
+		b.addText(data)
+	default:
+		b.addText(data)
+	}
+}

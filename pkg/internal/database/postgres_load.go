@@ -1,0 +1,93 @@
+package database
+
+import (
+	"cmp"
+	"context"
+	"encoding/hex"
+	"io"
+	"strings"
+
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format/sql"
+)
+
+// copyLoader feeds one COPY in its text format, so that the server works while more rows are made.
+type copyLoader struct {
+	w     *io.PipeWriter
+	done  chan error // has the outcome of the COPY
+	buf   []byte
+	arena value.Arena
+	data  []byte // of the last binary cell
+}
+
+func (c *postgresConn) load(ctx context.Context, table string, columns []*Column) (loader, error) {
+	r, w := io.Pipe()
+	l := &copyLoader{w: w, done: make(chan error, 1)}
+	statement := "COPY " + sql.Postgres.Into(table, namesOf(columns)) + " FROM STDIN"
+	go func() {
+		_, err := c.pg.CopyFrom(ctx, r, statement)
+		err = postgresError(err)
+		r.CloseWithError(err)
+		l.done <- err
+	}()
+	return l, nil
+}
+
+func (l *copyLoader) add(cells []value.Value) error {
+	const flushAt = 60 << 10 // the driver sends up to 64 KiB at a time
+	buf := l.buf
+	for _, cell := range cells {
+		switch {
+		case cell.IsNull():
+			buf = append(buf, `\N`...)
+		case cell.Kind() == value.Number:
+			buf = append(buf, cell.Raw()...)
+		case cell.Has(value.Binary):
+			l.data = l.arena.AppendBytes(l.data[:0], cell)
+			buf = appendEscapedBytea(buf, l.data)
+		default:
+			buf = appendCopyText(buf, cell.Raw())
+		}
+		buf = append(buf, '\t')
+	}
+	buf[len(buf)-1] = '\n'
+	l.buf = buf
+	if len(buf) < flushAt {
+		return nil
+	}
+	return l.flush()
+}
+
+// appendEscapedBytea appends bytes for COPY or an array, both of which take a backslash doubled.
+func appendEscapedBytea(dst, data []byte) []byte {
+	dst = append(dst, `\\x`...)
+	return hex.AppendEncode(dst, data)
+}
+
+func appendCopyText(dst []byte, text string) []byte {
+	const special, letters = "\\\t\n\r", `\tnr`
+	start := 0
+	for i := range len(text) {
+		c := text[i]
+		if c != '\\' && c > '\r' {
+			continue
+		}
+		if which := strings.IndexByte(special, c); which >= 0 {
+			dst = append(dst, text[start:i]...)
+			dst = append(dst, '\\', letters[which])
+			start = i + 1
+		}
+	}
+	return append(dst, text[start:]...)
+}
+
+func (l *copyLoader) flush() error {
+	_, err := l.w.Write(l.buf)
+	l.buf = l.buf[:0]
+	return err
+}
+
+func (l *copyLoader) end() error {
+	err := cmp.Or(l.flush(), l.w.Close())
+	return cmp.Or(<-l.done, err)
+}

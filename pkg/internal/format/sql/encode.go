@@ -1,0 +1,122 @@
+package sql
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
+)
+
+// Rows pass from the workers to a sink as packets. A block begins with the names
+// of the columns, and has them again wherever they change.
+const (
+	namesPacket = 'N' // holds a packet for each name
+	rowPacket   = 'R' // holds a packet for each cell, whose tag is the value's kind, or bytesCell
+	bytesCell   = 'B' // holds base64
+)
+
+// Encoder turns records into blocks for a [Decoder].
+type Encoder struct {
+	target *Target
+	arena  *value.Arena
+	fields []value.Member
+	names  []string // of the last row
+	end    int      // of that row in its block
+}
+
+// NewEncoder returns an encoder for one worker.
+func (t *Target) NewEncoder(arena *value.Arena) *Encoder { return &Encoder{target: t, arena: arena} }
+
+// Append implements [format.Encoder].
+func (e *Encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
+	fields, err := e.Fields(record)
+	if err != nil {
+		return dst, err
+	}
+	return e.AppendRow(dst, fields)
+}
+
+// Fields returns a record's values with the names of their columns. They are good until the next call.
+func (e *Encoder) Fields(record *format.Record) (_ []value.Member, err error) {
+	e.fields = e.fields[:0]
+	switch {
+	case e.target.Columns != nil: // a column of JSON stays one column
+		e.fields = append(e.fields, e.arena.Members(record.Holes[0])...)
+	case e.target.Names == nil:
+		e.fields, err = format.Flatten(e.arena, e.fields, record.Holes[0].Present())
+	default:
+		for i, name := range e.target.Names {
+			e.fields = append(e.fields, value.Member{Key: name, Value: record.Holes[i]})
+		}
+	}
+	return e.fields, err
+}
+
+// AppendRow adds a row to a block.
+func (e *Encoder) AppendRow(dst []byte, fields []value.Member) ([]byte, error) {
+	sameName := func(name string, field value.Member) bool { return name == field.Key }
+	if len(fields) == 0 || !slices.EqualFunc(e.names, fields, sameName) {
+		if err := e.rename(fields); err != nil {
+			return dst, err
+		}
+	}
+	followsLastRow := len(dst) > 0 && len(dst) == e.end
+	if !followsLastRow {
+		dst = e.appendNames(dst)
+	}
+	row := len(dst)
+	dst = format.BeginPacket(dst, rowPacket)
+	for _, field := range fields {
+		v := field.Value.Present()
+		cell := len(dst)
+		dst = format.BeginPacket(dst, tagOf(v))
+		if v.IsNull() {
+			continue
+		}
+		text := len(dst)
+		dst = e.arena.AppendText(dst, v)
+		dst = format.EndPacket(dst, cell)
+		refusesNUL := e.target.Dialect == Postgres && v.Kind() == value.String
+		if refusesNUL && bytes.IndexByte(dst[text:], 0) >= 0 {
+			const reason = "has a NUL in it, which PostgreSQL cannot store"
+			return dst, fmt.Errorf("%s: %s %s", field.Key, e.arena.Describe(v), reason)
+		}
+	}
+	e.end = len(dst)
+	return format.EndPacket(dst, row), nil
+}
+
+func tagOf(v value.Value) byte {
+	if v.Has(value.Binary) {
+		return bytesCell
+	}
+	return byte(v.Kind())
+}
+
+func (e *Encoder) appendNames(dst []byte) []byte {
+	names := len(dst)
+	dst = format.BeginPacket(dst, namesPacket)
+	for _, name := range e.names {
+		start := len(dst)
+		dst = format.BeginPacket(dst, 0)
+		dst = append(dst, name...)
+		dst = format.EndPacket(dst, start)
+	}
+	return format.EndPacket(dst, names)
+}
+
+func (e *Encoder) rename(fields []value.Member) error {
+	names := make([]string, len(fields))
+	for i, field := range fields {
+		names[i] = strings.Clone(field.Key)
+	}
+	if err := e.target.Dialect.checkColumns(names); err != nil {
+		return err
+	}
+	e.names = names
+	e.end = 0
+	return nil
+}
