@@ -15,6 +15,7 @@ const cannotHold = "one file cannot hold this chain: "
 func Join(chain []*mapping.Mapping) (*mapping.Mapping, error) {
 	joined := &mapping.Mapping{Input: chain[0].Input, Output: chain[len(chain)-1].Output}
 	var faults mapping.Diagnostics
+	checkOutput(chain, &faults)
 	for i, m := range chain {
 		if i > 0 {
 			joined.Steps = handOver(joined.Steps, m, i == len(chain)-1)

@@ -83,9 +83,9 @@ func sitesOf(m *mapping.Mapping) sites {
 	var all sites
 	var around surroundings
 	for _, step := range m.Steps {
-		if each := all.add(step.Each, around); each != nil {
+		if path := all.add(step.Each, around); path != nil {
 			all[len(all)-1].isEach = true
-			around = around.inside(each)
+			around = around.inside(path)
 		}
 		all.add(step.Where, around)
 		for _, assignment := range step.Set {
@@ -144,8 +144,8 @@ func (all *sites) addResult(step mapping.Step, around surroundings) {
 }
 
 func (all *sites) addNode(n *mapping.Node, around surroundings) {
-	if each := all.add(n.Each, around); each != nil {
-		around = around.inside(each)
+	if path := all.add(n.Each, around); path != nil {
+		around = around.inside(path)
 	}
 	all.addTemplate(n.Text, around)
 	for _, field := range n.Fields {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/evmap/evmap/pkg/dialect/internal/translate"
 	"github.com/evmap/evmap/pkg/internal/lang/syntax"
@@ -16,8 +17,9 @@ const (
 	batch = "type($) == 'list' ? $ : [either($, {})]"
 	// isRow tells a CSV or key-value row by the way it finds a name in spite of blanks.
 	isRow = "type($) == 'object' and exists(keys($)[0]) and exists(get($, concat(keys($)[0], ' ')))"
-	// asData copies a row into a plain object. As a map, it also settles an XML element.
-	asData = isRow + " ? prefix($, '') : $"
+	// plainBatch also gives each XML element as data, as jsonpath does, and copies each row into a plain object.
+	// A step's map could do both, but an element would lose its own name by it.
+	plainBatch = "jsonpath(" + batch + ", '$') | map(" + isRow + " ? prefix($, '') : $)"
 )
 
 // handOver returns steps with those added that pass their events on to the next mapping as a chain would.
@@ -31,19 +33,35 @@ func handOver(steps []mapping.Step, next *mapping.Mapping, nextIsLast bool) []ma
 		values, template := escapedAsJSON(*last.Template)
 		last.Map, last.Template = values, nil
 		parse := translate.Map(mapping.Placeholder("parseJSON($)", mapping.Pos{}))
-		return append(steps, mapping.Step{Template: &template}, parse, eachInBatch())
+		return append(steps, mapping.Step{Template: &template}, parse, each(batch))
 	case !givesBuiltObjects(steps):
-		split := eachInBatch()
-		split.Map = mapping.Placeholder(asData, mapping.Pos{})
-		return append(steps, split)
+		return append(steps, each(plainBatch))
 	case nextIsLast && !slices.ContainsFunc(next.Steps, changesEvents):
 		// In a chain, the writer does not know the fields of an earlier mapping's map.
-		return append(steps, mapping.Step{Each: &mapping.Expr{Text: "$"}})
+		return append(steps, each("$"))
 	}
 	return steps
 }
 
-func eachInBatch() mapping.Step { return mapping.Step{Each: &mapping.Expr{Text: batch}} }
+func each(path string) mapping.Step { return mapping.Step{Each: &mapping.Expr{Text: path}} }
+
+// checkOutput reports a chain that only filters and edits, unless its output is known to be unaffected by the each
+// between two mappings. After that, an XML document is no longer written as itself, nor a row with its columns' types.
+func checkOutput(chain []*mapping.Mapping, faults *mapping.Diagnostics) {
+	reshapes := func(m *mapping.Mapping) bool { return slices.ContainsFunc(m.Steps, splitsOrRebuilds) }
+	if len(chain) == 1 || slices.ContainsFunc(chain, reshapes) {
+		return
+	}
+	format, _ := chain[len(chain)-1].Output.Get("format")
+	if name := strings.ToLower(format.Value); name == "" || name == "xml" || name == "sql" {
+		faults.Addf(format.Pos, cannotHold+"it has no each, map or template, "+
+			"so its last mapping must name an output format, other than xml and sql")
+	}
+}
+
+func splitsOrRebuilds(step mapping.Step) bool {
+	return step.Each != nil || step.Map != nil || step.Template != nil || step.Choice != nil
+}
 
 // givesBuiltObjects reports whether every event after the steps is an object that a map has spelt out.
 func givesBuiltObjects(steps []mapping.Step) bool {
@@ -59,8 +77,7 @@ func givesBuiltObjects(steps []mapping.Step) bool {
 }
 
 func changesEvents(step mapping.Step) bool {
-	hasResult := step.Map != nil || step.Template != nil || step.Choice != nil
-	return hasResult || step.Each != nil || len(step.Set) > 0 || len(step.Drop) > 0
+	return splitsOrRebuilds(step) || len(step.Set) > 0 || len(step.Drop) > 0
 }
 
 // escapedAsJSON splits a JSON template into the object of its placeholders' values, and a template that escapes

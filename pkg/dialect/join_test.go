@@ -33,6 +33,8 @@ func TestJoinRefusesOnlyWhatAMappingReads(t *testing.T) {
 		`set: {"l[$ == $index]": 0}`:                    "$index",
 		`{each: "l[$ > $index]"}`:                       "$index",
 		`{each: l, where: $parent.$parent.k == 1}`:      "$parent",
+		`where: k == 3`:                                 "it has no each, map or template",
+		`{where: k == 3, output: {format: csv}}`:        "",
 		`each: "jsonpath('$[*].l')"`:                    "the list that the mapping before it writes",
 		`where: "xpath('p:a') == 1"`:                    `the prefix "p"`,
 		"map: {s: \"{{ '$root' }} {{ `$index` }}\"}":    "",
