@@ -18,6 +18,12 @@ type scenario struct {
 	pieces  []string
 }
 
+// inputs draws inputs for the scenario.
+func (s scenario) inputs() *rapid.Generator[string] {
+	pieces := rapid.SliceOfN(rapid.SampledFrom(s.pieces), 0, 30)
+	return rapid.Map(pieces, func(pieces []string) string { return s.head + strings.Join(pieces, "") })
+}
+
 func scenarios() []scenario {
 	const fields = "map: {a: '{{ a }}', b: '{{ b | int }}', at: '{{ $line }}'}\n"
 	const scopes = "map: {a: '{{ a }}', p: '{{ $parent.p }}', r: '{{ $root.r }}', at: '{{ $line }}'}\n"
@@ -66,8 +72,7 @@ func checkIndependence(t fataler, yaml, input string, options engine.Options, re
 func TestOutputDoesNotDependOnBlocksOrWorkers(t *testing.T) {
 	for i, s := range scenarios() {
 		t.Run(strconv.Itoa(i), rapid.MakeCheck(func(t *rapid.T) {
-			input := s.head + strings.Join(rapid.SliceOfN(rapid.SampledFrom(s.pieces), 0, 30).Draw(t, "pieces"), "")
-			checkIndependence(t, s.mapping, input, engine.Options{
+			checkIndependence(t, s.mapping, s.inputs().Draw(t, "input"), engine.Options{
 				Jobs:         rapid.IntRange(1, 5).Draw(t, "jobs"),
 				BlockSize:    rapid.IntRange(1, 90).Draw(t, "block size"),
 				MaxEventSize: rapid.SampledFrom([]int{0, 0, 12, 40}).Draw(t, "limit"),

@@ -1,6 +1,8 @@
 package engine_test
 
 import (
+	"bytes"
+	"compress/gzip"
 	"context"
 	"fmt"
 	"strings"
@@ -17,7 +19,7 @@ type fataler interface {
 	Fatalf(format string, args ...any)
 }
 
-func compile(t fataler, options engine.Options, yamls ...string) *engine.Program {
+func parse(t fataler, yamls ...string) []*mapping.Mapping {
 	t.Helper()
 	var mappings []*mapping.Mapping
 	for _, yaml := range yamls {
@@ -27,11 +29,24 @@ func compile(t fataler, options engine.Options, yamls ...string) *engine.Program
 		}
 		mappings = append(mappings, m)
 	}
-	program, err := engine.Compile(mappings, options)
+	return mappings
+}
+
+func compile(t fataler, options engine.Options, yamls ...string) *engine.Program {
+	t.Helper()
+	program, err := engine.Compile(parse(t, yamls...), options)
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
 	return program
+}
+
+// chainMark stands between the mappings of a chain that is written as one text.
+const chainMark = "\n---\n"
+
+func compileChain(t fataler, options engine.Options, chain string) *engine.Program {
+	t.Helper()
+	return compile(t, options, strings.Split(chain, chainMark)...)
 }
 
 // outcome is all that a user can see of a run.
@@ -42,6 +57,11 @@ type outcome struct {
 	Stats    engine.Stats
 }
 
+// oneLine returns the output with a space for each line end but the last.
+func (o outcome) oneLine() string {
+	return strings.ReplaceAll(strings.TrimSuffix(o.Output, "\n"), "\n", " ")
+}
+
 func run(t fataler, program *engine.Program, inputs ...engine.Input) outcome {
 	t.Helper()
 	var o outcome
@@ -49,7 +69,8 @@ func run(t fataler, program *engine.Program, inputs ...engine.Input) outcome {
 	var warnings []string // when they come depends on the blocks, but not what they say
 	stats, err := program.Run(context.Background(), inputs, &out, engine.Reporter{
 		Rejected: func(e *engine.InputError) error {
-			o.Messages, o.Rejects = append(o.Messages, e.Error()), append(o.Rejects, e.Event)
+			o.Messages = append(o.Messages, e.Error())
+			o.Rejects = append(o.Rejects, e.Event)
 			return nil
 		},
 		Failed: func(e *engine.InputError) { o.Messages = append(o.Messages, "failed: "+e.Error()) },
@@ -59,7 +80,9 @@ func run(t fataler, program *engine.Program, inputs ...engine.Input) outcome {
 		o.Messages = append(o.Messages, fmt.Sprint("error: ", err))
 	}
 	stats.Bytes = 0 // a run that fails reads ahead by a block
-	o.Output, o.Stats, o.Messages = out.String(), stats, append(o.Messages, warnings...)
+	o.Output = out.String()
+	o.Stats = stats
+	o.Messages = append(o.Messages, warnings...)
 	return o
 }
 
@@ -69,6 +92,17 @@ func text(input string) engine.Input { return engine.Reader("in", strings.NewRea
 func dribble(input string, size int) engine.Input {
 	r := strings.NewReader(input)
 	return engine.Reader("in", readerFunc(func(p []byte) (int, error) { return r.Read(p[:min(len(p), size)]) }))
+}
+
+func gzipped(t *testing.T, text string) []byte {
+	t.Helper()
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	fmt.Fprint(w, text)
+	if err := w.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return packed.Bytes()
 }
 
 type readerFunc func([]byte) (int, error)
@@ -88,11 +122,12 @@ func checkExamples(t *testing.T, examples []example) {
 	for _, e := range examples {
 		t.Run(e.name, func(t *testing.T) {
 			for _, blockSize := range []int{0, 1, 7} {
-				o := run(t, compile(t, engine.Options{BlockSize: blockSize}, strings.Split(e.mapping, "\n---\n")...), text(e.input))
-				if got := strings.ReplaceAll(strings.TrimSuffix(o.Output, "\n"), "\n", " "); got != e.want {
+				o := run(t, compileChain(t, engine.Options{BlockSize: blockSize}, e.mapping), text(e.input))
+				if got := o.oneLine(); got != e.want {
 					t.Errorf("block size %d:\ngot  %s\nwant %s", blockSize, got, e.want)
 				}
-				if messages := strings.Join(o.Messages, "\n"); (messages == "") != (e.message == "") || !strings.Contains(messages, e.message) {
+				messages := strings.Join(o.Messages, "\n")
+				if (messages == "") != (e.message == "") || !strings.Contains(messages, e.message) {
 					t.Errorf("block size %d: messages %q, want %q", blockSize, messages, e.message)
 				}
 				if t.Failed() {

@@ -73,6 +73,8 @@ func (r *run) checkPaths(b *block) {
 		switch p.cursor.Next() {
 		case format.FoundEnd:
 			return
+		case format.FoundProblem:
+			p.number(p.cursor.Problem)
 		case format.FoundEvent:
 			event := &p.cursor.Event
 			if !whole {

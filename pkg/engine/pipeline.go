@@ -60,6 +60,13 @@ func (p *pipeline) begin(b *block) {
 	p.cursor.Read(p.rows, b.batch)
 }
 
+// number gives a rejected event its $index, as the evaluator does for the others.
+func (p *pipeline) number(problem *format.Problem) {
+	if problem.Severity == format.Rejected {
+		p.evaluator.Frame.Index++
+	}
+}
+
 // line returns where the event that is being evaluated begins.
 func (p *pipeline) line() int64 {
 	if p.at.batch != nil {

@@ -3,7 +3,6 @@ package engine_test
 import (
 	"bufio"
 	"bytes"
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -82,13 +81,7 @@ func TestManyInputsStayInOrder(t *testing.T) {
 		data := []byte(line)
 		if i%100 == 1 { // looks small, but fills many blocks
 			line = strings.Repeat(line, 500)
-			var packed bytes.Buffer
-			w := gzip.NewWriter(&packed)
-			fmt.Fprint(w, line)
-			if err := w.Close(); err != nil {
-				t.Fatal(err)
-			}
-			data = packed.Bytes()
+			data = gzipped(t, line)
 		}
 		inputs = append(inputs, engine.Reader("in", bytes.NewReader(data)))
 		want.WriteString(line)

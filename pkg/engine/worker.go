@@ -106,12 +106,8 @@ func (w *worker) scan(b *block, r *result, onlyCounts bool) {
 
 // meet takes a problem that the cursor has found.
 func (w *worker) meet(problem *format.Problem, onlyCounts bool) {
-	switch problem.Severity {
-	case format.Rejected:
-		w.pipeline.evaluator.Frame.Index++
-	case format.Fatal:
-		w.result.fatal = true
-	}
+	w.pipeline.number(problem)
+	w.result.fatal = problem.Severity == format.Fatal
 	if !onlyCounts {
 		w.report(problem.Severity, problem.Message, w.pipeline.originOf(problem))
 	}

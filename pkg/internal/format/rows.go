@@ -2,7 +2,6 @@ package format
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
@@ -16,13 +15,15 @@ type Rows struct {
 	all     []int // the index of every column
 	wanted  []int
 	picks   []pick
-	repeats bool // two columns have one name
-	cells   []value.Value
+	repeats bool          // two columns have one name
+	cells   []value.Value // those that are wanted
+	shown   []value.Value // all, for JSON
 
 	batch    Batch
-	oversize bool // a row of the batch could be past the limit
-	row      int  // the latest
-	json     string
+	oversize bool   // a row of the batch could be past the limit
+	row      int    // the latest
+	json     string // of that row, once it has been asked for
+	texts    []byte // the memory of all such text of the batch
 }
 
 // pick is a column with the paths that begin at it.
@@ -33,7 +34,9 @@ type pick struct {
 
 // NewRows returns the Rows of one worker, for an input with these columns.
 func NewRows(arena *value.Arena, columns []Column, demand Demand) *Rows {
-	r := &Rows{arena: arena, demand: demand, columns: columns, cells: make([]value.Value, len(columns))}
+	r := &Rows{arena: arena, demand: demand, columns: columns}
+	r.cells = make([]value.Value, len(columns))
+	r.shown = make([]value.Value, len(columns))
 	r.wanted = WantedColumns(columns, demand)
 	last := make(map[string]int, len(columns))
 	for i, column := range columns {
@@ -67,6 +70,8 @@ func (r *Rows) reset(batch Batch) {
 	r.oversize = batch.Size() > r.demand.MaxEventSize
 	r.row = -1
 	clear(r.cells)
+	value.Poison(r.texts)
+	r.texts = r.texts[:0]
 }
 
 // Next is [Scanner.Next].
@@ -86,15 +91,16 @@ func (r *Rows) Next(event *Event) error {
 		p.node.Fill(r.arena, r.cells[p.column], event.Slots)
 	}
 	if r.demand.wantsWhole() {
-		event.Value = r.object(r.all, r.cells)
+		event.Value = r.whole()
 	}
 	return nil
 }
 
-func (r *Rows) object(columns []int, cells []value.Value) value.Value {
+// whole returns the row as an object. A column that was not read is null, so that its name can be suggested.
+func (r *Rows) whole() value.Value {
 	mark := r.arena.Mark()
-	for _, column := range columns {
-		r.arena.Push(r.columns[column].Name, cells[column].Present())
+	for column, cell := range r.cells {
+		r.arena.Push(r.columns[column].Name, cell.Present())
 	}
 	if r.repeats {
 		return r.arena.UniqueObject(mark)
@@ -132,16 +138,21 @@ func (r *Rows) problemOf(err error) *Problem {
 // Number returns the number of the latest row in its input.
 func (r *Rows) Number() int64 { return r.batch.Number(r.row) }
 
-// JSON returns the latest row, with all the columns that were read. The text borrows nothing.
+// JSON returns the latest row, with all the columns that were read. The text lasts until the next batch.
 func (r *Rows) JSON() string {
 	if r.json != "" {
 		return r.json
 	}
-	cells := make([]value.Value, len(r.columns))
-	_ = r.batch.Row(r.arena, r.row, r.all, cells) // even a bad row has cells to show
-	read := slices.DeleteFunc(slices.Clone(r.all), func(column int) bool {
-		return cells[column].Kind() == value.Missing
-	})
-	r.json = value.View(r.arena.AppendJSON(nil, r.object(read, cells)))
+	clear(r.shown)
+	_ = r.batch.Row(r.arena, r.row, r.all, r.shown) // even a bad row has cells to show
+	mark := r.arena.Mark()
+	for column, cell := range r.shown {
+		if cell.Kind() != value.Missing {
+			r.arena.Push(r.columns[column].Name, cell)
+		}
+	}
+	start := len(r.texts)
+	r.texts = r.arena.AppendJSON(r.texts, r.arena.Object(mark))
+	r.json = value.View(r.texts[start:])
 	return r.json
 }
