@@ -1,11 +1,13 @@
 GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 FUZZTIME ?= 30s
+LXML_PYTHON ?= /usr/bin/python3
+XPATH_SEED ?= 1
 
 export CGO_ENABLED = 0
 # Property tests draw the same cases each time; RAPID_SEED=0 draws new ones.
 export RAPID_SEED ?= 1
 
-.PHONY: build install test test-race test-databases test-spark fuzz lint docs bench pgo bench-databases dist clean
+.PHONY: build install test test-race test-databases test-xpath test-spark fuzz lint docs bench pgo bench-databases dist clean
 
 build: ## bin/evmap
 	go build -trimpath -o bin/evmap ./cmd/evmap
@@ -21,6 +23,9 @@ test-race: ## the concurrent parts under the race detector; needs a C compiler
 
 test-databases: ## against throwaway MariaDB and PostgreSQL servers
 	scripts/test-databases.sh
+
+test-xpath: ## against libxml2, on generated queries and documents; needs python3-lxml
+	go test -pgo=off -tags libxml2 -run Libxml2 ./pkg/internal/lang/xpath -python $(LXML_PYTHON) -seed $(XPATH_SEED)
 
 test-spark: build ## as a stage of Apache Spark
 	scripts/test-spark.sh

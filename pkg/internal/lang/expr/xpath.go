@@ -67,6 +67,7 @@ func (c *Compiler) xpathSearch(query string, all bool, viewOf viewFinder) (eleme
 	if err != nil {
 		return nil, fmt.Errorf("invalid XPath: %w", err)
 	}
+	c.Needs.Outside = c.Needs.Outside || tree.SeesOutside()
 	plain, isPlain := plainPathOf(tree, c.Namespaces)
 	if isPlain && !all {
 		return plain.search(c.Frame, viewOf), nil

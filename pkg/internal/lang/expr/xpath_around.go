@@ -70,7 +70,7 @@ func (s *surroundings) documentOf(f *Frame, event value.Value, up int) value.Val
 			group = parent
 		} else {
 			beside := s.familyOf(parent, inner.Name, group)
-			place := beside.places[inner]
+			place := beside.places[inner.AsRead()]
 			outer.Members = slices.Concat(beside.headers[:place], outer.Members, beside.headers[place:])
 		}
 		document = value.NewElement(outer, "", 0)
@@ -89,7 +89,7 @@ func (s *surroundings) familyOf(parent *value.Node, child string, group *value.N
 		switch {
 		case m.Value.Kind() != value.Element:
 		case m.Key == child || holdsLike(m, group):
-			sorted.places[m.Value.Node()] = len(sorted.headers)
+			sorted.places[m.Value.Node().AsRead()] = len(sorted.headers)
 		default:
 			sorted.headers = append(sorted.headers, m)
 		}
@@ -103,7 +103,8 @@ func holdsLike(m value.Member, group *value.Node) bool {
 	if m.Value.Kind() != value.Element {
 		return false
 	}
-	children := m.Value.Node().Members
-	return m.Key == group.Name && (len(children) > 0 || len(group.Members) == 0) ||
-		slices.ContainsFunc(children, func(child value.Member) bool { return holdsLike(child, group) })
+	if m.Key == group.Name && (!m.Value.IsLeaf() || group.Element().IsLeaf()) {
+		return true
+	}
+	return slices.ContainsFunc(m.Value.Node().Members, func(child value.Member) bool { return holdsLike(child, group) })
 }

@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-
-	"github.com/evmap/evmap/pkg/internal/data/value"
 )
 
 // builder compiles a call from its arguments.
@@ -183,7 +181,7 @@ func buildNot(c *compiler, args []*Expr) eval[bool] {
 func buildLang(c *compiler, args []*Expr) eval[bool] {
 	language := c.text(args[0])
 	return func(at context) bool {
-		declared := at.doc.inherited(at.node, func(key string) bool { return key == "xml:lang" })
-		return declared.Kind() != value.Missing && isLanguage(declared.Raw(), language(at))
+		declared, ok := at.doc.languageOf(at.node)
+		return ok && isLanguage(declared, language(at))
 	}
 }

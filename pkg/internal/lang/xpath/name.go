@@ -1,21 +1,18 @@
 package xpath
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 )
 
-const xmlNamespace = "http://www.w3.org/XML/1998/namespace"
-
 // isDeclaration reports whether an attribute declares a namespace, and so is no attribute to XPath.
 func isDeclaration(key string) bool {
-	rest, ok := strings.CutPrefix(key, "xmlns")
-	return ok && (rest == "" || rest[0] == ':')
+	_, declares := value.Declares(key)
+	return declares
 }
-
-func declaredPrefix(key string) string { return strings.TrimPrefix(key[len("xmlns"):], ":") }
 
 // addNamespaces adds a node for each namespace in scope at an element: those of its parent, and then its own.
 func (d *Document) addNamespaces(id nodeID, depth uint16) {
@@ -25,7 +22,7 @@ func (d *Document) addNamespaces(id nodeID, depth uint16) {
 	}
 	parent := d.nodes[id].parent
 	if parent == rootID && !declares("xmlns:xml") {
-		d.add(namespaceNode, &value.Member{Key: "xmlns:xml", Value: value.NewString(xmlNamespace)}, id, depth)
+		d.add(namespaceNode, &value.Member{Key: "xmlns:xml", Value: value.NewString(value.XMLNamespace)}, id, depth)
 	}
 	for outer := parent + 1; d.nodes[outer].kind == namespaceNode; outer++ {
 		if inherited := d.nodes[outer].member; !declares(inherited.Key) {
@@ -47,7 +44,8 @@ func (d *Document) nameOf(id nodeID) string {
 	case instructionNode:
 		return n.member.Key[len(value.InstructionKey):]
 	case namespaceNode:
-		return declaredPrefix(n.member.Key)
+		prefix, _ := value.Declares(n.member.Key)
+		return prefix
 	}
 	return ""
 }
@@ -60,27 +58,40 @@ func (d *Document) localNameOf(id nodeID) string {
 func (d *Document) namespaceOf(id nodeID) string {
 	prefix, _ := value.SplitName(d.nameOf(id))
 	if prefix == "xml" {
-		return xmlNamespace
+		return value.XMLNamespace
 	}
 	if prefix == "" && d.nodes[id].kind != elementNode {
 		return ""
 	}
-	return d.inherited(id, func(key string) bool { return isDeclaration(key) && declaredPrefix(key) == prefix }).Raw()
+	for element := range d.elementsAround(id) {
+		if uri, ok := element.Declared(prefix); ok {
+			return uri
+		}
+	}
+	return ""
 }
 
-// inherited returns the nearest attribute, at a node or above it, whose name is wanted.
-func (d *Document) inherited(id nodeID, isWanted func(key string) bool) value.Value {
-	for ; id != rootID; id = d.nodes[id].parent {
-		if d.nodes[id].kind != elementNode {
-			continue
-		}
-		for _, attr := range d.nodes[id].element().Attrs {
-			if isWanted(attr.Key) {
-				return attr.Value
+// languageOf returns the xml:lang that holds at a node.
+func (d *Document) languageOf(id nodeID) (string, bool) {
+	for element := range d.elementsAround(id) {
+		for _, attr := range element.Attrs {
+			if attr.Key == "xml:lang" {
+				return attr.Value.Raw(), true
 			}
 		}
 	}
-	return value.Value{}
+	return "", false
+}
+
+// elementsAround returns the elements from a node upwards.
+func (d *Document) elementsAround(id nodeID) iter.Seq[*value.Node] {
+	return func(yield func(*value.Node) bool) {
+		for at := id; at != rootID; at = d.nodes[at].parent {
+			if n := &d.nodes[at]; n.kind == elementNode && !yield(n.element()) {
+				return
+			}
+		}
+	}
 }
 
 // matcher is a compiled node test.
