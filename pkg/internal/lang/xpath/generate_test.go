@@ -126,7 +126,8 @@ func (g *generator) path(depth int) string {
 	return path + g.step(depth, true)
 }
 
-// step draws a step. In libxml2, following from an attribute skips the children of its element.
+// step draws a step. mayFollow is false where it may start at an attribute:
+// in libxml2, following from an attribute skips the children of its element.
 func (g *generator) step(depth int, mayFollow bool) string {
 	if g.IntN(10) == 0 {
 		return g.oneOf(".", "..")

@@ -98,7 +98,7 @@ func (e *Expr) SeesOutside() bool { return e.HasStep(Step.reachesComments) }
 func (s Step) reachesComments() bool {
 	switch {
 	case s.Deep && s.Axis != Child && s.Axis != Attribute:
-		return true // // passes through every node, and this step may stay there or go on from there
+		return true // the slashes pass through every node, and this step may stay there or go on from there
 	case s.Test.Kind == NameTest || s.Test.Kind == TextTest:
 		return false
 	}
