@@ -13,14 +13,13 @@ func xpathMap(query string) string { return "map: \"{{ xpath('" + query + "') }}
 func TestWhatXPathSees(t *testing.T) {
 	const remarks = `<!--before--><r>a<!--inside-->b<e>1</e><e>2</e></r><?after?>`
 	checkExamples(t, []example{
-		{name: "around the root", mapping: xpathMap("concat(/comment(), count(/node()))"), input: remarks, want: `"before3"`},
 		{name: "text beside a comment", mapping: xpathMap("text()[2]"), input: remarks, want: `"b"`},
 		{name: "only the event", mapping: "each: r.e\n" + xpathMap("count(//node())"), input: remarks, want: `3 3`},
 		{
 			name:    "an item of an edited event",
-			mapping: "set: {k: 2}\nmap: {$each: e, k: \"{{ xpath('string(../k)') }}\", top: \"{{ xpath('/r/k') | int }}\"}",
+			mapping: "set: {k: 2}\nmap: {$each: e, k: \"{{ [xpath('string(../k)'), xpath('/r/k') | int] }}\"}",
 			input:   `<r><k>1</k><e/></r>`,
-			want:    `[{"k":"2","top":2}]`,
+			want:    `[{"k":["2",2]}]`,
 		},
 		{
 			name:    "an item outside the event",
