@@ -44,7 +44,8 @@ func Main(ctx context.Context, args []string, streams Streams) int {
 
 // execute runs a command, reports its error and returns the exit status.
 func execute(ctx context.Context, cmd *cobra.Command, args []string, streams Streams) int {
-	cmd.SilenceErrors, cmd.SilenceUsage = true, true
+	cmd.SilenceErrors = true
+	cmd.SilenceUsage = true
 	cmd.SetIn(streams.In)
 	cmd.SetOut(streams.Out)
 	cmd.SetErr(streams.Err)

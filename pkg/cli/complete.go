@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/evmap/evmap/pkg/cli/internal/manual"
+	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/lang/expr"
 )
 
@@ -49,7 +50,8 @@ func asksForCompletions(args []string) bool {
 // addCompletions derives how each flag and argument is completed from its declaration.
 func addCompletions(cmd *cobra.Command) {
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-		_ = cmd.RegisterFlagCompletionFunc(flag.Name, flagCompletion(flag)) // it fails only if the flag has its own already
+		// It fails only if the flag has its own already.
+		_ = cmd.RegisterFlagCompletionFunc(flag.Name, flagCompletion(flag))
 	})
 	if cmd.ValidArgsFunction == nil && cmd.ValidArgs == nil {
 		cmd.ValidArgsFunction = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)
@@ -70,7 +72,7 @@ func flagCompletion(flag *pflag.Flag) cobra.CompletionFunc {
 	}
 	for _, section := range optionFlags() {
 		if section.flag == flag.Name {
-			return section.complete
+			return section.completion()
 		}
 	}
 	switch placeholder, _ := pflag.UnquoteUsage(flag); placeholder {
@@ -82,27 +84,37 @@ func flagCompletion(flag *pflag.Flag) cobra.CompletionFunc {
 	return cobra.NoFileCompletions
 }
 
-// complete offers the keys of the format that has been named, or of all formats, and after a key its values.
-func (f optionFlag) complete(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	formatName := ""
-	if flag := cmd.Flags().Lookup(f.formatFlag); flag != nil {
-		formatName = flag.Value.String()
-	}
-	key, _, hasKey := strings.Cut(typed, "=")
-	var offers []cobra.Completion
-	for _, option := range f.options(formatName) {
-		if !hasKey {
-			offers = append(offers, cobra.CompletionWithDesc(option.Name+"=", manual.FirstSentence(option.Help)))
-		} else if option.Name == key {
-			for _, text := range option.Values {
-				offers = append(offers, key+"="+text)
-			}
+// completion offers the keys of the format that has been named, or of all formats, and after a key its values.
+func (f optionFlag) completion() cobra.CompletionFunc {
+	return func(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		formatName := ""
+		if flag := cmd.Flags().Lookup(f.formatFlag); flag != nil {
+			formatName = flag.Value.String()
 		}
+		options := f.options(formatName)
+		if key, _, hasKey := strings.Cut(typed, "="); hasKey {
+			return beginningWith(typed, valueOffers(options, key)), cobra.ShellCompDirectiveNoFileComp
+		}
+		const valueFollows = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
+		return beginningWith(typed, keyOffers(options)), valueFollows
 	}
-	if hasKey {
-		return beginningWith(typed, offers), cobra.ShellCompDirectiveNoFileComp
+}
+
+func keyOffers(options []format.Option) []cobra.Completion {
+	var offers []cobra.Completion
+	for _, option := range options {
+		offers = append(offers, cobra.CompletionWithDesc(option.Name+"=", manual.FirstSentence(option.Help)))
 	}
-	return beginningWith(typed, offers), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
+	return offers
+}
+
+func valueOffers(options []format.Option, key string) []cobra.Completion {
+	option, _ := format.FindOption(options, key)
+	var offers []cobra.Completion
+	for _, text := range option.Values {
+		offers = append(offers, key+"="+text)
+	}
+	return offers
 }
 
 func completeFunctions(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
@@ -114,5 +126,6 @@ func completeFunctions(_ *cobra.Command, _ []string, typed string) ([]cobra.Comp
 }
 
 func beginningWith(typed string, offers []cobra.Completion) []cobra.Completion {
-	return slices.DeleteFunc(slices.Clone(offers), func(offer cobra.Completion) bool { return !strings.HasPrefix(offer, typed) })
+	differs := func(offer cobra.Completion) bool { return !strings.HasPrefix(offer, typed) }
+	return slices.DeleteFunc(slices.Clone(offers), differs)
 }

@@ -63,23 +63,24 @@ func runExplain(ctx context.Context, flags *mappingFlags, args []string, streams
 		return exitRejected
 	}
 	if from.Text() != "" && !steps[len(steps)-1].Reached {
-		printf(streams.Err, "note: no event near the start of %s gets through, so there are no values to show", from.Name())
+		const note = "note: no event near the start of %s gets through, so there are no values to show"
+		printf(streams.Err, note, from.Name())
 	}
 	return nil
 }
 
 // optionalSample is takeSample for a command that can do without: with no INPUT,
 // standard input only counts if it has something to say at once.
-func optionalSample(ctx context.Context, program *engine.Program, args []string, streams Streams) (*sample.Sample, error) {
+func optionalSample(ctx context.Context, p *engine.Program, args []string, streams Streams) (*sample.Sample, error) {
 	if len(args) > 0 {
-		return takeSample(ctx, program, args, streams)
+		return takeSample(ctx, p, args, streams)
 	}
 	if isTerminal(streams.In) {
 		return new(sample.Sample), nil
 	}
 	soon, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
-	from, err := takeSample(soon, program, args, streams)
+	from, err := takeSample(soon, p, args, streams)
 	if err != nil && soon.Err() != nil {
 		printf(streams.Err, "note: standard input is silent; give - as INPUT to wait for it")
 		return new(sample.Sample), ctx.Err()

@@ -36,10 +36,11 @@ evmap fields sqlite:shop.db -I table=orders -t json`,
 }
 
 func runFields(ctx context.Context, flags *mappingFlags, args []string, streams Streams) error {
-	survey, output, err := flags.survey(ctx, args, streams)
+	found, err := flags.survey(ctx, args, streams)
 	if err != nil {
 		return err
 	}
+	survey := found.survey
 	fields := survey.Fields()
 	if len(args) == 1 && database.IsURL(args[0]) {
 		columns, err := tableColumns(ctx, args[0], survey.InputSettings(), streams)
@@ -51,12 +52,13 @@ func runFields(ctx context.Context, flags *mappingFlags, args []string, streams 
 	if survey.Partial() {
 		printf(streams.Err, "note: these are the fields of the beginning of the input")
 	}
-	if output != nil {
-		return writeFields(ctx, fields, output, streams)
+	if found.output != nil {
+		return writeFields(ctx, fields, found.output, streams)
 	}
 	rows := table{{"PATH", "TYPE", "SEEN", "EXAMPLE"}}
 	for _, f := range fields {
-		types, example := slices.Clone(f.Types), ""
+		types := slices.Clone(f.Types)
+		example := ""
 		if at := slices.Index(types, "string"); at >= 0 && f.Fits != "" {
 			types[at] += " (" + f.Fits + ")"
 		}
@@ -131,6 +133,7 @@ func failedInput(streams Streams, err error) error {
 
 func warnOfRejects(streams Streams, survey *draft.Survey) {
 	if outcome := survey.Outcome; outcome.Rejected > 0 {
-		printf(streams.Err, "warning: passed over %s; the first is %v", message.Counted(outcome.Rejected, "bad event"), outcome.FirstRejected)
+		count := message.Counted(outcome.Rejected, "bad event")
+		printf(streams.Err, "warning: passed over %s; the first is %v", count, outcome.FirstRejected)
 	}
 }

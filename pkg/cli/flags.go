@@ -20,7 +20,8 @@ func (c *choice) String() string { return c.value }
 func (c *choice) Type() string   { return "WORD" }
 
 func (c *choice) Set(text string) error {
-	if text = strings.ToLower(text); !slices.Contains(c.allowed, text) {
+	text = strings.ToLower(text)
+	if !slices.Contains(c.allowed, text) {
 		return fmt.Errorf("it is one of %s%s", strings.Join(c.allowed, ", "), message.Hint(text, c.allowed))
 	}
 	c.value = text
@@ -39,9 +40,12 @@ func (s *size) Set(text string) error {
 		"": 1, "b": 1, "kb": 1e3, "mb": 1e6, "gb": 1e9,
 		"k": 1 << 10, "m": 1 << 20, "g": 1 << 30, "kib": 1 << 10, "mib": 1 << 20, "gib": 1 << 30,
 	}
+	unit := strings.ToLower(strings.TrimSpace(text[len(digits):]))
 	n, err := strconv.ParseFloat(digits, 64)
-	n *= units[strings.ToLower(strings.TrimSpace(text[len(digits):]))]
-	if largest := float64(16 << 30); err != nil || !(n >= 1 && n <= largest) {
+	n *= units[unit]
+	const largest = 16 << 30
+	inRange := n >= 1 && n <= largest // as NaN is not
+	if err != nil || !inRange {
 		return errors.New("it is a size from 1 to 16GiB, such as 512KiB or 64MiB")
 	}
 	*s = size(n)

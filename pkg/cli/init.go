@@ -5,14 +5,12 @@ import (
 	"errors"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/evmap/evmap/pkg/engine"
 	"github.com/evmap/evmap/pkg/internal/database"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/internal/tool/draft"
-	"github.com/evmap/evmap/pkg/internal/tool/sample"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -41,19 +39,11 @@ func runInit(ctx context.Context, flags *mappingFlags, like string, args []strin
 	if like == "-" && (len(args) == 0 || args[0] == "-") {
 		return errors.New("standard input cannot be both the input and the example")
 	}
-	survey, output, err := flags.survey(ctx, args, streams)
+	found, err := flags.survey(ctx, args, streams)
 	if err != nil {
 		return err
 	}
-	var result draft.Draft
-	if like == "" {
-		result, err = survey.Copy(ctx, output)
-	} else {
-		var example *draft.Example
-		if example, err = readExample(ctx, survey, like, output, streams); err == nil {
-			result, err = survey.Like(ctx, example, output)
-		}
-	}
+	result, err := found.draft(ctx, like)
 	if err != nil {
 		return failedInput(streams, err)
 	}
@@ -66,36 +56,52 @@ func runInit(ctx context.Context, flags *mappingFlags, like string, args []strin
 	return nil
 }
 
-func readExample(ctx context.Context, survey *draft.Survey, name string, output mapping.Settings, streams Streams) (*draft.Example, error) {
-	if database.IsURL(name) {
-		table, ok := output.Get("table")
-		if !ok {
-			return nil, errors.New("name the table with -O table=NAME")
-		}
-		columns, err := tableColumns(ctx, name, mapping.Settings{table}, streams)
-		if err != nil {
-			return nil, err
-		}
-		rows, err := tableRows(ctx, name, mapping.Settings{table})
-		if err != nil { // an account may be allowed to insert and no more
-			printf(streams.Err, "note: the rows cannot be read, so only names count: %v", err)
-		}
-		return draft.TableExample(table.Value, columns, rows), nil
+func (s *surveyed) draft(ctx context.Context, like string) (draft.Draft, error) {
+	if like == "" {
+		return s.survey.Copy(ctx, s.output)
 	}
+	read := s.fileExample
+	if database.IsURL(like) {
+		read = s.tableExample
+	}
+	example, err := read(ctx, like)
+	if err != nil {
+		return draft.Draft{}, err
+	}
+	return s.survey.Like(ctx, example, s.output)
+}
+
+func (s *surveyed) tableExample(ctx context.Context, url string) (*draft.Example, error) {
+	table, ok := s.output.Get("table")
+	if !ok {
+		return nil, errors.New("name the table with -O table=NAME")
+	}
+	columns, err := tableColumns(ctx, url, mapping.Settings{table}, s.streams)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := tableRows(ctx, url, mapping.Settings{table})
+	if err != nil { // an account may be allowed to insert and no more
+		printf(s.streams.Err, "note: the rows cannot be read, so only names count: %v", err)
+	}
+	return draft.TableExample(table.Value, columns, rows), nil
+}
+
+func (s *surveyed) fileExample(ctx context.Context, name string) (*draft.Example, error) {
 	// The example is in the encoding that the output is to have.
 	var options engine.Options
-	if encoding, ok := output.Get("encoding"); ok {
+	if encoding, ok := s.output.Get("encoding"); ok {
 		options.Input = mapping.Settings{encoding}
 	}
 	program, err := engine.Compile(nil, options)
 	if err != nil {
 		return nil, err
 	}
-	from, err := takeSample(ctx, program, []string{name}, streams)
+	from, err := takeSample(ctx, program, []string{name}, s.streams)
 	if err != nil {
 		return nil, err
 	}
-	return survey.ReadExample(ctx, from, output)
+	return s.survey.ReadExample(ctx, from, s.output)
 }
 
 func tableRows(ctx context.Context, url string, settings mapping.Settings) (*draft.Survey, error) {
@@ -125,51 +131,4 @@ func tableColumns(ctx context.Context, url string, settings mapping.Settings, st
 		columns[i] = draft.Column{Name: c.Name, Type: draftType(c.Type), Automatic: c.Automatic}
 	}
 	return columns, nil
-}
-
-// addSurveyFlags adds the flags of the commands that look at a sample without a mapping.
-func (f *mappingFlags) addSurveyFlags(flags *pflag.FlagSet) {
-	flags.SortFlags = false
-	flags.StringVar(&f.each, "each", "", "make an event of each match of `PATH`")
-	f.addInputFlags(flags)
-	f.addOutputFlags(flags)
-}
-
-// survey reads a sample of the inputs, and also returns the output settings of the flags.
-func (f *mappingFlags) survey(ctx context.Context, args []string, streams Streams) (*draft.Survey, mapping.Settings, error) {
-	// Whether the output settings are enough is only known once there is a draft.
-	program, _, err := f.compile(engine.Options{For: noOutput{}})
-	if err != nil {
-		return nil, nil, err
-	}
-	if len(args) == 0 && isTerminal(streams.In) {
-		return nil, nil, errors.New("name an input, or pipe one in")
-	}
-	from, err := takeSample(ctx, program, args, streams)
-	if err != nil {
-		return nil, nil, failedInput(streams, err)
-	}
-	options := draft.Options{Input: program.InputOptions().Settings, MaxEventSize: int(f.maxEventSize)}
-	if f.each != "" {
-		options.Each = new(flagText("--each", f.each))
-	}
-	survey, err := draft.Read(ctx, from, options)
-	if err != nil {
-		return nil, nil, failedInput(streams, err)
-	}
-	warnOfRejects(streams, survey)
-	return survey, program.OutputOptions().Settings, nil
-}
-
-// noOutput is the destination of a program that is never run, and so finds no fault with its output.
-type noOutput struct{ engine.Destination }
-
-func (noOutput) Check(format.Output) error { return nil }
-
-func takeSample(ctx context.Context, program *engine.Program, args []string, streams Streams) (*sample.Sample, error) {
-	inputs, err := listInputs(args, streams.In, program.InputOptions())
-	if err != nil {
-		return nil, err
-	}
-	return sample.Take(ctx, program, engineInputs(inputs))
 }

@@ -43,7 +43,8 @@ func (f *mappingFlags) addDialectFlags(flags *pflag.FlagSet) {
 }
 
 func (f *mappingFlags) addInputFlags(flags *pflag.FlagSet) {
-	f.from.allowed, f.maxEventSize = formats.All().Readable().Names(), engine.DefaultMaxEventSize
+	f.from.allowed = formats.All().Readable().Names()
+	f.maxEventSize = engine.DefaultMaxEventSize
 	flags.VarP(&f.from, "from", "f", "the input's `FORMAT`: "+strings.Join(f.from.allowed, " "))
 	flags.StringArrayVarP(&f.inOpts, "in-opt", "I", nil, "an input option, as `K=V`")
 	flags.Var(&f.maxEventSize, "max-event-size", "the `SIZE` of the largest event")
@@ -80,7 +81,8 @@ func (f *mappingFlags) compile(options engine.Options) (*engine.Program, []*mapp
 func (f *mappingFlags) load(faults *mapping.Diagnostics) []*mapping.Mapping {
 	var mappings []*mapping.Mapping
 	add := func(m *mapping.Mapping, err error) {
-		if faults.Add(mapping.Pos{}, err); m != nil {
+		faults.Add(mapping.Pos{}, err)
+		if m != nil {
 			mappings = append(mappings, m)
 		}
 	}
@@ -118,7 +120,8 @@ func settings(formatFlag, formatName, flag string, pairs []string, faults *mappi
 	return all
 }
 
-// steps returns what --each, --where, --set, --drop and --select say. Each --where after the first needs a step of its own.
+// steps returns what --each, --where, --set, --drop and --select say.
+// Each --where after the first needs a step of its own.
 func (f *mappingFlags) steps(faults *mapping.Diagnostics) []mapping.Step {
 	if f.each == "" && len(f.wheres)+len(f.sets)+len(f.drops)+len(f.sel) == 0 {
 		return nil
@@ -132,11 +135,12 @@ func (f *mappingFlags) steps(faults *mapping.Diagnostics) []mapping.Step {
 	}
 	step := &steps[len(steps)-1]
 	for _, text := range f.sets {
-		if path, source, ok := syntax.CutAssignment(flagText("--set", text)); ok {
-			step.Set = append(step.Set, mapping.Assignment{Path: path, Value: mapping.Placeholder(source.Text, source.Pos)})
-		} else {
+		path, source, ok := syntax.CutAssignment(flagText("--set", text))
+		if !ok {
 			faults.Addf(source.Pos, "--set takes PATH=EXPR, as in total=qty*price")
+			continue
 		}
+		step.Set = append(step.Set, mapping.Assignment{Path: path, Value: mapping.Placeholder(source.Text, source.Pos)})
 	}
 	for _, text := range f.drops {
 		step.Drop = append(step.Drop, syntax.SplitList(flagText("--drop", text))...)
@@ -159,7 +163,8 @@ func selection(lists []string, faults *mapping.Diagnostics) *mapping.Node {
 			if slices.ContainsFunc(object.Fields, func(f mapping.Field) bool { return f.Key == key }) {
 				faults.Addf(item.Pos, "%s is selected twice", message.Quote(key))
 			}
-			object.Fields = append(object.Fields, mapping.Field{Key: key, Value: mapping.Placeholder(source.Text, source.Pos), Pos: item.Pos})
+			field := mapping.Field{Key: key, Value: mapping.Placeholder(source.Text, source.Pos), Pos: item.Pos}
+			object.Fields = append(object.Fields, field)
 			object.Pos = item.Pos
 		}
 	}

@@ -27,7 +27,8 @@ func newMigrateCommand(streams Streams) *cobra.Command {
 		RunE: func(_ *cobra.Command, names []string) error {
 			flags.files = names
 			_, chain, err := flags.compile(engine.Options{})
-			if printWarnings(streams.Err, chain); err != nil {
+			printWarnings(streams.Err, chain)
+			if err != nil {
 				return err
 			}
 			joined, err := dialect.Join(chain)

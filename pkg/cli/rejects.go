@@ -38,18 +38,25 @@ func createRejects(name string, appends bool) (*rejectsFile, error) {
 }
 
 func (r *rejectsFile) add(e *engine.InputError) error {
-	text := func(line []byte, key, text string) []byte {
-		return append(value.AppendJSONEscaped(append(line, key...), strings.ToValidUTF8(text, "\uFFFD")), '"')
-	}
-	line := text(r.line[:0], `{"file":"`, e.File)
-	line = strconv.AppendInt(append(line, `,"line":`...), e.Line, 10)
-	line = text(text(line, `,"error":"`, e.Message), `,"event":"`, e.Event)
+	line := appendText(r.line[:0], `{"file":`, e.File)
+	line = append(line, `,"line":`...)
+	line = strconv.AppendInt(line, e.Line, 10)
+	line = appendText(line, `,"error":`, e.Message)
+	line = appendText(line, `,"event":`, e.Event)
 	if !utf8.ValidString(e.Event) { // JSON cannot hold the bytes themselves
-		line = text(line, `,"base64":"`, base64.StdEncoding.EncodeToString([]byte(e.Event)))
+		line = appendText(line, `,"base64":`, base64.StdEncoding.EncodeToString([]byte(e.Event)))
 	}
 	r.line = append(line, "}\n"...)
 	_, err := r.file.Write(r.line)
 	return blame(r.file.Name(), err)
+}
+
+// appendText appends lead as it is, and text as a JSON string.
+func appendText(line []byte, lead, text string) []byte {
+	line = append(line, lead...)
+	line = append(line, '"')
+	line = value.AppendJSONEscaped(line, strings.ToValidUTF8(text, "\uFFFD"))
+	return append(line, '"')
 }
 
 func (r *rejectsFile) close() error { return blame(r.file.Name(), r.file.Close()) }

@@ -29,7 +29,14 @@ type runLog struct {
 }
 
 func newRunLog(c *conversion, stderr io.Writer) (*runLog, error) {
-	l := &runLog{stderr: stderr, quiet: c.quiet, ignore: c.onError.value == "ignore", stats: c.stats, started: time.Now(), warnings: map[string]bool{}}
+	l := &runLog{
+		stderr:   stderr,
+		quiet:    c.quiet,
+		ignore:   c.onError.value == "ignore",
+		stats:    c.stats,
+		started:  time.Now(),
+		warnings: map[string]bool{},
+	}
 	var err error
 	if c.rejects != "" {
 		l.rejects, err = createRejects(c.rejects, c.appends)
@@ -52,7 +59,8 @@ func (l *runLog) reporter() engine.Reporter {
 }
 
 func (l *runLog) reject(e *engine.InputError) error {
-	if l.rejected++; l.rejected <= mostMessages && !l.ignore {
+	l.rejected++
+	if l.rejected <= mostMessages && !l.ignore {
 		printf(l.stderr, "%v", e)
 	}
 	if l.rejects == nil {
@@ -80,16 +88,7 @@ func (l *runLog) finish(ctx context.Context, stats engine.Stats, err error) erro
 	if !l.quiet {
 		l.printChanges(stats.Changes)
 	}
-	if stats.Stopped {
-		printf(l.stderr, "stopped at the first bad event, after %s", message.Counted(stats.Events()-1, "good one"))
-	} else if stats.Rejected > 0 {
-		printf(l.stderr, "%d of %s rejected", stats.Rejected, message.Counted(stats.Events(), "event"))
-	}
-	if l.stats {
-		seconds := time.Since(l.started).Seconds()
-		printf(l.stderr, "%s read, %d written, %d filtered, %d rejected; %.1f MB in %.2f s, %.0f MB/s", message.Counted(stats.Events(), "event"),
-			stats.Written, stats.Filtered, stats.Rejected, float64(stats.Bytes)/1e6, seconds, float64(stats.Bytes)/1e6/seconds)
-	}
+	l.printCounts(stats)
 	switch {
 	case errors.Is(err, context.Canceled):
 		printf(l.stderr, "interrupted")
@@ -105,21 +104,42 @@ func (l *runLog) finish(ctx context.Context, stats engine.Stats, err error) erro
 	return nil
 }
 
+func (l *runLog) printCounts(stats engine.Stats) {
+	events := message.Counted(stats.Events(), "event")
+	if stats.Stopped {
+		printf(l.stderr, "stopped at the first bad event, after %s", message.Counted(stats.Events()-1, "good one"))
+	} else if stats.Rejected > 0 {
+		printf(l.stderr, "%d of %s rejected", stats.Rejected, events)
+	}
+	if l.stats {
+		seconds := time.Since(l.started).Seconds()
+		megabytes := float64(stats.Bytes) / 1e6
+		printf(l.stderr, "%s read, %d written, %d filtered, %d rejected; %.1f MB in %.2f s, %.0f MB/s",
+			events, stats.Written, stats.Filtered, stats.Rejected, megabytes, seconds, megabytes/seconds)
+	}
+}
+
 // printChanges counts what had to be altered to keep the output well-formed.
 func (l *runLog) printChanges(changes value.Changes) {
 	for change, count := range changes {
-		if count == 0 {
-			continue
-		}
-		switch value.Change(change) {
-		case value.HalfSurrogate:
-			printf(l.stderr, "replaced %s without the other half by U+FFFD", message.Counted(count, "surrogate"))
-		case value.XMLCharacter:
-			printf(l.stderr, "replaced %s that XML cannot hold by U+FFFD", message.Counted(count, "character"))
-		case value.XMLName:
-			printf(l.stderr, "escaped %s that XML does not allow, as in user_x0020_agent", message.Counted(count, "name"))
-		case value.Formula:
-			printf(l.stderr, "put an apostrophe before %s that a spreadsheet would run; -O formulas=keep turns that off", message.Counted(count, "cell"))
+		if count > 0 {
+			sentence, noun := describeChange(value.Change(change))
+			printf(l.stderr, sentence, message.Counted(count, noun))
 		}
 	}
+}
+
+// describeChange returns a sentence with a place for a number of the things that were changed.
+func describeChange(change value.Change) (sentence, noun string) {
+	switch change {
+	case value.HalfSurrogate:
+		return "replaced %s without the other half by U+FFFD", "surrogate"
+	case value.XMLCharacter:
+		return "replaced %s that XML cannot hold by U+FFFD", "character"
+	case value.XMLName:
+		return "escaped %s that XML does not allow, as in user_x0020_agent", "name"
+	case value.Formula:
+		return "put an apostrophe before %s that a spreadsheet would run; -O formulas=keep turns that off", "cell"
+	}
+	return "changed %s", "value"
 }

@@ -36,50 +36,69 @@ func (t table) writeTo(w io.Writer) error {
 }
 
 func (t table) render(width int, wraps bool) string {
-	widths := make([]int, len(t[0]))
 	for _, row := range t {
 		for i := range row {
 			row[i] = message.Printable(row[i])
-			widths[i] = max(widths[i], message.DisplayWidth(row[i]))
+		}
+	}
+	widths := t.widthsWithin(width, wraps)
+	var out strings.Builder
+	for _, row := range t {
+		writeRow(&out, row, widths)
+	}
+	return out.String()
+}
+
+// widthsWithin returns the width of each column. The last gets what the others leave.
+func (t table) widthsWithin(width int, wraps bool) []int {
+	widths := make([]int, len(t[0]))
+	for _, row := range t {
+		for i, cell := range row {
+			widths[i] = max(widths[i], message.DisplayWidth(cell))
 		}
 	}
 	last := len(widths) - 1
-	room := func() int {
-		left := width
-		for _, w := range widths[:last] {
-			left -= w + columnGap
-		}
-		return left
+	others := widths[:last]
+	room := width
+	for _, w := range others {
+		room -= w + columnGap
 	}
-	for wraps && room() < min(widths[last], leastExample) && slices.Max(widths[:last]) > leastColumn {
-		widths[slices.Index(widths, slices.Max(widths[:last]))]--
+	for wraps && room < min(widths[last], leastExample) && slices.Max(others) > leastColumn {
+		widest := slices.Index(others, slices.Max(others))
+		others[widest]--
+		room++
 	}
-	if widths[last] = max(room(), leastColumn); !wraps && widths[last] < leastExample {
+	widths[last] = max(room, leastColumn)
+	if !wraps && room < leastExample {
 		widths[last] = usualWidth // the line is too long anyway
 	}
+	return widths
+}
 
-	var out strings.Builder
-	for _, row := range t {
-		if message.DisplayWidth(row[last]) > widths[last] {
-			row[last] = row[last][:fitting(row[last], widths[last]-1)] + "…"
-		}
-		for indent := ""; slices.ContainsFunc(row, func(cell string) bool { return cell != "" }); indent = "  " {
-			var line strings.Builder
-			for i := range row {
-				var cell string
-				cell, row[i] = cutLine(indent+row[i], widths[i])
-				line.WriteString(cell + strings.Repeat(" ", widths[i]+columnGap-message.DisplayWidth(cell)))
-			}
-			out.WriteString(strings.TrimRight(line.String(), " ") + "\n")
-		}
+// writeRow writes a row on as many lines as its cells need, and uses the row up.
+func writeRow(out *strings.Builder, row []string, widths []int) {
+	last := len(row) - 1
+	if example := row[last]; message.DisplayWidth(example) > widths[last] {
+		row[last] = example[:fitting(example, widths[last]-1)] + "…"
 	}
-	return out.String()
+	isFilled := func(cell string) bool { return cell != "" }
+	for indent := ""; slices.ContainsFunc(row, isFilled); indent = "  " {
+		var line strings.Builder
+		for i := range row {
+			var cell string
+			cell, row[i] = cutLine(indent+row[i], widths[i])
+			line.WriteString(cell)
+			line.WriteString(strings.Repeat(" ", widths[i]+columnGap-message.DisplayWidth(cell)))
+		}
+		out.WriteString(strings.TrimRight(line.String(), " ") + "\n")
+	}
 }
 
 // fitting returns the length of the longest start of text that is no wider than width.
 func fitting(text string, width int) int {
 	for i, r := range text {
-		if width -= message.DisplayWidth(string(r)); width < 0 {
+		width -= message.DisplayWidth(string(r))
+		if width < 0 {
 			return i
 		}
 	}

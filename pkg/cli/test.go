@@ -81,9 +81,13 @@ func runFixture(ctx context.Context, command fixture.Command) (outcome fixture.O
 		}
 		wanted := formats.All().Writable().OfFile(command.Output)
 		written, err := outputFormat(command.Args, wanted)
-		isUnsaid := written.Name == wanted && wanted != formats.Default().Name && !cmd.Flags().Changed("to")
-		if outcome.Extension = written.Extension; err != nil || !isUnsaid {
+		if err != nil {
 			return err
+		}
+		outcome.Extension = written.Extension
+		needsFlag := written.Name == wanted && wanted != formats.Default().Name && !cmd.Flags().Changed("to")
+		if !needsFlag {
+			return nil
 		}
 		outcome.Args = append(outcome.Args, "-t", wanted)
 		return cmd.Flags().Set("to", wanted)

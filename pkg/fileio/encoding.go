@@ -61,10 +61,19 @@ type strictDecoder struct {
 func (d strictDecoder) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
 	written, read, err = d.Transformer.Transform(dst, src, atEOF)
 	replacement := []byte("\uFFFD")
-	if n := bytes.Count(dst[:written], replacement); n > 0 && (len(d.replacement) == 0 || n > bytes.Count(src[:read], d.replacement)) {
+	replacements := bytes.Count(dst[:written], replacement)
+	if replacements > 0 && replacements > d.countOwn(src[:read]) {
 		copy(dst, bytes.ReplaceAll(dst[:written], replacement, []byte("\xff\xff\xff")))
 	}
 	return written, read, err
+}
+
+// countOwn returns how often the input has U+FFFD itself.
+func (d strictDecoder) countOwn(src []byte) int {
+	if len(d.replacement) == 0 {
+		return 0
+	}
+	return bytes.Count(src, d.replacement)
 }
 
 // Encode returns a writer that takes UTF-8. Closing it does not close w.
@@ -75,7 +84,8 @@ func (e *Encoding) Encode(w io.Writer) io.WriteCloser {
 // NewChecker returns a function that fails if text has a character that the
 // encoding lacks. The function belongs to one goroutine.
 func (e *Encoding) NewChecker() func(text string) error {
-	encoder, fits := e.codec.NewEncoder(), map[rune]bool{}
+	encoder := e.codec.NewEncoder()
+	fits := map[rune]bool{}
 	return func(text string) error {
 		for _, r := range text {
 			if r < utf8.RuneSelf || fits[r] {

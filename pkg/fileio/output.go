@@ -8,9 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
 )
 
 // Output is a file that is being written, compressed if its name ends in .gz or .zst.
@@ -22,54 +19,70 @@ type Output struct {
 	live       bool
 }
 
-type compressor interface {
-	io.WriteCloser
-	Flush() error
-}
-
 // Create begins a file beside name, which takes its place on Commit. A device
 // or a pipe is written directly.
 func Create(name string) (*Output, error) {
-	target, mode := name, fs.FileMode(0o666)
 	old, err := os.Stat(name)
 	switch {
-	case err == nil && IsDirect(name):
-		return open(name, name, os.O_WRONLY|os.O_APPEND, mode)
-	case err == nil:
-		if target, err = filepath.EvalSymlinks(name); err != nil {
-			return nil, err
-		}
-		mode = old.Mode().Perm()
-	case !errors.Is(err, fs.ErrNotExist):
+	case errors.Is(err, fs.ErrNotExist):
+		return openBeside(name, followDanglingLink(name), newFileMode)
+	case err != nil:
 		return nil, err
-	default:
-		if link, err := os.Readlink(name); err == nil && filepath.IsAbs(link) { // to a file that is still to be made
-			target = link
-		} else if err == nil {
-			target = filepath.Join(filepath.Dir(name), link)
-		}
+	case IsDirect(name):
+		return open(name, name, os.O_WRONLY|os.O_APPEND, newFileMode)
 	}
+	target, err := filepath.EvalSymlinks(name)
+	if err != nil {
+		return nil, err
+	}
+	mode := old.Mode().Perm()
+	out, err := openBeside(name, target, mode)
+	if err != nil {
+		return nil, err
+	}
+	out.replaces = true
+	if err := out.file.Chmod(mode); err != nil { // the umask has narrowed it
+		return nil, errors.Join(err, out.Discard())
+	}
+	return out, nil
+}
+
+const newFileMode = 0o666
+
+// followDanglingLink returns the file that is still to be made for name, which may be a link to it.
+func followDanglingLink(name string) string {
+	link, err := os.Readlink(name)
+	switch {
+	case err != nil:
+		return name
+	case filepath.IsAbs(link):
+		return link
+	}
+	return filepath.Join(filepath.Dir(name), link)
+}
+
+// openBeside opens a temporary file in the folder of target.
+func openBeside(name, target string, mode fs.FileMode) (*Output, error) {
 	temporary := filepath.Join(filepath.Dir(target), ".evmap-"+rand.Text()[:12]+".tmp")
 	out, err := open(name, temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return nil, err
 	}
-	if out.target, out.replaces = target, old != nil; out.replaces {
-		if err := out.file.Chmod(mode); err != nil { // the umask has narrowed it
-			return nil, errors.Join(err, out.Discard())
-		}
-	}
+	out.target = target
 	return out, nil
 }
 
 // isDescriptor reports whether name stands for a file that is open already, which must not be replaced.
 func isDescriptor(name string) bool {
-	return name == "/dev/stdout" || name == "/dev/stderr" || strings.HasPrefix(name, "/dev/fd/") || strings.HasPrefix(name, "/proc/self/fd/")
+	if name == "/dev/stdout" || name == "/dev/stderr" {
+		return true
+	}
+	return strings.HasPrefix(name, "/dev/fd/") || strings.HasPrefix(name, "/proc/self/fd/")
 }
 
 // Append opens name so that each write reaches its end at once.
 func Append(name string) (*Output, error) {
-	out, err := open(name, name, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	out, err := open(name, name, os.O_WRONLY|os.O_CREATE|os.O_APPEND, newFileMode)
 	if err == nil {
 		out.live = true
 	}
@@ -98,30 +111,17 @@ func IsDirect(name string) bool {
 	return err == nil && (!info.Mode().IsRegular() || isDescriptor(name))
 }
 
+// open opens the file at path, with the compression that name asks for.
 func open(name, path string, flags int, mode fs.FileMode) (*Output, error) {
 	file, err := os.OpenFile(path, flags, mode)
 	if err != nil {
 		return nil, err
 	}
-	out := &Output{file: file}
-	switch _, compression := SplitCompression(name); compression {
-	case ".gz":
-		out.compressor = gzip.NewWriter(file)
-	case ".zst":
-		out.compressor, err = zstd.NewWriter(file, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<20))
-	}
+	compressor, err := newCompressor(name, file)
 	if err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
-	return out, nil
-}
-
-// SplitCompression splits .gz or .zst off a file's name.
-func SplitCompression(name string) (rest, extension string) {
-	if extension = strings.ToLower(filepath.Ext(name)); extension == ".gz" || extension == ".zst" {
-		return name[:len(name)-len(extension)], extension
-	}
-	return name, ""
+	return &Output{file: file, compressor: compressor}, nil
 }
 
 // HoldsBack reports whether nothing shows under the file's name before Commit.
@@ -147,7 +147,8 @@ func (o *Output) Commit() error {
 	if err == nil && o.replaces {
 		err = o.file.Sync() // or a crash could leave neither the old file nor the new
 	}
-	if err = errors.Join(err, o.file.Close()); o.target == "" {
+	err = errors.Join(err, o.file.Close())
+	if o.target == "" {
 		return err
 	}
 	if err == nil {

@@ -30,8 +30,10 @@ type Pos struct {
 // the source does not spell text that far, as when it was escaped or generated,
 // it returns p.
 func (p Pos) Within(text string, offset int) Pos {
-	if p.Source != nil && offset <= len(text) && p.Offset <= len(p.Source.Text) &&
-		strings.HasPrefix(p.Source.Text[p.Offset:], text[:offset]) {
+	if p.Source == nil || offset > len(text) || p.Offset > len(p.Source.Text) {
+		return p
+	}
+	if strings.HasPrefix(p.Source.Text[p.Offset:], text[:offset]) {
 		p.Offset += offset
 	}
 	return p

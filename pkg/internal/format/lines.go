@@ -14,7 +14,8 @@ func CountLines(text string) int {
 		if i < 0 {
 			return count
 		}
-		if text = text[i+1:]; text == "" || text[0] != '\n' {
+		text = text[i+1:]
+		if !strings.HasPrefix(text, "\n") {
 			count++
 		}
 	}
@@ -58,7 +59,10 @@ type Lines struct {
 // Reset begins a block.
 func (l *Lines) Reset(text string, skipping, last bool) {
 	set := bytescan.NewSet("\n\r", 0)
-	l.text, l.last, l.Skipping, l.Pos = text, last, skipping, 0
+	l.text = text
+	l.last = last
+	l.Skipping = skipping
+	l.Pos = 0
 	l.ends = l.ends.Mark(text, &set)
 }
 
@@ -70,7 +74,8 @@ func (l *Lines) Next() (start, end int, err error) {
 		ended := end < len(l.text) || l.last
 		switch {
 		case l.Skipping:
-			l.Pos, l.Skipping = min(end+1, len(l.text)), !ended
+			l.Pos = min(end+1, len(l.text))
+			l.Skipping = !ended
 		case end-start > l.Limit:
 			l.Skipping = true
 			return 0, 0, TooLarge(l.text, start, l.Limit)

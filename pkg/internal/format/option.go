@@ -46,17 +46,29 @@ func FindOption(options []Option, name string) (Option, bool) {
 // CommonReadOptions returns the options that every reader takes.
 func CommonReadOptions() []Option {
 	return []Option{
-		{Name: "encoding", Default: "utf-8", Values: commonEncodings(), Help: "Character encoding. A byte-order mark or an XML declaration also sets it."},
+		{
+			Name: "encoding", Default: "utf-8", Values: commonEncodings(),
+			Help: "Character encoding. A byte-order mark or an XML declaration also sets it.",
+		},
 		{Name: "separator", Help: "A line that stands between multi-line events."},
-		{Name: "decimal", Default: ".", Values: []string{".", ","}, Help: "The decimal mark of numbers that are written as text."},
-		{Name: "thousands", Values: []string{",", ".", "space"}, Help: "The mark between groups of digits in numbers that are written as text."},
+		{
+			Name: "decimal", Default: ".", Values: []string{".", ","},
+			Help: "The decimal mark of numbers that are written as text.",
+		},
+		{
+			Name: "thousands", Values: []string{",", ".", "space"},
+			Help: "The mark between groups of digits in numbers that are written as text.",
+		},
 	}
 }
 
 // CommonWriteOptions returns the options that every writer takes.
 func CommonWriteOptions() []Option {
 	return []Option{
-		{Name: "encoding", Default: "utf-8", Values: commonEncodings(), Help: "Character encoding. A character that it lacks rejects the event."},
+		{
+			Name: "encoding", Default: "utf-8", Values: commonEncodings(),
+			Help: "Character encoding. A character that it lacks rejects the event.",
+		},
 		{Name: "crlf", Type: Switch, Default: "false", Help: "End lines with CR LF."},
 		{Name: "before", Help: "Literal text ahead of all events."},
 		{Name: "after", Help: "Literal text after all events."},
@@ -65,7 +77,10 @@ func CommonWriteOptions() []Option {
 
 // InferOption returns the option of the formats in which everything is text.
 func InferOption() Option {
-	return Option{Name: "infer", Type: Switch, Default: "false", Help: "Read unquoted text that is exactly a JSON number, true or false as one."}
+	return Option{
+		Name: "infer", Type: Switch, Default: "false",
+		Help: "Read unquoted text that is exactly a JSON number, true or false as one.",
+	}
 }
 
 func commonEncodings() []string {
@@ -129,8 +144,8 @@ func (o Options) Count(name string, fallback int) int {
 func (o Options) Names(name string) []string {
 	var names []string
 	for field := range strings.SplitSeq(o.Text(name, ""), ",") {
-		if field = strings.TrimSpace(field); field != "" {
-			names = append(names, field)
+		if name := strings.TrimSpace(field); name != "" {
+			names = append(names, name)
 		}
 	}
 	return names

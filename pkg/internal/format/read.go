@@ -135,11 +135,13 @@ func Fail(offset int, format string, args ...any) *Problem {
 // Only its beginning is kept.
 func TooLarge(text string, start, limit int) *Problem {
 	const kept = 1024
-	return Reject(text, start, start+min(kept, limit), "the event is larger than %s; raise --max-event-size", message.Size(limit))
+	end := start + min(kept, limit)
+	return Reject(text, start, end, "the event is larger than %s; raise --max-event-size", message.Size(limit))
 }
 
 // InvalidText is the message for input that is not in the encoding it is read with.
-const InvalidText = "the text has bytes that do not fit its encoding; name the right one with -I encoding=NAME, such as windows-1252"
+const InvalidText = "the text has bytes that do not fit its encoding; " +
+	"name the right one with -I encoding=NAME, such as windows-1252"
 
 // MaxSkipped is the length of the longest single token, outside any event, that
 // a reader steps over, if the limit on events is not higher.
@@ -151,10 +153,12 @@ const MaxHeld = 1 << 20
 
 // TooLate reports that a field of $root or $parent is further off than limit.
 func TooLate(offset, limit int) *Problem {
-	return Fail(offset, "a field of $root or $parent is not found within %s of the events that need it; raise --max-event-size", message.Size(limit))
+	const why = "a field of $root or $parent is not found within %s of the events that need it; raise --max-event-size"
+	return Fail(offset, why, message.Size(limit))
 }
 
 // CameAgain reports that a field of $root or $parent is repeated after events have been given its first value.
 func CameAgain(offset int, name string) *Problem {
-	return Fail(offset, "%s comes again, after events have been given its first value as a field of $root or $parent", message.Quote(name))
+	const why = "%s comes again, after events have been given its first value as a field of $root or $parent"
+	return Fail(offset, why, message.Quote(name))
 }

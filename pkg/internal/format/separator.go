@@ -54,6 +54,7 @@ func SameState(a, b State) bool {
 	return a.Equal(b)
 }
 
+// separatedScanner is either between pieces, at pos, or has given one to inner.
 type separatedScanner struct {
 	*separatedReader
 	inner Scanner
@@ -62,13 +63,16 @@ type separatedScanner struct {
 	last  bool
 
 	pos        int // of the next piece
-	start, end int // of the piece that inner is scanning
 	scanning   bool
+	start, end int // of the piece that inner is scanning
 }
 
 func (s *separatedScanner) Reset(text string, state State, last bool) {
 	s.state, _ = state.(separatedState)
-	s.text, s.last, s.pos, s.scanning = text, last, 0, false
+	s.text = text
+	s.last = last
+	s.pos = 0
+	s.scanning = false
 }
 
 func (s *separatedScanner) Rest() (int, State) { return s.pos, s.state }
@@ -82,11 +86,7 @@ func (s *separatedScanner) Next(event *Event) error {
 		}
 		err := s.inner.Next(event)
 		if problem, ok := errors.AsType[*Problem](err); ok {
-			problem.Offset += s.start
-			if problem.Severity == Fatal && !problem.Lasting {
-				s.scanning = false
-				problem.Severity, problem.Source = Rejected, strings.TrimSpace(s.text[s.start:s.end])
-			}
+			s.confine(problem)
 		}
 		if !errors.Is(err, ErrEndOfBlock) {
 			return err
@@ -96,24 +96,36 @@ func (s *separatedScanner) Next(event *Event) error {
 	}
 }
 
+// confine places a problem of the piece in the block, and lets it spoil no more than that piece.
+func (s *separatedScanner) confine(problem *Problem) {
+	problem.Offset += s.start
+	if problem.Severity == Fatal && !problem.Lasting {
+		s.scanning = false
+		problem.Severity = Rejected
+		problem.Source = strings.TrimSpace(s.text[s.start:s.end])
+	}
+}
+
 func (s *separatedScanner) nextPiece() error {
 	for s.pos < len(s.text) {
 		start := s.pos
 		end, next, found := s.findSeparator(start)
-		if !s.state.skipping && end-start > s.limit {
+		switch skipping := s.state.skipping; {
+		case !skipping && end-start > s.limit:
 			s.state.skipping = true
 			return TooLarge(s.text, start, s.limit)
-		}
-		switch {
-		case s.state.skipping && !found:
-			s.pos, s.state.midLine = end, end > start && !strings.ContainsAny(s.text[end-1:end], "\r\n") || end == start && s.state.midLine
+		case skipping && !found:
+			s.skipTo(end)
 			return ErrEndOfBlock
 		case !found:
 			return ErrEndOfBlock
-		case s.state.skipping:
-			s.pos, s.state.skipping, s.state.midLine = next, false, false
+		case skipping:
+			s.pos = next
+			s.state = separatedState{inner: s.state.inner}
 		default:
-			s.start, s.end, s.pos, s.scanning = start, end, next, true
+			s.pos = next
+			s.scanning = true
+			s.start, s.end = start, end
 			s.inner.Reset(s.text[start:end], s.state.inner, true)
 			return nil
 		}
@@ -121,25 +133,44 @@ func (s *separatedScanner) nextPiece() error {
 	return ErrEndOfBlock
 }
 
+// skipTo passes over more of a piece that is too large.
+func (s *separatedScanner) skipTo(end int) {
+	if end > s.pos {
+		last := s.text[end-1]
+		s.state.midLine = last != '\r' && last != '\n'
+	}
+	s.pos = end
+}
+
 // findSeparator returns where the piece at start ends and the next begins. If
 // the block has no end for it, end is as far as the piece is known to reach.
 func (s *separatedScanner) findSeparator(start int) (end, next int, found bool) {
 	const longestPadding = 256
 	for at := start; at < len(s.text); at = next {
-		length := strings.IndexAny(s.text[at:], "\r\n")
-		if length < 0 {
-			if length = len(s.text) - at; !s.last && length <= len(s.separator)+longestPadding {
-				return at, 0, false
-			}
+		line, ending := cutLine(s.text[at:])
+		next = at + len(line) + len(ending)
+		if len(line) > len(s.separator)+longestPadding {
+			continue
 		}
-		next = min(at+length+1, len(s.text))
-		if strings.HasPrefix(s.text[at+length:], "\r\n") {
-			next++
+		if ending == "" && !s.last {
+			return at, 0, false // it may still become a separator
 		}
-		if length <= len(s.separator)+longestPadding && (at > start || !s.state.midLine) &&
-			strings.TrimSpace(s.text[at:at+length]) == s.separator {
+		beginsLine := at > start || !s.state.midLine
+		if beginsLine && strings.TrimSpace(line) == s.separator {
 			return at, next, true
 		}
 	}
 	return len(s.text), len(s.text), s.last
+}
+
+// cutLine returns the first line of text, and its line end if it has one.
+func cutLine(text string) (line, ending string) {
+	end := strings.IndexAny(text, "\r\n")
+	switch {
+	case end < 0:
+		return text, ""
+	case strings.HasPrefix(text[end:], "\r\n"):
+		return text[:end], "\r\n"
+	}
+	return text[:end], text[end : end+1]
 }

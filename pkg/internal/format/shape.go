@@ -1,8 +1,6 @@
 package format
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
@@ -84,66 +82,10 @@ func (s *Shape) Columns() ([]string, error) {
 	for _, leaf := range s.Leaves() {
 		name := strings.Join(leaf.Keys, ".")
 		if taken[name] {
-			faults.Addf(leaf.Shape.Pos, "two fields are both called %s once their keys are joined", message.Quote(name))
+			faults.Addf(leaf.Shape.Pos, sameJoinedKeys, message.Quote(name))
 		}
 		taken[name] = true
 		names = append(names, name)
 	}
 	return names, faults.Err()
-}
-
-// ScalarColumn is the name that a format of named fields gives to an event that is no object.
-const ScalarColumn = "value"
-
-// Flatten appends an event's fields to dst, with nested keys joined by dots. It
-// fails if two of them end up with one name.
-func Flatten(a *value.Arena, dst []value.Member, event value.Value) ([]value.Member, error) {
-	if event.Kind() != value.Object {
-		return append(dst, value.Member{Key: ScalarColumn, Value: event}), nil
-	}
-	start, members := len(dst), a.Members(event)
-	nested, dotted := false, false
-	for i := range members {
-		if nested = members[i].Value.Kind() == value.Object; nested {
-			break
-		}
-	}
-	if !nested {
-		return append(dst, members...), nil
-	}
-	for i := range members {
-		var inner bool
-		dst, inner = flattenInto(a, dst, members[i].Key, members[i].Value)
-		dotted = dotted || inner
-	}
-	if dotted || slices.ContainsFunc(members, hasDot) {
-		taken := make(map[string]bool, len(dst)-start)
-		for _, m := range dst[start:] {
-			if taken[m.Key] {
-				return dst, fmt.Errorf("two fields are both called %s once their keys are joined", message.Quote(m.Key))
-			}
-			taken[m.Key] = true
-		}
-	}
-	return dst, nil
-}
-
-func hasDot(m value.Member) bool { return strings.IndexByte(m.Key, '.') >= 0 }
-
-// flattenInto appends the leaves of field, and reports whether a key inside it has a dot.
-func flattenInto(a *value.Arena, dst []value.Member, key string, field value.Value) (_ []value.Member, dotted bool) {
-	var members []value.Member
-	if field.Kind() == value.Object {
-		members = a.Members(field)
-	}
-	if len(members) == 0 {
-		return append(dst, value.Member{Key: key, Value: field}), false
-	}
-	for i := range members {
-		m := &members[i]
-		var inner bool
-		dst, inner = flattenInto(a, dst, a.Keep(append(append(append(a.Buffer(), key...), '.'), m.Key...)), m.Value)
-		dotted = dotted || inner || hasDot(*m)
-	}
-	return dst, dotted
 }

@@ -1,0 +1,81 @@
+package format
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/text/message"
+)
+
+// ScalarColumn is the name that a format of named fields gives to an event that is no object.
+const ScalarColumn = "value"
+
+// Flatten appends an event's fields to dst, with nested keys joined by dots. It
+// fails if two of them end up with one name.
+func Flatten(a *value.Arena, dst []value.Member, event value.Value) ([]value.Member, error) {
+	if event.Kind() != value.Object {
+		return append(dst, value.Member{Key: ScalarColumn, Value: event}), nil
+	}
+	members := a.Members(event)
+	if !holdsObject(members) {
+		return append(dst, members...), nil
+	}
+	start := len(dst)
+	dotted := slices.ContainsFunc(members, hasDot)
+	for i := range members {
+		var inner bool
+		dst, inner = flattenInto(a, dst, members[i].Key, members[i].Value)
+		dotted = dotted || inner
+	}
+	if !dotted {
+		return dst, nil // so the joined keys differ as the keys did
+	}
+	return dst, checkDistinct(dst[start:])
+}
+
+func holdsObject(members []value.Member) bool {
+	for i := range members {
+		if members[i].Value.Kind() == value.Object {
+			return true
+		}
+	}
+	return false
+}
+
+func hasDot(m value.Member) bool { return strings.IndexByte(m.Key, '.') >= 0 }
+
+func checkDistinct(fields []value.Member) error {
+	taken := make(map[string]bool, len(fields))
+	for _, field := range fields {
+		if taken[field.Key] {
+			return fmt.Errorf(sameJoinedKeys, message.Quote(field.Key))
+		}
+		taken[field.Key] = true
+	}
+	return nil
+}
+
+const sameJoinedKeys = "two fields are both called %s once their keys are joined"
+
+// flattenInto appends the leaves of field, and reports whether a key inside it has a dot.
+func flattenInto(a *value.Arena, dst []value.Member, key string, field value.Value) (_ []value.Member, dotted bool) {
+	var members []value.Member
+	if field.Kind() == value.Object {
+		members = a.Members(field)
+	}
+	if len(members) == 0 {
+		return append(dst, value.Member{Key: key, Value: field}), false
+	}
+	for i := range members {
+		m := &members[i]
+		joined := append(a.Buffer(), key...)
+		joined = append(joined, '.')
+		joined = append(joined, m.Key...)
+		var inner bool
+		dst, inner = flattenInto(a, dst, a.Keep(joined), m.Value)
+		dotted = dotted || inner || hasDot(*m)
+	}
+	return dst, dotted
+}
