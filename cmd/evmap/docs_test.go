@@ -31,7 +31,8 @@ func TestDocs(t *testing.T) {
 				t.Fatal(err)
 			}
 			dir := t.TempDir()
-			if err := os.CopyFS(filepath.Join(dir, "testdata", "examples"), os.DirFS("../../testdata/examples")); err != nil {
+			examples := os.DirFS("../../testdata/examples")
+			if err := os.CopyFS(filepath.Join(dir, "testdata", "examples"), examples); err != nil {
 				t.Fatal(err)
 			}
 			for _, block := range fenced.FindAllStringSubmatch(string(text), -1) {
@@ -51,13 +52,20 @@ func TestDocs(t *testing.T) {
 // checkQuotedFromExample makes sure that Go code on a page is part of an example that is run.
 func checkQuotedFromExample(t *testing.T, code string) {
 	t.Helper()
-	examples, err := os.ReadFile("../../pkg/engine/example_test.go")
+	names, err := filepath.Glob("../../pkg/engine/*example_test.go")
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !strings.Contains(strings.ReplaceAll(string(examples), "\n\t", "\n"), code) {
-		t.Errorf("no example has this code:\n%s", code)
+	for _, name := range names {
+		examples, err := os.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if strings.Contains(strings.ReplaceAll(string(examples), "\n\t", "\n"), code) {
+			return
+		}
 	}
+	t.Errorf("no example has this code:\n%s", code)
 }
 
 func writeFile(t *testing.T, name, text string) {
@@ -80,7 +88,8 @@ func runConsole(t *testing.T, dir, session string) {
 			command += "\n" + more
 		}
 		// The test binary stands in for the evmap that a fresh clone would build.
-		shell := exec.CommandContext(t.Context(), "bash", "-c", strings.ReplaceAll(command, "go run ./cmd/evmap", "evmap"))
+		script := strings.ReplaceAll(command, "go run ./cmd/evmap", "evmap")
+		shell := exec.CommandContext(t.Context(), "bash", "-c", script)
 		shell.Dir = dir
 		got, _ := shell.CombinedOutput() // an example may show a failure
 		if diff := cmp.Diff(want, string(got)); diff != "" {

@@ -9,13 +9,15 @@ import (
 )
 
 func TestExamples(t *testing.T) {
-	if out, err := exec.CommandContext(t.Context(), "evmap", "test", "../../testdata/examples").CombinedOutput(); err != nil {
+	out, err := exec.CommandContext(t.Context(), "evmap", "test", "../../testdata/examples").CombinedOutput()
+	if err != nil {
 		t.Errorf("%v\n%s", err, out)
 	}
 }
 
 func TestUnderGNUParallel(t *testing.T) {
-	if out, _ := exec.CommandContext(t.Context(), "parallel", "--version").Output(); !strings.HasPrefix(string(out), "GNU parallel") {
+	version, _ := exec.CommandContext(t.Context(), "parallel", "--version").Output()
+	if !strings.HasPrefix(string(version), "GNU parallel") {
 		t.Skip("GNU parallel is not installed")
 	}
 	var input, want strings.Builder

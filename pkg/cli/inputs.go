@@ -18,8 +18,9 @@ type input struct {
 	engine.Input
 	traits   fileTraits       // zero unless it is a regular file
 	info     fs.FileInfo      // of a file that Name is not the path of
-	relative string           // its name below the folder that was given, or else its last name; empty for standard input
 	database *database.Source // nil for a file or a stream
+	// relative is its name below the folder that was given, or else its last name. It is empty for standard input.
+	relative string
 }
 
 // listInputs returns the inputs that args name. A folder stands for its files,
@@ -47,22 +48,27 @@ func listInputs(args []string, stdin io.Reader, options format.Options) ([]input
 	return inputs, nil
 }
 
+// appendPath appends a file, or the files of a folder. One that cannot be read fails in its turn.
 func appendPath(inputs []input, name, relative string) []input {
 	info, err := os.Stat(name)
 	if err == nil && info.IsDir() {
 		var entries []fs.DirEntry
-		if entries, err = os.ReadDir(name); err == nil {
+		entries, err = os.ReadDir(name)
+		if err == nil {
 			return appendEntries(inputs, name, relative, entries)
 		}
 	}
-	in := input{Input: engine.Input{Name: name, Open: func() (io.ReadCloser, error) { return nil, err }}, relative: relative}
+	in := input{relative: relative}
 	if relative == "" {
 		in.relative = filepath.Base(name)
 	}
-	if err == nil {
-		if in.Input = engine.FileOf(name, info); info.Mode().IsRegular() {
-			in.traits = traitsOf(info)
-		}
+	if err != nil {
+		in.Input = engine.Input{Name: name, Open: func() (io.ReadCloser, error) { return nil, err }}
+		return append(inputs, in)
+	}
+	in.Input = engine.FileOf(name, info)
+	if info.Mode().IsRegular() {
+		in.traits = traitsOf(info)
 	}
 	return append(inputs, in)
 }
@@ -102,7 +108,8 @@ func traitsOf(info fs.FileInfo) fileTraits { return fileTraits{info.Size(), info
 
 // behind returns the input with the file that it reads, which may be nil.
 func (in input) behind(info fs.FileInfo) input {
-	if in.info = info; info != nil {
+	in.info = info
+	if info != nil {
 		in.traits = traitsOf(info)
 	}
 	return in

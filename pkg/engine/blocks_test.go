@@ -27,16 +27,38 @@ func (s scenario) inputs() *rapid.Generator[string] {
 func scenarios() []scenario {
 	const fields = "map: {a: '{{ a }}', b: '{{ b | int }}', at: '{{ $line }}'}\n"
 	const scopes = "map: {a: '{{ a }}', p: '{{ $parent.p }}', r: '{{ $root.r }}', at: '{{ $line }}'}\n"
-	jsonLines := []string{`{"a":"x","b":1}` + "\n", "{\n \"a\": [1, {\"b\": 2}],\r\n \"b\": \"3\"\n}", `{"b":"z"}`, "\r", "\n", `{"a":`, `[`, `]`, `,`, `12`, `"é`, "\xff", ` true`, `{a:'b',}`, "/* c */", "\n--\n"}
-	jsonDocuments := []string{`{"r":1,"o":{"p":2,"l":[{"a":1},{"a":2}]}}` + "\n", `{"o":[{"l":[{"a":3}],"p":"\u00e9"},{"l":[]}],"x":[[1]],"r":{"k":1}}`, `{"o":{"l":[`, `{"a":4},`, `{"a":5}`, `]}}`, `{"x":1}`, "\n", `[`, `]`, `,`, `{"o":{"l":null}}`}
-	xmlPieces := []string{`<e><a>x</a><b>1</b></e>`, "<e k='>'>\r\n<a>&amp;<![CDATA[<e>]]></a></e>", `<e/>`, `<e><b>&z;</b></e>`, `<p>2</p>`, `<r>3</r>`, `<o>`, `</o>`, `<d>`, `</d>`, `<events>`, `</events>`, `<event><a>1</a></event>`, `<n:e><a>5</a></n:e>`, `<!-- <e> -->`, `<?xml version="1.0"?>`, "\n", `<e>`, `</e>`, `<o><e><a>é</a></e></o>`, "\n--\n"}
-	csvPieces := []string{"x,1\n", "\"p\r\nq\",2\r\n", "\"\"\"\",3\r", "5\",4\n", "a,b\n", ",\n", "\n", `"`, "y", ",", "z,z\n", "\xff,1\n", "title\n", "a;b\n", "--\n"}
-	kvPieces := []string{"a=x b=1\n", "a=\"p q\" b=z\r\n", "a=1,\n", "b=2\n", "b:3,\n", "\n", "word", " ", "\"", "{}\n", "--\n", "é=1\r"}
+	jsonLines := []string{
+		`{"a":"x","b":1}` + "\n", "{\n \"a\": [1, {\"b\": 2}],\r\n \"b\": \"3\"\n}", `{"b":"z"}`, "\r", "\n",
+		`{"a":`, `[`, `]`, `,`, `12`, `"é`, "\xff", ` true`, `{a:'b',}`, "/* c */", "\n--\n",
+	}
+	jsonDocuments := []string{
+		`{"r":1,"o":{"p":2,"l":[{"a":1},{"a":2}]}}` + "\n",
+		`{"o":[{"l":[{"a":3}],"p":"\u00e9"},{"l":[]}],"x":[[1]],"r":{"k":1}}`, `{"o":{"l":[`, `{"a":4},`, `{"a":5}`,
+		`]}}`, `{"x":1}`, "\n", `[`, `]`, `,`, `{"o":{"l":null}}`,
+	}
+	xmlPieces := []string{
+		`<e><a>x</a><b>1</b></e>`, "<e k='>'>\r\n<a>&amp;<![CDATA[<e>]]></a></e>", `<e/>`, `<e><b>&z;</b></e>`,
+		`<p>2</p>`, `<r>3</r>`, `<o>`, `</o>`, `<d>`, `</d>`, `<events>`, `</events>`, `<event><a>1</a></event>`,
+		`<n:e><a>5</a></n:e>`, `<!-- <e> -->`, `<?xml version="1.0"?>`, "\n", `<e>`, `</e>`,
+		`<o><e><a>é</a></e></o>`, "\n--\n",
+	}
+	csvPieces := []string{
+		"x,1\n", "\"p\r\nq\",2\r\n", "\"\"\"\",3\r", "5\",4\n", "a,b\n", ",\n", "\n", `"`, "y", ",", "z,z\n",
+		"\xff,1\n", "title\n", "a;b\n", "--\n",
+	}
+	kvPieces := []string{
+		"a=x b=1\n", "a=\"p q\" b=z\r\n", "a=1,\n", "b=2\n", "b:3,\n", "\n", "word", " ", "\"", "{}\n", "--\n",
+		"é=1\r",
+	}
 	return []scenario{
 		{"input: {format: json}\n" + fields, "", jsonLines},
 		{"input: {format: json, lenient: true}\n", "", jsonLines},
 		{"input: {format: json, separator: --}\noutput: {format: csv}\n", "", jsonLines},
-		{"map: {i: '{{ $index }}'}\noutput: {array: true}\n", "[", []string{`{"a":1},`, "{\"a\":[{\"a\":2},{\"a\":3}]},\n", `{"a":4}]`, "\n", `"s",`}},
+		{
+			"map: {i: '{{ $index }}'}\noutput: {array: true}\n",
+			"[",
+			[]string{`{"a":1},`, "{\"a\":[{\"a\":2},{\"a\":3}]},\n", `{"a":4}]`, "\n", `"s",`},
+		},
 		{"input: {format: json}\neach: o.l\n" + scopes, "", jsonDocuments},
 		{"input: {format: json, lenient: true}\neach: o.l\nkeep-empty: true\n", "", jsonDocuments},
 		{"input: {format: json}\neach: ..l\n" + scopes, "", jsonDocuments},
@@ -59,7 +81,8 @@ func scenarios() []scenario {
 // checkIndependence compares a run in one block with one that is divided as given.
 func checkIndependence(t fataler, yaml, input string, options engine.Options, readSize int) {
 	t.Helper()
-	want := run(t, compile(t, engine.Options{Jobs: 1, MaxEventSize: options.MaxEventSize, StopOnError: options.StopOnError}, yaml), text(input))
+	undivided := engine.Options{Jobs: 1, MaxEventSize: options.MaxEventSize, StopOnError: options.StopOnError}
+	want := run(t, compile(t, undivided, yaml), text(input))
 	source := text(input)
 	if readSize > 0 {
 		source = dribble(input, readSize)
@@ -86,8 +109,10 @@ func FuzzBlocks(f *testing.F) {
 	for i, s := range all {
 		f.Add(uint8(i), s.head+strings.Join(s.pieces, ""), uint8(5), uint8(0))
 	}
-	f.Add(uint8(1), "\xf0\x92\xac0", uint8(2), uint8(1))               // a block ends in what only looks like the start of a character
-	f.Add(uint8(1), `{"a":"\0","b":[1,2,3,4,5]}`, uint8(5), uint8(10)) // a fault that shows only after the limit has been passed
+	// A block ends in what only looks like the start of a character.
+	f.Add(uint8(1), "\xf0\x92\xac0", uint8(2), uint8(1))
+	// A fault shows only after the limit has been passed.
+	f.Add(uint8(1), `{"a":"\0","b":[1,2,3,4,5]}`, uint8(5), uint8(10))
 	f.Fuzz(func(t *testing.T, which uint8, input string, blockSize, limit uint8) {
 		options := engine.Options{Jobs: 2, BlockSize: 1 + int(blockSize), MaxEventSize: int(limit)}
 		checkIndependence(t, all[int(which)%len(all)].mapping, input, options, 0)

@@ -19,9 +19,11 @@ import (
 // hardText draws strings of the characters that formats give a meaning to.
 func hardText(also ...string) *rapid.Generator[string] {
 	pieces := append([]string{
-		"a", "é", "🚀", "1", " ", "\t", "\n", "\r", `"`, "'", `\`, ",", ";", "|", "=", ":", "<", "&", "]]>", "{", "+", "-", "@", "x(", "null", "sep=", "\ufeff", "\u2028",
+		"a", "é", "🚀", "1", " ", "\t", "\n", "\r", `"`, "'", `\`, ",", ";", "|", "=", ":", "<", "&", "]]>", "{",
+		"+", "-", "@", "x(", "null", "sep=", "\ufeff", "\u2028",
 	}, also...)
-	return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 5), func(s []string) string { return strings.Join(s, "") })
+	some := rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 5)
+	return rapid.Map(some, func(s []string) string { return strings.Join(s, "") })
 }
 
 // drawTable draws events that all have the same keys.
@@ -54,7 +56,9 @@ func convert(t *rapid.T, yaml, input string) string {
 }
 
 func TestTextReadsBack(t *testing.T) {
-	named := hardText("\x00").Filter(func(key string) bool { return strings.TrimSpace(key) != "" && !strings.HasPrefix(key, "sep=") })
+	named := hardText("\x00").Filter(func(key string) bool {
+		return strings.TrimSpace(key) != "" && !strings.HasPrefix(key, "sep=")
+	})
 	for _, c := range []struct {
 		format, options string
 		keys, values    *rapid.Generator[string]
@@ -72,7 +76,8 @@ func TestTextReadsBack(t *testing.T) {
 			want := drawTable(t, c.keys, c.values)
 			written := convert(t, fmt.Sprintf("output: {format: %s, %s}", c.format, c.options), encode(t, want))
 			var got []map[string]string
-			if err := json.Unmarshal([]byte(convert(t, "input: {format: "+c.format+"}\noutput: {array: true}", written)), &got); err != nil {
+			readBack := convert(t, "input: {format: "+c.format+"}\noutput: {array: true}", written)
+			if err := json.Unmarshal([]byte(readBack), &got); err != nil {
 				t.Fatalf("written as %q: %v", written, err)
 			}
 			if diff := cmp.Diff(want, got); diff != "" {
@@ -85,7 +90,8 @@ func TestTextReadsBack(t *testing.T) {
 // anyJSON draws a value of any shape, with the given keys.
 func anyJSON(keys *rapid.Generator[string], depth int) *rapid.Generator[any] {
 	kinds := []*rapid.Generator[any]{
-		rapid.SampledFrom([]any{nil, true, json.Number("1.50"), json.Number("-12345678901234567890")}), hardText("\x00", "\uffff").AsAny(),
+		rapid.SampledFrom([]any{nil, true, json.Number("1.50"), json.Number("-12345678901234567890")}),
+		hardText("\x00", "\uffff").AsAny(),
 	}
 	if depth > 0 {
 		inner := anyJSON(keys, depth-1)
@@ -113,15 +119,18 @@ func TestCopiedCellsAreWrittenLikeAnyText(t *testing.T) {
 func TestXMLIsAlwaysWellFormed(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		event := map[string]any{"v": anyJSON(hardText("#text", "@xmlns:a", "_x"), 3).Draw(t, "event")}
-		o := run(t, compile(t, engine.Options{}, "output: {format: xml, indent: 1}"), text(strings.ReplaceAll(encode(t, event), "🚀", "b")))
-		for decoder := xml.NewDecoder(strings.NewReader(strings.ReplaceAll(o.Output, "\ufeff", "b"))); ; {
-			if _, err := decoder.Token(); errors.Is(err, io.EOF) {
-				break
-			} else if err != nil {
-				t.Fatalf("%q: %v", o.Output, err)
-			}
+		input := text(strings.ReplaceAll(encode(t, event), "🚀", "b"))
+		o := run(t, compile(t, engine.Options{}, "output: {format: xml, indent: 1}"), input)
+		decoder := xml.NewDecoder(strings.NewReader(strings.ReplaceAll(o.Output, "\ufeff", "b")))
+		var err error
+		for err == nil {
+			_, err = decoder.Token()
 		}
-		if again := run(t, compile(t, engine.Options{}), text(o.Output)); again.Stats.Written != o.Stats.Written || len(again.Messages) > 0 {
+		if !errors.Is(err, io.EOF) {
+			t.Fatalf("%q: %v", o.Output, err)
+		}
+		again := run(t, compile(t, engine.Options{}), text(o.Output))
+		if again.Stats.Written != o.Stats.Written || len(again.Messages) > 0 {
 			t.Fatalf("%q is read back as %+v", o.Output, again)
 		}
 	})
@@ -137,7 +146,9 @@ func TestEveryEventIsAccountedFor(t *testing.T) {
 	}
 	for name, pieces := range formats {
 		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
-			input, counts, separator := pieces[0], [5]int64{}, rapid.SampledFrom([]string{"", "\n--\n"}).Draw(t, "separator")
+			input := pieces[0]
+			var counts [5]int64
+			separator := rapid.SampledFrom([]string{"", "\n--\n"}).Draw(t, "separator")
 			for _, kind := range rapid.SliceOfN(rapid.IntRange(1, 4), 0, 40).Draw(t, "events") {
 				input += pieces[kind] + separator
 				counts[kind]++
@@ -148,7 +159,8 @@ func TestEveryEventIsAccountedFor(t *testing.T) {
 			}
 			o := run(t, compile(t, options, "input: {format: "+name+"}\nwhere: n > 0"), text(input))
 			want := engine.Stats{Written: counts[1], Filtered: counts[2], Rejected: counts[3] + counts[4]}
-			if o.Stats != want || int64(strings.Count(o.Output, "\n")) != want.Written || int64(len(o.Rejects)) != want.Rejected {
+			lines := int64(strings.Count(o.Output, "\n"))
+			if o.Stats != want || lines != want.Written || int64(len(o.Rejects)) != want.Rejected {
 				t.Fatalf("got %+v, want %+v", o, want)
 			}
 		}))
@@ -162,7 +174,8 @@ func TestPlainPathsAgreeWithTheLibraries(t *testing.T) {
 	t.Run("JSON", rapid.MakeCheck(func(t *rapid.T) {
 		event := encode(t, rapid.MapOfN(names, anyJSON(names, 3), 0, 3).Draw(t, "event"))
 		keys := rapid.SliceOfN(names, 1, 3).Draw(t, "path")
-		dotted, bracketed := strings.Join(keys, "."), `["`+strings.Join(keys, `"]["`)+`"]`
+		dotted := strings.Join(keys, ".")
+		bracketed := `["` + strings.Join(keys, `"]["`) + `"]`
 		result := func(expression string) string {
 			return run(t, compile(t, engine.Options{}, "map: "+encode(t, "{{ "+expression+" }}")), text(event)).Output
 		}
@@ -181,7 +194,9 @@ func TestPlainPathsAgreeWithTheLibraries(t *testing.T) {
 		var element func(depth int) string
 		element = func(depth int) string {
 			count++
-			tag, attribute, content := tags.Draw(t, "tag"), tags.Draw(t, "attribute"), fmt.Sprint(count)
+			tag := tags.Draw(t, "tag")
+			attribute := tags.Draw(t, "attribute")
+			content := fmt.Sprint(count)
 			for range rapid.IntRange(0, depth).Draw(t, "children") {
 				content += element(depth - 1)
 			}

@@ -57,8 +57,12 @@ func TestIdleStreamExplainsHeldOutput(t *testing.T) {
 		go fmt.Fprint(feed, `{"a":1}`)
 		var out strings.Builder
 		var note string
-		_, err := compile(t, engine.Options{}, "output: {format: csv}").Run(t.Context(), []engine.Input{engine.Reader("in", in)}, &out,
-			engine.Reporter{Idle: func(held string) { note, _ = held, feed.Close() }})
+		reporter := engine.Reporter{Idle: func(held string) {
+			note = held
+			feed.Close()
+		}}
+		program := compile(t, engine.Options{}, "output: {format: csv}")
+		_, err := program.Run(t.Context(), []engine.Input{engine.Reader("in", in)}, &out, reporter)
 		if err != nil || out.String() != "a\n1\n" || !strings.Contains(note, "--select") {
 			t.Errorf("got %q and %v, with the note %q", out.String(), err, note)
 		}
@@ -68,7 +72,8 @@ func TestIdleStreamExplainsHeldOutput(t *testing.T) {
 func TestFailedReadIsNoEndOfInput(t *testing.T) {
 	broken := io.MultiReader(strings.NewReader("a=1\na=12"), iotest.ErrReader(errors.New("cable pulled")))
 	o := run(t, compile(t, engine.Options{}), engine.Reader("in", broken), text("a=3"))
-	if o.Output != "{\"a\":\"1\"}\n{\"a\":\"3\"}\n" || o.Stats.Complete() || fmt.Sprint(o.Messages) != "[failed: in: cable pulled]" {
+	reported := !o.Stats.Complete() && fmt.Sprint(o.Messages) == "[failed: in: cable pulled]"
+	if o.Output != "{\"a\":\"1\"}\n{\"a\":\"3\"}\n" || !reported {
 		t.Errorf("got %+v", o)
 	}
 }
@@ -92,9 +97,11 @@ func TestManyInputsStayInOrder(t *testing.T) {
 }
 
 func TestLinesAreRightInAParallelRun(t *testing.T) {
-	input := "n,t\r\n" + strings.Repeat("1,\"a\r\nb\"\r\n\r\n", 1000) + "x,\r\n" + strings.Repeat("2,\r\n", 1000) + "y,"
+	threeLinesEach := strings.Repeat("1,\"a\r\nb\"\r\n\r\n", 1000)
+	input := "n,t\r\n" + threeLinesEach + "x,\r\n" + strings.Repeat("2,\r\n", 1000) + "y,"
 	o := run(t, compile(t, engine.Options{Jobs: 4, BlockSize: 100, StopOnError: true}, "where: n > 1"), text(input))
-	if len(o.Messages) != 1 || !strings.HasPrefix(o.Messages[0], "in:3002: ") || o.Stats != (engine.Stats{Filtered: 1000, Rejected: 1, Stopped: true}) {
+	want := engine.Stats{Filtered: 1000, Rejected: 1, Stopped: true}
+	if len(o.Messages) != 1 || !strings.HasPrefix(o.Messages[0], "in:3002: ") || o.Stats != want {
 		t.Errorf("got %q and %+v", o.Messages, o.Stats)
 	}
 }
