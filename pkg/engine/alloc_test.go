@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,7 +16,7 @@ func repeating(head, event, tail string) repeater {
 }
 
 func repeatingRows(events int) engine.Input {
-	return newTable(events, "id name qty", strings.Split(strings.Repeat("\n"+`[7,"pump",2]`, events), "\n")[1:]...).input()
+	return newTable(events, "id name qty", slices.Repeat([]string{`[7,"pump",2]`}, events)...).input()
 }
 
 func TestAWarmWorkerAllocatesNothingForAnEvent(t *testing.T) {

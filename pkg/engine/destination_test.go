@@ -160,7 +160,8 @@ func TestASinkKnowsWhetherItWritesAWholeFile(t *testing.T) {
 		engine.ToWriter(io.Discard),
 	}
 	var notes []string
-	_, err = program.RunTo(t.Context(), nil, to, engine.Reporter{Note: func(note string) { notes = append(notes, note) }})
+	reporter := engine.Reporter{Note: func(note string) { notes = append(notes, note) }}
+	_, err = program.RunTo(t.Context(), nil, to, reporter)
 	if err != nil || fmt.Sprint(notes) != "[true false false false]" {
 		t.Errorf("got %q and %v", notes, err)
 	}

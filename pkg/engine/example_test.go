@@ -38,7 +38,8 @@ func ExampleProgram_Run() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	program, err := engine.Compile([]*mapping.Mapping{m}, engine.Options{Output: mapping.Settings{{Key: "format", Value: "kv"}}})
+	options := engine.Options{Output: mapping.Settings{{Key: "format", Value: "kv"}}}
+	program, err := engine.Compile([]*mapping.Mapping{m}, options)
 	if err != nil {
 		log.Fatal(err)
 	}

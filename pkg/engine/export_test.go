@@ -23,7 +23,7 @@ func (p *Program) ReplaceStep(index int, newStep func() plan.Ordered) {
 // Converter returns a function that makes one worker convert the first block of
 // an input, as it does beside other workers, and returns the counts.
 func (p *Program) Converter(ctx context.Context, input Input) (func() Stats, error) {
-	r := &run{program: p, inputs: []Input{input}}
+	r := p.newRun(ctx, []Input{input}, Reporter{})
 	if err := r.open(ctx, []Destination{ToWriter(io.Discard)}); err != nil {
 		return nil, err
 	}

@@ -17,7 +17,8 @@ func habitCases() []habitCase {
 	return []habitCase{
 		{
 			"input: {format: json}\n" + fields,
-			`{"a":"x y","n":-10.25,"o":{"b":123456789012,"c":[{"b":null}]}, "t" : true,"a key that is rather long":false,"z":0}`,
+			`{"a":"x y","n":-10.25,"o":{"b":123456789012,"c":[{"b":null}]}, ` +
+				`"t" : true,"a key that is rather long":false,"z":0}`,
 		},
 		{"input: {format: json}\n", `{"a":"x","b":{"a":1,"c":2},"c": null}`},
 		{"input: {format: kv, assign: '=', delimiter: space}\n" + fields, `a="x y" n=-1.5 o.b= t=nul z=p,q`},

@@ -164,7 +164,8 @@ func TestAStepThatFailsEndsTheRun(t *testing.T) {
 	for _, jobs := range []int{1, 4} {
 		program := compileChain(t, engine.Options{Jobs: jobs, BlockSize: 100}, "{}\n---\nmap: '{{ $index }}'")
 		program.ReplaceStep(0, func() plan.Ordered { return new(failingStep) })
-		if o := run(t, program, counting(300)); o.Output != "" || fmt.Sprint(o.Messages) != "[error: the disk is full]" {
+		o := run(t, program, counting(300))
+		if o.Output != "" || fmt.Sprint(o.Messages) != "[error: the disk is full]" {
 			t.Errorf("with %d workers: got %+v", jobs, o)
 		}
 	}

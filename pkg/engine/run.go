@@ -37,8 +37,7 @@ func (p *Program) Run(ctx context.Context, inputs []Input, out io.Writer, report
 // rejected. They are committed, one after another, if there is no error and the
 // stats are complete, and are discarded otherwise.
 func (p *Program) RunTo(ctx context.Context, inputs []Input, to []Destination, reporter Reporter) (Stats, error) {
-	r := &run{program: p, inputs: inputs, reporter: reporter, openedEarly: map[int]*source{}}
-	r.ctx, r.cancel = context.WithCancel(ctx)
+	r := p.newRun(ctx, inputs, reporter)
 	defer r.cancel()
 
 	err := r.open(ctx, to)
@@ -94,6 +93,12 @@ type run struct {
 	pathCheck pathCheck
 	ifEmpty   string
 	idled     bool
+}
+
+func (p *Program) newRun(ctx context.Context, inputs []Input, reporter Reporter) *run {
+	r := &run{program: p, inputs: inputs, reporter: reporter, openedEarly: map[int]*source{}}
+	r.ctx, r.cancel = context.WithCancel(ctx)
+	return r
 }
 
 // open opens the destinations, up to the first that fails.
