@@ -120,7 +120,9 @@ func valueOffers(options []format.Option, key string) []cobra.Completion {
 func completeFunctions(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var offers []cobra.Completion
 	for _, function := range expr.Functions() {
-		offers = append(offers, cobra.CompletionWithDesc(function.Name, manual.FirstSentence(function.Help)))
+		if !function.ForDialects {
+			offers = append(offers, cobra.CompletionWithDesc(function.Name, manual.FirstSentence(function.Help)))
+		}
 	}
 	return beginningWith(typed, offers), cobra.ShellCompDirectiveNoFileComp
 }

@@ -13,6 +13,9 @@ import (
 const functionsIntroduction = "f(x, a) can also be written x | f(a) or x.f(a). " +
 	"An argument with ? may be left out, and … stands for any number more."
 
+const dialectFunctionsIntroduction = "These do just what another system's file asks for, quirks and all, " +
+	"so that evmap migrate can print that file as YAML. A mapping of your own should not need them."
+
 // Functions describes the named functions with their examples, or lists all if none is named, for a terminal.
 func Functions(names []string) (string, error) {
 	l := new(terminal)
@@ -50,6 +53,14 @@ func functionGroups() [][]expr.Function {
 	return groups
 }
 
+// writeGroupHeading begins the group that a function is the first of.
+func writeGroupHeading(l layout, first expr.Function) {
+	l.heading(first.Group)
+	if first.ForDialects {
+		l.paragraph(dialectFunctionsIntroduction)
+	}
+}
+
 func writeFunctionList(l layout) {
 	l.paragraph(functionsIntroduction)
 	for _, functions := range functionGroups() {
@@ -57,7 +68,7 @@ func writeFunctionList(l layout) {
 		for _, function := range functions {
 			t.rows = append(t.rows, row{signature(function), function.Help})
 		}
-		l.heading(functions[0].Group)
+		writeGroupHeading(l, functions[0])
 		l.table(t)
 	}
 }
@@ -74,7 +85,7 @@ func writeFunctionReference(m *markdown) {
 		m.WriteString(" |\n")
 	}
 	for _, functions := range functionGroups() {
-		m.heading(functions[0].Group)
+		writeGroupHeading(m, functions[0])
 		for _, function := range functions {
 			fmt.Fprintf(m, "\n### %s\n\n`%s`: %s\n", function.Name, signature(function), escapeMarkdown(function.Help))
 			m.code(exampleLines(function))
