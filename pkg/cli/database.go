@@ -6,7 +6,6 @@ import (
 	"os"
 
 	"github.com/evmap/evmap/pkg/engine"
-	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/database"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/text/message"
@@ -59,15 +58,4 @@ func (c *conversion) checkOverlap(d *database.Destination, inputs []input, progr
 		d.Expect(in.Name)
 	}
 	return nil
-}
-
-// draftType returns a column's type as fields and init name it.
-func draftType(t value.Type) string {
-	switch t {
-	case value.FloatType, value.DoubleType:
-		t = value.NumberType
-	case value.BytesType, value.AnyType:
-		t = value.StringType
-	}
-	return t.String()
 }

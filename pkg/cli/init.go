@@ -128,7 +128,7 @@ func tableColumns(ctx context.Context, url string, settings mapping.Settings, st
 	}
 	columns := make([]draft.Column, len(found))
 	for i, c := range found {
-		columns[i] = draft.Column{Name: c.Name, Type: draftType(c.Type), Automatic: c.Automatic}
+		columns[i] = draft.Column{Name: c.Name, Type: c.Type, Automatic: c.Automatic}
 	}
 	return columns, nil
 }

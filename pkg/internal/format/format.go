@@ -35,6 +35,12 @@ type Format struct {
 	Streams func(each path.Pattern) bool
 	// Nesting returns what is still open at the end of text that was cut off.
 	Nesting func(text string) Nesting
+	// OnlyText says that the format has no way to say that a value is a number or a bool.
+	OnlyText bool
+	// HasHeaderRow says that events are rows of flat columns, which the first row names unless header is false.
+	HasHeaderRow bool
+	// HasElements says that events are elements with attributes and text, in which a list is a name that repeats.
+	HasElements bool
 
 	WriteOptions []Option // besides the CommonWriteOptions
 	NewWriter    func(Layout, Options) (Writer, error)

@@ -29,6 +29,9 @@ func declare(name, delimiter string, extensions ...string) format.Format {
 		Extensions: extensions,
 		Extension:  extensions[0],
 
+		OnlyText:     true,
+		HasHeaderRow: true,
+
 		ReadOptions: declareReadOptions(),
 		NewReader: func(demand format.Demand, options format.Options) (format.Reader, error) {
 			return newReader(demand, options, delimiter)

@@ -19,6 +19,7 @@ func Format() format.Format {
 		ReadOptions: declareReadOptions(),
 		Detect:      func(head format.Head) format.Evidence { return format.Likely.If(BeginsWithPair(head.Line)) },
 		NewReader:   newReader,
+		OnlyText:    true,
 
 		WriteOptions: declareWriteOptions(),
 		NewWriter:    newWriter,

@@ -19,6 +19,7 @@ func Format() format.Format {
 		},
 		ImpliedBy: []string{"pattern"},
 		NewReader: newReader,
+		OnlyText:  true,
 
 		WriteOptions:   []format.Option{{Name: "separator", Help: "A line to put between events."}},
 		NewWriter:      newWriter,

@@ -23,6 +23,8 @@ func Format() format.Format {
 		NewReader:   newReader,
 		Streams:     canStream,
 		Nesting:     nesting,
+		OnlyText:    true,
+		HasElements: true,
 
 		WriteOptions:   writeOptions(),
 		NewWriter:      newWriter,

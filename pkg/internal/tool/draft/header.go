@@ -2,15 +2,49 @@ package draft
 
 import (
 	"context"
-	"slices"
 	"strconv"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/format"
-	"github.com/evmap/evmap/pkg/mapping"
 )
 
-func (s *Survey) isCSV() bool { return s.format == "csv" || s.format == "tsv" }
+// readBelowTitles reads the sample, and reads it again if it turns out to be a table below some lines of title.
+func (s *Survey) readBelowTitles(ctx context.Context) error {
+	err := s.read(ctx)
+	if err == nil && s.Outcome.Problem() == nil && len(s.root.members) != 1 {
+		return nil
+	}
+	s.titles = s.countTitles(ctx)
+	if s.titles == 0 {
+		return err
+	}
+	s.options.Input = withSetting(s.options.Input, "skip", strconv.Itoa(s.titles))
+	return s.read(ctx)
+}
+
+// countTitles returns the number of lines after which a sample is a flawless table
+// that is wider than its first line, or 0.
+func (s *Survey) countTitles(ctx context.Context) int {
+	mayBeTable := s.format.Name == "" || s.format.HasHeaderRow
+	if !mayBeTable || s.isGiven("skip") || s.isGiven("header") {
+		return 0
+	}
+	width := 1
+	if s.root != nil {
+		width = max(width, len(s.root.members))
+	}
+	const mostTitles, enough = 20, 64 << 10
+	top := &Survey{sample: s.sample.Top(enough), options: s.options}
+	for lines := 1; lines <= mostTitles; lines++ {
+		trial, err := top.with(ctx, "skip", strconv.Itoa(lines))
+		if err != nil || trial.Outcome.Problem() != nil {
+			continue
+		}
+		if len(trial.root.members) > width && !trial.headerIsData() {
+			return lines
+		}
+	}
+	return 0
+}
 
 // firstRow returns the cells of a CSV file's header.
 func (s *Survey) firstRow(ctx context.Context) []string {
@@ -26,46 +60,20 @@ func (s *Survey) firstRow(ctx context.Context) []string {
 	return cells
 }
 
-func withSkip(settings mapping.Settings, lines int) mapping.Settings {
-	return append(slices.Clip(settings), mapping.Setting{Key: "skip", Value: strconv.Itoa(lines)})
-}
-
-// countTitles returns the number of lines after which a sample is a flawless table
-// that is wider than its first line, or 0.
-func (s *Survey) countTitles(ctx context.Context) int {
-	given := format.Options{Settings: s.options.Input}
-	if given.Has("skip") || given.Has("header") || s.format != "" && !s.isCSV() {
-		return 0
-	}
-	width := 1
-	if s.root != nil {
-		width = max(width, len(s.root.members))
-	}
-	const mostTitles, enough = 20, 64 << 10
-	for lines := 1; lines <= mostTitles; lines++ {
-		trial := &Survey{sample: s.sample.Top(enough), options: s.options}
-		trial.options.Input = withSkip(s.options.Input, lines)
-		if trial.read(ctx) == nil && trial.Outcome.Problem() == nil && len(trial.root.members) > width && !trial.headerIsData() {
-			return lines
-		}
-	}
-	return 0
-}
-
 // headerIsData reports whether the first row of a CSV file looks like the others:
 // a column's name is a value of that column, or the first is a number as they are.
 func (s *Survey) headerIsData() bool {
-	if !s.isCSV() {
+	if !s.format.HasHeaderRow {
 		return false
 	}
 	numbers := 0
 	for _, column := range s.root.members {
-		if column.key == column.example.Raw() && column.key != "" {
+		switch {
+		case column.key == column.example.Raw() && column.key != "":
 			return true
-		}
-		if value.IsNumber(column.key) {
+		case value.IsNumber(column.key):
 			numbers++
-		} else if column.tally[numberText] > 0 && column.fits() != "" {
+		case column.numberTexts > 0 && column.textType() != value.AnyType: // a word above numbers
 			return false
 		}
 	}

@@ -13,16 +13,44 @@ import (
 // piece is a part of a joined text: a source, or else a literal.
 type piece struct {
 	*source
-	texts   []string // by row
-	fixed   bool     // the same in every row
+	byRow   []string // the source's text
+	fixed   bool     // that is the same in every row
 	literal string
 }
 
-// joint is the cheapest way to the end of the wanted texts from some place in each.
+func (p piece) isLiteral() bool { return p.source == nil }
+
+// cost says how unlikely a piece is. A word is more likely to come from a
+// field than punctuation is, and a field to be used as it is.
+func (p piece) cost() int {
+	switch {
+	case p.isLiteral() && hasWord(p.literal):
+		return 6
+	case p.isLiteral():
+		return 1
+	}
+	return 4 + 2*int(p.change) + min(p.detour(), 1)
+}
+
+// joint is the cheapest way to the end of the wanted texts from some place in each. At the end it has no rest.
 type joint struct {
-	piece
-	rest *joint
-	cost int
+	first piece
+	rest  *joint
+	cost  int
+}
+
+// pieces returns the pieces of a way, with neighbouring literals as one.
+func (j *joint) pieces() []piece {
+	var pieces []piece
+	for ; j != nil && j.rest != nil; j = j.rest {
+		last := len(pieces) - 1
+		if last >= 0 && pieces[last].isLiteral() && j.first.isLiteral() {
+			pieces[last].literal += j.first.literal
+		} else {
+			pieces = append(pieces, j.first)
+		}
+	}
+	return pieces
 }
 
 // joiner looks for the sources and literals that make up a text in every row.
@@ -44,77 +72,88 @@ func join(a *value.Arena, wanted []string, sources []*source) []piece {
 			j.pieces = append(j.pieces, p)
 		}
 	}
-	var pieces []piece
-	for at := j.from(make([]int, len(wanted))); at != nil && at.rest != nil; at = at.rest {
-		if last := len(pieces) - 1; at.source == nil && last >= 0 && pieces[last].source == nil {
-			pieces[last].literal += at.literal
-		} else {
-			pieces = append(pieces, at.piece)
-		}
-	}
-	if !slices.ContainsFunc(pieces, func(p piece) bool { return p.source != nil }) {
+	starts := make([]int, len(wanted))
+	pieces := j.from(starts).pieces()
+	if !slices.ContainsFunc(pieces, func(p piece) bool { return !p.isLiteral() }) {
 		return nil
 	}
 	return pieces
 }
 
-// pieceOf reports whether a source occurs in the wanted text of every row.
+// pieceOf reports whether a source occurs in the wanted text of every row, other than by mere chance.
 func (j *joiner) pieceOf(a *value.Arena, s *source) (piece, bool) {
 	p := piece{source: s, fixed: true}
 	for row, v := range s.rows {
-		if v.Kind() > value.String || !strings.Contains(j.wanted[row], a.Text(v)) {
-			return p, false
+		if !isScalar(v) {
+			return piece{}, false
 		}
-		p.texts = append(p.texts, a.Text(v))
-		p.fixed = p.fixed && p.texts[row] == p.texts[0]
+		text := a.Text(v)
+		if !strings.Contains(j.wanted[row], text) {
+			return piece{}, false
+		}
+		p.byRow = append(p.byRow, text)
+		p.fixed = p.fixed && text == p.byRow[0]
 	}
-	return p, !p.fixed || strings.ContainsFunc(p.texts[0], isWordRune) && s.change < excerpted
+	return p, !p.fixed || hasWord(p.byRow[0]) && s.change < excerpted
 }
 
+// from returns the cheapest way on from an offset in each wanted text, or nil if there is none.
 func (j *joiner) from(offsets []int) *joint {
 	const mostPlaces = 5000
 	key := fmt.Sprint(offsets)
 	if best, ok := j.known[key]; ok || len(j.known) > mostPlaces {
 		return best
 	}
-	if slices.EqualFunc(offsets, j.wanted, func(offset int, text string) bool { return offset == len(text) }) {
+	isEnd := func(offset int, text string) bool { return offset == len(text) }
+	if slices.EqualFunc(offsets, j.wanted, isEnd) {
 		return new(joint)
 	}
 	var best *joint
-	try := func(p piece, cost int) {
-		if next, ok := j.after(offsets, p); ok {
-			if rest := j.from(next); rest != nil && (best == nil || cost+rest.cost < best.cost) {
-				best = &joint{p, rest, cost + rest.cost}
-			}
-		}
-	}
-	// A word is more likely to come from a field than punctuation is, and a field to be used as it is.
 	for _, p := range j.pieces {
-		cost := 4 + 2*int(p.change)
-		if p.inList != "" || p.origin != "" {
-			cost++
-		}
-		try(p, cost)
+		best = cheaper(best, j.through(offsets, p))
 	}
-	if r, size := utf8.DecodeRuneInString(j.wanted[0][offsets[0]:]); size > 0 && isWordRune(r) {
-		try(piece{literal: string(r)}, 6)
-	} else if size > 0 {
-		try(piece{literal: string(r)}, 1)
+	if r, size := utf8.DecodeRuneInString(j.wanted[0][offsets[0]:]); size > 0 {
+		best = cheaper(best, j.through(offsets, piece{literal: string(r)}))
 	}
 	j.known[key] = best
 	return best
+}
+
+// through returns the cheapest way on that begins with a piece, or nil.
+func (j *joiner) through(offsets []int, p piece) *joint {
+	next, ok := j.after(offsets, p)
+	if !ok {
+		return nil
+	}
+	rest := j.from(next)
+	if rest == nil {
+		return nil
+	}
+	return &joint{first: p, rest: rest, cost: p.cost() + rest.cost}
+}
+
+// cheaper returns the cheaper of two ways, either of which may be nil. Of two equal ones it is the first.
+func cheaper(a, b *joint) *joint {
+	if a == nil || b != nil && b.cost < a.cost {
+		return b
+	}
+	return a
 }
 
 // after returns the offsets behind a piece, if it comes next in every row and is not empty in all.
 func (j *joiner) after(offsets []int, p piece) ([]int, bool) {
 	var next []int
 	for row, start := range offsets {
-		text, wanted := p.literal, j.wanted[row]
-		if p.source != nil {
-			text = p.texts[row]
+		wanted := j.wanted[row]
+		text := p.literal
+		if !p.isLiteral() {
+			text = p.byRow[row]
+		}
+		if !strings.HasPrefix(wanted[start:], text) {
+			return nil, false
 		}
 		end := start + len(text)
-		if !strings.HasPrefix(wanted[start:], text) || p.source != nil && text != "" && (p.tears(wanted, start) || p.tears(wanted, end)) {
+		if !p.isLiteral() && text != "" && (p.tears(wanted, start) || p.tears(wanted, end)) {
 			return nil, false
 		}
 		next = append(next, end)
@@ -126,13 +165,15 @@ func (j *joiner) after(offsets []int, p piece) ([]int, bool) {
 func (p piece) tears(text string, offset int) bool {
 	before, _ := utf8.DecodeLastRuneInString(text[:offset])
 	after, _ := utf8.DecodeRuneInString(text[offset:])
-	if unicode.IsDigit(before) && unicode.IsDigit(after) {
-		return p.fixed || len(p.texts[0]) <= 2
-	}
-	if p.fixed && len(p.texts[0]) == 1 {
+	length := len(p.byRow[0])
+	switch {
+	case unicode.IsDigit(before) && unicode.IsDigit(after):
+		return p.fixed || length <= 2
+	case !p.fixed:
+		return false
+	case length == 1:
 		return isWordRune(before) && isWordRune(after)
 	}
-	return p.fixed && unicode.IsLetter(before) && unicode.IsLetter(after) && (unicode.IsUpper(before) || !unicode.IsUpper(after))
+	isCamelHump := !unicode.IsUpper(before) && unicode.IsUpper(after)
+	return unicode.IsLetter(before) && unicode.IsLetter(after) && !isCamelHump
 }
-
-func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

@@ -2,7 +2,6 @@ package draft
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/lang/syntax"
@@ -11,8 +10,7 @@ import (
 // Column is a column of a database table.
 type Column struct {
 	Name string
-	// Type is string, int, number, bool, time, object or list.
-	Type string
+	Type value.Type
 	// Automatic says that the database fills the column if a row leaves it out.
 	Automatic bool
 }
@@ -21,30 +19,36 @@ type Column struct {
 // the type of a column that is always null, and all columns if there are no rows.
 func WithColumns(fields []Field, columns []Column) []Field {
 	for _, column := range columns {
-		path, kind := syntax.Key(column.Name), strings.Replace(column.Type, "time", "string", 1)
-		if at := slices.IndexFunc(fields, func(f Field) bool { return f.Path == path }); at < 0 {
-			fields = append(fields, Field{Path: path, Types: []string{kind}})
-		} else if fields[at].Types[0] == "null" {
-			fields[at].Types = []string{kind, "null"}
+		path := syntax.Key(column.Name)
+		typeName := listedType(column.Type).String()
+		switch at := slices.IndexFunc(fields, func(f Field) bool { return f.Path == path }); {
+		case at < 0:
+			fields = append(fields, Field{Path: path, Types: []string{typeName}})
+		case fields[at].Types[0] == "null":
+			fields[at].Types = []string{typeName, "null"}
 		}
 	}
 	return fields
 }
 
+// listedType returns the type that a survey would find in a column's values.
+func listedType(t value.Type) value.Type {
+	switch t {
+	case value.IntType, value.Int32Type:
+		return value.IntType
+	case value.NumberType, value.FloatType, value.DoubleType:
+		return value.NumberType
+	case value.BoolType, value.ListType, value.ObjectType:
+		return t
+	}
+	return value.StringType
+}
+
 // TableExample returns the example that is a database table. rows is nil if they cannot be read.
 func TableExample(name string, columns []Column, rows *Survey) *Example {
-	root := &field{tally: tally{value.Object: 1}}
+	root := &field{tally: tally{objects: 1}}
 	for _, column := range columns {
-		switch f := root.member(column.Name, nil); column.Type {
-		case "int":
-			f.tally = tally{value.Number: 1, wholeNumber: 1}
-		case "number":
-			f.tally = tally{value.Number: 1}
-		case "bool":
-			f.tally = tally{value.Bool: 1}
-		default: // takes any value as it is
-			f.tally = tally{value.Null: 1}
-		}
+		root.member(column.Name, nil).tally = tallyOf(column.Type)
 	}
 	table := &Survey{root: root}
 	if rows != nil {
@@ -53,34 +57,32 @@ func TableExample(name string, columns []Column, rows *Survey) *Example {
 	return &Example{Survey: table, name: "the table " + name, layouts: []layout{{}}, typed: true, columns: columns}
 }
 
-// relatedRows returns the rows of a table that seem to have been made from the
-// input, and for each the event. Any others say nothing about the mapping.
-func (m *matcher) relatedRows(from *scope, table series) (related series, events []int) {
-	ballots, most := m.votes(from, table), 0.0
-	for _, votes := range ballots {
-		most = max(most, slices.Max(votes))
+// tallyOf returns the tally of one value that a column would take.
+func tallyOf(t value.Type) tally {
+	switch listedType(t) {
+	case value.IntType:
+		return tally{numbers: 1, wholeNumbers: 1}
+	case value.NumberType:
+		return tally{numbers: 1}
+	case value.BoolType:
+		return tally{bools: 1}
 	}
-	var rows []int
-	for row, votes := range ballots {
-		if top := slices.Max(votes); top > most/2 {
-			rows, events = append(rows, row), append(events, slices.Index(votes, top))
-		}
-	}
-	return table.pick(rows), events
+	return tally{nulls: 1} // it takes any value as it is
 }
 
 // leaveOutUnmatched switches off the columns that have no source, so that they
 // get their defaults. If that is all of them they stay, since a row needs one.
-func (e *Example) leaveOutUnmatched(row *entry) {
-	matched := slices.ContainsFunc(row.members, func(cell *entry) bool { return cell.sources != nil })
-	for i, cell := range row.members {
-		switch cell.off = matched && cell.sources == nil; {
+func (e *Example) leaveOutUnmatched(row match) {
+	anyMatched := slices.ContainsFunc(row.parts, match.hasSource)
+	for i, cell := range row.parts {
+		cell.Off = anyMatched && !cell.hasSource()
+		switch {
 		case !e.columns[i].Automatic:
-		case cell.off:
-			cell.above = nil
-			cell.note("the database fills it")
-		case cell.sources != nil && cell.above == nil && affinity(cell.sources[0].names, []string{fold(cell.key)}) == 0:
-			cell.doubt("the values fit, but the database may have filled them in")
+		case cell.Off:
+			cell.Above = nil
+			cell.Notef("the database fills it")
+		case cell.hasSource() && !cell.hasDoubt() && !cell.sources[0].isNamed([]string{fold(cell.Key)}):
+			cell.doubtf("the values fit, but the database may have filled them in")
 		}
 	}
 }
