@@ -41,13 +41,17 @@ func (e *encoder) copy(dst []byte, c copying, depth int) []byte {
 		dst = e.content(dst, c.node, withheld, inner)
 	}
 	e.scope.leave(outer)
-	switch isEmpty := len(dst) == content; {
-	case isEmpty && spelt.endTag == "" && (c.node.Source != "" || c.node.Flags&value.Nil != 0):
+	if len(dst) == content && spelt.endTag == "" && (c.node.Source != "" || c.node.Flags&value.Nil != 0) {
 		return append(dst[:content-1], '/', '>')
-	case !isEmpty && inner != inline:
+	}
+	if len(dst) > content && inner != inline {
 		dst = e.newLine(dst, depth)
 	}
-	if name == read.Name && spelt.endTag != "" {
+	return e.endTag(dst, name, spelt)
+}
+
+func (e *encoder) endTag(dst []byte, name string, spelt spelling) []byte {
+	if spelt.endTag != "" && spelt.endTag[len("</"):nameEnd(spelt.endTag, len("</"))] == name {
 		return e.appendSource(dst, spelt.endTag)
 	}
 	return appendEndTag(dst, name)
@@ -111,7 +115,7 @@ func (e *encoder) inherited(c copying) (declarations []value.Member, withheld bo
 }
 
 // startTag writes an element's start tag, and returns the name that it has there.
-func (e *encoder) startTag(dst []byte, c copying, inherited []value.Member, spelt spelling, depth int) ([]byte, string) {
+func (e *encoder) startTag(dst []byte, c copying, inherited []value.Member, tag spelling, depth int) ([]byte, string) {
 	attrs := e.withNeededDeclarations(c.node)
 	e.declareAll(attrs)
 	for _, declaration := range inherited {
@@ -125,9 +129,9 @@ func (e *encoder) startTag(dst []byte, c copying, inherited []value.Member, spel
 	for _, declaration := range inherited {
 		dst = appendDeclaration(dst, e.arena, declaration)
 	}
-	dst, written := e.attributesAsRead(dst, c.node, attrs, spelt.startTag)
+	dst, written := e.attributesAsRead(dst, c.node, attrs, tag.startTag)
 	dst = e.attributes(dst, attrs, written)
-	dst = e.appendSource(dst, spelt.padding)
+	dst = e.appendSource(dst, tag.padding)
 	return append(dst, '>'), name
 }
 

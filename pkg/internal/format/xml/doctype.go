@@ -143,7 +143,7 @@ func (r *dtdReader) parameter(name string, depth int) {
 	text := r.parameters[name]
 	r.room = max(r.room-len(text), -1)
 	if r.room < 0 || depth > maxEntityDepth {
-		r.flaw = "the DTD's parameter entities expand to more than " + message.Size(maxDTDExpansion) + ", or without end"
+		r.flaw = "the DTD's parameter entities expand without end, or to more than " + message.Size(maxDTDExpansion)
 		return
 	}
 	r.declarations(text, depth+1)

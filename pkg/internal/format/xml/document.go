@@ -92,7 +92,8 @@ func (s *scanner) outerMarkup(event *format.Event) error {
 	case s.stage == inEpilog && beginsDocument(markup):
 		return s.beginDocument(event)
 	case s.changesEncoding(markup):
-		return format.Fail(s.pos, "this document is in another encoding than the first; give each as an input of its own")
+		return format.Fail(s.pos,
+"this document is in another encoding than the first; give each as an input of its own")
 	}
 	return s.pass(end, event)
 }

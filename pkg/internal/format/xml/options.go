@@ -17,7 +17,8 @@ func writeOptions() []format.Option {
 	return []format.Option{
 		{
 			Name: "root", Default: "root",
-			Help: "The element around all events. A template, or a document that is passed on, has none unless this is given.",
+			Help: "The element around all events. A template, or a document that is passed on, has none " +
+"unless this is given.",
 		},
 		{
 			Name: "item", Default: "event",

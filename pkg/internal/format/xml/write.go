@@ -39,7 +39,8 @@ func newWriter(layout format.Layout, options format.Options) (format.Writer, err
 		wraps:      options.Switch("wrap", true) && (layout.Shape != nil || options.Has("root")),
 	}
 	asksForRoot := options.Has("root") || options.Has("wrap") && w.wraps
-	w.keepsDocuments = layout.PassesOn && !layout.Split && !asksForRoot && !options.Has("before") && !options.Has("after")
+	isSurrounded := asksForRoot || options.Has("before") || options.Has("after")
+	w.keepsDocuments = layout.PassesOn && !layout.Split && !isSurrounded
 	if err := w.setEnvelope(options); err != nil {
 		return nil, err
 	}
@@ -103,7 +104,8 @@ func (w *writer) declare(layout format.Layout, options format.Options) error {
 		}
 	case declared != w.encoding:
 		return mapping.Errorf(first.Pos,
-			"the declaration says %s, but the output is in %s; set the output's encoding to match", declared, w.encoding)
+			"the declaration says %s, but the output is in %s; set the output's encoding to match",
+declared, w.encoding)
 	}
 	return nil
 }
@@ -148,7 +150,8 @@ func elementAround(members []value.Member, text string, offset int) (*value.Node
 			continue
 		}
 		node := m.Value.Node()
-		if start, inside := value.Offset(text, node.Source); inside && start <= offset && offset < start+len(node.Source) {
+		start, inside := value.Offset(text, node.Source)
+		if inside && start <= offset && offset < start+len(node.Source) {
 			return node, start
 		}
 	}

@@ -63,7 +63,9 @@ func Functions() []Function {
 	add("Lists and objects", slices.Concat(listFunctions(), objectFunctions(), reshapeFunctions())...)
 	add("Time", timeFunctions()...)
 	add("Other path languages",
-		reads(xpathFunction(), always), reads(jsonpathFunction(), withoutSubject), reads(gjsonFunction(), withoutSubject))
+		reads(xpathFunction(), always),
+reads(jsonpathFunction(), withoutSubject),
+reads(gjsonFunction(), withoutSubject))
 	add("Other", otherFunctions()...)
 	for _, function := range dialectFunctions() {
 		function.ForDialects = true

@@ -85,7 +85,8 @@ func (f *Frame) singular(v value.Value) value.Value {
 		return f.Arena.ListOf(f.Arena.Members(v))
 	}
 	name := syntax.Key(v.Raw())
-	return f.failf("there are several %s; write %s[0] for the first or %s[*] for all", message.Quote(v.Raw()), name, name)
+	return f.failf("there are several %s; write %s[0] for the first or %s[*] for all",
+message.Quote(v.Raw()), name, name)
 }
 
 func fansOut(s syntax.Step) bool {

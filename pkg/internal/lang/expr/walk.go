@@ -156,7 +156,8 @@ func (d *descent) search(holder value.Value) {
 
 func (d *descent) searchElement(holder value.Value) {
 	key := d.step.Key
-	if d.step.Kind == syntax.DeepStep && holder.Node().Name != "" && (key == value.TextKey || strings.HasPrefix(key, "@")) {
+	isChild := key != value.TextKey && !strings.HasPrefix(key, "@")
+	if !isChild && holder.Node().Name != "" {
 		if own := d.Arena.Get(holder, key); own.Kind() == value.Repeated {
 			new(trail).visitAll(d.Arena.Members(own), d.visit)
 		} else if own.Kind() != value.Missing {
