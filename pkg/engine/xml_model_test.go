@@ -1,13 +1,24 @@
 package engine_test
-import "encoding/xml"
+
+import (
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"pgregory.net/rapid"
+)
 
 // part is a generated element, or the markup of something else that an element holds.
 type part struct {
-	name   string // empty if it is no element
-	markup string // of what is no element, or the white space at the end of a tag
-	attrs  []attribute
-	parts  []*part
-	closes bool // an element without parts is spelt <a/>
+	name    string // empty if it is no element
+	markup  string // of what is no element, or the white space at the end of the start tag
+	padsEnd string // the same in the end tag
+	attrs   []attribute
+	parts   []*part
+	closes  bool // an element without parts is spelt <a/>
 }
 
 type attribute struct{ name, lead, equals, quote, text string }
@@ -41,7 +52,7 @@ func (p *part) String() string {
 	for _, inner := range p.parts {
 		b.WriteString(inner.String())
 	}
-	return b.String() + "</" + p.name + p.markup + ">"
+	return b.String() + "</" + p.name + p.padsEnd + ">"
 }
 
 func (p *part) children() []*part {
@@ -72,6 +83,9 @@ func drawDocument(t *rapid.T) document {
 
 func drawElement(t *rapid.T, name string, texts []string, depth int) *part {
 	p := &part{name: name, markup: oneOf(t, "padding", "", "", " "), closes: rapid.Bool().Draw(t, "closes")}
+	if !p.closes {
+		p.padsEnd = p.markup
+	}
 	names := rapid.SampledFrom([]string{"k", "id", "q:n", "xmlns", "xml:space"})
 	for _, attr := range rapid.SliceOfNDistinct(names, 0, 3, rapid.ID).Draw(t, "attributes") {
 		text := oneOf(t, "value", slices.DeleteFunc(slices.Clone(texts), hasLineEnd)...)

@@ -1,5 +1,17 @@
 package engine_test
-import "github.com/google/go-cmp/cmp"
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"github.com/evmap/evmap/pkg/engine"
+)
 
 // convertXML runs a mapping in blocks of a drawn size, and fails at any message but a warning.
 func convertXML(t *rapid.T, yaml, input string) string {
@@ -27,7 +39,7 @@ func TestAnyDocumentComesOutAsItself(t *testing.T) {
 func TestAnyElementIsCopiedCanonicallyEqual(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		input := drawDocument(t).String()
-		each := oneOf(t, "each", "each: r.*", "each: r.*[true]", "steps: [{set: {'@z': 1}}, {each: $.*}]")
+		each := oneOf(t, "each", "each: r.*", "each: r.*[1 > 0]", "steps: [{set: {'@z': 1}}, {each: $.*}]")
 		want := childrenIn(canonical(t, input))
 		if len(want) == 0 {
 			t.Skip("the root has no children")
@@ -96,7 +108,8 @@ func TestALaterStepSeesWhatWouldBeReadBack(t *testing.T) {
 		d := drawDocument(t)
 		input := d.String()
 		edit := strings.ReplaceAll(drawEdit(t, d), ": 1}", ": '1'}")
-		look := fmt.Sprintf("\nmap: %q", "{{ [..@k, ..z, text($), a[*].map(markup($)), xpath('count(//node())')] }}")
+		look := fmt.Sprintf("\nmap: %q",
+			"{{ [..@k, ..z, text($), xpath('count(//node())'), xpath('string(*[1])')] }}")
 		if diff := cmp.Diff(convertXML(t, look, d.String()), convertXML(t, edit+look, input)); diff != "" {
 			t.Fatalf("%s\n%s", edit, diff)
 		}

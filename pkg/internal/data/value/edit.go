@@ -187,6 +187,30 @@ func (a *Arena) copyInPlaceOf(child, source Value, isObject bool) Value {
 	return node.Element()
 }
 
+// Spread returns the elements that a list or object among the children of parent is written as.
+func (a *Arena) Spread(parent Value, child Member) []Member {
+	items := []Member{child}
+	if child.Value.kind == List {
+		items = a.Members(child.Value)
+	}
+	mark := a.Mark()
+	for _, item := range items {
+		element := a.NewChild(parent, child.Key, item.Value)
+		if element.kind != Element {
+			fields := []Member{{ItemName, item.Value}}
+			if element.kind == Object {
+				fields = a.Members(item.Value)
+			}
+			element = a.WithFields(a.NewChild(parent, child.Key, NewString("")), fields)
+		}
+		a.Push(child.Key, element)
+	}
+	return a.Take(mark)
+}
+
+// ItemName is the element for an item of a list that has no key.
+const ItemName = "item"
+
 // AsAttr returns the data v as an attribute holds it.
 func (a *Arena) AsAttr(v Value) Value {
 	if v.kind > String {

@@ -70,11 +70,17 @@ func (v Value) IsLeaf() bool {
 // Document returns the XML document whose root element is root. A name that is
 // not the root's is looked for inside the root.
 func (a *Arena) Document(root Value) Value {
-	if outer := root.node.Parent; outer != nil && outer.Name == "" {
-		return outer.Element()
-	}
 	mark := a.Mark()
-	a.Push(root.node.Name, root)
+	if outer := root.node.Parent; outer != nil && outer.Name == "" {
+		for _, m := range outer.Members { // with the root element as it was read
+			if m.IsChild() {
+				m.Value = root
+			}
+			a.Push(m.Key, m.Value)
+		}
+	} else {
+		a.Push(root.node.Name, root)
+	}
 	document := a.composite(Element, a.Take(mark))
 	root.node.Parent = document.node
 	return document

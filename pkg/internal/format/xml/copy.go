@@ -208,8 +208,11 @@ func (e *encoder) respell(dst []byte, spelt spelledAttribute, v value.Value, isC
 
 // content writes what an element holds, one member after another.
 func (e *encoder) content(dst []byte, node *value.Node, withheld bool, depth int) []byte {
+	read := node.AsRead()
 	for _, m := range e.arena.Content(node.Element()) {
 		switch {
+		case len(read.Members) == 0 && value.Same(m.Value, value.NewString(read.Text)): // which has no spelling of its own
+			dst = e.run(dst, e.arena.Spelt(read.Text, spellingOf(read.Source).content, read.Flags))
 		case m.Value.Kind() == value.Element:
 			dst = e.child(dst, m.Value.Node(), node, withheld, depth)
 		case m.IsChild():

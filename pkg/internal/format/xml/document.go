@@ -93,7 +93,7 @@ func (s *scanner) outerMarkup(event *format.Event) error {
 		return s.beginDocument(event)
 	case s.changesEncoding(markup):
 		return format.Fail(s.pos,
-"this document is in another encoding than the first; give each as an input of its own")
+			"this document is in another encoding than the first; give each as an input of its own")
 	}
 	return s.pass(end, event)
 }

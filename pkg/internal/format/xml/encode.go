@@ -26,9 +26,6 @@ type encoder struct {
 // inline is the depth of an element that is not on a line of its own.
 const inline = -1
 
-// itemName is the element for an item of a list that has no key.
-const itemName = "item"
-
 func (e *encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
 	e.holes = record.Holes
 	e.err = nil
@@ -234,7 +231,7 @@ func (e *encoder) composite(dst []byte, name string, v value.Value, depth int) [
 	for i := range members {
 		switch m := &members[i]; {
 		case v.Kind() == value.List:
-			dst = e.element(dst, itemName, m.Value, inner)
+			dst = e.element(dst, value.ItemName, m.Value, inner)
 		case m.Key == value.TextKey:
 			dst = appendValue(dst, e.arena, m.Value, inContent)
 		case !strings.HasPrefix(m.Key, "@"):

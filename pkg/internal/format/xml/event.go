@@ -57,7 +57,7 @@ func (s *scanner) parsedEvent(start int, progress path.Progress, event *format.E
 	if p.room < end-start {
 		problem = format.Reject(s.text, start, end,
 			"with its entities expanded, the event is larger than %s; raise --max-event-size",
-message.Size(s.MaxEventSize))
+			message.Size(s.MaxEventSize))
 	} else if p.flaw != "" {
 		problem = format.Reject(s.text, start, end, "%s", p.flaw)
 	}

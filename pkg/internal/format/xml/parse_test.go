@@ -1,6 +1,7 @@
 package xml_test
 
 import (
+	"cmp"
 	stdxml "encoding/xml"
 	"errors"
 	"io"
@@ -9,7 +10,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/format/formattest"
 	"github.com/evmap/evmap/pkg/internal/format/xml"
 )
 
@@ -91,8 +91,8 @@ func standardOutline(text string) (string, error) {
 // ruleOfXMLOnly reports whether evmap refuses a text for a rule of XML that encoding/xml does not enforce.
 func ruleOfXMLOnly(err error) bool {
 	for _, rule := range []string{
-"text outside", "twice", "expected an attribute", "after <!", "not a character", "1000 levels",
-} {
+		"text outside", "twice", "expected an attribute", "after <!", "not a character", "1000 levels",
+	} {
 		if strings.Contains(err.Error(), rule) {
 			return true
 		}
@@ -103,7 +103,7 @@ func ruleOfXMLOnly(err error) bool {
 func FuzzAgainstEncodingXML(f *testing.F) {
 	for _, seed := range []string{
 		`<a b="1" c:d='&lt;&#x41;'>x<e/><![CDATA[<]]]>y<!-- z --><?p q?></a >`,
-"<a>\r\n]]&gt;</a>", `<a><b></a>`, `<é ü="ö"/>`,
+		"<a>\r\n]]&gt;</a>", `<a><b></a>`, `<é ü="ö"/>`,
 	} {
 		f.Add(seed)
 	}
@@ -125,7 +125,7 @@ func FuzzAgainstEncodingXML(f *testing.F) {
 			t.Fatalf("encoding/xml takes what is refused with: %v", err)
 		case err == nil:
 			// encoding/xml has the names of XML's fourth edition with at most one colon,
-// and reads only version 1.0 in UTF-8.
+			// and reads only version 1.0 in UTF-8.
 			if !strings.Contains(standardErr.Error(), "name") && !strings.Contains(text, "<?xml") {
 				t.Fatalf("accepted, though encoding/xml says: %v", standardErr)
 			}

@@ -1,5 +1,15 @@
 package xml_test
-import "github.com/evmap/evmap/pkg/internal/format/xml"
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format/formattest"
+	"github.com/evmap/evmap/pkg/internal/format/xml"
+)
 
 func TestRead(t *testing.T) {
 	formattest.Check(t, xml.Format(), []formattest.Case{

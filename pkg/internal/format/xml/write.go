@@ -105,7 +105,7 @@ func (w *writer) declare(layout format.Layout, options format.Options) error {
 	case declared != w.encoding:
 		return mapping.Errorf(first.Pos,
 			"the declaration says %s, but the output is in %s; set the output's encoding to match",
-declared, w.encoding)
+			declared, w.encoding)
 	}
 	return nil
 }

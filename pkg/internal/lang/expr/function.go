@@ -64,8 +64,8 @@ func Functions() []Function {
 	add("Time", timeFunctions()...)
 	add("Other path languages",
 		reads(xpathFunction(), always),
-reads(jsonpathFunction(), withoutSubject),
-reads(gjsonFunction(), withoutSubject))
+		reads(jsonpathFunction(), withoutSubject),
+		reads(gjsonFunction(), withoutSubject))
 	add("Other", otherFunctions()...)
 	for _, function := range dialectFunctions() {
 		function.ForDialects = true

@@ -86,7 +86,7 @@ func (f *Frame) singular(v value.Value) value.Value {
 	}
 	name := syntax.Key(v.Raw())
 	return f.failf("there are several %s; write %s[0] for the first or %s[*] for all",
-message.Quote(v.Raw()), name, name)
+		message.Quote(v.Raw()), name, name)
 }
 
 func fansOut(s syntax.Step) bool {
