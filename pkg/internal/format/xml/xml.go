@@ -1,5 +1,5 @@
 // Package xml reads and writes XML: one document of any size, or many in a row.
-// It never opens anything that a document names, and expands no declared entity.
+// It never opens anything that a document names.
 package xml
 
 import (
@@ -29,6 +29,7 @@ func Format() format.Format {
 		WriteOptions:   writeOptions(),
 		NewWriter:      newWriter,
 		TakesTemplates: true,
+		KeepsAsides:    true,
 		Appending:      appending,
 		NewPainter:     newPainter,
 	}

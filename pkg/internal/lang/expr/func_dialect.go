@@ -38,7 +38,7 @@ func dialectFunctions() []Function {
 			),
 			build: buildMarkup,
 		},
-		reads(xpathAroundFunction(), always),
+		xpathAroundFunction(),
 	}
 }
 

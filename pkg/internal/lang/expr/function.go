@@ -24,9 +24,9 @@ type Function struct {
 	build  func(*call) Expr
 
 	// What a function reads besides its arguments, so that a loop knows when to call it again.
-	isVolatile bool                // gives another result each time
-	loops      bool                // evaluates its later arguments for each item of the first
-	readsEvent func(args int) bool // nil if it never does
+	isVolatile bool // may give another result for the same arguments
+	loops      bool // evaluates its later arguments for each item of the first
+	hasSubject bool // reads the event unless it is given two arguments, of which the first stands for that
 }
 
 // Example is an expression and the JSON that it gives, or "error: " and a part of the message.
@@ -62,10 +62,10 @@ func Functions() []Function {
 	add("Numbers", numberFunctions()...)
 	add("Lists and objects", slices.Concat(listFunctions(), objectFunctions(), reshapeFunctions())...)
 	add("Time", timeFunctions()...)
-	add("Other path languages",
-		reads(xpathFunction(), always),
-		reads(jsonpathFunction(), withoutSubject),
-		reads(gjsonFunction(), withoutSubject))
+	for _, function := range []Function{xpathFunction(), jsonpathFunction(), gjsonFunction()} {
+		function.hasSubject = true
+		add("Other path languages", function)
+	}
 	add("Other", otherFunctions()...)
 	for _, function := range dialectFunctions() {
 		function.ForDialects = true
@@ -73,14 +73,6 @@ func Functions() []Function {
 	}
 	return all
 }
-
-func reads(function Function, readsEvent func(args int) bool) Function {
-	function.readsEvent = readsEvent
-	return function
-}
-
-func always(int) bool              { return true }
-func withoutSubject(args int) bool { return args < 2 }
 
 // function returns the function of a name, or nil.
 func (c *Compiler) function(name string) *Function {

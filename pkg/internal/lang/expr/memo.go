@@ -47,7 +47,6 @@ func (r *reading) add(source sources, get func() value.Value) {
 
 // findSources adds what n reads. ownsItem says that n is inside a filter or map of the expression being searched.
 func (c *Compiler) findSources(n *syntax.Node, ownsItem bool, r *reading) {
-	f := c.Frame
 	var function *Function
 	switch {
 	case n.Kind == syntax.PathNode && n.Args == nil:
@@ -58,8 +57,7 @@ func (c *Compiler) findSources(n *syntax.Node, ownsItem bool, r *reading) {
 	if function != nil && function.isVolatile {
 		r.add(anything, nil)
 	}
-	if function != nil && function.readsEvent != nil && function.readsEvent(len(n.Args)) {
-		r.add(event, func() value.Value { return f.Event })
+	if function != nil && function.hasSubject && len(n.Args) < 2 {
 		c.findOrigin(&syntax.Node{Name: syntax.Here}, ownsItem, r)
 	}
 	for i, arg := range n.Args {
@@ -155,7 +153,7 @@ func (m *memo) eval() value.Value {
 }
 
 func (m *memo) now() uint64 {
-	if m.sources == streamed && m.frame.scope.number > 0 {
+	if m.sources == streamed {
 		return m.frame.scope.number
 	}
 	return m.frame.Generation

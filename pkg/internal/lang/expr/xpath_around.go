@@ -9,7 +9,7 @@ import (
 
 func xpathAroundFunction() Function {
 	return Function{
-		Name: "xpathAround", Params: "path, up?",
+		Name: "xpathAround", Params: "path, up?", isVolatile: true,
 		Help: "As xpath, but it also sees headers: what stands beside the event and its ancestors, " +
 			"except elements of the same name and those that hold another event. " +
 			"With up, all that is in the ancestor that many levels up counts as events. Documents are then read whole.",

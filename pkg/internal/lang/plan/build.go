@@ -55,6 +55,7 @@ func (p *Plan) build(arena *value.Arena, out Output, check *expr.PathCheck) *bui
 		b.passThrough()
 	}
 	b.demand.Whole = b.demand.Whole || b.Needs.Event
+	b.demand.Outside = b.Needs.Outside
 	run := b.write
 	for _, s := range slices.Backward(b.stages) {
 		run = s(run)

@@ -64,8 +64,7 @@ func (e *Evaluator) enter(event *format.Event) {
 	e.Source = event.Source
 	switch {
 	case e.streamed:
-		f.Root = event.Root
-		f.Ancestors = append(f.Ancestors[:0], event.Parent)
+		f.Enter(event)
 	case e.usesRoot:
 		f.Event = f.Arena.Open(f.Event)
 		f.Root = documentOf(f.Arena, f.Event)
@@ -118,7 +117,7 @@ func (e *Evaluator) moveTo(p position) {
 
 // documentOf returns what $root is for an event that was not found by each.
 func documentOf(a *value.Arena, event value.Value) value.Value {
-	if event.Kind() == value.Element && event.Node().Name != "" && event.Node().Parent == nil {
+	if event.IsRoot() {
 		return a.Document(event)
 	}
 	return event
