@@ -18,10 +18,7 @@ func newMigrateCommand(streams Streams) *cobra.Command {
 		Long: "Print a mapping of any dialect as a YAML file that gives the same bytes. Stream definitions,\n" +
 			"registry templates and tables are written into it. Several mappings are a chain, as with -m.\n\n" +
 			"It refuses what one file cannot say: a registry path with placeholders, and a chain in which two\n" +
-			"mappings share the name of a table or an id or bind one prefix differently, the first sets decimal\n" +
-			"or thousands, an earlier one has a template that is not JSON, or a later one reads $root, an $index\n" +
-			"or $parent that is not that of its own each, or by jsonpath or gjson the list that it is handed.\n" +
-			"A chain with no each, map or template must name its output format, which cannot be xml or sql.",
+			"mappings share the name of a table, or do not agree on what a prefix of XPath stands for.",
 		Example: "evmap migrate receiver.xml publisher.xml > orders.yaml",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, names []string) error {

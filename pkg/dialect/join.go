@@ -2,7 +2,9 @@ package dialect
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
@@ -15,15 +17,16 @@ const cannotHold = "one file cannot hold this chain: "
 func Join(chain []*mapping.Mapping) (*mapping.Mapping, error) {
 	joined := &mapping.Mapping{Input: chain[0].Input, Output: chain[len(chain)-1].Output}
 	var faults mapping.Diagnostics
-	checkOutput(chain, &faults)
 	for i, m := range chain {
+		steps := slices.Clone(m.Steps)
 		if i > 0 {
-			joined.Steps = handOver(joined.Steps, m, i == len(chain)-1)
 			checkNames(joined, m, &faults)
-			checkNotation(joined, &faults)
-			checkContext(m, &faults)
+			if len(steps) == 0 || steps[0].Reread {
+				steps = slices.Insert(steps, 0, mapping.Step{})
+			}
+			steps[0].Reread = true
 		}
-		joined.Steps = append(joined.Steps, m.Steps...)
+		joined.Steps = append(joined.Steps, steps...)
 		joined.Tables = append(joined.Tables, m.Tables...)
 		joined.Namespaces = append(joined.Namespaces, m.Namespaces...)
 	}
@@ -33,7 +36,7 @@ func Join(chain []*mapping.Mapping) (*mapping.Mapping, error) {
 	return joined, faults.Err()
 }
 
-// checkNames reports the tables, prefixes and ids of m that joined has already.
+// checkNames reports the tables and prefixes of m that joined has already.
 func checkNames(joined, m *mapping.Mapping, faults *mapping.Diagnostics) {
 	for _, table := range m.Tables {
 		if slices.ContainsFunc(joined.Tables, func(t mapping.Table) bool { return t.Name == table.Name }) {
@@ -46,20 +49,6 @@ func checkNames(joined, m *mapping.Mapping, faults *mapping.Diagnostics) {
 			faults.Addf(namespace.Pos, fault, message.Quote(namespace.Key))
 		}
 	}
-	for _, step := range m.Steps {
-		if step.ID != "" && slices.ContainsFunc(joined.Steps, func(s mapping.Step) bool { return s.ID == step.ID }) {
-			faults.Addf(step.Pos, cannotHold+"two mappings have the id %s", message.Quote(step.ID))
-		}
-	}
-}
-
-// checkNotation reports the settings for numbers, which in a chain end with the first mapping.
-func checkNotation(joined *mapping.Mapping, faults *mapping.Diagnostics) {
-	for _, key := range []string{"decimal", "thousands"} {
-		if setting, set := joined.Input.Get(key); set {
-			faults.Addf(setting.Pos, cannotHold+"%s would also apply to the later mappings", key)
-		}
-	}
 }
 
 // checkPrefixes reports the prefixes of other mappings that an XPath in m would come to see.
@@ -70,4 +59,25 @@ func checkPrefixes(joined, m *mapping.Mapping, faults *mapping.Diagnostics) {
 			faults.Addf(namespace.Pos, fault, message.Quote(namespace.Key))
 		}
 	}
+}
+
+// mayUsePrefix reports whether one of the mapping's XPaths may have a name with the prefix.
+func mayUsePrefix(m *mapping.Mapping, prefix string) bool {
+	hasPrefix := func(arg *syntax.Node) bool {
+		query, _ := arg.Text()
+		return strings.Contains(query, prefix+":")
+	}
+	found := false
+	for _, source := range expressionsOf(m) {
+		tree, err := syntax.Parse(source)
+		if err != nil {
+			continue // the compiler reports it
+		}
+		syntax.Walk(tree, func(n *syntax.Node) bool {
+			isXPath := n.IsCall("xpath") || n.IsCall("xpathAround")
+			found = found || isXPath && slices.ContainsFunc(n.Args, hasPrefix)
+			return !found
+		})
+	}
+	return found
 }

@@ -27,19 +27,12 @@ func chainOf(texts ...string) ([]*mapping.Mapping, error) {
 	return chain, nil
 }
 
-func TestJoinRefusesOnlyWhatAMappingReads(t *testing.T) {
+func TestJoinRefusesOnlyWhatOneFileCannotSay(t *testing.T) {
 	for later, want := range map[string]string{
-		`drop: ["l[$ == $root.k]"]`:                     "m:1:16: " + joinRefusal + "$root",
-		`set: {"l[$ == $index]": 0}`:                    "$index",
-		`{each: "l[$ > $index]"}`:                       "$index",
-		`{each: l, where: $parent.$parent.k == 1}`:      "$parent",
-		`where: k == 3`:                                 "it has no each, map or template",
-		`{where: k == 3, output: {format: csv}}`:        "",
-		`each: "jsonpath('$[*].l')"`:                    "the list that the mapping before it writes",
-		`where: "xpath('p:a') == 1"`:                    `the prefix "p"`,
-		"map: {s: \"{{ '$root' }} {{ `$index` }}\"}":    "",
-		`map: {l: {$each: l, i: "{{ $index }}"}}`:       "",
-		`steps: [{each: l}, {where: $index > $parent}]`: "",
+		`drop: ["l[$ == $root.k]"]`:   "",
+		`where: "xpath('p:a') == 1"`:  joinRefusal + `the prefix "p"`,
+		`where: "a == 'p:a'"`:         "",
+		`input: {namespaces: {p: v}}`: "two namespaces",
 	} {
 		chain, err := chainOf("steps: [{set: {k: 3}}]\ninput: {namespaces: {p: u}}", later)
 		if err != nil {

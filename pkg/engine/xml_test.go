@@ -184,6 +184,10 @@ func TestWhatALoopRemembersIsNeverStale(t *testing.T) {
 			name: "a root element", mapping: "each: r\nmap: '{{ $root.r.a[*] | sum }}'",
 			input: `<r><a>1</a></r><r><a>2</a></r>`, want: "1 2",
 		},
+		{
+			name: "a later each", mapping: `steps: [{each: o}, {each: "l[a == $.k]"}]`,
+			input: `{"k":1,"o":[{"k":2,"l":[{"a":1},{"a":2}]}]}`, want: `{"a":2}`,
+		},
 		{name: "chance", mapping: "map: '{{ l.map(uuid()) | unique | length }}'", input: documents, want: "2 2"},
 		{
 			name: "a failure", mapping: "each: o.e\nmap: '{{ try(1 / ($parent.k[0] - 1), -1) }}'",

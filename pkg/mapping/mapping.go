@@ -47,7 +47,9 @@ type Table struct {
 // Step turns one event into any number of events. Its parts run in the order of
 // the fields, and all are optional. At most one of Map, Template and Choice is set.
 type Step struct {
-	ID        string
+	ID string
+	// Reread makes the step read the result of the one before as the next mapping of a chain would.
+	Reread    bool
 	Each      *Expr
 	KeepEmpty bool
 	Where     *Expr

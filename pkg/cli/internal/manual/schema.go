@@ -93,7 +93,7 @@ func keySchemas(keys []native.Key) map[string]*schema {
 			s = object(nil, &schema{Type: []string{"string", "object", "null"}})
 		case "steps":
 			s = &schema{Type: []string{"array"}, Items: &schema{Ref: "#/definitions/step"}}
-		case "keep-empty":
+		case "keep-empty", "reread":
 			s = &schema{Type: []string{"boolean"}}
 		case "set":
 			s = object(nil, &schema{Ref: "#/definitions/value"})

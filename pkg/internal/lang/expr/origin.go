@@ -37,7 +37,7 @@ func (c *Compiler) originOf(n *syntax.Node, inFilter bool) originKind {
 	switch {
 	case inFilter && (n.Name == syntax.Here || n.Name == syntax.Event && len(n.Steps) == 0):
 		return fromItem
-	case n.Name == "root", n.Name == syntax.Event && inFilter && c.inEach && c.Root != nil:
+	case n.Name == "root", n.Name == syntax.Event && inFilter && c.inStreamedEach():
 		return fromRoot
 	case n.Name == "parent":
 		return fromParent
@@ -80,6 +80,9 @@ func (c *Compiler) origin(n *syntax.Node, picks bool) (Expr, []syntax.Step) {
 	}
 	return Expr{Eval: c.event()}, n.Steps
 }
+
+// inStreamedEach reports whether the path being compiled is one that the reader follows, whose event is the document.
+func (c *Compiler) inStreamedEach() bool { return c.inEach && c.scopes[len(c.scopes)-1].streamed }
 
 func (c *Compiler) inNested() bool { return len(c.scopes) > 0 && c.scopes[len(c.scopes)-1].nested }
 

@@ -30,6 +30,7 @@ func FileKeys() []Key {
 func StepKeys() []Key {
 	return []Key{
 		{"id", "A name by which later steps can read this one's result, as $ID."},
+		{"reread", "Read the result of the step before as the next mapping of a chain would: as JSON, and afresh."},
 		{"each", "A path; each of its matches is an event."},
 		{"keep-empty", "Give one event, with its own fields null, where each finds an empty list."},
 		{"where", "An expression; events for which it is not true are left out."},

@@ -103,6 +103,9 @@ func (b *builder) step(step mapping.Step) []*Entry {
 	if step.ID != "" {
 		put("id", String(step.ID))
 	}
+	if step.Reread {
+		put("reread", Bare("true"))
+	}
 	if step.Each != nil {
 		put("each", String(step.Each.Text))
 	}

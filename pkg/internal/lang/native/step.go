@@ -21,6 +21,8 @@ func (l *loader) step(pairs []pair, pos mapping.Pos, others []Key) mapping.Step 
 			step.ID = l.id(p)
 		case "each":
 			step.Each = l.expression(p.value, p.key)
+		case "reread":
+			step.Reread = l.truth(p)
 		case "keep-empty":
 			step.KeepEmpty = l.keepEmpty(p, pairs)
 		case "where":
@@ -47,13 +49,16 @@ func (l *loader) id(p pair) string {
 }
 
 func (l *loader) keepEmpty(p pair, step []pair) bool {
-	v := scalarValue(p.value)
-	hasEach := slices.ContainsFunc(step, func(other pair) bool { return other.key == "each" })
-	switch {
-	case v.Kind() != value.Bool:
-		l.faults.Addf(l.pos(p.value), "keep-empty is true or false")
-	case !hasEach:
+	if !slices.ContainsFunc(step, func(other pair) bool { return other.key == "each" }) {
 		l.faults.Addf(p.pos, "keep-empty needs an each")
+	}
+	return l.truth(p)
+}
+
+func (l *loader) truth(p pair) bool {
+	v := scalarValue(p.value)
+	if v.Kind() != value.Bool {
+		l.faults.Addf(l.pos(p.value), "%s is true or false", p.key)
 	}
 	return v.IsTrue()
 }

@@ -53,9 +53,13 @@ type Input struct {
 // New checks a chain of mappings, and returns all their faults as [mapping.Diagnostics].
 // The plan that comes with an error is only good for finding further faults.
 func New(mappings []*mapping.Mapping, input Input) (*Plan, error) {
-	p := &Plan{mappings: mappings, input: input}
+	p := &Plan{input: input}
 	for _, m := range mappings {
-		p.tables = append(p.tables, tablesOf(m))
+		tables := tablesOf(m)
+		for _, link := range linksOf(m) {
+			p.mappings = append(p.mappings, link)
+			p.tables = append(p.tables, tables)
+		}
 	}
 	b := p.build(new(value.Arena), nil, nil)
 	if b.Needs.Ancestors {
@@ -68,6 +72,27 @@ func New(mappings []*mapping.Mapping, input Input) (*Plan, error) {
 	p.Ordered = b.ordered
 	return p, b.Faults.Err()
 }
+
+// linksOf returns the chain that a mapping is, which has one link more for each step that rereads.
+func linksOf(m *mapping.Mapping) []*mapping.Mapping {
+	var links []*mapping.Mapping
+	start := 0
+	for i, step := range m.Steps {
+		if step.Reread {
+			link := *m
+			link.Steps = m.Steps[start:i]
+			link.Output = mapping.Settings{{Key: "format", Value: linkFormat}}
+			links = append(links, &link)
+			start = i
+		}
+	}
+	last := *m
+	last.Steps = m.Steps[start:]
+	return append(links, &last)
+}
+
+// linkFormat is the one that a chain's mappings pass events on in.
+const linkFormat = "json"
 
 func tablesOf(m *mapping.Mapping) map[string]map[string]value.Value {
 	tables := map[string]map[string]value.Value{}
