@@ -14,6 +14,8 @@ func TestWhatXPathSees(t *testing.T) {
 	const remarks = `<!--before--><r>a<!--inside-->b<e>1</e><e>2</e></r><?after?>`
 	checkExamples(t, []example{
 		{name: "text beside a comment", mapping: xpathMap("text()[2]"), input: remarks, want: `"b"`},
+		{name: "a comment before the root", mapping: xpathMap("/comment()"), input: remarks, want: `"before"`},
+		{name: "an instruction after it", mapping: xpathMap("name(/node()[3])"), input: remarks, want: `"after"`},
 		{name: "only the event", mapping: "each: r.e\n" + xpathMap("count(//node())"), input: remarks, want: `3 3`},
 		{
 			name:    "an item of an edited event",

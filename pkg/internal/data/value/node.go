@@ -34,11 +34,6 @@ func (n *Node) Element() Value {
 	return Value{kind: Element, node: n, text: n.Text, flags: n.Flags}
 }
 
-// NewElement returns the element that node describes, with other text and flags.
-func NewElement(node *Node, text string, flags Flags) Value {
-	return Value{kind: Element, node: node, text: text, flags: flags}
-}
-
 // AsRead returns n as it was before any edit.
 func (n *Node) AsRead() *Node {
 	if n != nil && n.Original != nil {

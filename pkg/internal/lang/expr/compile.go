@@ -62,6 +62,7 @@ type Compiler struct {
 	inEach    bool         // compiling the path of a step's each
 	eachCall  *syntax.Node // the call that is the whole path of the latest each or $each
 	condition *syntax.Node // of the latest filter
+	compared  *syntax.Node // the right side of the latest comparison
 	inSet     bool
 	loop      sources // what changes in the innermost loop, if that is not the event
 	matchers  map[string]*matcher

@@ -199,6 +199,7 @@ func (c *Compiler) comparison(n *syntax.Node) func() truth {
 		right := c.holder(n.Args[1])
 		return func() truth { return convert.isIn(left.Eval(), right.Eval()) }
 	}
+	c.compared = n.Args[1]
 	right := c.compile(n.Args[1])
 	accepts := outcomes(n.Name)
 	if n.Name == "==" || n.Name == "!=" {

@@ -3,7 +3,6 @@ package expr
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
@@ -76,8 +75,7 @@ func (c *Compiler) watch(n *syntax.Node, start func() value.Value, steps []synta
 		return eval
 	}
 	w := c.newWatch(n)
-	isFlagValue := c.source.Pos.IsFlag() && (c.inSet || strings.Contains(c.source.Text[:n.Start], "="))
-	if isFlagValue && len(steps) == 1 && syntax.Spell(steps) == w.text {
+	if c.source.Pos.IsFlag() && (c.inSet || c.compared == n) && len(steps) == 1 && syntax.Spell(steps) == w.text {
 		w.advice = "; text needs quotes that the shell leaves alone, as in \"'" + w.text + "'\""
 	}
 	if c.condition == n {

@@ -73,7 +73,7 @@ func (s *surroundings) documentOf(f *Frame, event value.Value, up int) value.Val
 			place := beside.places[inner.AsRead()]
 			outer.Members = slices.Concat(beside.headers[:place], outer.Members, beside.headers[place:])
 		}
-		document = value.NewElement(outer, "", 0)
+		document = outer.Element()
 		inner = parent
 	}
 	return document

@@ -78,7 +78,7 @@ func parentAround(a *value.Arena, element value.Value, isEvent bool) value.Value
 	a.Push(inner.Name, element)
 	a.PushAll(after)
 	outer.Members = a.Take(mark)
-	return value.NewElement(outer, "", 0)
+	return outer.Element()
 }
 
 // outsideOf returns what a document has before and after its root element, and nothing for any other element.

@@ -53,6 +53,7 @@ type Document struct {
 	identified    map[string]nodeID
 	places        places
 	text          textPool
+	spread        value.Arena // for the elements that lists and objects stand for
 }
 
 // Reset makes d stand for another tree. root is an element without a name.
@@ -73,6 +74,7 @@ func (d *Document) index(needsNamespaces bool) {
 	}
 	d.hasNamespaces = d.hasNamespaces || needsNamespaces
 	d.version++
+	d.spread.Reset()
 	d.identified = nil
 	d.places = places{}
 	d.nodes = append(d.nodes[:0], node{member: &d.root, parent: noNode, kind: rootNode})
@@ -118,6 +120,8 @@ func (d *Document) addMembers(parent nodeID, members []value.Member, depth uint1
 		switch m := &members[i]; {
 		case m.Value.Kind() == value.Element:
 			d.addContent(d.add(elementNode, m, parent, depth), m, depth+1)
+		case m.IsChild(): // a list or object that an edit has put there
+			d.addMembers(parent, d.spread.Spread(d.nodes[parent].member.Value, *m), depth)
 		case m.Key == value.RunKey:
 			d.addRun(m, parent, depth)
 		case m.Key == value.CommentKey:

@@ -16,7 +16,7 @@ func longList() value.Value {
 	element := func(name string, k int, members ...value.Member) value.Member {
 		attrs := []value.Member{{Key: "k", Value: value.NewString(strconv.Itoa(k))}}
 		node := &value.Node{Name: name, Attrs: attrs, Members: members}
-		return value.Member{Key: name, Value: value.NewElement(node, "", 0)}
+		return value.Member{Key: name, Value: node.Element()}
 	}
 	members := []value.Member{element("h", -1)}
 	for i := range siblings {
@@ -25,7 +25,7 @@ func longList() value.Value {
 	for i := range siblings / 2 {
 		members = append(members, element("b", i))
 	}
-	return value.NewElement(&value.Node{Members: []value.Member{element("r", 0, members...)}}, "", 0)
+	return (&value.Node{Members: []value.Member{element("r", 0, members...)}}).Element()
 }
 
 func TestLongListsTakeLinearTime(t *testing.T) {

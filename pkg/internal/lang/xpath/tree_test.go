@@ -58,7 +58,8 @@ func finished(node *value.Node) value.Value {
 		text = node.Members[0].Value.Raw()
 		node.Members = nil
 	}
-	return value.NewElement(node, text, 0)
+	node.Text = text
+	return node.Element()
 }
 
 func qualified(name xml.Name) string { return strings.TrimPrefix(name.Space+":"+name.Local, ":") }
