@@ -49,7 +49,7 @@ func findEncoding(in *bufio.Reader, given *Encoding) (*Encoding, error) {
 		return &Encoding{"utf-16le", unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)}, nil
 	case beginsWith(in, "\x00<\x00?"):
 		return &Encoding{"utf-16be", unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)}, nil
-	case beginsWith(in, "<?xml"):
+	case beginsWith(in, "<?xml") && !beginsWith(in, "<?xml-"): // as in <?xml-stylesheet
 		return declaredEncoding(in)
 	}
 	return nil, nil
