@@ -34,7 +34,7 @@ func (b *bench) runSerial() error {
 			return err
 		}
 		reading := percentIn(samples, "(*source).next")
-		writing := percentIn(samples, "(*run).commitAll")
+		writing := percentIn(samples, "(*run).commit")
 		fmt.Printf("| %s | %.0f | %.0f%% | %.0f%% |\n", f.name, speed, reading, writing)
 	}
 	return nil
