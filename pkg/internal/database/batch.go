@@ -5,7 +5,6 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"strings"
 	"sync"
 	"unicode/utf8"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/format/json"
+	"github.com/evmap/evmap/pkg/internal/text/bytescan"
 )
 
 // batch holds rows as their driver gave them, so that the one goroutine that
@@ -24,10 +24,12 @@ type batch struct {
 	first   int64 // the number of the first row
 
 	cells []cell // row by row
-	text  []byte // of the cells, each followed by a blank so that no two make up a character
+	text  []byte // of the cells, each followed by a NUL, so that no two make up a character
 	blobs []byte
 
+	// The rest is for the worker.
 	validity validity
+	marks    bytescan.Bitmap // of the bytes of text that a writer would have to escape, NUL among them
 	parser   json.Parser
 }
 
@@ -60,10 +62,22 @@ const (
 	float32Form
 	float64Form
 	pointedForm // a float that keeps its point, since one column of SQLite can hold both 4 and 4.0
-	textForm    // as the database prints the column's type
+	// The forms whose cells are in the batch's text.
+	stringForm
+	digitsForm  // a JSON number
+	printedForm // as the database prints the column's type, or else a string
+	// The forms whose cells are in its blobs.
 	bytesForm
 	hexForm // bytes as PostgreSQL prints them
 )
+
+// formOfText returns the form of the text that a driver gives for a column.
+func (s *storage) formOfText() form {
+	if s.class == textual {
+		return stringForm
+	}
+	return printedForm
+}
 
 func (b *batch) reset(first int64) {
 	b.first = first
@@ -94,10 +108,10 @@ func (b *batch) addFloat(how form, f float64) {
 	b.cells = append(b.cells, cell{form: how, bits: math.Float64bits(f)})
 }
 
-func (b *batch) addText(text []byte) {
-	b.cells = append(b.cells, cell{form: textForm, bits: uint64(len(b.text)), length: uint32(len(text))})
+func (b *batch) addText(how form, text []byte) {
+	b.cells = append(b.cells, cell{form: how, bits: uint64(len(b.text)), length: uint32(len(text))})
 	b.text = append(b.text, text...)
-	b.text = append(b.text, ' ')
+	b.text = append(b.text, 0)
 }
 
 func (b *batch) addBlob(how form, data []byte) {
@@ -121,43 +135,44 @@ func (b *batch) Release() {
 	b.pool.Put(b)
 }
 
-func (b *batch) Row(arena *value.Arena, row int, columns []int, cells []value.Value) error {
-	stored := b.cells[row*len(b.columns):][:len(b.columns)]
-	if !b.isValid(stored) {
-		b.showInvalid(arena, stored, columns, cells)
-		return errors.New(format.InvalidText)
+func (b *batch) Row(arena *value.Arena, row int, columns []int, cells []value.Value) (failure error) {
+	if b.validity == unchecked {
+		b.checkText()
 	}
-	var failure error
+	stored := b.cells[row*len(b.columns):][:len(b.columns)]
 	for _, i := range columns {
-		v, err := b.convert(arena, &b.columns[i], stored[i])
-		if err != nil {
-			failure = err
+		switch c := stored[i]; c.form {
+		case stringForm:
+			cells[i] = b.stringValue(c)
+		case digitsForm:
+			cells[i] = value.NewNumber(value.View(c.in(b.text)))
+		case printedForm:
+			var err error
+			cells[i], err = b.printedValue(arena, &b.columns[i], c)
+			if err != nil {
+				failure = err
+			}
+		default:
+			cells[i] = b.convert(arena, &b.columns[i], c)
 		}
-		cells[i] = v
+	}
+	if b.validity == partlyInvalid && slices.ContainsFunc(stored, b.isInvalidText) {
+		return errors.New(format.InvalidText) // the cells keep its bytes, for the record of the rejected row
 	}
 	return failure
 }
 
-// isValid reports whether all text of a row is UTF-8, which SQLite does not see to.
-func (b *batch) isValid(row []cell) bool {
-	if b.validity == unchecked {
-		b.validity = partlyInvalid
-		if simd.Valid(b.text) {
-			b.validity = allValid
-		}
+// checkText looks at all text at once, which is quicker than cell by cell. SQLite does not see to it that it is UTF-8.
+func (b *batch) checkText() {
+	b.validity = partlyInvalid
+	if simd.Valid(b.text) {
+		b.validity = allValid
 	}
-	return b.validity == allValid || !slices.ContainsFunc(row, b.isInvalidText)
+	special := bytescan.NewSet(`"\,|(`, ' ')
+	b.marks = b.marks.Mark(value.View(b.text), &special)
 }
 
-func (b *batch) isInvalidText(c cell) bool { return c.form == textForm && !utf8.Valid(c.in(b.text)) }
-
-// showInvalid sets the cells of a row that is rejected for its text.
-func (b *batch) showInvalid(arena *value.Arena, row []cell, columns []int, cells []value.Value) {
-	for _, i := range columns {
-		if b.isInvalidText(row[i]) {
-			cells[i] = value.NewString(strings.ToValidUTF8(value.View(row[i].in(b.text)), "\uFFFD"))
-		} else {
-			cells[i], _ = b.convert(arena, &b.columns[i], row[i]) // one reason is enough
-		}
-	}
+func (b *batch) isInvalidText(c cell) bool {
+	isText := stringForm <= c.form && c.form <= printedForm
+	return isText && !utf8.Valid(c.in(b.text))
 }

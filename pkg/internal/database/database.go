@@ -28,6 +28,7 @@ type connection interface {
 	// columns describes a table. It returns none if there is no such table.
 	columns(ctx context.Context, table string) ([]Column, error)
 	// query begins a statement that only reads. ctx and the connection must last as long as the cursor.
+	// The cursor shares the columns, so it follows what the caller adds to them before the first row.
 	query(ctx context.Context, statement string) (cursor, []Column, error)
 
 	begin(ctx context.Context) error

@@ -83,7 +83,7 @@ func (c *mysqlCursor) next(b *batch) error {
 		case []byte:
 			addMySQLBytes(b, &c.columns[i], cell)
 		default:
-			b.addText(fmt.Append(nil, cell))
+			b.addText(printedForm, fmt.Append(nil, cell))
 		}
 	}
 	return nil
@@ -98,13 +98,13 @@ func addMySQLBytes(b *batch, column *Column, data []byte) {
 		for _, part := range data {
 			n = n<<8 | uint64(part)
 		}
-		b.addText(strconv.AppendUint(nil, n, 10))
+		b.addText(digitsForm, strconv.AppendUint(nil, n, 10))
 	case column.class == decimal:
 		for len(data) > 1 && data[0] == '0' && data[1] != '.' { // of ZEROFILL
 			data = data[1:]
 		}
-		b.addText(data)
+		b.addText(printedForm, data)
 	default:
-		b.addText(data)
+		b.addText(column.formOfText(), data)
 	}
 }

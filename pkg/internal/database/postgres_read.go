@@ -13,8 +13,8 @@ import (
 )
 
 type postgresCursor struct {
-	result  *pgconn.ResultReader
-	columns []Column
+	result *pgconn.ResultReader
+	forms  []form // of each column
 }
 
 func (c *postgresConn) query(ctx context.Context, statement string) (cursor, []Column, error) {
@@ -26,7 +26,23 @@ func (c *postgresConn) query(ctx context.Context, statement string) (cursor, []C
 		return nil, nil, errNoRows
 	}
 	result := c.pg.ExecParams(ctx, withLists(statement, columns), nil, nil, nil, nil)
-	return &postgresCursor{result, columns}, columns, nil
+	forms := make([]form, len(columns))
+	for i := range columns {
+		forms[i] = postgresForm(&columns[i].storage)
+	}
+	return &postgresCursor{result, forms}, columns, nil
+}
+
+func postgresForm(s *storage) form {
+	switch s.class {
+	case integer:
+		return digitsForm
+	case boolean:
+		return boolForm
+	case binary:
+		return hexForm
+	}
+	return s.formOfText()
 }
 
 // withLists returns a statement that has the server turn arrays into JSON.
@@ -54,15 +70,15 @@ func (c *postgresCursor) next(b *batch) error {
 		return cmp.Or(postgresError(err), io.EOF)
 	}
 	for i, text := range c.result.Values() {
-		switch class := c.columns[i].class; {
+		switch how := c.forms[i]; {
 		case text == nil:
 			b.addNull()
-		case class == boolean:
+		case how == boolForm:
 			b.addBool(text[0] == 't')
-		case class == binary:
-			b.addBlob(hexForm, text)
+		case how == hexForm:
+			b.addBlob(how, text[len(`\x`):])
 		default:
-			b.addText(text)
+			b.addText(how, text)
 		}
 	}
 	return nil

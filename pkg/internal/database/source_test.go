@@ -1,6 +1,7 @@
 package database_test
 
 import (
+	"encoding/base64"
 	"fmt"
 	"net/url"
 	"strings"
@@ -150,6 +151,11 @@ func TestRowThatCannotBeAnEventIsRejectedAlone(t *testing.T) {
 		d.wantFailure(r, 1, ":1: "+format.InvalidText)
 		d.wantFailure(r, 1, ":3: meta: ")
 		d.equal(lines(`{"id":2,"a":"é","meta":null}`), r.stdout)
+
+		rejects := d.file("rejects.json", "")
+		d.wantFailure(d.evmap("", d.url, "-I", "table=t", "--select", "id", "--rejects", rejects), 1, "rejected")
+		whole := base64.StdEncoding.EncodeToString([]byte("{\"id\":1,\"a\":\"\xc3\",\"b\":\"\xa9\",\"meta\":null}"))
+		d.equal(event("base64", quote(whole)), d.ok("", rejects, "--select", "base64"))
 	}, "sqlite")
 }
 

@@ -10,9 +10,9 @@ import (
 
 // sqliteCursor is a step ahead, because only the first row can tell the type of an expression.
 type sqliteCursor struct {
-	stmt   *sqlite3.Stmt
-	width  int
-	hasRow bool
+	stmt    *sqlite3.Stmt
+	columns []Column
+	hasRow  bool
 }
 
 func (c *sqliteConn) query(ctx context.Context, statement string) (cursor, []Column, error) {
@@ -38,7 +38,7 @@ func (c *sqliteConn) query(ctx context.Context, statement string) (cursor, []Col
 		}
 		columns[i] = sqliteColumn(stmt.ColumnName(i), declared)
 	}
-	return &sqliteCursor{stmt, len(columns), hasRow}, columns, nil
+	return &sqliteCursor{stmt, columns, hasRow}, columns, nil
 }
 
 // isBlank reports whether text holds no statement.
@@ -52,14 +52,14 @@ func (c *sqliteCursor) next(b *batch) error {
 	if !c.hasRow {
 		return cmp.Or(sqliteError(stmt.Err()), io.EOF)
 	}
-	for i := range c.width {
+	for i := range c.columns {
 		switch stmt.ColumnType(i) {
 		case sqlite3.INTEGER:
 			b.addInt(stmt.ColumnInt64(i))
 		case sqlite3.FLOAT:
 			b.addFloat(pointedForm, stmt.ColumnFloat(i))
 		case sqlite3.TEXT:
-			b.addText(stmt.ColumnRawText(i))
+			b.addText(c.columns[i].formOfText(), stmt.ColumnRawText(i))
 		case sqlite3.BLOB:
 			b.addBlob(bytesForm, stmt.ColumnRawBlob(i))
 		default:
