@@ -53,11 +53,11 @@ func (r *run) settle(j *job, w *worker) {
 		return
 	}
 	if j.progress != guessed || !c.confirms(j) {
-		w.journal = nil
+		w.journal = nil // it is the block's turn at every ordered step
 		w.convert(&b, &j.result)
 	}
 	r.publish(j, &b)
-	c.advance(&b, &j.result)
+	c.advance(&b, j.reach)
 }
 
 // confirms reports whether the guess on which a job was scanned is right.
@@ -96,9 +96,9 @@ func (c *checkpoint) canWait(j *job, limit int) bool {
 }
 
 // advance moves the checkpoint past a block.
-func (c *checkpoint) advance(b *block, r *result) {
+func (c *checkpoint) advance(b *block, r reach) {
 	rest := b.text[r.rest:]
-	if b.whole {
+	if b.whole || r.fatal {
 		rest = ""
 	}
 	if rest != "" {
@@ -141,12 +141,12 @@ func (r *run) publish(j *job, b *block) {
 	}
 }
 
-func (r *run) write(outputs []output) error {
+func (r *run) write(outputs [][]byte) error {
 	for i, out := range outputs {
-		if len(out.data) == 0 {
+		if len(out) == 0 {
 			continue
 		}
-		if err := r.sinks[i].Write(out.data); err != nil {
+		if err := r.sinks[i].Write(out); err != nil {
 			return err
 		}
 	}

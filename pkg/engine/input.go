@@ -81,8 +81,16 @@ func (p *Program) OpenText(input Input) (io.ReadCloser, error) {
 	if err != nil || input.Format != "" {
 		return raw, err
 	}
-	if f, _ := p.formats.Named(p.detector.Named(input.Name)); f.Binary {
-		return fileio.DecodeOwned(raw, nil)
+	return fileio.DecodeOwned(raw, p.decodingOf(input))
+}
+
+// decodingOf returns the encoding that the options give, unless the input is known to be binary.
+func (p *Program) decodingOf(input Input) *fileio.Encoding {
+	if p.decoding == nil {
+		return nil
 	}
-	return fileio.DecodeOwned(raw, p.decoding)
+	if f, _ := p.formats.Named(p.detector.Named(input.Name)); f.Binary {
+		return nil
+	}
+	return p.decoding
 }

@@ -81,20 +81,18 @@ func (j *job) releaseBatch() {
 
 // result is what a worker makes of a block.
 type result struct {
-	outputs []output // by destination
+	outputs [][]byte // the encoded records, by destination
 	reports []report
 	stats   Stats
+	reach
+}
 
+// reach is how far a scanner has come with a block.
+type reach struct {
 	rest    int          // the offset of the text that was not used up
 	to      format.State // the state there
 	numbers int64        // how far $index has advanced
 	fatal   bool         // the input cannot be read further
-}
-
-// output is a block of encoded records.
-type output struct {
-	data   []byte
-	before int // its length before the latest record
 }
 
 // report is a problem with the place that it is at.
@@ -105,13 +103,12 @@ type report struct {
 
 // reset empties the result, and keeps its memory unless a large event has blown that up.
 func (r *result) reset() {
-	for i := range r.outputs {
-		data := r.outputs[i].data
+	for i, data := range r.outputs {
 		value.Poison(data[:cap(data)])
 		if cap(data) > 16*defaultBlockSize {
 			data = nil
 		}
-		r.outputs[i].data = data[:0]
+		r.outputs[i] = data[:0]
 	}
 	*r = result{outputs: r.outputs, reports: r.reports[:0]}
 }

@@ -56,7 +56,7 @@ func (r *run) stage(j *job, w *worker) {
 		return
 	}
 	j.index = c.index
-	c.advance(&j.block, &j.result)
+	c.advance(&j.block, j.reach)
 	r.checking.Pass()
 
 	if counts {

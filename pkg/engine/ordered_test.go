@@ -28,6 +28,7 @@ func numberedChains() []scenario {
 		`<!-- c -->`, `<e><a>3</a><a2 xmlns:q="v"><q:r/></a2></e>`, `</d>`, `<d xmlns:p="w">`,
 	}
 	csv := []string{"1,x\n", "2,\"p\nq\"\n", "0,y\n", "3\n", "3,\"\"\"\"\n", `"`}
+	const marked = "map: ['{{ $index }} {{ $line }} {{ 6 / a }}', '{{ text($) }}', '{{ b }}']\noutput: {format: xml}"
 	const document = `<d xmlns:p="u">`
 	return []scenario{
 		{"input: {format: json}\n" + choosy, "", json},
@@ -43,6 +44,9 @@ func numberedChains() []scenario {
 		{"each: d.e\n---\n" + choosy + "output: {format: xml}", document, xml},
 		{"each: d.e\nmap: {a: '{{ a }}', b: '{{ b }}'}\n---\n" + choosy + "output: {format: xml}", document, xml},
 		{"input: {format: xml}\n---\nset: {n: '{{ $index }}'}\noutput: {format: xml}", "<e/>", xml},
+		{"each: d.e\ndrop: a2\n---\n" + marked, document, xml},
+		{"input: {format: xml}\n---\n" + marked, "<!-- top --><e/>", xml},
+		{"input: {format: xml}\n---\neach: e\n" + marked, document + "\n", xml},
 		{"input: {format: csv}\n" + choosy + "---\n" + numbered, "a,b\n", csv},
 	}
 }

@@ -60,6 +60,15 @@ func (p *pipeline) begin(b *block) {
 	p.cursor.Read(p.rows, b.batch)
 }
 
+// reach returns how far the cursor has come, once it has found the end of b.
+func (p *pipeline) reach(b *block) reach {
+	r := reach{numbers: p.evaluator.Frame.Index - b.index, fatal: p.cursor.Failed()}
+	if b.batch == nil && !r.fatal {
+		r.rest, r.to = p.scanner.Rest()
+	}
+	return r
+}
+
 // number gives a rejected event its $index, as the evaluator does for the others.
 func (p *pipeline) number(problem *format.Problem) {
 	if problem.Severity == format.Rejected {

@@ -19,6 +19,7 @@ type worker struct {
 	run      *run
 	makers   []format.Encoders // by destination
 	encoders []format.Encoder
+	grown    [][]byte  // the outputs with a record that not all have taken yet
 	resumers []resumer // by ordered step
 
 	pipeline *pipeline
@@ -71,45 +72,44 @@ func (w *worker) begin(of *reading, r *result) {
 }
 
 // convert evaluates the events of a block.
-func (w *worker) convert(b *block, r *result) { w.scan(b, r, false) }
-
-// count finds out no more than where a block ends, and how many numbers its events take.
-func (w *worker) count(b *block, r *result) { w.scan(b, r, true) }
-
-func (w *worker) scan(b *block, r *result, onlyCounts bool) {
+func (w *worker) convert(b *block, r *result) {
 	w.begin(b.source.reading, r)
 	p := w.pipeline
 	p.begin(b)
-	cursor, evaluator := p.cursor, p.evaluator
+	cursor := p.cursor
 	for !w.stopped {
-		found := cursor.Next()
-		if found == format.FoundEnd {
-			break
-		}
-		switch {
-		case found == format.FoundEvent && onlyCounts:
-			evaluator.Count(&cursor.Event)
-		case found == format.FoundEvent:
-			evaluator.Run(&cursor.Event)
-		case found == format.FoundProblem:
-			w.meet(cursor.Problem, onlyCounts)
-		case !onlyCounts:
+		switch cursor.Next() {
+		case format.FoundEvent:
+			p.evaluator.Run(&cursor.Event)
+		case format.FoundAside:
 			w.aside(cursor.Event.Source)
+		case format.FoundProblem:
+			problem := cursor.Problem
+			p.number(problem)
+			w.report(problem.Severity, problem.Message, p.originOf(problem))
+		case format.FoundEnd:
+			r.reach = p.reach(b)
+			w.finish()
+			return
 		}
 	}
-	if b.batch == nil && !w.stopped && !r.fatal {
-		r.rest, r.to = p.scanner.Rest()
-	}
-	r.numbers = evaluator.Frame.Index - b.index
-	w.finish()
 }
 
-// meet takes a problem that the cursor has found.
-func (w *worker) meet(problem *format.Problem, onlyCounts bool) {
-	w.pipeline.number(problem)
-	w.result.fatal = problem.Severity == format.Fatal
-	if !onlyCounts {
-		w.report(problem.Severity, problem.Message, w.pipeline.originOf(problem))
+// count finds out no more than how far a block reaches.
+func (w *worker) count(b *block, r *result) {
+	w.begin(b.source.reading, r)
+	p := w.pipeline
+	p.begin(b)
+	for {
+		switch p.cursor.Next() {
+		case format.FoundEvent:
+			p.evaluator.Count(&p.cursor.Event)
+		case format.FoundProblem:
+			p.number(p.cursor.Problem)
+		case format.FoundEnd:
+			r.reach = p.reach(b)
+			return
+		}
 	}
 }
 
@@ -149,8 +149,7 @@ func (w *worker) aside(text string) {
 	}
 	for i, encoder := range w.encoders {
 		if keeper, ok := encoder.(format.AsideEncoder); ok {
-			out := &w.result.outputs[i]
-			out.data = keeper.AppendAside(out.data, text)
+			w.result.outputs[i] = keeper.AppendAside(w.result.outputs[i], text)
 		}
 	}
 }
@@ -160,26 +159,33 @@ func (w *worker) Write(record *format.Record) error {
 	if w.stopped {
 		return nil
 	}
-	outputs := w.result.outputs
-	for i, encoder := range w.encoders {
-		out := &outputs[i]
-		data, err := encoder.Append(out.data, record)
-		if err != nil {
-			dropLatest(outputs[:i])
-			return err
-		}
-		out.before = len(out.data)
-		out.data = data
+	r := w.result
+	if len(w.encoders) != 1 {
+		return w.writeToAll(record)
 	}
-	w.result.stats.Written++
+	out, err := w.encoders[0].Append(r.outputs[0], record)
+	if err != nil {
+		return err
+	}
+	r.outputs[0] = out
+	r.stats.Written++
 	return nil
 }
 
-func dropLatest(outputs []output) {
-	for i := range outputs {
-		out := &outputs[i]
-		out.data = out.data[:out.before]
+// writeToAll is the slower Write for any number of destinations.
+func (w *worker) writeToAll(record *format.Record) error {
+	r := w.result
+	w.grown = w.grown[:0]
+	for i, encoder := range w.encoders {
+		out, err := encoder.Append(r.outputs[i], record)
+		if err != nil {
+			return err
+		}
+		w.grown = append(w.grown, out)
 	}
+	copy(r.outputs, w.grown)
+	r.stats.Written++
+	return nil
 }
 
 func (w *worker) Reject(err error) { w.report(format.Rejected, err.Error(), w.pipeline.origin()) }

@@ -69,6 +69,9 @@ func (c *Cursor) Next() Found {
 	return c.classify(err)
 }
 
+// Failed reports whether a Fatal problem has ended the block.
+func (c *Cursor) Failed() bool { return c.failed }
+
 func (c *Cursor) classify(err error) Found {
 	source := c.Event.Source
 	switch {

@@ -41,7 +41,7 @@ func DefaultForTemplates() format.Format { return text.Format() }
 
 // Where returns the formats that have an ability.
 func (t Table) Where(able func(format.Format) bool) Table {
-	var kept Table
+	kept := make(Table, 0, len(t))
 	for _, f := range t {
 		if able(f) {
 			kept = append(kept, f)
@@ -67,9 +67,9 @@ func (t Table) Names() []string {
 
 // Named returns the format of a name. If there is none, it returns one without any ability.
 func (t Table) Named(name string) (format.Format, bool) {
-	for _, f := range t {
-		if f.Name == name {
-			return f, true
+	for i := range t {
+		if t[i].Name == name {
+			return t[i], true
 		}
 	}
 	return format.Format{}, false

@@ -2,7 +2,6 @@
 package formattest
 
 import (
-	"errors"
 	"strings"
 	"testing"
 
@@ -63,19 +62,15 @@ func Read(t testing.TB, f format.Format, text string, options ...string) (events
 		t.Fatal(err)
 	}
 	var arena value.Arena
-	scanner := reader.NewScanner(&arena)
-	for scanner.Reset(text, nil, true); ; arena.Reset() {
-		var event format.Event
-		err := scanner.Next(&event)
-		if err == nil {
-			events = append(events, string(arena.AppendJSON(nil, event.Value.With(value.Whole))))
-			continue
-		}
-		problem, ok := errors.AsType[*format.Problem](err)
-		if ok {
-			problems = append(problems, problem.Message)
-		}
-		if !ok || problem.Severity == format.Fatal {
+	cursor := format.NewCursor(&arena, Demand())
+	cursor.Scan(reader.NewScanner(&arena), text, nil, true)
+	for {
+		switch cursor.Next() {
+		case format.FoundEvent:
+			events = append(events, string(arena.AppendJSON(nil, cursor.Event.Value.With(value.Whole))))
+		case format.FoundProblem:
+			problems = append(problems, cursor.Problem.Message)
+		case format.FoundEnd:
 			return events, problems
 		}
 	}

@@ -1,7 +1,6 @@
 package formattest
 
 import (
-	"errors"
 	"testing"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
@@ -14,7 +13,7 @@ type Scanner struct {
 
 	t       testing.TB
 	scanner format.Scanner
-	event   format.Event
+	cursor  *format.Cursor
 }
 
 // NewScanner returns a Scanner that fails the test at any problem.
@@ -26,7 +25,7 @@ func NewScanner(t testing.TB, f format.Format, demand format.Demand, options ...
 	}
 	s := &Scanner{t: t}
 	s.scanner = reader.NewScanner(&s.Arena)
-	s.event.Slots = make([]value.Value, len(demand.Fields.Paths))
+	s.cursor = format.NewCursor(&s.Arena, demand)
 	return s
 }
 
@@ -39,18 +38,15 @@ func (s *Scanner) Block(text string, from format.State, visit func(*format.Event
 }
 
 func (s *Scanner) scan(text string, from format.State, visit func(*format.Event)) {
-	s.scanner.Reset(text, from, false)
+	s.cursor.Scan(s.scanner, text, from, false)
 	for {
-		s.Arena.Reset()
-		clear(s.event.Slots)
-		err := s.scanner.Next(&s.event)
-		switch {
-		case errors.Is(err, format.ErrEndOfBlock):
+		switch found := s.cursor.Next(); {
+		case found == format.FoundEnd:
 			return
-		case err != nil:
-			s.t.Fatal(err)
-		case visit != nil:
-			visit(&s.event)
+		case found == format.FoundProblem:
+			s.t.Fatal(s.cursor.Problem)
+		case found == format.FoundEvent && visit != nil:
+			visit(&s.cursor.Event)
 		}
 	}
 }

@@ -89,22 +89,20 @@ func parseTable(text string) ([]value.Member, error) {
 		return fmt.Errorf("line %d: %s", 1+format.CountLines(text[:offset]), reason)
 	}
 	var arena value.Arena
-	scanner := reader.NewScanner(&arena)
-	scanner.Reset(text, nil, true)
+	cursor := format.NewCursor(&arena, demand)
+	cursor.Scan(reader.NewScanner(&arena), text, nil, true)
 
 	var entries []value.Member
 	seen := map[string]string{}
 	for {
-		arena.Reset()
-		var row format.Event
-		if problem, ok := errors.AsType[*format.Problem](scanner.Next(&row)); ok {
-			return nil, fault(problem.Offset, problem.Message)
-		}
-		if row.Source == "" {
+		switch cursor.Next() {
+		case format.FoundProblem:
+			return nil, fault(cursor.Problem.Offset, cursor.Problem.Message)
+		case format.FoundEnd:
 			return entries, nil
 		}
-		offset, _ := value.Offset(text, row.Source)
-		cells := arena.Members(row.Value)
+		offset, _ := value.Offset(text, cursor.Event.Source)
+		cells := arena.Members(cursor.Event.Value)
 		if len(cells) != 2 {
 			return nil, fault(offset, fmt.Sprintf("a table has two columns, not %d", len(cells)))
 		}

@@ -52,9 +52,13 @@ func (b *builder) firstEach(step *mapping.Step) finder {
 		return nil
 	}
 	b.eachVaries = b.Needs.Index || mayVary(*step.Each)
-	e.count = func(value.Value) { f.Index++ }
-	e.firstEach = withEmptyLists(f, each)
-	return e.firstEach
+	find := withEmptyLists(f, each)
+	count := func(value.Value) { f.Index++ }
+	e.countMatches = func() {
+		find(count)
+		f.Err = nil // Run reports it
+	}
+	return find
 }
 
 // withEmptyLists also visits the event by which a reader says that it found an empty list.

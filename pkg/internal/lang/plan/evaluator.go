@@ -26,36 +26,27 @@ type Evaluator struct {
 	// Source is the text of the event, or of the match of each, that is being evaluated.
 	Source string
 
-	first   func()
-	resumes []func() // what follows each ordered step
-	// firstEach visits the matches of the first step's each, unless the reader finds them.
-	firstEach func(visit func(value.Value))
-	count     func(value.Value) // gives a match its number, and no more
-	streamed  bool
-	usesRoot  bool
+	first   func()   // the first stage
+	resumes []func() // the stage that follows each ordered step
+	// countMatches is set if the first stage numbers the matches of each. It does only that.
+	countMatches func()
+	streamed     bool
+	usesRoot     bool
 }
 
 // Run evaluates one event, up to the first ordered step. The arena must have been reset since the last.
-func (e *Evaluator) Run(event *format.Event) {
-	e.enter(event)
-	e.first()
-	if e.firstEach == nil {
-		e.Frame.Index++
-	}
-}
+func (e *Evaluator) Run(event *format.Event) { e.evaluate(event, e.first) }
 
 // Count advances Frame.Index as Run would, and does nothing else.
 func (e *Evaluator) Count(event *format.Event) {
-	if e.firstEach == nil {
+	if e.countMatches == nil {
 		e.Frame.Index++
 		return
 	}
-	e.enter(event)
-	e.firstEach(e.count)
-	e.Frame.Err = nil // Run reports it
+	e.evaluate(event, e.countMatches)
 }
 
-func (e *Evaluator) enter(event *format.Event) {
+func (e *Evaluator) evaluate(event *format.Event, stage func()) {
 	f := e.Frame
 	f.Generation++
 	f.Slots = event.Slots
@@ -68,6 +59,10 @@ func (e *Evaluator) enter(event *format.Event) {
 	case e.usesRoot:
 		f.Event = f.Arena.Open(f.Event)
 		f.Root = documentOf(f.Arena, f.Event)
+	}
+	stage()
+	if e.countMatches == nil {
+		f.Index++
 	}
 }
 

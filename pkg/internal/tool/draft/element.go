@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/tool/sample"
+	evmapxml "github.com/evmap/evmap/pkg/internal/format/xml"
 )
 
 // finishElement makes an element what it would be in JSON: text, an object, or a list of either.
@@ -103,7 +103,7 @@ func (s *Survey) documentPath() []string {
 // firstElements returns the local names of the first elements in text.
 func firstElements(text string, most int) []string {
 	var names []string
-	decoder := sample.NewXMLDecoder(text)
+	decoder := evmapxml.NewTagDecoder(text)
 	for len(names) < most {
 		token, err := decoder.RawToken()
 		if err != nil {
