@@ -4,6 +4,7 @@ go 1.26.0
 
 require (
 	github.com/antchfx/xmlquery v1.5.2
+	github.com/dlclark/regexp2/v2 v2.13.3
 	github.com/go-sql-driver/mysql v1.11.0
 	github.com/google/go-cmp v0.7.0
 	github.com/google/pprof v0.0.0-20261207092506-5fc685c84086

@@ -65,12 +65,8 @@ func wso2Refusals() []refusal {
 		{receiver(`type="json"`, property(`jsonPath="$.a[?"`, `name="a" type="int"`)), "invalid JSONPath"},
 		{receiver(`type="json"`, property(`jsonPath="a"`, `name="a" type="date"`)), `the type is "date"`},
 		{regex(`\d+`), "no group 1"},
-		{regex(`([a-z&amp;&amp;[^b]])`), "class intersection"},
-		{regex(`([[:alpha:]])`), "a class inside a class"},
-		{regex(`(a)(?=b)`), "lookahead"},
-		{regex(`(a)\1`), "back-reference"},
-		{regex(`(a++)`), "possessive"},
-		{regex(`(\p{Alpha})`), `\p{Alpha}`},
+		{regex(`(a)\2`), `no group for \2`},
+		{regex(`(?U)(\w)`), "the flag (?U)"},
 		{`{"name":"s","payloadData":[{"name":"a","type":"DATE"}]}`, `"DATE"`},
 	}
 }
@@ -78,6 +74,30 @@ func wso2Refusals() []refusal {
 func TestWSO2Receivers(t *testing.T)  { runExamples(t, receiverExamples()) }
 func TestWSO2Publishers(t *testing.T) { runExamples(t, publisherExamples()) }
 func TestWSO2Refusals(t *testing.T)   { runRefusals(t, wso2Refusals()) }
+
+func TestWSO2RegularExpressions(t *testing.T) {
+	text := func(pattern string) string {
+		return receiver(`type="text"`, property(`regex="`+pattern+`"`, `name="a"`))
+	}
+	runExamples(t, []example{
+		{name: "lookaround", mapping: text(`((?&lt;=é:)\d+(?=,))`), input: "a:1, é:42,", want: `{"a":"42"}`},
+		{name: "back-reference", mapping: text(`(\w++) \1$`), input: "a bb bb", want: `{"a":"bb"}`},
+		{name: "classes", mapping: text(`([\p{Lower}&amp;&amp;[^b]]+)`), input: "&bacb", want: `{"a":"ac"}`},
+		{name: "one match is enough", mapping: text(`=(.)`), input: "a\n=b", want: lines(`{"a":null}`, `{"a":"b"}`)},
+		{
+			name: "no match", mapping: text(`id=(.)`), input: "ID=1", want: `{"a":null}`,
+			said: []string{`"id=(.)" matches nothing`},
+		},
+		{
+			name: "no match across lines", mapping: text(`a\n(b)`), input: "a", want: `{"a":null}`,
+			said: []string{"-I separator"},
+		},
+		{
+			name: "the limit", mapping: text(`^(?:(a)|bc)*(?=x)`), input: strings.Repeat("a", 1<<20) + "x\nax",
+			want: `{"a":"a"}`, said: []string{"backtracks too much"},
+		},
+	})
+}
 
 func TestEachContainerHasItsOwnHeader(t *testing.T) {
 	const input = `<r><g id="A"><name>A</name><items><e><s>a</s></e></items></g>` +

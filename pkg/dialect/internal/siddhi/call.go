@@ -19,8 +19,7 @@ func (c call) text(i int, what string) string {
 }
 
 func (c call) pattern(i int) string {
-	pattern := c.text(i, "the regular expression")
-	_, err := translate.CheckRegex(pattern)
+	pattern, _, err := translate.Regex(c.text(i, "the regular expression"))
 	c.faults.Add(c.node.args[i].token.pos, err)
 	return pattern
 }

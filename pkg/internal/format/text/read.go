@@ -97,7 +97,10 @@ func (s *scanner) Next(event *format.Event) error {
 		return nil
 	}
 	var matched bool
-	s.bounds, matched = s.pattern.Find(s.bounds, line)
+	s.bounds, matched, err = s.pattern.Find(s.bounds, line)
+	if err != nil {
+		return format.Reject(s.text, start, end, "%v", err)
+	}
 	if !matched {
 		return format.Reject(s.text, start, end, "%s does not match the pattern", message.Quote(line))
 	}

@@ -3,6 +3,7 @@ package expr
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/text/message"
@@ -17,15 +18,19 @@ type matcher struct {
 	text       string
 	bounds     []int
 	found      bool
+	err        error
 	used       bool
 }
 
 func (m *matcher) find(f *Frame, text string) bool {
 	if !m.used || m.generation != f.Generation || m.text != text {
-		m.bounds, m.found = m.Find(m.bounds, text)
+		m.bounds, m.found, m.err = m.Find(m.bounds, text)
 		m.used = true
 		m.generation = f.Generation
 		m.text = text
+	}
+	if m.err != nil {
+		f.Fail(m.err)
 	}
 	return m.found
 }
@@ -53,8 +58,13 @@ func regexFunctions() []Function {
 	return []Function{
 		{
 			Name: "matches", Params: "text, re", result: value.BoolType,
-			Help:     "Whether a Go regular expression matches anywhere in text.",
-			Examples: examples(`'error 503' | matches('5\d\d$')`, `true`),
+			Help: "Whether a regular expression matches anywhere in text. The syntax is Go's, with lookaround, \\Z, " +
+				"back-references, atomic groups and possessive quantifiers besides. Those need backtracking, " +
+				"and a search that takes 32 MiB or two seconds rejects the event.",
+			Examples: examples(
+				`'error 503' | matches('5\d\d$')`, `true`,
+				`'that that' | matches('^(\w+) \1$')`, `true`,
+			),
 			build: func(c *call) Expr {
 				return c.withMatcher(func(m *matcher) Expr {
 					return c.onText(func(text string) value.Value { return value.NewBool(m.find(c.Frame, text)) })
@@ -69,6 +79,7 @@ func regexFunctions() []Function {
 			Examples: examples(
 				`'took 12ms' | match('(\d+)(\w+)', 2)`, `"ms"`,
 				`'took 12ms' | match('\d+')`, `"12"`,
+				`'5 kg, 12 €' | match('\d+(?= €)')`, `"12"`,
 				`'none' | match('\d+')`, `null`,
 			),
 			build: func(c *call) Expr { return c.withMatcher(c.group) },
@@ -80,7 +91,11 @@ func regexFunctions() []Function {
 			build: func(c *call) Expr {
 				return c.withMatcher(func(m *matcher) Expr {
 					return c.onTexts(func(t []string) value.Value {
-						return value.NewString(m.ReplaceAllString(t[0], t[2]))
+						replaced, err := m.ReplaceAll(t[0], t[2])
+						if err != nil {
+							return c.Frame.Fail(err)
+						}
+						return value.NewString(replaced)
 					})
 				})
 			},
@@ -102,13 +117,33 @@ func (c *call) group(m *matcher) Expr {
 			return c.faultf(c.node.Args[2], "the regular expression has no group %s", message.Quote(name))
 		}
 	}
+	record := c.watchPattern()
 	return c.onText(func(text string) value.Value {
+		found := m.find(c.Frame, text)
+		record(found)
 		switch {
-		case !m.find(c.Frame, text):
+		case !found:
 			return value.Value{}
 		case m.bounds[2*group] < 0:
 			return value.NewNull()
 		}
 		return value.NewString(text[m.bounds[2*group]:m.bounds[2*group+1]])
 	})
+}
+
+// watchPattern returns the function that is told whether the regular expression has matched a text.
+func (c *call) watchPattern() func(found bool) {
+	if c.PathCheck == nil || c.optional > 0 {
+		return func(bool) {}
+	}
+	subject, pattern := c.node.Args[0], c.node.Args[1]
+	w := c.newWatch(pattern)
+	w.text = pattern.Value.Raw()
+	if c.textOf(subject) == "$" && strings.Contains(w.text, `\n`) {
+		w.advice = "; a message is one line, unless -I separator=LINE names a line that stands between messages"
+	}
+	return func(found bool) {
+		w.matched = w.matched || found || c.Frame.Err != nil
+		w.missed = 1
+	}
 }

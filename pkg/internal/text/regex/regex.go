@@ -1,9 +1,13 @@
-// Package regex matches Go's regular expressions against one event after another.
+// Package regex matches regular expressions against one event after another.
 //
-// Package regexp parses every expression and can match any. The usual kind for
-// log lines, which only repeats single characters, is matched here by plain
-// backtracking, several times as fast and without allocation. A text on which
-// that takes too many steps goes to package regexp, so time stays linear.
+// The syntax is Go's, with lookaround, back-references, atomic groups, possessive
+// quantifiers and \Z besides. There are three engines:
+//
+//   - The usual kind for log lines, which only repeats single characters, is matched
+//     here, several times as fast as by package regexp and without allocation.
+//   - Package regexp matches the rest of its own syntax, and any text on which the
+//     first engine takes too many steps, so time stays linear.
+//   - Package regexp2 matches what Go lacks. It alone can fail, with [ErrLimit].
 package regex
 
 import (
@@ -12,23 +16,36 @@ import (
 	"regexp"
 	"regexp/syntax"
 	"slices"
+	"strings"
+	"unicode/utf8"
 )
 
 // Regexp is a compiled expression. It is safe for concurrent use.
 type Regexp struct {
-	*regexp.Regexp
-	program []instruction // nil if only package regexp can match it
+	groups      *regexp.Regexp // has the expression's groups, but need not match as it does
+	linear      *regexp.Regexp // nil if the expression is beyond package regexp
+	program     []instruction  // nil if it is beyond the first engine
+	backtracker *backtracker   // nil for Go's own syntax; beside linear, it is for text that ends in a line break
 }
 
-// Compile parses an expression in the syntax of package regexp.
+// Compile parses an expression.
 func Compile(expression string) (*Regexp, error) {
-	general, err := regexp.Compile(expression)
+	r, err := compileLinear(expression)
+	if err != nil {
+		r, err = compileExtended(expression)
+	}
 	if fault, ok := errors.AsType[*syntax.Error](err); ok {
 		return nil, fmt.Errorf("%s in the regular expression: %s", fault.Code, fault.Expr)
-	} else if err != nil {
+	}
+	return r, err
+}
+
+func compileLinear(expression string) (*Regexp, error) {
+	linear, err := regexp.Compile(expression)
+	if err != nil {
 		return nil, err
 	}
-	r := &Regexp{Regexp: general}
+	r := &Regexp{groups: linear, linear: linear}
 	var c compiler
 	if tree, err := syntax.Parse(expression, syntax.Perl); err == nil && c.compile(tree) {
 		r.program = append(c.program, instruction{op: accept})
@@ -36,19 +53,63 @@ func Compile(expression string) (*Regexp, error) {
 	return r, nil
 }
 
+// NumSubexp returns the number of groups.
+func (r *Regexp) NumSubexp() int { return r.groups.NumSubexp() }
+
+// SubexpNames returns the name of each group by its number, which is "" for the whole match.
+func (r *Regexp) SubexpNames() []string { return r.groups.SubexpNames() }
+
+// SubexpIndex returns the number of the first group that has a name, or -1.
+func (r *Regexp) SubexpIndex(name string) int { return r.groups.SubexpIndex(name) }
+
 // Find returns the bounds of the first match and of its groups, two offsets for
 // each and -1 for a group that took no part. It may reuse bounds. The text must be UTF-8.
-func (r *Regexp) Find(bounds []int, text string) ([]int, bool) {
+func (r *Regexp) Find(bounds []int, text string) (_ []int, found bool, _ error) {
+	if r.backtracks(text) {
+		return r.backtracker.find(bounds, text)
+	}
 	if r.program != nil {
 		count := 2 * (r.NumSubexp() + 1)
 		bounds = slices.Grow(bounds[:0], count)[:count]
 		m := matcher{program: r.program, text: text, bounds: bounds, budget: 16*len(text) + 256}
 		if found := m.search(); m.budget > 0 {
-			return bounds, found
+			return bounds, found, nil
 		}
 	}
-	if found := r.FindStringSubmatchIndex(text); found != nil {
-		return found, true
+	if found := r.linear.FindStringSubmatchIndex(text); found != nil {
+		return found, true, nil
 	}
-	return bounds, false
+	return bounds, false, nil
+}
+
+// ReplaceAll replaces each match by template, as [regexp.Regexp.ReplaceAllString] does.
+func (r *Regexp) ReplaceAll(text, template string) (string, error) {
+	if !r.backtracks(text) {
+		return r.linear.ReplaceAllString(text, template), nil
+	}
+	var out []byte
+	done := 0
+	isFirst := true
+	err := r.backtracker.each(nil, text, func(bounds []int) bool {
+		if isFirst || bounds[1] > done { // an empty match right after another does not count
+			out = append(out, text[done:bounds[0]]...)
+			out = r.groups.ExpandString(out, template, text, bounds)
+		}
+		done = bounds[1]
+		isFirst = false
+		return true
+	})
+	return string(out) + text[done:], err
+}
+
+func (r *Regexp) backtracks(text string) bool {
+	return r.backtracker != nil && (r.linear == nil || endsInLineBreak(text))
+}
+
+// lineBreaks are the characters that end a line for \Z.
+const lineBreaks = "\n\r\u0085\u2028\u2029"
+
+func endsInLineBreak(text string) bool {
+	last, _ := utf8.DecodeLastRuneInString(text)
+	return strings.ContainsRune(lineBreaks, last)
 }

@@ -12,11 +12,11 @@ import (
 
 // disagreement returns what package regexp finds, if that is not what Find does.
 func disagreement(expression, text string) (got, want []int, differs bool) {
-	r, err := Compile(expression)
+	r, err := compileLinear(expression)
 	if err != nil || !utf8.ValidString(text) {
 		return nil, nil, false
 	}
-	got, found := r.Find(nil, text)
+	got, found, _ := r.Find(nil, text)
 	want = regexp.MustCompile(expression).FindStringSubmatchIndex(text)
 	return got, want, found != (want != nil) || found && !slices.Equal(got, want)
 }
@@ -41,7 +41,7 @@ func TestCostlyTextGoesToRegexp(t *testing.T) {
 	if err != nil || r.program == nil {
 		t.Fatalf("the expression is not matched here: %v", err)
 	}
-	if bounds, found := r.Find(nil, strings.Repeat("a", 10_000)); !found || bounds[0] != 9_999 {
+	if bounds, found, _ := r.Find(nil, strings.Repeat("a", 10_000)); !found || bounds[0] != 9_999 {
 		t.Errorf("got %v, %v; want the last letter", bounds, found)
 	}
 }
