@@ -3,13 +3,14 @@ package number
 import (
 	"cmp"
 	"math"
+	"math/big"
 	"math/bits"
 
 	"github.com/shopspring/decimal"
 )
 
-// DivisionPlaces is how many decimal places a division that does not end gets.
-const DivisionPlaces = 16
+// divisionDigits is how many decimal places a division that does not end gets, after any zeros that begin it.
+const divisionDigits = 16
 
 // Add returns a+b.
 func Add(a, b Decimal) (Decimal, error) {
@@ -33,7 +34,8 @@ func Mul(a, b Decimal) (Decimal, error) {
 	return fromLarge(a.toLarge().Mul(b.toLarge()))
 }
 
-// Div returns a/b: exactly if the division ends, and otherwise rounded to DivisionPlaces.
+// Div returns a/b: exactly if the division ends, and otherwise rounded to 16 places or 16 significant
+// digits, whichever keeps more.
 func Div(a, b Decimal) (Decimal, error) {
 	if b.Sign() == 0 {
 		return Decimal{}, ErrDivisionByZero
@@ -49,9 +51,15 @@ func Div(a, b Decimal) (Decimal, error) {
 	ratio := a.toLarge().Rat()
 	places, ends := ratio.Quo(ratio, b.toLarge().Rat()).FloatPrec()
 	if !ends {
-		places = DivisionPlaces
+		places = divisionDigits + leadingZeros(ratio)
 	}
 	return fromLarge(decimal.NewFromBigRat(ratio, int32(places)))
+}
+
+// leadingZeros returns how many zeros stand between the decimal point and the first digit of a ratio that does not end.
+func leadingZeros(ratio *big.Rat) int {
+	inverse := new(big.Int).Quo(ratio.Denom(), ratio.Num())
+	return len(inverse.Abs(inverse).String()) - 1
 }
 
 // divideWords is Div for a result that fits a word.
@@ -63,9 +71,12 @@ func divideWords(x, y uint64) (Decimal, bool) {
 	for ; rest%5 == 0; rest /= 5 {
 		fives++
 	}
-	scale := DivisionPlaces
-	if x%rest == 0 {
-		scale = max(twos, fives)
+	scale := max(twos, fives)
+	if x%rest != 0 {
+		scale = divisionDigits
+		for inverse := y / x; inverse >= 10; inverse /= 10 {
+			scale++
+		}
 	}
 	if scale > maxScale {
 		return Decimal{}, false

@@ -57,10 +57,20 @@ func TestArithmeticAgreesWithRationals(t *testing.T) {
 		whole := new(big.Rat).SetInt(new(big.Int).Quo(quotient.Num(), quotient.Denom()))
 		check("Mod", number.Mod, new(big.Rat).Sub(x, whole.Mul(whole, y)))
 		if _, ends := quotient.FloatPrec(); !ends {
-			quotient = rat(quotient.FloatString(number.DivisionPlaces))
+			quotient = rounded(quotient)
 		}
 		check("Div", number.Div, quotient)
 	})
+}
+
+// rounded returns x with 16 places, or with as many more as give 16 significant digits.
+func rounded(x *big.Rat) *big.Rat {
+	places := 16
+	scaled := new(big.Rat).Abs(x)
+	for ; scaled.Cmp(rat("0.1")) < 0; places++ {
+		scaled.Mul(scaled, rat("10"))
+	}
+	return rat(x.FloatString(places))
 }
 
 func TestRoundAgreesWithRationals(t *testing.T) {

@@ -7,13 +7,16 @@ import (
 
 type date struct{ year, month, day int }
 
+// yearFollows stands for a year that comes after the clock, as in Dec 04 04:47:44 2005.
+const yearFollows = -1
+
 func dateOf(t time.Time) date {
 	year, month, day := t.Date()
 	return date{year, int(month), day}
 }
 
-// date tells the spelling of a date by how it begins, and reads it.
-func (s *scanner) date() (d date, err error) {
+// anyDate tells the spelling of a date by how it begins, and reads it.
+func (s *scanner) anyDate() (d date, err error) {
 	word := s.word()
 	if isWeekday(word) {
 		s.skip(", ")
@@ -21,7 +24,7 @@ func (s *scanner) date() (d date, err error) {
 	}
 	switch digits := s.digitsAhead(); {
 	case word != "":
-		d = s.afterMonth(word)
+		d, err = s.afterMonth(word)
 	case digits == 8 && (len(s.rest) == 8 || s.rest[8] == 'T'): // 20240131
 		d = date{year: s.number(4, 4), month: s.number(2, 2), day: s.number(2, 2)}
 	case digits > 0 && isCount(s.rest, digits):
@@ -31,7 +34,8 @@ func (s *scanner) date() (d date, err error) {
 	default:
 		d, err = s.dayFirst()
 	}
-	if err == nil && (!s.ok || s.digitsAhead() > 0) {
+	s.require(d.year == yearFollows || s.digitsAhead() == 0)
+	if err == nil && !s.ok {
 		err = errNotATime
 	}
 	return d, err
@@ -43,33 +47,56 @@ func isCount(text string, digits int) bool {
 	return countDigits(fraction) == len(fraction)
 }
 
-// afterMonth reads the rest of Jan 31, 2024.
-func (s *scanner) afterMonth(name string) (d date) {
+// afterMonth reads the rest of Jan 31, 2024, or stops at a clock.
+func (s *scanner) afterMonth(name string) (d date, err error) {
 	d.month = monthNamed(name)
 	s.require(d.month > 0)
 	s.skip(". ")
 	d.day = s.number(1, 2)
 	s.skip(", ")
-	d.year = s.number(4, 4)
-	return d
+	if s.atClock() {
+		d.year = yearFollows
+		return d, nil
+	}
+	d.year, err = s.finalYear()
+	return d, err
 }
 
-// yearFirst reads 2024-01-31, or ISO 8601's 2024-W05-3 or 2024-031.
+// atClock reports whether an hour and its colon come next.
+func (s *scanner) atClock() bool {
+	digits := s.digitsAhead()
+	return digits <= 2 && strings.HasPrefix(s.rest[digits:], ":")
+}
+
+// finalYear reads the year that ends a date.
+func (s *scanner) finalYear() (int, error) {
+	if s.ok && s.digitsAhead() == 2 && !s.atClock() {
+		return 0, errShortYear
+	}
+	return s.number(4, 4), nil
+}
+
+// yearFirst reads 2024-01-31 or 2024 Jan 31, or ISO 8601's 2024-W05-3 or 2024-031.
 func (s *scanner) yearFirst() (d date) {
 	d.year = s.number(4, 4)
-	if s.take('-') {
-		if s.take('W') {
-			return s.weekDate(d.year)
-		}
-		if s.digitsAhead() == 3 {
-			return s.ordinalDate(d.year)
-		}
-		s.skip("-/.")
-	} else {
-		s.require(s.skip("-/."))
+	marked := s.take('-')
+	switch {
+	case marked && s.take('W'):
+		week := s.number(2, 2)
+		s.take('-')
+		return s.dayOfWeek(d.year, week, s.number(1, 1))
+	case marked && s.digitsAhead() == 3:
+		return s.dayOfYear(d.year, s.number(3, 3))
 	}
-	d.month = s.number(1, 2)
-	s.require(s.skip("-/."))
+	marked = s.skip("-/.") || marked
+	if s.digitsAhead() > 0 {
+		d.month = s.number(1, 2)
+		s.require(marked && s.skip("-/."))
+	} else {
+		s.skip(" ")
+		d.month = monthNamed(s.word())
+		s.require(d.month > 0 && s.skip("-/. "))
+	}
 	d.day = s.number(1, 2)
 	return d
 }
@@ -90,15 +117,12 @@ func (s *scanner) dayFirst() (d date, err error) {
 		s.skip(". ")
 	}
 	s.require(d.month > 0)
-	d.year = s.number(4, 4)
-	return d, nil
+	d.year, err = s.finalYear()
+	return d, err
 }
 
-// weekDate reads the week and its day.
-func (s *scanner) weekDate(year int) date {
-	week := s.number(2, 2)
-	s.take('-')
-	weekday := s.number(1, 1)
+// dayOfWeek returns a day of an ISO week, which must exist.
+func (s *scanner) dayOfWeek(year, week, weekday int) date {
 	s.require(weekday >= 1 && weekday <= 7)
 
 	fourth := time.Date(year, time.January, 4, 0, 0, 0, 0, time.UTC) // is always in week 1
@@ -109,9 +133,9 @@ func (s *scanner) weekDate(year int) date {
 	return dateOf(day)
 }
 
-// ordinalDate reads the day of the year.
-func (s *scanner) ordinalDate(year int) date {
-	day := time.Date(year, time.January, s.number(3, 3), 0, 0, 0, 0, time.UTC)
+// dayOfYear returns the nth day of a year, which must exist.
+func (s *scanner) dayOfYear(year, n int) date {
+	day := time.Date(year, time.January, n, 0, 0, 0, 0, time.UTC)
 	s.require(day.Year() == year)
 	return dateOf(day)
 }

@@ -15,9 +15,11 @@ import (
 
 // Layout is a strftime layout, or a unit of time since 1970.
 type Layout struct {
-	text       string
-	directives string // the letter of each
-	perSecond  int    // how many of the unit make a second; 0 for strftime
+	text      string
+	written   []part // as it is written: each %nf, and the text around those
+	fields    []part // as it is read
+	letters   string // of the fields
+	perSecond int    // how many of the unit make a second; 0 for strftime
 }
 
 // NewLayout checks a layout.
@@ -26,16 +28,18 @@ func NewLayout(text string) (Layout, error) {
 	if l.IsNumeric() {
 		return l, nil
 	}
-	const flags, letters = "-_^#:0123456789", "YyCgGmBbhAawuVUWedjkHlIPpMSsfZzc+FDxvTXrRtn%"
-	for rest := text; strings.Contains(rest, "%"); rest = rest[1:] {
-		_, rest, _ = strings.Cut(rest, "%")
-		rest = strings.TrimLeft(rest, flags)
-		if rest == "" || !strings.Contains(letters, rest[:1]) {
-			return l, fmt.Errorf("the layout %s has a %% that begins no strftime directive", message.Quote(text))
-		}
-		l.directives += rest[:1]
+	parts, ok := splitLayout(text)
+	if !ok {
+		return l, fmt.Errorf("the layout %s has a %% that begins no strftime directive", message.Quote(text))
 	}
-	if l.directives == "" {
+	l.written = forWriting(parts)
+	l.fields = forReading(parts)
+	for _, field := range l.fields {
+		if field.letter != 0 {
+			l.letters += string(field.letter)
+		}
+	}
+	if l.letters == "" {
 		const advice = "it is strftime, as in '%Y-%m-%d', or one of s, ms, us and ns"
 		return l, fmt.Errorf("the layout %s has no directive; %s", message.Quote(text), advice)
 	}
@@ -57,18 +61,45 @@ func unitsPerSecond(unit string) int {
 	return 0
 }
 
-func (l Layout) has(directives string) bool { return strings.ContainsAny(l.directives, directives) }
+// has reports whether the layout reads any of these directives.
+func (l Layout) has(letters string) bool { return strings.ContainsAny(l.letters, letters) }
 
 // IsNumeric reports whether the layout is a unit, so that times are numbers.
 func (l Layout) IsNumeric() bool { return l.perSecond > 0 }
 
-// CheckReadable returns an error if the layout would leave the year to a guess.
+// CheckReadable returns an error if the layout would leave a part of the time to a guess.
 func (l Layout) CheckReadable() error {
-	if l.has("mBbhdej") && !l.has("YyGgcFDxvs+") {
-		const advice = "add one to the text, as in concat('2024 ', x) | time('%Y …')"
-		return fmt.Errorf("the layout %s has no year; %s", message.Quote(l.text), advice)
+	if gap := l.gap(); gap != "" && !l.has("s") {
+		return fmt.Errorf("the layout %s %s", message.Quote(l.text), gap)
 	}
 	return nil
+}
+
+// gap says what the layout leaves open, or returns "".
+func (l Layout) gap() string {
+	const monthOrMinute = "; %m is the month, and %M the minute"
+	const weekYear = "mixes ISO weeks with the calendar; %G goes with %V, and %Y with the rest"
+	switch {
+	case l.has("mBbhdejUWV") && !l.has("YyGg"):
+		return "has no year; put the right one before the text, as in concat(year, ' ', x) | time('%Y …')"
+	case l.has("de") && !l.has("mBbh"):
+		return "has a day but no month" + monthOrMinute
+	case strings.Count(l.letters, "m") > 1 || strings.Count(l.letters, "M") > 1:
+		return "has a directive twice" + monthOrMinute
+	case l.has("Il") && !l.has("Pp"):
+		return "has an hour from 1 to 12 but no %p for AM or PM; %H is the hour from 0 to 23"
+	case l.mixesYears():
+		return weekYear
+	}
+	return ""
+}
+
+// mixesYears reports whether the day would be counted in another kind of year than the layout has.
+func (l Layout) mixesYears() bool {
+	if l.has("Gg") {
+		return l.has("mBbhjUW")
+	}
+	return l.has("V") && !l.has("dej")
 }
 
 // Parse reads a time. One without an offset is in zone.
@@ -77,65 +108,22 @@ func (l Layout) Parse(text string, zone *time.Location) (time.Time, error) {
 	if l.IsNumeric() {
 		return l.parseCount(text)
 	}
-	text, nanos := l.cutNanos(text)
-	base := time.UTC
-	if l.has("Z+") {
-		base = zone // which may know the abbreviation
+	f := fields{scanner: scanner{rest: text, ok: true}, week: 1}
+	f.date = date{year: 1900, month: 1, day: 1}
+	for _, field := range l.fields {
+		f.read(field)
 	}
-	// timefmt reads numbers with or without padding, but does not take the flags that say so.
-	t, err := timefmt.ParseInLocation(text, strings.ReplaceAll(l.text, "%-", "%"), base)
-	if err != nil {
-		return t, errors.New("does not fit the layout " + message.Quote(l.text))
+	switch {
+	case f.shortYear:
+		return time.Time{}, errShortYear
+	case !f.ok || f.rest != "":
+		return time.Time{}, errors.New("does not fit the layout " + message.Quote(l.text))
+	case l.has("s"):
+		return inRange(f.unix.Add(time.Duration(f.nanos)))
+	case !f.settleDate(l):
+		return time.Time{}, errNoSuchDay
 	}
-	// It also turns 31 February into a day early in March.
-	if t.Day() <= 3 && significantDigits(timefmt.Format(t, l.text)) != significantDigits(text) {
-		return t, errNoSuchDay
-	}
-	t = t.Add(nanos)
-	switch name, offset := t.Zone(); {
-	case l.has("zs") || offset != 0:
-		return inRange(t)
-	case !l.has("Z+"):
-		return inZone(t, zone)
-	default:
-		// It gives an abbreviation that it does not know the offset zero.
-		named, known := namedOffset(name)
-		if own, _ := t.In(zone).Zone(); !known && own != name {
-			const reason = "has the zone %s, which could be several; give the zone's name as well"
-			return t, fmt.Errorf(reason, message.Quote(name))
-		}
-		return inRange(t.Add(-time.Duration(named) * time.Second))
-	}
-}
-
-// cutNanos removes the digits of a fraction past the six that timefmt reads, and returns their value.
-func (l Layout) cutNanos(text string) (string, time.Duration) {
-	const micro, nano = 6, 9 // decimal places
-	if !l.has("f") {
-		return text, 0
-	}
-	for i := range len(text) {
-		if text[i] != '.' && text[i] != ',' {
-			continue
-		}
-		if places := countDigits(text[i+1:]); places > micro && places <= nano {
-			end := i + 1 + micro
-			s := scanner{rest: text[end:]}
-			nanos := s.fraction(nano - micro)
-			return text[:end] + s.rest, time.Duration(nanos)
-		}
-	}
-	return text, 0
-}
-
-// significantDigits returns the digits of text other than zeros, which padding may add.
-func significantDigits(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r < '1' || r > '9' {
-			return -1
-		}
-		return r
-	}, text)
+	return f.instant(zone)
 }
 
 func (l Layout) parseCount(text string) (time.Time, error) {
@@ -166,10 +154,22 @@ func (l Layout) parseCount(text string) (time.Time, error) {
 // Append appends t as it is in zone. A unit gives a whole number, rounded down.
 func (l Layout) Append(dst []byte, t time.Time, zone *time.Location) []byte {
 	if !l.IsNumeric() {
-		return timefmt.AppendFormat(dst, t.In(zone), l.text)
+		return l.appendParts(dst, t.In(zone))
 	}
 	// Neither step can fail: the years end at 9999.
 	count, _ := number.Mul(number.FromInt(t.Unix()), number.FromInt(l.perSecond))
 	count, _ = number.Add(count, number.FromInt(t.Nanosecond()/(1e9/l.perSecond)))
 	return count.Append(dst, 0)
+}
+
+func (l Layout) appendParts(dst []byte, t time.Time) []byte {
+	for _, p := range l.written {
+		if places := p.places(); places > 0 { // to timefmt, the number is only a width for microseconds
+			dst = fmt.Appendf(dst, "%09d", t.Nanosecond())
+			dst = dst[:len(dst)-nanoPlaces+places]
+		} else {
+			dst = timefmt.AppendFormat(dst, t, p.text)
+		}
+	}
+	return dst
 }

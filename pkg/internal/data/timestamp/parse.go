@@ -8,8 +8,11 @@ import (
 
 var (
 	errNotATime  = errors.New("is not a time in a known spelling; give a layout, as in time('%d %b %Y')")
-	errAmbiguous = errors.New("could have the day or the month first; give a layout, as in time('%d/%m/%Y')")
-	errEpoch     = errors.New("is a number; give its unit as the layout, as in time('s') or time('ms')")
+	errAmbiguous = errors.New("could have the day or the month first; give a layout, " +
+		"as in time('%d/%m/%Y') or time('%m/%d/%Y')")
+	errEpoch = errors.New("is a number; give its unit as the layout if it counts from 1970, " +
+		"as in time('s') or time('ms'), or else a layout such as time('%Y%m%d%H%M%S')")
+	errShortYear = errors.New("has a year of two digits; in a layout, %y reads those as 1969 to 2068")
 	errNoSuchDay = errors.New("is not a time that exists")
 )
 
@@ -17,28 +20,70 @@ var (
 // time without an offset is in zone.
 func Parse(text string, zone *time.Location) (time.Time, error) {
 	s := scanner{rest: strings.TrimSpace(text), ok: true}
-	d, err := s.date()
+	var r reading
+	var err error
+	r.date, err = s.anyDate()
 	if err != nil {
 		return time.Time{}, err
 	}
-	var c clock
 	s.skip("Tt:, ")
-	if s.rest != "" && isDigit(s.rest[0]) {
-		c = s.clock()
+	if s.digitsAhead() > 0 {
+		r.clock = s.anyClock()
+	} else if s.atSign() {
+		s.require(strings.Contains(s.rest, ":")) // in 2024-01-31-09, the last part is more likely the hour
 	}
-	s.skip(" ")
-	offset, rest, hasOffset := cutOffset(s.rest)
-	if !s.ok || rest != "" && !strings.HasPrefix(rest, " (") { // mail and JavaScript add the zone's name in brackets
+	r.zoneMark = s.anyZone()
+	if r.year == yearFollows {
+		s.skip(" ")
+		r.year = s.number(4, 4)
+		if r.zoneMark == (zoneMark{}) {
+			r.zoneMark = s.anyZone()
+		}
+	}
+	if !s.ok || s.rest != "" && !r.isExplainedBy(s.rest) {
 		return time.Time{}, errNotATime
 	}
-	wall, err := wallTime(d, c)
+	return r.instant(zone)
+}
+
+// reading is what a calendar and a clock show, and what the text says of their zone.
+type reading struct {
+	date
+	clock
+	zoneMark
+}
+
+// instant returns the time of the reading. It is in zone, unless it says otherwise.
+func (r *reading) instant(zone *time.Location) (time.Time, error) {
+	c, ok := r.on24Hours()
+	if !ok {
+		return time.Time{}, errNoSuchDay
+	}
+	isLeap := c.second == leapSecond
+	if isLeap {
+		c.second--
+	}
+	wall, err := wallTime(r.date, c)
 	if err != nil {
-		return time.Time{}, err
+		return wall, err
 	}
-	if hasOffset {
-		return inRange(wall.Add(-time.Duration(offset) * time.Second))
+	t, err := r.place(wall, zone)
+	if err != nil {
+		return t, err
 	}
-	return inZone(wall, zone)
+	if isLeap {
+		return afterLeap(t)
+	}
+	return inRange(t)
+}
+
+// afterLeap returns the time of the leap second that follows t. As in POSIX, it is the first second of the next day.
+func afterLeap(t time.Time) (time.Time, error) {
+	t = t.Add(time.Second)
+	if t.Unix()%(24*3600) != 0 {
+		return t, errNoSuchDay
+	}
+	return inRange(t)
 }
 
 // wallTime returns what a calendar and a clock show, as a time in UTC.
@@ -55,41 +100,4 @@ func wallTime(d date, c clock) (time.Time, error) {
 		wall = wall.AddDate(0, 0, 1)
 	}
 	return wall, nil
-}
-
-type clock struct{ hour, minute, second, nanos int }
-
-func (s *scanner) clock() (c clock) {
-	c.hour = s.number(1, 2)
-	if s.hasField() {
-		c.minute = s.number(2, 2)
-		if s.hasField() {
-			c.second = s.number(2, 2)
-			if s.take('.') || s.take(',') {
-				c.nanos = s.fraction(9)
-				s.skip("0")
-			}
-		}
-	}
-	s.skip(" ")
-	c.hour = s.halfOfDay(c.hour)
-	return c
-}
-
-// halfOfDay reads am or pm, if that comes, and returns hour as one of 24.
-func (s *scanner) halfOfDay(hour int) int {
-	const lowerCase = 0x20
-	if len(s.rest) < 2 || s.rest[1]|lowerCase != 'm' {
-		return hour
-	}
-	half := s.rest[0] | lowerCase
-	if half != 'a' && half != 'p' {
-		return hour
-	}
-	s.rest = s.rest[2:]
-	s.require(hour >= 1 && hour <= 12)
-	if half == 'p' {
-		return hour%12 + 12
-	}
-	return hour % 12
 }

@@ -29,6 +29,17 @@ func (s *scanner) take(c byte) bool {
 	return found
 }
 
+// takeFolded takes text in any letter case.
+func (s *scanner) takeFolded(text string) bool {
+	found := len(s.rest) >= len(text) && strings.EqualFold(s.rest[:len(text)], text)
+	if found {
+		s.rest = s.rest[len(text):]
+	}
+	return found
+}
+
+func (s *scanner) atSign() bool { return s.rest != "" && (s.rest[0] == '+' || s.rest[0] == '-') }
+
 // digitsAhead returns how many digits come next.
 func (s *scanner) digitsAhead() int { return countDigits(s.rest) }
 

@@ -74,9 +74,12 @@ func textFunctions() []Function {
 		{
 			Name: "pad", Params: "text, width, filler?", result: value.StringType,
 			Help: "Filled with spaces or filler: on the left up to width characters, or on the right if width " +
-				"is negative.",
-			Examples: examples(`742 | pad(5, '0')`, `"00742"`, `'ab' | pad(-4)`, `"ab  "`),
-			build:    buildPad,
+				"is negative. Zeros go after the sign of a number.",
+			Examples: examples(
+				`742 | pad(5, '0')`, `"00742"`,
+				`pad(-12, 6, '0')`, `"-00012"`,
+				`'ab' | pad(-4)`, `"ab  "`),
+			build: buildPad,
 		},
 		{
 			Name: "length", Params: "x", result: value.IntType,
@@ -159,8 +162,16 @@ func buildPad(c *call) Expr {
 		if n < 0 {
 			return value.NewString(text + fill)
 		}
+		if filler == "0" && isSigned(text) {
+			return value.NewString(text[:1] + fill + text[1:])
+		}
 		return value.NewString(fill + text)
 	})
+}
+
+// isSigned reports whether text begins as a number with a sign does.
+func isSigned(text string) bool {
+	return len(text) > 1 && strings.Contains("+-", text[:1]) && strings.Contains("0123456789.,", text[1:2])
 }
 
 func buildTrim(c *call) Expr {

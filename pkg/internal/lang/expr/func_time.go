@@ -15,7 +15,7 @@ func timeFunctions() []Function {
 			Name: "time", Params: "x, layout?, zone?", result: value.TimeType,
 			Help: "RFC 3339 in UTC. A layout is strftime, or one of s, ms, us and ns; with none or '', any " +
 				"spelling that can only mean one day is read. A time without an offset is in zone, or else " +
-				"in UTC.",
+				"in UTC. An abbreviation such as CST counts, and zone says which is meant.",
 			Examples: examples(
 				`'31.01.2024 09:30' | time`, `"2024-01-31T09:30:00Z"`,
 				`'Wed, 31 Jan 2024 09:30:00 +0100' | time`, `"2024-01-31T08:30:00Z"`,
