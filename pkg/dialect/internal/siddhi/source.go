@@ -38,7 +38,7 @@ func (b *builder) source(s *stream) {
 	case "text":
 		b.fromText(m, readings)
 	case "keyvalue":
-		b.m.Input = translate.Settings(m.pos, "bare-keys", "false")
+		b.m.Input = translate.Settings(m.pos, "bare-keys", "false", "repeated", "last")
 		fallthrough
 	default:
 		byKey(readings)

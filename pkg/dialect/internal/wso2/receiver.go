@@ -98,7 +98,7 @@ func formatSettings(messageType string, pos mapping.Pos) mapping.Settings {
 	case "text":
 		return translate.TextPairs(pos)
 	case "map":
-		return append(anyInput(nil, pos), translate.Settings(pos, "bare-keys", "false")...)
+		return append(anyInput(nil, pos), translate.Settings(pos, "bare-keys", "false", "repeated", "last")...)
 	}
 	return anyInput(nil, pos)
 }

@@ -1,7 +1,6 @@
 package kv
 
 import (
-	"strings"
 	"unicode/utf8"
 )
 
@@ -14,8 +13,25 @@ func isGap(c byte) bool { return c <= ' ' && (isBlank(c) || isBreak(c)) }
 
 func isQuote(c byte) bool { return c == '"' || c == '\'' }
 
+func isDigit(c byte) bool { return c-'0' < 10 }
+
+// isKeyChar reports whether c can be in a key that needs no quotes.
 func isKeyChar(c byte) bool {
-	return c|0x20-'a' < 26 || c-'0' < 10 || c >= utf8.RuneSelf || strings.IndexByte("_-.@#$/", c) >= 0
+	const letters, digits = 1<<26 - 1, 1<<10 - 1
+	const low uint64 = digits<<'0' | 1<<'-' | 1<<'.' | 1<<'#' | 1<<'$' | 1<<'/'
+	const high uint64 = (letters<<'A' | letters<<'a' | 1<<'_' | 1<<'@') >> 64
+	if c < 64 {
+		return low>>(c&63)&1 != 0
+	}
+	return high>>(c&63)&1 != 0 || c >= utf8.RuneSelf
+}
+
+// nameEnd returns the end of the key characters at i.
+func nameEnd(line string, i int) int {
+	for i < len(line) && isKeyChar(line[i]) {
+		i++
+	}
+	return i
 }
 
 func skipBlanks(line string, i int) int {

@@ -1,6 +1,9 @@
 package kv
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/text/bytescan"
@@ -8,6 +11,8 @@ import (
 
 // habit is how the last lines were written. Most inputs repeat their keys in the
 // same order, and then only the ends of the values have to be found.
+//
+// No two keys have the same slot, so a line that repeats a wanted key never fits.
 type habit struct {
 	delimiter byte
 	keys      [64]habitualKey
@@ -30,13 +35,10 @@ func (h *habit) reset(text string, delimiter byte) {
 	h.marks = h.marks.Mark(text, &set)
 }
 
-// allPicked stands for the position of the next pair when there is none.
-const allPicked = -1
-
 // pickByHabit is the hot loop, and makes no call. It fills the slots from
 // text[i:end], where pair n begins, for as long as each pair has the key that it
 // had the last time and a value without escapes. It returns the position and the
-// offset of the first pair that differs, or allPicked.
+// offset of the first pair that differs, or else the count and end.
 func (s *scanner) pickByHabit(n, i, end int, slots []value.Value) (position, offset int) {
 	text, marks, delimiter := s.text, s.habit.marks, s.parser.delimiter
 	for ; i < end; n++ {
@@ -74,7 +76,7 @@ func (s *scanner) pickByHabit(n, i, end int, slots []value.Value) (position, off
 		}
 		i = next
 	}
-	return allPicked, i
+	return n, i
 }
 
 // pickQuickly fills the slots from a line by the habit, and reports whether it could.
@@ -88,10 +90,10 @@ func (s *scanner) pickQuickly(start, end int, slots []value.Value) bool {
 	learnt := -1 // if the loop stops at this position again, it is for the value
 	for {
 		n, i = s.pickByHabit(n, i, end, slots)
-		if n == allPicked {
+		if i >= end && (n > 1 || !s.mayHidePair(start, end)) {
 			return true
 		}
-		if n == learnt || !s.learnKey(n, i, end) {
+		if n == learnt || i >= end || !s.learnKey(n, i, end) {
 			s.habit.misses += costOfMiss
 			clear(slots)
 			return false
@@ -100,22 +102,24 @@ func (s *scanner) pickQuickly(start, end int, slots []value.Value) bool {
 	}
 }
 
+// mayHidePair reports whether the only pair of a line has a second sign, which the general parser has to judge.
+func (s *scanner) mayHidePair(start, end int) bool {
+	return strings.IndexByte(s.text[start+s.habit.keys[0].Length:end], '=') >= 0
+}
+
 // learnKey makes the plain key at text[i:] the guess for position n.
 func (s *scanner) learnKey(n, i, end int) bool {
 	start := i + min(n, 1) // after the delimiter
-	stop := start
-	for stop < end && isKeyChar(s.text[stop]) {
-		stop++
-	}
+	stop := nameEnd(s.text[:end], start)
 	if n >= len(s.habit.keys) || stop == start || stop == end || s.text[stop] != '=' {
 		return false
 	}
 	slot := path.NoSlot
 	if node := s.keys.Root.Child(s.text[start:stop]); node != nil {
-		if len(s.slots[node.Slot]) > 1 {
+		slot = s.slots[node.Slot][0]
+		if len(s.slots[node.Slot]) > 1 || !s.habit.free(slot, n) {
 			return false
 		}
-		slot = s.slots[node.Slot][0]
 	}
 	key := &s.habit.keys[n]
 	if !key.Learn(bytescan.WindowAt(s.text, i), stop+1-i) {
@@ -123,4 +127,13 @@ func (s *scanner) learnKey(n, i, end int) bool {
 	}
 	key.slot = slot
 	return true
+}
+
+// free forgets the key that has a slot, so that position n can have it. It fails if that key comes before n.
+func (h *habit) free(slot, n int) bool {
+	holder := slices.IndexFunc(h.keys[:], func(key habitualKey) bool { return key.Length > 0 && key.slot == slot })
+	if holder >= n {
+		h.keys[holder] = habitualKey{}
+	}
+	return holder < 0 || holder >= n
 }

@@ -33,17 +33,17 @@ func declareReadOptions() []format.Option {
 		declareAssign("as in the first line"),
 		declareDelimiter("as in the first line", "What stands between pairs."),
 		{
-			Name: "bare-keys", Type: format.Switch, Default: "true",
-			Help: "A key without a value is true. " +
-				"With false it rejects the event, as the rest of a value that was cut short.",
+			Name: "bare-keys", Type: format.Switch,
+			Help: "With true, every word without a sign is a key that is true, as in logfmt. With false it rejects " +
+				"the event. Without the option, words after an unquoted value belong to that value.",
 		},
 		{
 			Name: "escapes", Type: format.Switch, Default: "true",
 			Help: "With false, a value in double quotes is taken as it stands, up to the last quote of its line.",
 		},
 		{
-			Name: "repeated", Type: format.Choice, Values: []string{"first", "last"}, Default: "last",
-			Help: "Which value of a repeated key counts.",
+			Name: "repeated", Type: format.Choice, Values: []string{"list", "first", "last"}, Default: "list",
+			Help: "What a repeated key gives: a list of its values, or one of them.",
 		},
 		format.InferOption(),
 	}

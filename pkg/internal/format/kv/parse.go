@@ -6,25 +6,31 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/text/bytescan"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
+// Parser reads texts that have nothing to do with each other.
+type Parser struct{ rules rules }
+
+// NewParser returns a Parser with the options of the reader.
+func NewParser(options format.Options) (Parser, error) {
+	r, err := newRules(options)
+	return Parser{r}, err
+}
+
 // Parse returns the pairs in one line as an object.
-func Parse(arena *value.Arena, line string) (value.Value, error) {
-	p := parser{arena: arena}
+func (each Parser) Parse(arena *value.Arena, line string) (value.Value, error) {
+	p := parser{spelling: each.rules.given, rules: each.rules, arena: arena}
 	p.learn(line)
 	mark := arena.Mark()
 	if err := p.pairs(line); err != nil {
 		arena.Discard(mark)
 		return value.Value{}, err
 	}
-	return arena.UniqueObject(mark).With(value.Flat), nil
-}
-
-// rules are the options that change what a pair means.
-type rules struct {
-	infer                 value.Flags
-	noBareKeys, noEscapes bool
+	p.mergeRepeats(mark)
+	return arena.Object(mark).With(value.Flat), nil
 }
 
 // parser splits lines into pairs.
@@ -43,9 +49,10 @@ func (p *parser) push(key string, v value.Value) {
 
 // pairs pushes the pairs of an event.
 func (p *parser) pairs(line string) error {
-	paired := false
+	count := 0
+	var written string // the latest value
 	for i := p.nextKey(line, 0); i < len(line); i = p.nextKey(line, i) {
-		if line[i] == '{' && !paired {
+		if line[i] == '{' && count == 0 {
 			return fmt.Errorf("%s looks like JSON, not key-value pairs", message.Quote(line))
 		}
 		key, end, err := p.key(line, i)
@@ -64,26 +71,59 @@ func (p *parser) pairs(line string) error {
 		if p.assign == ':' || sign > end { // in a= b=1 the blank ends an empty value
 			i = p.skipPadding(line, i)
 		}
-		var v value.Value
-		v, i, err = p.value(line, i)
+		v, end, err := p.value(line, i)
 		if err != nil {
 			return fmt.Errorf("%s: %w", message.Printable(key), err)
 		}
 		p.push(key, v)
-		paired = true
+		written = line[i:end]
+		count++
+		i = end
 	}
-	if !paired {
-		return fmt.Errorf("%s has no key-value pair", message.Quote(line))
-	}
-	return nil
+	return p.checkCount(line, count, written)
 }
 
-// nextKey skips what stands between pairs.
-func (p *parser) nextKey(line string, i int) int {
-	for i < len(line) && (isGap(line[i]) || line[i] == p.delimiter) {
-		i++
+// checkCount refuses a line without pairs, and one whose only pair may be several, with another delimiter than the one
+// that was guessed. written is the last value.
+func (p *parser) checkCount(line string, count int, written string) error {
+	switch {
+	case count == 0:
+		return fmt.Errorf("%s has no key-value pair", message.Quote(line))
+	case count > 1 || p.given.delimiter != 0 || !p.hidesPair(written):
+		return nil
 	}
-	return i
+	const reason = "%s could be one pair or several; the option delimiter says what stands between pairs, " +
+		"which was taken to be %q"
+	return fmt.Errorf(reason, message.Quote(line), p.delimiter)
+}
+
+// mergeRepeats leaves one of the pairs since mark for each key, in the place of the first.
+func (p *parser) mergeRepeats(mark int) {
+	if _, repeated := p.arena.RepeatedKey(mark); !repeated {
+		return
+	}
+	pairs := p.arena.Take(mark)
+	byKey := map[string][]value.Member{}
+	for _, pair := range pairs {
+		byKey[pair.Key] = append(byKey[pair.Key], value.Member{Value: pair.Value})
+	}
+	for _, pair := range pairs {
+		if values, unmerged := byKey[pair.Key]; unmerged {
+			p.arena.Push(pair.Key, p.merged(values))
+			delete(byKey, pair.Key)
+		}
+	}
+}
+
+// merged returns what the values of one key give.
+func (p *parser) merged(values []value.Member) value.Value {
+	switch {
+	case len(values) == 1 || p.repeats == firstValue:
+		return values[0].Value
+	case p.repeats == lastValue:
+		return values[len(values)-1].Value
+	}
+	return p.arena.ListOf(values)
 }
 
 // skipPadding skips the blanks before a value, other than a tab that is the delimiter.
@@ -96,7 +136,7 @@ func (p *parser) skipPadding(line string, i int) int {
 
 // bareKey pushes a key of line that has no value.
 func (p *parser) bareKey(line, key string) error {
-	if p.noBareKeys && strings.IndexByte(line, p.assign) >= 0 {
+	if p.bareWords == wordsAreFaults && strings.IndexByte(line, p.assign) >= 0 {
 		const reason = "%s is no key-value pair; a value with %q in it needs quotes"
 		return fmt.Errorf(reason, message.Quote(key), p.delimiter)
 	}
@@ -110,12 +150,13 @@ func (p *parser) key(line string, i int) (key string, end int, err error) {
 		if end < 0 {
 			return "", 0, errOpenQuote
 		}
-		return p.unescape(line[i+1 : end]), end + 1, nil
+		return p.unescape(line[i+1:end], '"'), end + 1, nil
 	}
-	end = i
-	for end < len(line) && line[end] != p.assign && !p.endsValue(line[end]) {
-		end++
+	end = nameEnd(line, i)
+	if end > i && bytescan.At(line, end) == p.assign { // the usual key
+		return line[i:end], end, nil
 	}
+	end = p.bareKeyEnd(line, end)
 	for end > i && isBlank(line[end-1]) {
 		end--
 	}

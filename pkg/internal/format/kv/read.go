@@ -2,7 +2,6 @@ package kv
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/path"
@@ -12,36 +11,18 @@ import (
 
 type reader struct {
 	format.Demand
-	given     spelling
 	rules     rules
-	firstWins bool
 	separated bool
 	keys      *path.Set // the wanted paths, each as one dotted key
 	slots     [][]int   // by slot of keys: those of Demand.Fields
 }
 
 func newReader(demand format.Demand, options format.Options) (format.Reader, error) {
-	r := &reader{
-		Demand:    demand,
-		firstWins: options.Choice("repeated", "last") == "first",
-		separated: options.Has("separator"),
-		keys:      path.NewSet(),
-		rules: rules{
-			infer:      options.Infer(),
-			noBareKeys: !options.Switch("bare-keys", true),
-			noEscapes:  !options.Switch("escapes", true),
-		},
+	rules, err := newRules(options)
+	if err != nil {
+		return nil, err
 	}
-	if assign := options.Text("assign", ""); assign != "" {
-		r.given.assign = assign[0]
-	}
-	if options.Has("delimiter") {
-		delimiter := options.Character("delimiter", "")
-		if err := checkDelimiter(delimiter, options); err != nil {
-			return nil, err
-		}
-		r.given.delimiter = delimiter[0]
-	}
+	r := &reader{Demand: demand, rules: rules, separated: options.Has("separator"), keys: path.NewSet()}
 	for slot, node := range demand.Fields.Paths {
 		key := r.keys.Add([]string{node.Dotted()}, 0)
 		if key == len(r.slots) {
@@ -96,7 +77,7 @@ type scanner struct {
 func (s *scanner) Reset(text string, from format.State, last bool) {
 	at, ok := from.(state)
 	if !ok {
-		at.spelling = s.given
+		at.spelling = s.rules.given
 	}
 	s.text, s.last = text, last
 	s.parser.spelling = at.spelling
@@ -110,8 +91,7 @@ func (s *scanner) Reset(text string, from format.State, last bool) {
 // suitsHabit reports whether only fields are wanted, of lines of key=value, under the options that the habit knows.
 func (r *reader) suitsHabit(s spelling) bool {
 	usualValues := r.rules.infer == 0 && !r.rules.noEscapes
-	usualEvents := !r.firstWins && !r.separated
-	return s.assign == '=' && s.delimiter != 0 && !r.Whole && usualValues && usualEvents
+	return s.assign == '=' && s.delimiter != 0 && !r.Whole && !r.separated && usualValues
 }
 
 func (s *scanner) Rest() (int, format.State) {
@@ -148,11 +128,7 @@ func (s *scanner) parse(event *format.Event, start, end int) error {
 		p.arena.Discard(mark)
 		return format.Reject(s.text, start, end, "%v", err)
 	}
-	if s.firstWins { // a key keeps its first place and its last value
-		for _, pair := range slices.Backward(p.arena.Pending(mark)) {
-			p.arena.Push(pair.Key, pair.Value)
-		}
-	}
+	p.mergeRepeats(mark)
 	for _, pair := range p.arena.Pending(mark) {
 		if key := s.keys.Root.Child(pair.Key); key != nil {
 			for _, slot := range s.slots[key.Slot] {
@@ -161,7 +137,7 @@ func (s *scanner) parse(event *format.Event, start, end int) error {
 		}
 	}
 	if s.Whole {
-		event.Value = p.arena.UniqueObject(mark).With(value.Flat)
+		event.Value = p.arena.Object(mark).With(value.Flat)
 	} else {
 		p.arena.Discard(mark)
 	}

@@ -3,7 +3,6 @@ package kv_test
 import (
 	"encoding/json"
 	"strconv"
-	"strings"
 	"testing"
 	"unicode/utf8"
 
@@ -16,7 +15,7 @@ func TestRead(t *testing.T) {
 		{
 			Name:  "logfmt",
 			Input: `a= b="x \"y\"\u00e9" up url=/p?q=1 n=null a=2`,
-			Want:  `{"a":"2","b":"x \"y\"é","up":true,"url":"/p?q=1","n":null}`,
+			Want:  `{"a":["","2"],"b":"x \"y\"é","up":true,"url":"/p?q=1","n":null}`,
 		},
 		{Name: "commas", Input: "a=1, b=x y,c=\"p,q\"\n", Want: `{"a":"1","b":"x y","c":"p,q"}`},
 		{Name: "comma inside a value", Input: "tags=x,y b=2,\n", Want: `{"tags":"x,y","b":"2,"}`},
@@ -68,6 +67,53 @@ func TestRead(t *testing.T) {
 	})
 }
 
+func TestWordsAfterAValue(t *testing.T) {
+	formattest.Check(t, kv.Format(), []formattest.Case{
+		{Name: "up to a key", Input: "act=not  blocked src=1 x ", Want: `{"act":"not  blocked","src":"1 x"}`},
+		{Name: "keys", Input: `up a="x" down b=1`, Want: `{"up":true,"a":"x","down":true,"b":"1"}`},
+		{Name: "odd keys", Input: `a=1 k[0]=2 "x y"=3 b = 4`, Want: `{"a":"1","k[0]":"2","x y":"3","b":"4"}`},
+		{Name: "after an empty value", Input: `a= x y b= "p q" c= d=`, Want: `{"a":"x y","b":"p q","c":"","d":""}`},
+		{Name: "after null", Input: "a=null pointer b=null", Want: `{"a":"null pointer","b":null}`},
+		{Name: "in quotes", Input: `a=said "x y=z" b=1`, Want: `{"a":"said \"x y=z\"","b":"1"}`},
+		{Name: "link", Input: "a=get http://x/?q=1 b=1", Want: `{"a":"get http://x/?q=1","b":"1"}`},
+		{Name: "comparison", Input: "a=x == y != z => w b=1", Want: `{"a":"x == y != z => w","b":"1"}`},
+		{Name: "colons", Input: "a:at 12:30 see http://x b:1", Want: `{"a":"at 12:30 see http://x","b":"1"}`},
+		{Name: "commas", Input: "n=1,at=Rome, Italy,m=2", Want: `{"n":"1","at":"Rome, Italy","m":"2"}`},
+		{Name: "other sign", Input: "a:1 b=2", Problem: "expected a key"},
+		{
+			Name:    "logfmt's rule",
+			Options: []string{"bare-keys=true"},
+			Input:   "a=1 debug b=2",
+			Want:    `{"a":"1","debug":true,"b":"2"}`,
+		},
+	})
+}
+
+func TestDelimiterOfTheFirstLine(t *testing.T) {
+	formattest.Check(t, kv.Format(), []formattest.Case{
+		{Name: "tab", Input: "a=1\tmy key=x\na=2\tb=x y=z", Want: `{"a":"1","my key":"x"} {"a":"2","b":"x y=z"}`},
+		{Name: "tabs and spaces", Input: "a=1\tb=2 c=3", Want: `{"a":"1","b":"2","c":"3"}`},
+		{Name: "semicolon", Input: `a=1; b="x;y"; c=p q`, Want: `{"a":"1","b":"x;y","c":"p q"}`},
+		{Name: "bar", Input: "a=1|b=2", Want: `{"a":"1","b":"2"}`},
+		{Name: "inside a value", Input: "q=x&y=1 b=2", Want: `{"q":"x&y=1","b":"2"}`},
+		{Name: "inside the only value", Input: "url=/?x=1&y=2", Want: `{"url":"/?x=1&y=2"}`},
+		{Name: "commas later", Input: "a=1\na=1,b=2", Want: `{"a":"1"}`, Problem: "one pair or several"},
+		{Name: "spaces later", Input: "a=1,b=2\na=1 b=2", Want: `{"a":"1","b":"2"}`, Problem: "one pair or several"},
+		{Name: "given", Options: []string{"delimiter=space"}, Input: "a=1,b=2", Want: `{"a":"1,b=2"}`},
+	})
+}
+
+func TestRepeatsAndEscapes(t *testing.T) {
+	formattest.Check(t, kv.Format(), []formattest.Case{
+		{Name: "list", Input: "to=a n=1 to=b to=null", Want: `{"to":["a","b",null],"n":"1"}`},
+		{Name: "last", Options: []string{"repeated=last"}, Input: "a=1 b=2 a=3", Want: `{"a":"3","b":"2"}`},
+		{Name: "Go's", Input: `a="\a\v\U0001F680\xc3\xa9\101"`, Want: `{"a":"\u0007\u000b🚀éA"}`},
+		{Name: "JSON's", Input: `a="\ud83d\ude80\ud83d!"`, Want: "{\"a\":\"🚀\ufffd!\"}"},
+		{Name: "a path", Input: `a="C:\data\new \"x\""`, Want: `{"a":"C:\\data\\new \"x\""}`},
+		{Name: "bytes that are no text", Input: `a="\xff"`, Want: `{"a":"\\xff"}`},
+	})
+}
+
 // FuzzAgainstStrconv reads any text without a crash, and a value that Go has quoted as Go would.
 func FuzzAgainstStrconv(f *testing.F) {
 	for _, seed := range []string{`a=1 b="x\ty" c`, "a:'x',\nb:2", "\"k\"=\\", "\x1b\u2028"} {
@@ -84,9 +130,6 @@ func FuzzAgainstStrconv(f *testing.F) {
 			}
 		}
 		quoted := strconv.Quote(text)
-		if strings.Contains(quoted, `\a`) || strings.Contains(quoted, `\v`) || strings.Contains(quoted, `\U`) {
-			return // no logfmt writer uses these, and they begin too many Windows folders
-		}
 		events, problems := formattest.Read(t, kv.Format(), "k="+quoted+" n=1")
 		var got struct{ K, N string }
 		if len(events) != 1 || json.Unmarshal([]byte(events[0]), &got) != nil || got.K != text || got.N != "1" {

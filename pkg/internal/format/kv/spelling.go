@@ -26,6 +26,22 @@ func (s spelling) untilEnd(text string) string {
 	return text
 }
 
+// nextKey skips what stands between pairs.
+func (s spelling) nextKey(line string, i int) int {
+	for i < len(line) && (isGap(line[i]) || line[i] == s.delimiter) {
+		i++
+	}
+	return i
+}
+
+// bareKeyEnd returns the offset of the sign that ends a key without quotes, or else the end of the word.
+func (s spelling) bareKeyEnd(line string, i int) int {
+	for i < len(line) && line[i] != s.assign && !s.endsValue(line[i]) {
+		i++
+	}
+	return i
+}
+
 // learn fills in what is not known, if line has a pair. The first pair gives the
 // sign, and what stands before the second, or at the end, gives the delimiter.
 func (s *spelling) learn(line string) {
@@ -51,8 +67,41 @@ func (s *spelling) learn(line string) {
 	case afterComma:
 		s.delimiter = ','
 	default:
-		s.delimiter = ' '
+		s.delimiter = s.rareDelimiter(line)
 	}
+}
+
+// rareDelimiter returns the character that stands between all the pairs of line, or else a space.
+func (s spelling) rareDelimiter(line string) byte {
+	for _, s.delimiter = range []byte("\t;|&") {
+		if s.partsAll(line) {
+			return s.delimiter
+		}
+	}
+	return ' '
+}
+
+// partsAll reports whether the delimiter divides line into several parts, each of which is one pair.
+func (s spelling) partsAll(line string) bool {
+	count := 0
+	for i := s.nextKey(line, 0); i < len(line); i = s.nextKey(line, i) {
+		_, start := s.word(line, i)
+		if start == noPair || s.delimiter != '\t' && assignAt(line, i, s.assign) == 0 {
+			return false
+		}
+		if first := skipBlanks(line, start); isQuote(bytescan.At(line, first)) {
+			start = max(start, closingQuote(line, first)+1)
+		}
+		text := s.untilEnd(line[start:])
+		// In url=/?a=1&b=2 the pairs are a part of the value.
+		nested := count == 0 && s.delimiter != '\t' && strings.Contains(text, "=")
+		if nested || s.hidesPair(text) {
+			return false
+		}
+		i = start + len(text)
+		count++
+	}
+	return count > 1
 }
 
 func partsWords(c byte) bool { return c == ',' || isGap(c) }
@@ -103,8 +152,5 @@ func keyEnd(line string, i int) int {
 		}
 		i = closing + 1
 	}
-	for i < len(line) && isKeyChar(line[i]) {
-		i++
-	}
-	return i
+	return nameEnd(line, i)
 }

@@ -2,10 +2,7 @@ package kv
 
 import (
 	"errors"
-	"strconv"
 	"strings"
-	"unicode/utf16"
-	"unicode/utf8"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/text/bytescan"
@@ -22,7 +19,7 @@ func (p *parser) value(line string, i int) (value.Value, int, error) {
 		end := closingQuote(line, i)
 		switch {
 		case end >= 0 && p.endsAt(line, end+1):
-			return value.NewString(p.unescape(line[i+1 : end])), end + 1, nil
+			return value.NewString(p.unescape(line[i+1:end], first)), end + 1, nil
 		case first == '\'': // an apostrophe
 		case end < 0:
 			return value.Value{}, 0, errOpenQuote
@@ -30,8 +27,18 @@ func (p *parser) value(line string, i int) (value.Value, int, error) {
 			return value.Value{}, 0, errors.New("text follows the closing quote")
 		}
 	}
-	text := p.untilEnd(line[i:])
-	return p.bare(text), i + len(text), nil
+	end := i + len(p.untilEnd(line[i:]))
+	if p.bareWords != wordsRunOn {
+		return p.bare(line[i:end]), end, nil
+	}
+	last := p.runOn(line, end)
+	if end == i && last > end && p.delimiter == ' ' {
+		i = skipBlanks(line, i)
+		if isQuote(line[i]) { // as in a= "x y"
+			return p.value(line, i)
+		}
+	}
+	return p.bare(line[i:last]), last, nil
 }
 
 // endsAt reports whether a value in quotes can end at i: at once, or after blanks.
@@ -89,50 +96,4 @@ func (p *parser) bare(text string) value.Value {
 		}
 	}
 	return value.New(value.String, text, value.Suffixed)
-}
-
-// unescape decodes the inside of quotes. A backslash that begins no escape stays, as in "C:\data".
-func (p *parser) unescape(text string) string {
-	i := strings.IndexByte(text, '\\')
-	if i < 0 {
-		return text
-	}
-	buf := p.arena.Buffer()
-	for ; i >= 0; i = strings.IndexByte(text, '\\') {
-		buf = append(buf, text[:i]...)
-		text = text[i:]
-		r, length := escapeAt(text)
-		if utf16.IsSurrogate(r) {
-			low, more := escapeAt(text[length:])
-			r = utf16.DecodeRune(r, low)
-			if r == utf8.RuneError {
-				p.arena.Changes[value.HalfSurrogate]++
-			} else {
-				length += more
-			}
-		}
-		buf = utf8.AppendRune(buf, r)
-		text = text[length:]
-	}
-	return p.arena.Keep(append(buf, text...))
-}
-
-// escapeAt returns the character that text begins with, and the length of its escape.
-func escapeAt(text string) (rune, int) {
-	if len(text) < 2 || text[0] != '\\' {
-		return '\\', 1
-	}
-	if i := strings.IndexByte(`"'\nrtbf`, text[1]); i >= 0 {
-		return rune("\"'\\\n\r\t\b\f"[i]), 2
-	}
-	length, bits := len(`\u0000`), 16
-	if text[1] == 'x' {
-		length, bits = len(`\x00`), 7 // a byte beyond ASCII is no character
-	}
-	if (text[1] == 'u' || text[1] == 'x') && len(text) >= length {
-		if code, err := strconv.ParseUint(text[2:length], 16, bits); err == nil {
-			return rune(code), length
-		}
-	}
-	return '\\', 1
 }

@@ -126,11 +126,9 @@ func (e *encoder) appendFlattened(dst []byte, holes []value.Value) ([]byte, erro
 }
 
 func (w *writer) appendKey(dst []byte, key string) []byte {
-	bare := key != "" && !strings.HasPrefix(key, "\ufeff")
-	for i := range len(key) {
-		bare = bare && isKeyChar(key[i])
-	}
-	if bare {
+	isName := key != "" && nameEnd(key, 0) == len(key) && !strings.HasPrefix(key, "\ufeff")
+	beginsTime := isName && w.assign == ':' && isDigit(key[0])
+	if isName && !beginsTime {
 		dst = append(dst, key...)
 	} else {
 		dst = appendQuoted(dst, key)
@@ -166,7 +164,9 @@ func (w *writer) needsQuotes(text string) bool {
 		return true
 	}
 	first, last := text[0], text[len(text)-1]
-	if first == '\'' || first == ' ' || last == ' ' || last == ',' {
+	endsLikeDelimiter := last == ' ' || last == ',' || last == ';' || last == '|' || last == '&'
+	continuesLink := first == '/' && w.assign == ':' && strings.HasPrefix(text, "//")
+	if first == '\'' || first == ' ' || endsLikeDelimiter || continuesLink {
 		return true
 	}
 	for i := range len(text) {
