@@ -51,6 +51,25 @@ func TestEventsComeOutWhileThePipeIsOpen(t *testing.T) {
 	}
 }
 
+func TestBrokenLineIsReportedWhileThePipeIsOpen(t *testing.T) {
+	for _, line := range []string{`{"a":x}`, `{"a":"cut`, `{"a":x`, "starting up"} {
+		synctest.Test(t, func(t *testing.T) {
+			in, feed := io.Pipe()
+			go fmt.Fprintf(feed, "{}\n%s\n", line)
+			var rejected string
+			reporter := engine.Reporter{Rejected: func(e *engine.InputError) error {
+				rejected = e.Event
+				return feed.Close()
+			}}
+			inputs := []engine.Input{engine.Reader("in", in)}
+			_, err := compile(t, engine.Options{}).Run(t.Context(), inputs, io.Discard, reporter)
+			if err != nil || rejected != line {
+				t.Errorf("%q is rejected as %q, with %v", line, rejected, err)
+			}
+		})
+	}
+}
+
 func TestIdleStreamExplainsHeldOutput(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		in, feed := io.Pipe()

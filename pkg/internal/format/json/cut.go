@@ -37,7 +37,7 @@ func lastOpenerLine(text string) int {
 		return 0 // quickly, for a document on one line
 	}
 	for i := len(text) - 1; i > 0; i-- {
-		if isOpener(text[i]) && isLineEnd(text[i-1]) {
+		if isOpener(text[i]) && beginsRecord(text[i-1]) {
 			return i
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // field takes the step at a value of an object on the way to the events.
@@ -16,6 +17,10 @@ func (s *scanner) field(key string, i int, event *format.Event) error {
 			return format.CameAgain(i, key)
 		}
 		return s.skip(i)
+	}
+	if object.passed {
+		const reason = "each: %s comes again, after its first value has been read; of two equal keys only the last counts"
+		return format.Fail(i, reason, message.Quote(key))
 	}
 	before := s.pos
 	err := s.descend(i, object.matched+1, true, event)

@@ -4,7 +4,6 @@ package json
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tidwall/pretty"
 
@@ -23,7 +22,8 @@ func Format() format.Format {
 
 		ReadOptions: []format.Option{{
 			Name: "lenient", Type: format.Switch, Default: "false",
-			Help: "Also take bare words, single quotes, comments, trailing commas and surplus closing brackets.",
+			Help: "Also take bare words, single quotes, comments, surplus commas and closing brackets, " +
+				`Python's True, False and None, and \xNN for bytes.`,
 		}},
 		Detect:    detect,
 		NewReader: newReader,
@@ -46,7 +46,7 @@ func Format() format.Format {
 // detect also takes an empty input, which has no events in any format.
 func detect(head format.Head) format.Evidence {
 	isEmpty := head.Text == "" && head.Ended
-	opens := strings.HasPrefix(head.Text, "{") || strings.HasPrefix(head.Text, "[")
+	opens := head.Text != "" && (isOpener(head.Text[0]) || head.Text[0] == recordSeparator)
 	return format.Signature.If(isEmpty || opens)
 }
 

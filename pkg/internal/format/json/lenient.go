@@ -1,7 +1,9 @@
 package json
 
 import (
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
@@ -81,14 +83,61 @@ func (r *repairer) value(i, depth int) int {
 		return r.quoted(i)
 	}
 	word, end := r.bare(i, ",}]\r\n")
+	word = fromPython(word)
 	switch {
 	case end == failed:
-	case word == "true" || word == "false" || word == "null" || value.IsNumber(word):
+	case isLiteral(word):
 		r.out = append(r.out, word...)
+	case isPartOfMore(word):
+		return r.fail(i, "one value")
 	default:
 		r.out = appendString(r.out, word)
 	}
 	return end
+}
+
+// fromPython returns JSON's spelling of Python's constants, and any other word as it is.
+func fromPython(word string) string {
+	switch word {
+	case "True":
+		return "true"
+	case "False":
+		return "false"
+	case "None":
+		return "null"
+	}
+	return word
+}
+
+// beginsPythonList reports whether text, after a bracket, begins with an item that only Python would write.
+func beginsPythonList(text string) bool {
+	word := text[:max(0, strings.IndexAny(text, ",]"))]
+	return strings.HasPrefix(text, "'") || fromPython(word) != word
+}
+
+func isLiteral(word string) bool {
+	return word == "true" || word == "false" || word == "null" || value.IsNumber(word)
+}
+
+// isPartOfMore reports whether a bare word is a piece of a tuple, or two members without their comma.
+func isPartOfMore(word string) bool {
+	first, rest, _ := strings.Cut(word, " ")
+	hasKey := strings.Contains(rest, ": ") || strings.Contains(rest, "':")
+	return hasKey && isLiteral(fromPython(first)) || strings.Count(word, "(") > strings.Count(word, ")")
+}
+
+func beginsComment(text string) bool {
+	return strings.HasPrefix(text, "#") || strings.HasPrefix(text, "//") || strings.HasPrefix(text, "/*")
+}
+
+// endsAtComment reports whether the bare word that begins with word ends before rest. In text, as in http://x or
+// issue #1, only a blank and a slash begin a comment.
+func endsAtComment(word, rest string) bool {
+	if strings.HasPrefix(rest, " //") || strings.HasPrefix(rest, " /*") {
+		return true
+	}
+	const longestLiteral = 64 // so that a long word is not looked at again for each of its slashes
+	return beginsComment(rest) && len(word) <= longestLiteral && isLiteral(fromPython(trimSpace(word)))
 }
 
 func (r *repairer) composite(i, depth int) int {
@@ -159,8 +208,7 @@ func (r *repairer) bare(i int, stops string) (string, int) {
 		if c == '"' || isOpener(c) {
 			return "", r.fail(end, `","`)
 		}
-		atComment := strings.HasPrefix(r.text[end:], " //") || strings.HasPrefix(r.text[end:], " /*")
-		if atComment || strings.IndexByte(stops, c) >= 0 {
+		if endsAtComment(r.text[i:end], r.text[end:]) || strings.IndexByte(stops, c) >= 0 {
 			if end == i {
 				return "", r.fail(i, "a value")
 			}
@@ -181,6 +229,12 @@ func (r *repairer) quoted(i int) int {
 		case c == '\\' && r.at(i+1) == '\'':
 			r.out = append(r.out, '\'')
 			i++
+		case c == '\\' && r.at(i+1) == 'x':
+			i = r.bytes(i)
+			if i == failed {
+				return failed
+			}
+			i--
 		case c == '\\':
 			r.out = append(r.out, c, r.at(i+1))
 			i++
@@ -193,4 +247,27 @@ func (r *repairer) quoted(i int) int {
 		}
 	}
 	return r.fail(i, "a closing quote")
+}
+
+// bytes reads a run of escapes such as \xC3\xA9, which must be UTF-8.
+func (r *repairer) bytes(i int) int {
+	const length = len(`\x00`)
+	var decoded []byte
+	for ; strings.HasPrefix(r.text[i:], `\x`); i += length {
+		for digit := i + 2; digit < i+length; digit++ {
+			if !isHexDigit(r.at(digit)) {
+				return r.fail(digit, "a hexadecimal digit")
+			}
+		}
+		b, _ := strconv.ParseUint(r.text[i+2:i+length], 16, 8)
+		decoded = append(decoded, byte(b))
+	}
+	if r.at(i) == '\\' && i+1 == len(r.text) { // the run may go on
+		return r.fail(i+1, "an escape after the backslash")
+	}
+	if !utf8.Valid(decoded) {
+		return r.fail(i, `the bytes of \x escapes to be UTF-8`)
+	}
+	r.out = value.AppendJSONEscaped(r.out, string(decoded))
+	return i
 }

@@ -90,8 +90,8 @@ func (s *scanner) Next(event *format.Event) error {
 	for {
 		var err error
 		switch {
-		case s.resyncing:
-			err = s.resync()
+		case s.isSkimming():
+			err = s.skimOn()
 		case len(s.levels) == 0:
 			err = s.topLevel(event)
 		default:
@@ -106,7 +106,7 @@ func (s *scanner) Next(event *format.Event) error {
 // nextLine is a short cut for the usual event: a valid object at the start of
 // the next line, of which only fields are wanted.
 func (s *scanner) nextLine(event *format.Event) bool {
-	if !s.onlyFields || len(s.levels) > 0 || s.resyncing {
+	if !s.onlyFields || len(s.levels) > 0 || s.isSkimming() {
 		return false
 	}
 	start := s.pos + 1
@@ -139,7 +139,7 @@ func (s *scanner) topLevel(event *format.Event) error {
 	case c == '{':
 	case c == '[':
 		return s.openBatch(i)
-	case s.lenient && isCloser(c):
+	case c == recordSeparator || s.lenient && (isCloser(c) || c == ','):
 		s.pos = i + 1
 		return errAgain
 	case strings.HasPrefix(s.text[i:], byteOrderMark):
@@ -152,28 +152,68 @@ func (s *scanner) topLevel(event *format.Event) error {
 // openBatch enters a top-level array, unless the bracket only begins a line
 // such as "[INFO] started".
 func (s *scanner) openBatch(i int) error {
-	if !s.beginsList(s.space(i + 1)) {
+	if !s.beginsList(i) {
 		return s.broken()
 	}
 	s.push(level{closer: ']', batch: true}, i)
 	return errAgain
 }
 
-// beginsList reports whether what stands at first, after a bracket, makes that a
-// list. If not, or not yet, the fault is in s.parser.
-func (s *scanner) beginsList(first int) bool {
-	if c := s.at(first); isOpener(c) || c == ']' || c == '"' {
+// beginsList reports whether what follows the bracket at i makes that a list. If
+// not, or not yet, the fault is in s.parser.
+func (s *scanner) beginsList(i int) bool {
+	first := s.space(i + 1)
+	if c := s.at(first); isOpener(c) || c == ']' || c == '"' || strings.ContainsAny(s.text[i:first], "\r\n") {
 		return true
 	}
-	_, end := s.parser.pick(first, nil, nil, false)
+	end := s.firstItem(first)
 	if end != failed {
 		end = s.space(end)
-		if c := s.at(end); c == ',' || c == ']' {
+		switch s.at(end) {
+		case ',':
 			return true
+		case ']':
+			return s.standsAlone(end + 1)
 		}
 		s.parser.fail(end, commaOr(']'))
 	}
 	return s.last && s.parser.faultAt == len(s.text) // a list that the input breaks off
+}
+
+// firstItem returns the end of the number or word at i, of which lenient reading also takes Python's.
+func (s *scanner) firstItem(i int) int {
+	_, end := s.parser.pick(i, nil, nil, false)
+	if end != failed || !s.lenient || s.cutOff() {
+		return end
+	}
+	r := repairer{text: s.text}
+	end = r.value(i, 0)
+	switch {
+	case end == failed && s.needsMore(r.faultAt):
+		return s.parser.fail(r.faultAt, r.expected)
+	case !beginsPythonList(s.text[i:]):
+		return failed
+	}
+	return end
+}
+
+// standsAlone reports whether what ends at i is a value at the top level, and not the start of a line of text such as
+// 404 not found. If not, or not yet, the fault is in s.parser.
+func (s *scanner) standsAlone(i int) bool {
+	for isBlank(s.at(i)) {
+		i++
+	}
+	c := s.at(i)
+	switch {
+	case i == len(s.text) && s.last, beginsRecord(c), s.lenient && strings.IndexByte(",]}#/", c) >= 0:
+		return true
+	case isOpener(c) || c == '"' || c == '-' || c-'0' <= 9:
+		return true
+	case c == 't' || c == 'f' || c == 'n':
+		return s.parser.validate(i, nil, nil) != failed
+	}
+	s.parser.fail(i, "the end of the line")
+	return false
 }
 
 // document reads a top-level value or an item of a batch.
@@ -190,6 +230,9 @@ func (s *scanner) event(start int, event *format.Event) error {
 		return s.tooLarge(start)
 	}
 	if end == failed {
+		return s.brokenEvent(start)
+	}
+	if s.text[start] != '{' && len(s.levels) == 0 && !s.standsAlone(end) {
 		return s.broken()
 	}
 	s.latest = item{previousEnd: s.pos, start: start, end: end}
@@ -228,7 +271,7 @@ func (s *scanner) read(i int, want *path.Node, slots []value.Value, whole bool, 
 func (s *scanner) endOfWord(end int) int {
 	next := s.at(end)
 	goesOn := next > ' ' && strings.IndexByte(`,]}{["`, next) < 0
-	if goesOn || s.needsMore(end) {
+	if goesOn || next == recordSeparator || s.needsMore(end) { // a sequence ends a whole word with white space
 		return s.parser.fail(end, "the end of the value")
 	}
 	return end
@@ -239,8 +282,7 @@ func (s *scanner) mayRepair(i int) bool {
 	if !s.lenient || s.cutOff() {
 		return false
 	}
-	inDocument := i > s.stepFrom || len(s.levels) > 0 && !s.top().batch
-	return inDocument || isOpener(s.at(i)) // a bare word is no document
+	return i > s.stepFrom || len(s.levels) > 0 || isOpener(s.at(i)) // a bare word is no document
 }
 
 // space skips white space, and comments if they are allowed.

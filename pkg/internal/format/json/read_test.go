@@ -36,7 +36,8 @@ func TestRead(t *testing.T) {
 		},
 		{Name: "log line in brackets", Input: "[2024-01-31] up\n[INFO] up\n{}", Want: `{}`, Problem: "invalid JSON"},
 		{Name: "time is no number", Input: "12:30 up\n{}", Want: `{}`, Problem: `found ":"`},
-		{Name: "broken batch ends the input", Input: "[{},{,}]\n{}", Want: `{}`, Problem: "a key in quotes"},
+		{Name: "broken item", Input: "[{},{,},1]\n{}", Want: `{} 1 {}`, Problem: "a key in quotes"},
+		{Name: "sequence", Input: "\x1e{}\n\x1e1\n\x1e[2]\n", Want: `{} 1 2`},
 		{Name: "leading zero", Input: `{"a":01}`, Problem: `found "1"`},
 		{Name: "control character", Input: "{\"a\":\"\t\"}", Problem: "closing quote"},
 		{Name: "too deep", Input: strings.Repeat(`{"a":`, 1001), Problem: "1000 levels"},
@@ -55,6 +56,30 @@ func TestRead(t *testing.T) {
 		{Name: "lenient wants its commas", Options: lenient, Input: `{"a": 1 "b": 2}`, Problem: `expected ","`},
 		{Name: "lenient takes no stray line", Options: lenient, Input: "oops\n{}", Want: `{}`, Problem: "a value"},
 	})
+}
+
+func TestLenient(t *testing.T) {
+	lenient := []string{"lenient=true"}
+	cases := []formattest.Case{
+		{Input: "{'a': True, 'b': [False, None], 'c': 'None'}", Want: `{"a":true,"b":[false,null],"c":"None"}`},
+		{Input: "['a', None]\n[True]", Want: `"a" null true`},
+		{Input: `{"a":"\x22\xC3\xA9\x5C\x0A"}`, Want: `{"a":"\"é\\\n"}`},
+		{Input: "{\n a: 1 # c\n , b: true// c\n , c: issue #1\n}", Want: `{"a":1,"b":true,"c":"issue #1"}`},
+		{Input: "{},\n{},\n", Want: `{} {}`},
+		{Input: "[{},// c\n{},]", Want: `{} {}`},
+		{Input: `{"a":"\xE9"}`, Problem: "UTF-8"},
+		{Input: "{'a': 1 'b': 2}", Problem: "one value"},
+		{Input: "{'a': [(1, 2)]}", Problem: "one value"},
+		{Input: "[INFO]", Problem: "a value"},
+	}
+	for i, c := range cases {
+		cases[i].Options = lenient
+		_, problems := formattest.Read(t, json.Format(), c.Input)
+		if hinted := strings.Contains(problems[0], "lenient=true"); hinted != (c.Problem == "") {
+			t.Errorf("without the option, %q gives %q", c.Input, problems)
+		}
+	}
+	formattest.Check(t, json.Format(), cases)
 }
 
 func decode(t *testing.T, text string) any {

@@ -1,6 +1,7 @@
 package json
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -28,16 +29,16 @@ func (s *scanner) longestValue() int { return max(s.MaxEventSize, format.MaxSkip
 
 // tooLarge rejects the event at start, and arranges to get past it.
 func (s *scanner) tooLarge(start int) error {
+	if len(s.levels) == 0 {
+		return s.passOver(start, nil)
+	}
 	s.found = s.Each != nil
 	s.held = heldDocument{}
-	switch c := s.text[start]; {
-	case len(s.levels) == 0:
-		s.resyncFrom(start)
-	case isOpener(c):
-		s.push(skipped(c), start)
-	default:
+	c := s.text[start]
+	if !isOpener(c) {
 		return format.Fail(start, "%s", format.TooLarge(s.text, start, s.MaxEventSize))
 	}
+	s.push(skipped(c), start)
 	return format.TooLarge(s.text, start, s.MaxEventSize)
 }
 
@@ -49,7 +50,7 @@ func (s *scanner) broken() error {
 	case s.cutOff():
 		return s.waitForMore()
 	case len(s.levels) == 0:
-		return s.brokenValue(s.stepFrom)
+		return s.passOver(s.stepFrom, s.parser.syntaxError())
 	}
 	return s.brokenDocument()
 }
@@ -67,27 +68,69 @@ func (s *scanner) waitForMore() error {
 	return format.ErrEndOfBlock
 }
 
-// brokenDocument gives up the open document if another begins soon enough, and else the input.
+// brokenEvent rejects the event at start alone, if it is in a list whose next item can be told.
+func (s *scanner) brokenEvent(start int) error {
+	if len(s.levels) == 0 || s.cutOff() {
+		return s.broken()
+	}
+	ahead := s.text[start:min(len(s.text), start+s.MaxEventSize+1)]
+	length := itemLength(ahead)
+	switch {
+	case length <= s.MaxEventSize && s.needsMore(start+length):
+		return s.waitForMore()
+	case length == len(ahead) || start+length < s.parser.faultAt || length == 0:
+		return s.broken()
+	}
+	source := trimSpace(ahead[:length])
+	s.found = s.Each != nil
+	s.held = heldDocument{}
+	s.advance(start + length)
+	return format.Reject(s.text, start, start+len(source), "%s%s", s.parser.syntaxError(), s.hint(repairs(source)))
+}
+
+// brokenDocument gives up the open document if another begins soon enough and no event is passed over, and else the
+// input.
 func (s *scanner) brokenDocument() error {
-	fatal := format.Fail(s.parser.faultAt, "%s", s.parser.syntaxError())
 	from := s.stepFrom
 	switch {
 	case s.levels[0].batch:
-		return fatal
+		return s.lostCount()
 	case s.stillHeld():
 		from = s.held.start
 	case from > s.pos && isLineEnd(s.text[from-1]):
-		return fatal // items begin in column 1, where they would pass for documents
+		return s.lostCount() // items begin in column 1, where they would pass for documents
 	}
 	resume := s.nextOpener(from)
 	switch {
 	case resume < 0 && !s.last && len(s.text)-from <= s.MaxEventSize:
 		return s.waitForMore()
-	case resume < 0 || resume-from > s.MaxEventSize:
-		return fatal
+	case resume < 0 || resume-from > s.MaxEventSize || s.mayHoldEvents(resume):
+		return s.lostCount()
 	}
 	s.abandonDocument()
-	return s.brokenValue(from)
+	s.pos = resume
+	end := from + len(trimSpace(s.text[from:resume]))
+	return format.Reject(s.text, from, end, "%s%s", s.parser.syntaxError(), s.hint(s.isLenientAtFault()))
+}
+
+// mayHoldEvents reports whether the open document may have events between the fault and end.
+func (s *scanner) mayHoldEvents(end int) bool {
+	rest := trimSpace(s.text[min(s.parser.faultAt, end):end])
+	if slices.ContainsFunc(s.levels, func(l level) bool { return l.items }) {
+		return rest != ""
+	}
+	return strings.ContainsAny(rest, "{[")
+}
+
+const uncounted = "; the events after it cannot be told apart"
+
+// lostCount ends the input at the parser's fault.
+func (s *scanner) lostCount() error {
+	fault := s.parser.syntaxError()
+	if fault.Offset == len(s.text) {
+		return format.Fail(fault.Offset, "%s", fault)
+	}
+	return format.Fail(fault.Offset, "%s%s%s", fault, uncounted, s.hint(s.isLenientAtFault()))
 }
 
 // abandonDocument returns to the top level.
@@ -96,53 +139,12 @@ func (s *scanner) abandonDocument() {
 	s.held = heldDocument{}
 }
 
-// brokenValue rejects the text from start up to the next line that can begin a value.
-func (s *scanner) brokenValue(start int) error {
-	from := start
-	if s.parser.expected == tooDeep {
-		from = s.parser.faultAt // or each of its lines would be followed that deep again
-	}
-	end := s.nextOpener(from)
-	resumes := end >= 0
-	if !resumes {
-		end = len(s.text)
-	}
-	if !resumes && !s.last && end-start <= s.MaxEventSize {
-		s.pos = start
-		return format.ErrEndOfBlock
-	}
-	problem := format.Reject(s.text, start, end, "%s", s.parser.syntaxError())
-	problem.Source = strings.TrimRight(problem.Source, " \t\r\n")
-	if end-start > s.MaxEventSize {
-		problem.Source = format.TooLarge(s.text, start, s.MaxEventSize).Source
-	}
-	s.resyncFrom(from)
-	return problem
-}
-
 // nextOpener returns the offset of the first { or [ in column 1 after i, or -1.
 func (s *scanner) nextOpener(i int) int {
 	for i = s.parser.marks.Next(i); i < len(s.text); i = s.parser.marks.Next(i + 1) {
-		if isLineEnd(s.text[i]) && isOpener(s.at(i+1)) {
+		if beginsRecord(s.text[i]) && isOpener(s.at(i+1)) {
 			return i + 1
 		}
 	}
 	return -1
-}
-
-// resyncFrom drops the text from i up to the next line that can begin a value.
-func (s *scanner) resyncFrom(i int) {
-	s.pos = i
-	s.resyncing = true
-}
-
-// resync takes a step while resyncing.
-func (s *scanner) resync() error {
-	if next := s.nextOpener(s.pos); next >= 0 {
-		s.pos = next
-		s.resyncing = false
-		return errAgain
-	}
-	s.pos = max(s.pos, len(s.text)-1) // the last byte may be the line end before an opener
-	return format.ErrEndOfBlock
 }

@@ -60,6 +60,8 @@ func (s *scanner) peek(i int, want *path.Set, matched int) (found scope, early b
 	switch reach := s.reach(end); {
 	case reach-l.eventsAt > s.MaxEventSize || reach-i > s.longestValue():
 		return scope{}, false, format.TooLate(i, s.MaxEventSize)
+	case end == failed && !s.cutOff() && s.parser.faultAt > l.eventsAt:
+		return scope{}, false, s.lostCount()
 	case end == failed:
 		return scope{}, false, s.broken()
 	case slices.ContainsFunc(l.slots, invalidText):

@@ -9,10 +9,11 @@ import (
 
 // state is where in the input's structure a block begins.
 type state struct {
-	levels    []level
-	root      scope // of the open document
-	found     bool  // the open document has the path of Each
-	resyncing bool  // after a bad value, until a line begins with { or [
+	levels   []level
+	root     scope // of the open document
+	found    bool  // the open document has the path of Each
+	indent   int   // at the top level: how many blanks of this line have passed, or midLine
+	overlong skim  // of a bad value that is being passed over, or else the zero skim
 
 	// What Cut goes by inside a list. These are no part of the position.
 	between  string // the text from the end of one item to the first key of the next
@@ -21,17 +22,24 @@ type state struct {
 
 func (s *state) Equal(other format.State) bool {
 	o, ok := other.(*state)
-	if !ok || s.found != o.found || s.resyncing != o.resyncing {
+	if !ok || s.found != o.found || s.indent != o.indent || s.overlong != o.overlong {
 		return false
 	}
 	return s.root == o.root && slices.Equal(s.levels, o.levels)
 }
 
+func (s *state) isSkimming() bool { return s.overlong.at > 0 }
+
 func (s *scanner) Rest() (int, format.State) {
-	if s.last || len(s.levels) == 0 && !s.resyncing {
+	indent := 0
+	if len(s.levels) == 0 {
+		indent = s.indentAt(s.pos)
+	}
+	if s.last || len(s.levels) == 0 && indent == 0 && !s.isSkimming() {
 		return s.pos, nil
 	}
 	rest := s.state
+	rest.indent = indent
 	rest.root = s.root.detached()
 	rest.levels = slices.Clone(s.levels)
 	for i, l := range s.levels {

@@ -221,7 +221,7 @@ func TestTimes(t *testing.T) {
 	}
 	check(t, "",
 		`'2024-02-30' | time`, `error: not a time that exists`,
-		`'2024-01-31T12:00:00 CEST' | time`, `error: give a layout`,
+		`'2024-01-31T12:00:00 CEST' | time`, `error: a zone that uses it`,
 		`1706702400 | time`, `error: give its unit`,
 		`'' | time`, `null`,
 		`'2024-03-31 02:30' | time('', 'Europe/Berlin')`, `error: does not exist`,
