@@ -19,7 +19,7 @@ func (s *scanner) field(key string, i int, event *format.Event) error {
 		return s.skip(i)
 	}
 	if object.passed {
-		const reason = "each: %s comes again, after its first value has been read; of two equal keys only the last counts"
+		const reason = "each: %s comes again, after its first value has been read; of equal keys, the last counts"
 		return format.Fail(i, reason, message.Quote(key))
 	}
 	before := s.pos

@@ -89,19 +89,34 @@ func (s spelling) partsAll(line string) bool {
 		if start == noPair || s.delimiter != '\t' && assignAt(line, i, s.assign) == 0 {
 			return false
 		}
-		if first := skipBlanks(line, start); isQuote(bytescan.At(line, first)) {
-			start = max(start, closingQuote(line, first)+1)
-		}
-		text := s.untilEnd(line[start:])
-		// In url=/?a=1&b=2 the pairs are a part of the value.
-		nested := count == 0 && s.delimiter != '\t' && strings.Contains(text, "=")
-		if nested || s.hidesPair(text) {
+		i = s.plainValueEnd(line, start)
+		if i < 0 {
 			return false
 		}
-		i = start + len(text)
+		// In url=/?a=1&b=2 the pairs are a part of the value.
+		isNested := !isQuote(bytescan.At(line, start)) && strings.Contains(line[start:i], "=")
+		if isNested && count == 0 && s.delimiter != '\t' {
+			return false
+		}
 		count++
 	}
 	return count > 1
+}
+
+// plainValueEnd returns the end of the value at i, or -1 if more than one value seems to stand before the delimiter.
+func (s spelling) plainValueEnd(line string, i int) int {
+	if first := skipBlanks(line, i); isQuote(bytescan.At(line, first)) {
+		end := closingQuote(line, first) + 1
+		if end == 0 || !s.endsAt(line, end) {
+			return -1
+		}
+		return end
+	}
+	text := s.untilEnd(line[i:])
+	if strings.Contains(text, `"`) || s.hidesPair(text) {
+		return -1
+	}
+	return i + len(text)
 }
 
 func partsWords(c byte) bool { return c == ',' || isGap(c) }

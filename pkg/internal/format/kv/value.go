@@ -42,12 +42,12 @@ func (p *parser) value(line string, i int) (value.Value, int, error) {
 }
 
 // endsAt reports whether a value in quotes can end at i: at once, or after blanks.
-func (p *parser) endsAt(line string, i int) bool {
-	if i == len(line) || p.endsValue(line[i]) {
+func (s spelling) endsAt(line string, i int) bool {
+	if i == len(line) || s.endsValue(line[i]) {
 		return true
 	}
 	i = skipBlanks(line, i)
-	return i == len(line) || p.endsValue(line[i])
+	return i == len(line) || s.endsValue(line[i])
 }
 
 // literal is value for one in double quotes, where there are no escapes.

@@ -1,7 +1,12 @@
 package kv_test
 
 import (
+	"encoding/json"
+	"maps"
+	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
@@ -37,4 +42,30 @@ func TestOmitNull(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestOutputReadsBackWithoutOptions(t *testing.T) {
+	pieces := []string{"a", "1", " ", ",", ";", "|", "&", "=", ":", "/", "?", "'", `"`, `\`, "\t", "null", "-"}
+	text := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 4), func(p []string) string {
+		return strings.Join(p, "")
+	})
+	rapid.Check(t, func(rt *rapid.T) {
+		want := rapid.MapOfN(text, text, 1, 4).Draw(rt, "event")
+		options := formattest.Options(
+			"assign="+rapid.SampledFrom([]string{"=", ":"}).Draw(rt, "assign"),
+			"delimiter="+rapid.SampledFrom([]string{"space", ",", ", ", "tab", ";", "|", "&"}).Draw(rt, "delimiter"),
+		)
+		writer, err := kv.Format().NewWriter(formattest.Layout(), options)
+		if err != nil {
+			rt.Fatal(err)
+		}
+		event, _ := json.Marshal(want)
+		record := &format.Record{Holes: formattest.Holes(string(event))}
+		written, err := writer.NewEncoder(new(value.Arena)).Append(nil, record)
+		events, problems := formattest.Read(t, kv.Format(), string(written))
+		var got map[string]string
+		if err != nil || len(events) != 1 || json.Unmarshal([]byte(events[0]), &got) != nil || !maps.Equal(got, want) {
+			rt.Fatalf("%s is written as %q, %v, and read as %s, %q", event, written, err, events, problems)
+		}
+	})
 }
