@@ -47,40 +47,93 @@ func (p *parser) push(key string, v value.Value) {
 	}
 }
 
+// latest is the last pair that a line has given, which words may still be added to.
+type latest struct {
+	count      int // of the pairs so far
+	key        string
+	start, end int  // of the value as it is written
+	mark       int  // of the arena, before it was pushed
+	open       bool // the value has no quotes, and nothing has come after it
+}
+
 // pairs pushes the pairs of an event.
 func (p *parser) pairs(line string) error {
-	count := 0
-	var written string // the latest value
+	var last latest
 	for i := p.nextKey(line, 0); i < len(line); i = p.nextKey(line, i) {
-		if line[i] == '{' && count == 0 {
-			return fmt.Errorf("%s looks like JSON, not key-value pairs", message.Quote(line))
+		var err error
+		end := nameEnd(line, i)
+		if end > i && bytescan.At(line, end) == p.assign && p.isPlainSign(line, end) { // the usual key
+			last.key = line[i:end]
+			i, err = p.pushValue(line, p.valueStart(line, end, end), &last)
+			last.count++
+		} else {
+			i, err = p.unusual(line, i, &last)
 		}
-		key, end, err := p.key(line, i)
 		if err != nil {
 			return err
 		}
-		sign := skipBlanks(line, end)
-		if sign == len(line) || line[sign] != p.assign {
-			if err := p.bareKey(line, key); err != nil {
-				return err
-			}
-			i = end
-			continue
-		}
-		i = sign + 1
-		if p.assign == ':' || sign > end { // in a= b=1 the blank ends an empty value
-			i = p.skipPadding(line, i)
-		}
-		v, end, err := p.value(line, i)
-		if err != nil {
-			return fmt.Errorf("%s: %w", message.Printable(key), err)
-		}
-		p.push(key, v)
-		written = line[i:end]
-		count++
-		i = end
 	}
-	return p.checkCount(line, count, written)
+	return p.checkCount(line, last.count, line[last.start:last.end])
+}
+
+// unusual reads what stands at i: more words of the last value, a bare key, or a pair.
+func (p *parser) unusual(line string, i int, last *latest) (int, error) {
+	if last.open && p.bareWords == wordsRunOn {
+		if end := p.runOn(line, last.end); end > last.end {
+			return p.extend(line, end, last)
+		}
+	}
+	if line[i] == '{' && last.count == 0 {
+		return 0, fmt.Errorf("%s looks like JSON, not key-value pairs", message.Quote(line))
+	}
+	key, end, err := p.key(line, i)
+	if err != nil {
+		return 0, err
+	}
+	sign := skipBlanks(line, end)
+	if sign == len(line) || line[sign] != p.assign {
+		last.open = false
+		return end, p.bareKey(line, key)
+	}
+	last.key = key
+	last.count++
+	return p.pushValue(line, p.valueStart(line, end, sign), last)
+}
+
+// valueStart returns where the value begins, given the end of its key and the offset of its sign.
+func (p *parser) valueStart(line string, keyEnd, sign int) int {
+	if p.assign == '=' && sign == keyEnd { // in a= b=1 the blank ends an empty value
+		return sign + 1
+	}
+	return p.skipPadding(line, sign+1)
+}
+
+// pushValue pushes the key of last with the value at start, and returns where that ends.
+func (p *parser) pushValue(line string, start int, last *latest) (int, error) {
+	v, end, err := p.value(line, start)
+	if err != nil {
+		return 0, fmt.Errorf("%s: %w", message.Printable(last.key), err)
+	}
+	last.start, last.end = start, end
+	last.mark = p.arena.Mark()
+	last.open = v.Kind() != value.String || v.Has(value.Suffixed)
+	p.push(last.key, v)
+	return end, nil
+}
+
+// extend pushes the last pair again, with the words up to end.
+func (p *parser) extend(line string, end int, last *latest) (int, error) {
+	p.arena.Discard(last.mark)
+	if last.start == last.end && p.delimiter == ' ' {
+		last.start = skipBlanks(line, last.start)
+		if isQuote(line[last.start]) { // as in a= "x y"
+			return p.pushValue(line, last.start, last)
+		}
+	}
+	last.end = end
+	last.open = false
+	p.push(last.key, p.bare(line[last.start:end]))
+	return end, nil
 }
 
 // checkCount refuses a line without pairs, and one whose only pair may be several, with another delimiter than the one
@@ -152,11 +205,7 @@ func (p *parser) key(line string, i int) (key string, end int, err error) {
 		}
 		return p.unescape(line[i+1:end], '"'), end + 1, nil
 	}
-	end = nameEnd(line, i)
-	if end > i && bytescan.At(line, end) == p.assign { // the usual key
-		return line[i:end], end, nil
-	}
-	end = p.bareKeyEnd(line, end)
+	end = p.bareKeyEnd(line, i)
 	for end > i && isBlank(line[end-1]) {
 		end--
 	}

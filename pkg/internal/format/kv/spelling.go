@@ -121,11 +121,14 @@ func (s spelling) plainValueEnd(line string, i int) int {
 
 func partsWords(c byte) bool { return c == ',' || isGap(c) }
 
+func followsSign(before string, assign byte) bool {
+	return strings.HasSuffix(strings.TrimRight(before, " \t"), string(assign))
+}
+
 // wordEnd returns the offset of the first comma or gap from i on that is not in quotes.
 func wordEnd(line string, i int, assign byte) int {
 	for ; i < len(line) && !partsWords(line[i]); i++ {
-		beginsValue := i > 0 && (line[i-1] == assign || isBlank(line[i-1]))
-		if line[i] == '"' || line[i] == '\'' && beginsValue {
+		if line[i] == '"' || line[i] == '\'' && followsSign(line[:i], assign) {
 			i = max(i, closingQuote(line, i))
 		}
 	}

@@ -27,18 +27,8 @@ func (p *parser) value(line string, i int) (value.Value, int, error) {
 			return value.Value{}, 0, errors.New("text follows the closing quote")
 		}
 	}
-	end := i + len(p.untilEnd(line[i:]))
-	if p.bareWords != wordsRunOn {
-		return p.bare(line[i:end]), end, nil
-	}
-	last := p.runOn(line, end)
-	if end == i && last > end && p.delimiter == ' ' {
-		i = skipBlanks(line, i)
-		if isQuote(line[i]) { // as in a= "x y"
-			return p.value(line, i)
-		}
-	}
-	return p.bare(line[i:last]), last, nil
+	text := p.untilEnd(line[i:])
+	return p.bare(text), i + len(text), nil
 }
 
 // endsAt reports whether a value in quotes can end at i: at once, or after blanks.

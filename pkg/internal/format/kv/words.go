@@ -31,7 +31,7 @@ const noPair = -1
 // word reads what may be a key at i. It returns where that ends, and what follows its sign, or else noPair.
 func (s spelling) word(line string, i int) (end, start int) {
 	end = nameEnd(line, i)
-	if end > i && bytescan.At(line, end) == '=' { // the usual key; or one that shows that the sign is not a colon
+	if end > i && s.isPlainSign(line, end) {
 		return end, end + 1
 	}
 	closing := -1
@@ -48,6 +48,16 @@ func (s spelling) word(line string, i int) (end, start int) {
 		return end, noPair
 	}
 	return end, sign + 1
+}
+
+// isPlainSign reports whether the name before i is a key for sure. = is, even where the sign is a colon: the line is
+// then refused.
+func (s spelling) isPlainSign(line string, i int) bool {
+	sign := bytescan.At(line, i)
+	if sign != ':' || s.assign != ':' {
+		return sign == '='
+	}
+	return !isDigit(line[i-1]) && bytescan.At(line, i+1) != '/'
 }
 
 // looksLikeKey reports whether word is a key, and not the start of a time, a link or a comparison. rest begins with
