@@ -28,7 +28,8 @@ func numberedChains() []scenario {
 		`<!-- c -->`, `<e><a>3</a><a2 xmlns:q="v"><q:r/></a2></e>`, `</d>`, `<d xmlns:p="w">`,
 	}
 	csv := []string{"1,x\n", "2,\"p\nq\"\n", "0,y\n", "3\n", "3,\"\"\"\"\n", `"`}
-	const marked = "map: ['{{ $index }} {{ $line }} {{ 6 / a }}', '{{ text($) }}', '{{ b }}']\noutput: {format: xml}"
+	const marked = "map: {at: '{{ $index }} {{ $line }} {{ 6 / a }}', text: '{{ text($) }}', b: '{{ b }}'}\n" +
+		"output: {format: xml}"
 	const document = `<d xmlns:p="u">`
 	return []scenario{
 		{"input: {format: json}\n" + choosy, "", json},
