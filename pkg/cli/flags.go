@@ -3,10 +3,13 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
+	"github.com/evmap/evmap/pkg/internal/data/timestamp"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
@@ -49,5 +52,48 @@ func (s *size) Set(text string) error {
 		return errors.New("it is a size from 1 to 16GiB, such as 512KiB or 64MiB")
 	}
 	*s = size(n)
+	return nil
+}
+
+// variables is a flag that sets environment variables for the mappings.
+type variables struct {
+	given map[string]string
+	alone bool // the process's own are not seen
+}
+
+func (v *variables) String() string { return "" }
+func (v *variables) Type() string   { return "NAME=VALUE" }
+
+func (v *variables) Set(text string) error {
+	name, content, ok := strings.Cut(text, "=")
+	if !ok || name == "" {
+		return errors.New("it is written NAME=VALUE")
+	}
+	if v.given == nil {
+		v.given = map[string]string{}
+	}
+	v.given[name] = content
+	return nil
+}
+
+func (v *variables) lookUp(name string) (string, bool) {
+	if content, ok := v.given[name]; ok || v.alone {
+		return content, ok
+	}
+	return os.LookupEnv(name)
+}
+
+// instant is a flag that takes a time.
+type instant struct{ time.Time }
+
+func (t *instant) String() string { return "" }
+func (t *instant) Type() string   { return "TIME" }
+
+func (t *instant) Set(text string) error {
+	parsed, err := timestamp.Parse(text, time.UTC)
+	if err != nil || parsed.IsZero() {
+		return errors.New("it is a time such as 2024-01-31T10:00:00Z")
+	}
+	t.Time = parsed
 	return nil
 }

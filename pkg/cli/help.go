@@ -28,7 +28,7 @@ evmap -m orders.yaml orders.csv -o orders.json`
 
 const furtherExamples = `
 # Mask a field wherever it is, in a live stream
-tail -f events.json | evmap --set "..password='***'"
+tail -f events.json | evmap --mask password
 # Read a spreadsheet's export, and keep the rows that do not fit
 evmap -m orders.yaml -I decimal=, --rejects bad.json export.csv`
 

@@ -23,8 +23,11 @@ type mappingFlags struct {
 	inOpts, outOpts []string
 	maxEventSize    size
 
-	each                     string
-	wheres, sets, drops, sel []string
+	each                            string
+	wheres, masks, sets, drops, sel []string
+
+	env variables
+	now instant
 }
 
 func (f *mappingFlags) addFileFlags(flags *pflag.FlagSet) {
@@ -40,6 +43,7 @@ func (f *mappingFlags) addDialectFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&f.dialect.Stream, "stream", "", "a `FILE` or folder of WSO2 stream definitions")
 	flags.StringVar(&f.dialect.Registry, "registry", "", "the `DIR` of WSO2 registry templates")
 	flags.StringVar(&f.dialect.Pipeline, "pipeline", "", "the `NAME` of a Siddhi stream, or a mapper pipeline's number")
+	flags.Var(&f.env, "env", "set a variable for the mappings, as `NAME=VALUE`")
 }
 
 func (f *mappingFlags) addInputFlags(flags *pflag.FlagSet) {
@@ -59,9 +63,11 @@ func (f *mappingFlags) addOutputFlags(flags *pflag.FlagSet) {
 func (f *mappingFlags) addStepFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&f.each, "each", "", "make an event of each match of `PATH`")
 	flags.StringArrayVar(&f.wheres, "where", nil, "keep the events for which `EXPR` is true")
+	flags.StringArrayVar(&f.masks, "mask", nil, "replace every field of these `NAME,...` with ***")
 	flags.StringArrayVar(&f.sets, "set", nil, "replace or add a field, as `PATH=EXPR`")
 	flags.StringArrayVar(&f.drops, "drop", nil, "remove the field at `PATH`")
 	flags.StringArrayVar(&f.sel, "select", nil, "keep only these fields, as `[NAME=]PATH,...`")
+	flags.Var(&f.now, "now", "the `TIME` that now() gives; it also makes uuid() repeatable")
 }
 
 // compile loads the mappings and compiles them with the flags' settings added
@@ -71,6 +77,8 @@ func (f *mappingFlags) compile(options engine.Options) (*engine.Program, []*mapp
 	mappings := f.load(&faults)
 	options.Input = append(options.Input, settings("--from", f.from.value, "-I", f.inOpts, &faults)...)
 	options.Output = append(options.Output, settings("--to", f.to.value, "-O", f.outOpts, &faults)...)
+	options.Env = f.env.lookUp
+	options.Now = f.now.Time
 	options.MaxEventSize = int(f.maxEventSize)
 	program, err := engine.Compile(mappings, options)
 	faults.Add(mapping.Pos{}, err)
@@ -79,6 +87,7 @@ func (f *mappingFlags) compile(options engine.Options) (*engine.Program, []*mapp
 
 // load returns the chain of mappings, with the steps of the flags ahead of the first.
 func (f *mappingFlags) load(faults *mapping.Diagnostics) []*mapping.Mapping {
+	f.dialect.Env = f.env.lookUp
 	var mappings []*mapping.Mapping
 	add := func(m *mapping.Mapping, err error) {
 		faults.Add(mapping.Pos{}, err)
@@ -120,10 +129,10 @@ func settings(formatFlag, formatName, flag string, pairs []string, faults *mappi
 	return all
 }
 
-// steps returns what --each, --where, --set, --drop and --select say.
+// steps returns what --each, --where, --mask, --set, --drop and --select say.
 // Each --where after the first needs a step of its own.
 func (f *mappingFlags) steps(faults *mapping.Diagnostics) []mapping.Step {
-	if f.each == "" && len(f.wheres)+len(f.sets)+len(f.drops)+len(f.sel) == 0 {
+	if f.each == "" && len(f.wheres)+len(f.masks)+len(f.sets)+len(f.drops)+len(f.sel) == 0 {
 		return nil
 	}
 	steps := make([]mapping.Step, max(1, len(f.wheres)))
@@ -134,6 +143,11 @@ func (f *mappingFlags) steps(faults *mapping.Diagnostics) []mapping.Step {
 		steps[i].Where = new(flagText("--where", text))
 	}
 	step := &steps[len(steps)-1]
+	for _, text := range f.masks {
+		for name := range strings.SplitSeq(text, ",") {
+			step.Mask = append(step.Mask, flagText("--mask", name))
+		}
+	}
 	for _, text := range f.sets {
 		path, source, ok := syntax.CutAssignment(flagText("--set", text))
 		if !ok {

@@ -137,7 +137,11 @@ func describeChange(change value.Change) (sentence, noun string) {
 	case value.XMLCharacter:
 		return "replaced %s that XML cannot hold by U+FFFD", "character"
 	case value.XMLName:
-		return "escaped %s that XML does not allow, as in user_x0020_agent", "name"
+		return "escaped %s that XML does not allow, with _x0020_ for a blank and the like", "name"
+	case value.NullSet:
+		return "set left %s alone, since null or another value stands where it needs an object", "field"
+	case value.NullEach:
+		return "each found null in the place of %s, and gave no event there", "list"
 	case value.Formula:
 		return "put an apostrophe before %s that a spreadsheet would run; -O formulas=keep turns that off", "cell"
 	}

@@ -25,6 +25,8 @@ type Options struct {
 	Registry string
 	// Pipeline picks the Siddhi stream or the mapper pipeline, where there are several.
 	Pipeline string
+	// Env looks up the variables that a Siddhi app names. The default is the process's environment.
+	Env func(name string) (string, bool)
 }
 
 // Load reads a mapping file of any dialect.

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"runtime"
 	"sync"
+	"time"
 
 	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/internal/format"
@@ -30,6 +31,11 @@ type Options struct {
 	// For, if set, is the destination that Compile checks the output against, so
 	// that its faults come with the mapping's. Otherwise that is any io.Writer.
 	For Destination
+
+	// Env looks up the variables of env(). The default is the process's environment.
+	Env func(name string) (string, bool)
+	// Now, unless it is zero, is what now() gives, and makes uuid() give the same in every run.
+	Now time.Time
 
 	// StopOnError ends a run at its first bad event.
 	StopOnError  bool

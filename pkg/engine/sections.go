@@ -9,6 +9,7 @@ import (
 	"github.com/evmap/evmap/pkg/internal/data/number"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/format/formats"
+	"github.com/evmap/evmap/pkg/internal/lang/expr"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
@@ -130,6 +131,7 @@ func (p *Program) applyInputOptions(faults *mapping.Diagnostics) {
 		}
 		namespaces[prefix] = uri
 	}
+	p.planInput.World = expr.World{Env: p.options.Env, Now: p.options.Now, MaxEventSize: p.options.MaxEventSize}
 	p.planInput.Notation = notation
 	p.planInput.Namespaces = namespaces
 	p.planInput.FormatNamed = p.formats.Named

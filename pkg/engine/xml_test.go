@@ -19,7 +19,11 @@ func TestXMLEdits(t *testing.T) {
 		edit("every repeat", "set: {b: '{{ $value + 1 }}'}", mixed, `<p k="1">Take <b>3</b> pills<!--c-->, not <b>6</b>.</p>`),
 		edit("places are those as it came", "drop: ['b[0]', 'b[1]']", mixed, `<p k="1">Take  pills<!--c-->, not .</p>`),
 		edit("filters see what came", "set: {b: 0, 'b[$ == 5]': x}", `<p><b>2</b><b>5</b></p>`, `<p><b>0</b><b>x</b></p>`),
-		edit("mixed text", "set: {'#text': '{{ $value | upper }}'}", mixed, `<p k="1">TAKE 2 PILLS, NOT 5.</p>`),
+		edit("mixed text", "set: {'#text': x}", mixed, `<p k="1">x</p>`),
+		edit("its pieces", "set: {'#text': '{{ $value | upper }}'}", mixed, `<p k="1">TAKE <b>2</b> PILLS<!--c-->, NOT <b>5</b>.</p>`),
+		edit("one more", "set: {'i[-1]': '{{ [$value, 3] }}'}", `<r><i/><i n="2"/></r>`, `<r><i/><i n="2"/><i>3</i></r>`),
+		edit("a list for all", "set: {i: [7, 8]}", `<r><i/><j/><i/></r>`, `<r><i>7</i><i>8</i><j/></r>`),
+		edit("making a way", "set: {a.b.@k: 1}", `<r><c/></r>`, `<r><c/><a><b k="1"></b></a></r>`),
 		edit("own text", "set: {'#text': 9}", `<q>12<u>kg</u></q>`, `<q>9<u>kg</u></q>`),
 		edit("no more text", "drop: ['#text']", mixed, `<p k="1"><b>2</b><!--c--><b>5</b></p>`),
 		edit("a comment in the text", "set: {v: 2}", `<r><v>1<!--c--></v></r>`, `<r><v>2<!--c--></v></r>`),
@@ -41,6 +45,14 @@ func TestXMLEdits(t *testing.T) {
 		edit("a DTD stays in force", "set: {b: 2}",
 			`<!DOCTYPE r [<!ENTITY x "y"><!ATTLIST r k CDATA "1">]><r>&x;<b>1</b></r>`,
 			`<!DOCTYPE r [<!ENTITY x "y"><!ATTLIST r k CDATA "1">]><r>&x;<b>2</b></r>`),
+		{
+			name: "a default cannot be dropped", mapping: toXML + "drop: ['@k']",
+			input: `<!DOCTYPE r [<!ATTLIST r k CDATA "1">]><r/>`, message: `would give "@k" back`,
+		},
+		{
+			name: "past the last item", mapping: toXML + "set: {'i[2]': '{{ $parent.k }}'}",
+			input: `<r><i/><i/></r>`, want: `<r><i/><i/></r>`, message: "only the items that are there",
+		},
 		{
 			name: "through a chain", mapping: "set: {'@k': 2}\n---\n" + toXML + "drop: ['b[1]']",
 			input: mixed, want: `<p k="2">Take <b>2</b> pills<!--c-->, not .</p>`,
@@ -64,6 +76,15 @@ func TestXMLEdits(t *testing.T) {
 func TestXMLCopies(t *testing.T) {
 	const nilled = `<r xmlns:i="http://www.w3.org/2001/XMLSchema-instance"><n i:nil="true"/><t k="1">x<!--c--></t></r>`
 	checkExamples(t, []example{
+		{
+			name: "lists of a map", input: `<r><i n="1"/><i n="2"/></r>`,
+			mapping: "output: {format: xml, wrap: false, item: 'p:e'}\nmap: {'@xmlns:p': u, l: {$each: i, '@n': '{{ @n }}'}, m: [1]}",
+			want: `<p:e xmlns:p="u"><l n="1"/><l n="2"/><m>1</m></p:e>`,
+		},
+		{
+			name: "a leaf with its attributes", mapping: bareXML + "map: {a: '{{ merge(i) }}'}",
+			input: `<r><i n="1">x</i></r>`, want: `<event><a n="1">x</a></event>`,
+		},
 		{
 			name: "nil and comments", mapping: bareXML + "map: {a: '{{ n }}', b: '{{ t }}'}", input: nilled,
 			want: `<event><a xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:nil="true"/><b>x<!--c--></b></event>`,
@@ -157,6 +178,8 @@ func TestLoopsAreLinear(t *testing.T) {
 		{inJSON, "each: items\nmap: '{{ $parent.items[*].u | max }}'", "99999"},
 		{inJSON, "each: items\nmap: \"{{ " + lookUp + " }}\"", "99999"},
 		{inJSON, "steps: [{id: all}, {each: items, where: \"concat('k', u) in $all.by\"}]", `{"u":99999}`},
+		{inJSON, "map: '{{ items[u * 2 in $.items[*].u] | length }}'", "50000"},
+		{inXML, "map: '{{ items[u in $.by.*] | length }}'", "100000"},
 		{inXML, "set: {items.n: '{{ items[*] | length }}'}\nmap: '{{ items[-1].n }}'", "100000"},
 		{inXML, "each: r.items\nmap: \"{{ " + lookUp + " }}\"", `"99999"`},
 		{inXML, "each: r.items\nmap: '{{ $parent.items[*] | length }}'", "100000"},

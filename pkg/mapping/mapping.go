@@ -53,6 +53,7 @@ type Step struct {
 	Each      *Expr
 	KeepEmpty bool
 	Where     *Expr
+	Mask      []Expr // names, in which * stands for any text
 	Set       []Assignment
 	Drop      []Expr
 	Map       *Node

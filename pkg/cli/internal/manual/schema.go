@@ -97,7 +97,7 @@ func keySchemas(keys []native.Key) map[string]*schema {
 			s = &schema{Type: []string{"boolean"}}
 		case "set":
 			s = object(nil, &schema{Ref: "#/definitions/value"})
-		case "drop":
+		case "drop", "mask":
 			s = scalar("array", "null")
 			s.Items = scalar()
 		case "map":

@@ -14,6 +14,8 @@ const (
 	XMLCharacter                // replaced by U+FFFD
 	XMLName                     // escaped as _xHHHH_
 	Formula                     // given a leading apostrophe
+	NullSet                     // left as it was by a set that had to go through it
+	NullEach                    // passed over by each
 	changeCount
 )
 

@@ -118,7 +118,7 @@ func (a *Arena) pushChildren(members []Member) {
 		default:
 			sizes = append(sizes, 0)
 		}
-		a.Push(child.Key, childData(child.Value))
+		a.Push(child.Key, ChildData(child.Value))
 	}
 	if hasLists {
 		a.gatherLists(members, mark, sizes, &index)
@@ -140,13 +140,13 @@ func (a *Arena) gatherLists(members []Member, mark int, sizes []int, index *keyI
 		}
 		if at := index.find(fields, child.Key); sizes[at] > 0 {
 			list := fields[at].Value.node
-			list.Members = append(list.Members, Member{Value: childData(child.Value)})
+			list.Members = append(list.Members, Member{Value: ChildData(child.Value)})
 		}
 	}
 }
 
-// childData returns a child as its parent's object has it, where attributes are kept.
-func childData(v Value) Value {
+// ChildData returns a child as its parent's object has it, where attributes are kept.
+func ChildData(v Value) Value {
 	switch {
 	case v.kind != Element:
 		return v // put there by an edit

@@ -72,7 +72,7 @@ func (a *Arena) WithText(element, text Value) Value {
 		return element // and keeps its spelling
 	}
 	members := element.node.Members
-	if text.kind != Missing && !element.IsLeaf() && element.node.textPieces() > 1 {
+	if text.kind != Missing && element.HasMixedText() {
 		members = nil // its children's text is part of what is replaced
 	}
 	node := a.WithContent(element, a.withRun(members, run, !element.IsLeaf())).node
@@ -150,13 +150,19 @@ func (a *Arena) Replace(child, v Value) Value {
 	case v.kind > String:
 		return v
 	case !child.IsLeaf() || child.node.Flags&Whole != 0:
-		emptied := a.editable(child)
-		emptied.Members = nil
-		emptied.Flags = emptied.Flags&^contentFlags | Nil
-		emptied.SetAttrs(a.membersWhere(emptied.Attrs, isDeclaration))
-		child = emptied.Element()
+		child = a.Emptied(child)
 	}
 	return a.WithText(child, v)
+}
+
+// Emptied returns an element that is null, and has nothing left but its name and its namespaces.
+func (a *Arena) Emptied(element Value) Value {
+	node := a.editable(element)
+	node.Members = nil
+	node.Text = ""
+	node.Flags = node.Flags&^contentFlags | Nil
+	node.SetAttrs(a.membersWhere(node.Attrs, isDeclaration))
+	return node.Element()
 }
 
 func isDeclaration(attr Member) bool {

@@ -87,6 +87,9 @@ func (a *Arena) ownText(v Value) Value {
 	return leafText(v)
 }
 
+// HasMixedText reports whether an element's children part its own text into several pieces.
+func (v Value) HasMixedText() bool { return !v.IsLeaf() && v.node.textPieces() > 1 }
+
 // textPieces counts the stretches between an element's children that have more than white space.
 func (n *Node) textPieces() int {
 	count, counted := 0, false

@@ -85,6 +85,8 @@ const (
 	NeedsDTD
 	// Mended marks markup that was read although it is not well-formed, and so cannot be copied.
 	Mended
+	// Renamed marks the cell of a column that was given a number, since an earlier one has its name.
+	Renamed
 	// unopened marks an Object whose node is still that of its element.
 	unopened
 

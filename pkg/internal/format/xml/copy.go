@@ -182,8 +182,12 @@ func (e *encoder) attributesAsRead(dst []byte, node *value.Node, attrs []value.M
 		}
 	}
 	for seen < len(read) { // given by the DTD, unless none could be copied
-		if attr, isChanged, ok := next(); ok && (isChanged || !e.canCopy(node)) {
+		attr, isChanged, ok := next()
+		switch {
+		case ok && (isChanged || !e.canCopy(node)):
 			dst = appendAttribute(dst, e.arena, attr.Key, attr.Value)
+		case !ok && e.canCopy(node):
+			e.err = fmt.Errorf("the DTD would give %s back; -O root=NAME leaves the DTD out", message.Quote("@"+read[seen-1].Key))
 		}
 	}
 	return dst, written

@@ -77,6 +77,7 @@ func (d *dtd) measureReferences(e *entity, lenient bool, outer int) (flaw string
 	e.hasMarkup = strings.Contains(e.text, "<")
 	for name, ok := range references(e.text) {
 		inner := d.measure(name, lenient, outer+1)
+		_, isHTML := htmlEntity(name)
 		switch {
 		case inner != nil:
 			flaw = cmp.Or(flaw, inner.flaw)
@@ -84,7 +85,7 @@ func (d *dtd) measureReferences(e *entity, lenient bool, outer int) (flaw string
 			e.depth = max(e.depth, inner.depth+1)
 			e.hasMarkup = e.hasMarkup || inner.hasMarkup
 			e.needs |= inner.needs
-		case lenient:
+		case lenient && (!ok || isHTML):
 			e.needs |= value.Mended
 		case ok:
 			flaw = cmp.Or(flaw, undeclaredEntity(name))

@@ -29,26 +29,24 @@ type fieldCompiler struct {
 	faults *mapping.Diagnostics
 }
 
-func (c *fieldCompiler) field(name string, shape *format.Shape) *field {
+func (c *fieldCompiler) field(name string, shape *format.Shape, isNamed bool) *field {
 	defer c.scope.leave(c.scope.enter())
-	for _, inner := range shape.Fields {
-		if prefix, ok := strings.CutPrefix(inner.Key, "@xmlns:"); ok && isLegalDeclaration(prefix, "any") {
-			c.scope.declare(prefix, "any")
-		}
-	}
+	c.scope.declareFields(shape)
 	f := &field{name: name, open: "<" + name + ">", close: "</" + name + ">", hole: -1}
-	c.checkName(name, shape)
+	if isNamed {
+		c.checkName(name, shape)
+	}
 	if !shape.Object {
 		f.hole = c.holes
 		c.holes++
 	}
 	holes := c.holes
 	for _, item := range shape.Items {
-		c.field(item.Key, item)
+		c.field(name, item, false)
 	}
 	c.holes = holes // items have none of their own
 	for _, inner := range shape.Fields {
-		f.add(c.field(inner.Key, inner))
+		f.add(c.field(inner.Key, inner, true))
 	}
 	for _, attribute := range f.attributes {
 		prefix, declares := value.Declares(attribute.name)
@@ -56,6 +54,16 @@ func (c *fieldCompiler) field(name string, shape *format.Shape) *field {
 		attribute.isUsed = prefix != "" && c.used[prefix]
 	}
 	return f
+}
+
+// declareFields declares the prefixes that a shape has attributes for, whose URIs are not known yet.
+func (s *scope) declareFields(shape *format.Shape) {
+	const unknown = "?"
+	for _, inner := range shape.Fields {
+		if prefix, ok := strings.CutPrefix(inner.Key, "@xmlns:"); ok && isLegalDeclaration(prefix, unknown) {
+			s.declare(prefix, unknown)
+		}
+	}
 }
 
 // add gives f a field that still has its key for a name.

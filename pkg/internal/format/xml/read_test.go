@@ -54,10 +54,11 @@ func TestRead(t *testing.T) {
 		{Name: "control character", Input: "<e>\x1b</e>", Problem: "U+001B"},
 		{Name: "text outside", Input: `<e/>x`, Want: `{}`, Problem: "outside"},
 		{Name: "cut off", Input: `<root><event/>`, Want: `{}`, Problem: `"<root>" is not closed`},
+		{Name: "not even lenient", Options: []string{"lenient=true"}, Input: `<e>&notit;</e>`, Problem: "not declared"},
 		{
 			Name: "lenient", Options: []string{"lenient=true"},
-			Input: `<e u="?a=1&b=2&copy=3">&eacute; & &notit; &semi;&#65;&amp;&#;</e>`,
-			Want:  `{"@u":"?a=1&b=2&copy=3","#text":"é & &notit; ;A&&#;"}`,
+			Input: `<e u="?a=1&b=2&copy=3">&eacute; & &semi;&#65;&amp;&#;</e>`,
+			Want:  `{"@u":"?a=1&b=2&copy=3","#text":"é & ;A&&#;"}`,
 		},
 	})
 }

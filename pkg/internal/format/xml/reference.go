@@ -103,7 +103,7 @@ func (t *tokenizer) spend(size int) bool {
 }
 
 func (t *tokenizer) undeclared(i int, name string) {
-	if t.lenient {
+	if _, isHTML := htmlEntity(name); isHTML && t.lenient {
 		t.needs |= value.Mended
 	} else if t.flaw == "" {
 		t.noteFlaw(i, undeclaredEntity(name))
@@ -129,17 +129,14 @@ func (t *tokenizer) appendReference(dst []byte, text string, i int, in context) 
 	if r, ok := character(name); ok {
 		return utf8.AppendRune(dst, r), end
 	}
-	switch declared := t.dtd.entity(name); {
-	case declared == nil && t.lenient:
-		if meant, ok := htmlEntity(name); ok {
-			return append(dst, meant...), end
-		}
-		return append(dst, text[i:end]...), end
-	case declared == nil || declared.flaw != "" || t.room < 0:
-		return utf8.AppendRune(dst, utf8.RuneError), end
-	default:
+	declared := t.dtd.entity(name)
+	if declared != nil && declared.flaw == "" && t.room >= 0 {
 		return t.appendReplacement(dst, declared.text, in), end
 	}
+	if meant, isHTML := htmlEntity(name); isHTML && declared == nil && t.lenient {
+		return append(dst, meant...), end
+	}
+	return utf8.AppendRune(dst, utf8.RuneError), end
 }
 
 // appendReplacement appends the text of an entity that has no markup.

@@ -41,13 +41,13 @@ func newWriter(layout format.Layout, options format.Options) (format.Writer, err
 	asksForRoot := options.Has("root") || options.Has("wrap") && w.wraps
 	isSurrounded := asksForRoot || options.Has("before") || options.Has("after")
 	w.keepsDocuments = layout.PassesOn && !layout.Split && !isSurrounded
-	if err := w.setEnvelope(options); err != nil {
+	if err := w.setEnvelope(options, layout.Shape); err != nil {
 		return nil, err
 	}
 	var faults mapping.Diagnostics
 	if layout.Shape != nil {
 		c := fieldCompiler{scope: w.outerScope(), faults: &faults}
-		w.item = c.field(options.Text("item", "event"), layout.Shape)
+		w.item = c.field(options.Text("item", "event"), layout.Shape, false)
 	}
 	for _, source := range layout.Templates {
 		t, err := compileTemplate(source, options, w.envelope.Head, w.envelope.Tail)
@@ -59,7 +59,7 @@ func newWriter(layout format.Layout, options format.Options) (format.Writer, err
 }
 
 // setEnvelope works out what stands around the events.
-func (w *writer) setEnvelope(options format.Options) error {
+func (w *writer) setEnvelope(options format.Options, shape *format.Shape) error {
 	var faults mapping.Diagnostics
 	var err error
 	w.indent, err = options.Indent()
@@ -68,6 +68,9 @@ func (w *writer) setEnvelope(options format.Options) error {
 	root := options.Text("root", "root")
 	outer := w.outerScope()
 	for _, option := range []string{"root", "item"} {
+		if option == "item" && shape != nil {
+			outer.declareFields(shape)
+		}
 		if name := options.Text(option, option); !outer.allows(name) {
 			err := options.Errorf(option, "%s must be the name of an XML element, not %s", option, message.Quote(name))
 			faults.Add(mapping.Pos{}, err)

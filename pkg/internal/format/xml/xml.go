@@ -15,7 +15,7 @@ import (
 func Format() format.Format {
 	return format.Format{
 		Name:       "xml",
-		Extensions: []string{".xml"},
+		Extensions: []string{".xml", ".xhtml", ".xsd", ".wsdl", ".svg", ".pom", ".rss", ".atom", ".gpx", ".kml"},
 		Extension:  ".xml",
 
 		ReadOptions: readOptions(),

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/number"
@@ -94,6 +95,19 @@ func (c *converter) order(a, b value.Value) (sign int, ok bool) {
 	x, hasLeft := c.decimal(a)
 	y, hasRight := c.decimal(b)
 	return number.Compare(x, y), hasLeft && hasRight
+}
+
+// rank is order for sorting, in which what is empty comes first, and lists go item by item.
+func (c *converter) rank(a, b value.Value) int {
+	if a.Kind() == value.List && b.Kind() == value.List {
+		return slices.CompareFunc(c.Arena.Members(a), c.Arena.Members(b), func(x, y value.Member) int {
+			return c.rank(x.Value, y.Value)
+		})
+	}
+	if sign, ok := c.order(a, b); ok {
+		return sign
+	}
+	return int(truthOf(isEmpty(b))) - int(truthOf(isEmpty(a)))
 }
 
 // areNumbers reports whether two texts are ordered as numbers, of which one may be empty.

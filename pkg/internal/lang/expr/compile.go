@@ -18,6 +18,7 @@ type Expr struct {
 	// elements, and 0 if there is none. Reading it directly saves the call.
 	Slot int
 
+	memo *memo // that Eval comes from, if it does
 	constant     bool
 	neverReturns bool                          // always fails
 	number       func() (number.Decimal, bool) // Eval without the round trip through text; false is null
@@ -46,6 +47,7 @@ type Compiler struct {
 	// FromReader says that the event is still the one that the reader gave.
 	FromReader bool
 
+	World      World
 	Notation   number.Notation
 	Namespaces map[string]string
 	Tables     map[string]map[string]value.Value
@@ -63,6 +65,10 @@ type Compiler struct {
 	eachCall  *syntax.Node // the call that is the whole path of the latest each or $each
 	condition *syntax.Node // of the latest filter
 	compared  *syntax.Node // the right side of the latest comparison
+	masks     []maskInForce
+	usesXPath bool
+	drawers   int // the calls of a repeatable uuid
+	readsValue bool // the latest value of a set has $value in it
 	inSet     bool
 	loop      sources // what changes in the innermost loop, if that is not the event
 	matchers  map[string]*matcher

@@ -75,6 +75,17 @@ func (c *converter) decimal(v value.Value) (number.Decimal, bool) {
 	return d, err == nil
 }
 
+// number returns v as a number with the digits that it has.
+func (c *converter) number(v value.Value) value.Value {
+	if v.Kind() == value.String && c.notation == (number.Notation{}) && value.IsNumber(v.Raw()) {
+		return value.NewNumber(v.Raw())
+	}
+	if digits, ok := c.digits(v, "a number", false); ok {
+		return value.NewNumber(digits)
+	}
+	return value.NewNull()
+}
+
 // integer returns v as a whole number of the given size.
 func (c *converter) integer(v value.Value, bits int) value.Value {
 	what, limit := "an int", int64(math.MaxInt64)

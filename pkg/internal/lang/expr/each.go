@@ -55,6 +55,7 @@ func pathAt(n *syntax.Node, steps []syntax.Step) *syntax.Node {
 func (c *Compiler) EndMapping() {
 	c.scopes = nil
 	c.StepIDs = nil
+	c.masks = nil
 	c.Root, c.Parent = nil, nil
 }
 

@@ -33,6 +33,7 @@ func (c *Compiler) matches(n *syntax.Node, sc *scope, keepEmpty bool) func(visit
 		n.Name = ""
 		n.Args = []*syntax.Node{c.eachCall}
 	}
+	s.countsNull = !sc.nested && !keepEmpty
 	s.fromTop = !sc.nested && n.Name == syntax.Here
 	sc.ancestors = ancestorsOf(n)
 	// A picked field has no holder, and no other element of its name beside it.
@@ -58,7 +59,8 @@ func (c *Compiler) matches(n *syntax.Node, sc *scope, keepEmpty bool) func(visit
 
 func (s *search) run(visit func(value.Value)) {
 	s.visit = visit
-	s.trail = trail{}
+	s.empty = false
+	s.count = 0
 	from := s.start()
 	outer := len(s.Ancestors)
 	if s.holder != nil {

@@ -15,7 +15,8 @@ type edit func(value.Value) value.Value
 
 // Edits compiles a step's set and drop into a function that gives the edited event.
 func (c *Compiler) Edits(step *mapping.Step) func() value.Value {
-	var sets, drops history
+	sets := history{related: namesIn(step)}
+	var drops history
 	for _, assignment := range step.Set {
 		sets.add(c.set(assignment, &sets))
 	}
@@ -39,6 +40,7 @@ func (c *Compiler) Edits(step *mapping.Step) func() value.Value {
 func (c *Compiler) set(assignment mapping.Assignment, h *history) edit {
 	f, field := c.Frame, assignment.Path.Text
 	c.inSet = true
+	c.readsValue = false
 	leave := c.enterLoop(replaced)
 	e, _ := c.Node(assignment.Value, field)
 	leave()
@@ -64,8 +66,10 @@ func (c *Compiler) edit(source mapping.Expr, h *history, adds bool, change func(
 	}
 	c.event()
 	e := c.newEditor(n.Steps, h, change)
+	e.readsValue = adds && c.readsValue
+	e.sets = adds
 	e.adds = adds && n.Steps[len(n.Steps)-1].Kind == syntax.KeyStep
-	note := c.watchEdit(n, e.adds)
+	note := c.watchEdit(n, e)
 	return func(v value.Value) value.Value {
 		edited, changed := e.apply(v, 0)
 		note(changed)
@@ -91,7 +95,11 @@ type editor struct {
 	filters []func(value.Value) bool // by step
 	// change returns the new data for the old, or Missing to remove it.
 	change func(old value.Value) value.Value
+	sets bool // as opposed to drops
+	readsValue bool // the new data depends on the old
 	adds   bool // a field that is not there
+	// adding, if set, is told of each field that is added.
+	adding func(holder value.Value, key string)
 }
 
 func (c *Compiler) newEditor(steps []syntax.Step, h *history, change func(value.Value) value.Value) *editor {
@@ -157,6 +165,7 @@ func (e *editor) selects(i int, item value.Value, n, count int) bool {
 
 func (e *editor) applyToField(v value.Value, i int) (value.Value, bool) {
 	if v.Kind() != value.Object {
+		e.noteObstacle(v, i)
 		return v, false
 	}
 	key, next := e.steps[i].Key, i+1
@@ -168,10 +177,10 @@ func (e *editor) applyToField(v value.Value, i int) (value.Value, bool) {
 		at = path.Column(members, key)
 	}
 	if at < 0 {
-		if !e.adds || next < len(e.steps) {
+		if !e.makesWay(v, key, next) {
 			return v, false
 		}
-		return e.with(v, len(members), key, e.change(value.Value{})), true
+		return e.with(v, len(members), key, e.newField(next)), true
 	}
 	field, changed := e.apply(members[at].Value, next)
 	if !changed {
@@ -180,14 +189,47 @@ func (e *editor) applyToField(v value.Value, i int) (value.Value, bool) {
 	return e.with(v, at, members[at].Key, field), true
 }
 
+// canAdd reports whether steps[i:] can be made where there is nothing, since they are all names.
+func (e *editor) canAdd(i int) bool {
+	return e.adds && !slices.ContainsFunc(e.steps[i:], func(s syntax.Step) bool { return s.Kind != syntax.KeyStep })
+}
+
+// makesWay reports whether holder is given a field that it lacks, which the steps from next on go into.
+func (e *editor) makesWay(holder value.Value, key string, next int) bool {
+	if !e.canAdd(next) {
+		return false
+	}
+	if e.adding != nil {
+		e.adding(holder, key)
+	}
+	return true
+}
+
+// noteObstacle counts a value that is no object, and so keeps step i from adding a field.
+func (e *editor) noteObstacle(v value.Value, i int) {
+	if i > 0 && v.Kind() != value.Missing && e.canAdd(i) {
+		e.Arena.Changes[value.NullSet]++
+	}
+}
+
+// newField returns the new value inside the objects that steps[i:] name.
+func (e *editor) newField(i int) value.Value {
+	if i == len(e.steps) {
+		return e.change(value.Value{})
+	}
+	inner := e.newField(i + 1)
+	mark := e.Arena.Mark()
+	e.Arena.Push(e.steps[i].Key, inner)
+	return e.Arena.Object(mark)
+}
+
 func (e *editor) applyAtAnyDepth(v value.Value, i int) (value.Value, bool) {
 	name := e.steps[i].Key
 	if v.Kind() < value.List || cannotHave(v.Raw(), name) {
 		return v, false
 	}
 	return e.rewrite(v, func(_ int, m value.Member) (value.Value, bool) {
-		isNamed := namesField(v, m.Key, name) || v.Has(value.Flat) && path.Fold(m.Key) == path.Fold(name)
-		if v.Kind() != value.Object || !isNamed {
+		if v.Kind() != value.Object || !isNamedAtAnyDepth(v, m, name) {
 			return e.apply(m.Value, i)
 		}
 		if i+1 == len(e.steps) {
@@ -197,6 +239,16 @@ func (e *editor) applyAtAnyDepth(v value.Value, i int) (value.Value, bool) {
 		edited, changed := e.apply(inner, i+1)
 		return edited, changed || changedInside
 	})
+}
+
+func isNamedAtAnyDepth(object value.Value, field value.Member, name string) bool {
+	if !object.Has(value.Flat) {
+		return field.Key == name
+	}
+	if field.Value.Has(value.Renamed) && path.Fold(originalName(field.Key)) == path.Fold(name) {
+		return true
+	}
+	return namesField(object, path.Fold(field.Key), path.Fold(name))
 }
 
 // cannotHave reports whether JSON text lacks a key: it would have to spell it, unless it has escapes.

@@ -1,13 +1,47 @@
 package expr
 
-import "github.com/evmap/evmap/pkg/internal/data/value"
+import (
+	"slices"
+
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
+	"github.com/evmap/evmap/pkg/mapping"
+)
 
 // history runs several edits whose indexes and filters all see the event as it
 // was before the first. So that items keep their places, one that is removed
 // leaves a gap, a member that is Missing, until the last edit is done.
 type history struct {
 	edits     []edit
+	related   []string                    // the names that the step spells out, which it cannot have misspelt another for
 	originals map[*value.Node]value.Value // by edited copy; nil while no edit needs them
+}
+
+// namesIn returns the names in the paths that a step's set and drop have, and that their values read.
+func namesIn(step *mapping.Step) []string {
+	sources := slices.Clone(step.Drop)
+	for _, assignment := range step.Set {
+		sources = append(sources, assignment.Path)
+		for _, part := range assignment.Value.Text.Parts {
+			if part.Expr != nil {
+				sources = append(sources, *part.Expr)
+			}
+		}
+	}
+	var names []string
+	for _, source := range sources {
+		tree, err := syntax.Parse(source)
+		if err != nil {
+			continue // the compiler reports it
+		}
+		syntax.Walk(tree, func(n *syntax.Node) bool {
+			for _, s := range n.Steps {
+				names = append(names, s.Key)
+			}
+			return true
+		})
+	}
+	return names
 }
 
 func (h *history) add(e edit) { h.edits = append(h.edits, e) }

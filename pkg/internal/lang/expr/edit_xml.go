@@ -42,40 +42,66 @@ func (e *editor) applyToElement(element value.Value, i int) (value.Value, bool) 
 }
 
 func (e *editor) replaceElement(element value.Value) value.Value {
-	v := e.change(e.Arena.AsData(element.Scalar()))
+	a := e.Arena
+	old := a.AsData(element.Scalar())
+	v := e.change(old)
 	if v.Kind() == value.Missing {
 		return v
 	}
-	return e.Arena.Replace(element, v)
+	if v.Kind() == value.List && v.Raw() == "" && e.readsValue && element.IsLeaf() {
+		// A list that adds siblings to $value has the element itself, attributes and all.
+		items := a.CopyMembers(a.Members(v))
+		if at := slices.IndexFunc(items, func(m value.Member) bool { return value.Same(m.Value, old) }); at >= 0 {
+			items[at].Value = value.ChildData(element)
+			v = a.ListOf(items)
+		}
+	}
+	return a.Replace(element, v)
 }
 
 // applyToName takes a step to an element's text, attribute or children, and adds what is not there.
 func (e *editor) applyToName(element value.Value, i int) (value.Value, bool) {
 	key := e.steps[i].Key
-	adds := e.adds && i+1 == len(e.steps)
+	isLast := i+1 == len(e.steps)
 	if key == value.TextKey {
-		return e.applyToText(element, i+1, adds)
+		return e.applyToText(element, i+1, e.adds && isLast)
 	}
 	name, isAttribute := strings.CutPrefix(key, "@")
 	members := element.Node().Members
 	if isAttribute {
 		members = element.Node().Attrs
 	}
-	isMeant := namedIn(members, name)
+	a, isMeant := e.Arena, namedIn(members, name)
 	switch {
 	case isMeant.exists && isAttribute:
 		return e.applyToAttrs(element, isMeant.matches, i+1)
 	case isMeant.exists:
 		return e.applyToChildren(element, isMeant.matches, i+1)
-	case !adds:
+	case !isAttribute:
+		return e.addChild(element, name, i)
+	case !isLast || !e.makesWay(element, key, i+1):
 		return element, false
 	}
-	a, v := e.Arena, e.change(value.Value{})
-	if isAttribute {
-		return e.record(a.WithAttrs(element, appended(a, members, name, a.AsAttr(v))), element), true
+	attrs := appended(a, members, name, a.AsAttr(e.change(value.Value{})))
+	return e.record(a.WithAttrs(element, attrs), element), true
+}
+
+func (e *editor) addChild(element value.Value, name string, i int) (value.Value, bool) {
+	a := e.Arena
+	if i > 0 && element.Scalar().IsNull() {
+		e.noteObstacle(element, i)
+		return element, false
 	}
-	content := appended(a, a.Content(element), name, a.NewChild(element, name, v))
-	return e.record(a.WithContent(element, content), element), true
+	if !e.makesWay(element, name, i+1) {
+		return element, false
+	}
+	var child value.Value
+	if i+1 == len(e.steps) {
+		child = a.NewChild(element, name, e.change(value.Value{}))
+	} else {
+		child, _ = e.applyToName(a.NewChild(element, name, value.NewString("")), i+1)
+	}
+	return e.record(a.WithContent(element, appended(a, a.Content(element), name, child)), element), true
 }
 
 func appended(a *value.Arena, members []value.Member, key string, v value.Value) []value.Member {
@@ -114,12 +140,29 @@ func (e *editor) applyToText(element value.Value, i int, adds bool) (value.Value
 	if !adds && (old.Raw() == "" || element.Has(value.Indentation)) {
 		return element, false
 	}
+	if e.readsValue && i == len(e.steps) && element.HasMixedText() {
+		return e.applyToRuns(element), true
+	}
 	text, changed := e.apply(old, i)
 	if !changed {
 		return element, false
 	}
 	// The members move, so this is no copy for the history, and its gaps have to be closed now.
 	return e.Arena.WithText(e.closeGaps(e.Arena, element), text), true
+}
+
+// applyToRuns changes each piece of an element's own text by itself, so that the children between them stay.
+func (e *editor) applyToRuns(element value.Value) value.Value {
+	a := e.Arena
+	members := a.CopyMembers(element.Node().Members)
+	for i := range members {
+		if run := &members[i]; run.Key == value.RunKey && !value.IsBlank(run.Value.Raw()) {
+			if text := a.Text(e.change(value.NewString(run.Value.Raw()))); text != run.Value.Raw() {
+				run.Value = value.NewString(text)
+			}
+		}
+	}
+	return e.record(a.WithContent(element, members), element)
 }
 
 func (e *editor) applyToAttrs(element value.Value, matches func(string) bool, i int) (value.Value, bool) {
@@ -146,12 +189,7 @@ func (e *editor) applyToAttrs(element value.Value, matches func(string) bool, i 
 // applyToChildren edits the children that have a name. To an index or a filter they are a list.
 func (e *editor) applyToChildren(element value.Value, matches func(string) bool, i int) (value.Value, bool) {
 	if i == len(e.steps) || isName(e.steps[i]) {
-		return e.rewriteChildren(element, func(_ int, m value.Member) (value.Value, bool) {
-			if !matches(m.Key) {
-				return m.Value, false
-			}
-			return e.applyToChild(element, m, i)
-		})
+		return e.applyToEachChild(element, matches, i)
 	}
 	count, n := 0, -1
 	for _, m := range element.Node().Members {
@@ -176,6 +214,19 @@ func (e *editor) applyToChildren(element value.Value, matches func(string) bool,
 			return m.Value, false
 		}
 		return e.applyToChild(element, m, i+1)
+	})
+}
+
+// applyToEachChild edits the children that have a name one by one, unless a list takes the place of them all.
+func (e *editor) applyToEachChild(element value.Value, matches func(string) bool, i int) (value.Value, bool) {
+	isReplaced := false
+	return e.rewriteChildren(element, func(_ int, m value.Member) (value.Value, bool) {
+		if !matches(m.Key) || isReplaced {
+			return value.Value{}, isReplaced && matches(m.Key)
+		}
+		edited, changed := e.applyToChild(element, m, i)
+		isReplaced = i == len(e.steps) && !e.readsValue && edited.Kind() == value.List
+		return edited, changed
 	})
 }
 
@@ -220,16 +271,16 @@ func (e *editor) applyBelow(element value.Value, i int) (value.Value, bool) {
 		}
 		return e.applyToChild(element, m, i)
 	})
-	var here bool
-	switch {
-	case key == value.TextKey:
-		element, here = e.applyToText(element, i+1, false)
-	case isAttribute:
-		element, here = e.applyToAttrs(element, isMeant.matches, i+1)
-	default:
-		element, here = e.applyToChildren(element, isMeant.matches, i+1)
+	if key == value.TextKey {
+		element, inText := e.applyToText(element, i+1, false)
+		return element, inside || inText
 	}
-	return element, inside || here
+	element, inAttrs := e.applyToAttrs(element, isMeant.matches, i+1)
+	var inChildren bool
+	if !isAttribute {
+		element, inChildren = e.applyToChildren(element, isMeant.matches, i+1)
+	}
+	return element, inside || inAttrs || inChildren
 }
 
 // rewriteChildren is rewrite for an element, whose text and remarks stay.

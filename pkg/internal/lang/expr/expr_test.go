@@ -1,6 +1,7 @@
 package expr_test
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -17,6 +18,7 @@ func newCompiler() *expr.Compiler {
 	return &expr.Compiler{
 		Frame:      &expr.Frame{Arena: new(value.Arena), Line: func() int64 { return 1 }},
 		Tables:     map[string]map[string]value.Value{"countries": {"se": value.NewString("Sweden")}},
+		World:      expr.World{Env: os.LookupEnv, MaxEventSize: 1 << 20},
 		Namespaces: map[string]string{"n": "urn:n"},
 	}
 }
@@ -332,5 +334,51 @@ func TestText(t *testing.T) {
 		`text([1])`, `error: is not text`,
 		`p.*`, `["two"]`,
 		"$.`!`", `null`,
+	)
+}
+
+func TestCalendar(t *testing.T) {
+	check(t, "",
+		`addTime('2024-02-29', 1, 'year')`, `"2025-02-28T00:00:00Z"`,
+		`addTime('2024-03-31', -1, 'months')`, `"2024-02-29T00:00:00Z"`,
+		`addTime('2024-03-30 02:30', 1, 'day', 'Europe/Berlin')`, `"2024-03-31T01:30:00Z"`,
+		`addTime('2024-10-26 02:30', 1, 'day', 'Europe/Berlin')`, `"2024-10-27T00:30:00Z"`,
+		`addTime('2024-01-01', 8766000, 'hour')`, `"3024-01-09T00:00:00Z"`,
+		`addTime('2024-01-01', -1, 'ns')`, `"2023-12-31T23:59:59.999999999Z"`,
+		`addTime('2024-01-01', 1.5, 'month')`, `error: not a whole number of months`,
+		`addTime('2024-01-01', 1e30, 'second')`, `error: between the years`,
+		`addTime('2024-01-01', null, 'day')`, `null`,
+		`addTime('2024-01-01', 1, 'dya')`, `fault: did you mean "day"?`,
+		`diffTime('2024-02-29', '2024-01-31', 'month')`, `1`,
+		`diffTime('2024-01-01', '2024-02-29', 'month')`, `-1`,
+		`diffTime('9999-01-01', '0001-01-01', 'day')`, `3651694`,
+		`diffTime('', '2024-01-01', 'day')`, `null`,
+		`truncTime('2024-03-31T12:00:00Z', 'week')`, `"2024-03-25T00:00:00Z"`,
+		`truncTime('2024-06-30', 'quarter')`, `"2024-04-01T00:00:00Z"`,
+		`truncTime('2024-01-01T10:15:00Z', 'hour', 'Asia/Kolkata')`, `"2024-01-01T09:30:00Z"`,
+		`truncTime('2018-11-04T12:00:00Z', 'day', 'America/Sao_Paulo')`, `"2018-11-04T03:00:00Z"`,
+	)
+}
+
+func TestBytes(t *testing.T) {
+	check(t, "",
+		`'/w==' | unbase64 | md5`, `"00594fd4f42ba43fc1ca0427a0576295"`,
+		`'/w==' | unbase64 | base64`, `"/w=="`,
+		`'/w==' | unbase64 | string | hex`, `"2f773d3d"`,
+		`'H4sIAAAAAAAAA8vIBACsKpPY' | unbase64 | gunzip`, `error: unexpected EOF`,
+		`'H4sI' | gunzip`, `error: add unbase64`,
+		`'f' | unhex`, `error: is not hexadecimal`,
+	)
+}
+
+func TestExactNumbers(t *testing.T) {
+	check(t, "",
+		`'-12' | exactInt`, `-12`,
+		`'' | exactInt`, `null`,
+		`'12.0' | exactInt`, `error: would lose`,
+		`'0x1f' | exactInt`, `error: would lose`,
+		`' 5' | exactInt`, `error: would lose`,
+		`'1E3' | exactNumber`, `1E3`,
+		`'.5' | exactNumber`, `error: would lose`,
 	)
 }

@@ -26,6 +26,7 @@ type Frame struct {
 	File  string
 	Line  func() int64
 	Index int64
+	Draws Draws
 
 	// Generation must change whenever the arena is reset, so that what closures
 	// remember of one event is not taken for the next.

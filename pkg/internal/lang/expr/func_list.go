@@ -42,21 +42,22 @@ func listFunctions() []Function {
 			build: buildMap,
 		},
 		{
-			Name: "sort", Params: "list", result: value.ListType,
-			Help:     "The items from least to greatest, with null first.",
-			Examples: examples(`['10', null, '9'] | sort`, `[null,"9","10"]`),
-			build: func(c *call) Expr {
-				return c.onList(func(items []value.Member) value.Value {
-					sorted := c.a.CopyMembers(items)
-					slices.SortStableFunc(sorted, func(x, y value.Member) int {
-						if sign, ok := c.convert.order(x.Value, y.Value); ok {
-							return sign
-						}
-						return int(truthOf(isEmpty(y.Value))) - int(truthOf(isEmpty(x.Value)))
-					})
-					return c.a.ListOf(sorted)
-				})
-			},
+			Name: "sort", Params: "list, key?", result: value.ListType,
+			Help: "The items from least to greatest, with null first. key is an expression for each item, as in map; " +
+				"a list of several sorts by one after another.",
+			Examples: examplesOn(`{"l":[{"n":2,"s":"a"},{"n":1,"s":"b"},{"n":1,"s":"a"}]}`,
+				`['10', null, '9'] | sort`, `[null,"9","10"]`,
+				`l | sort(n) | first`, `{"n":1,"s":"b"}`,
+				`l | sort([n, s]) | first`, `{"n":1,"s":"a"}`,
+			),
+			loops: true,
+			build: buildSort,
+		},
+		{
+			Name: "reverse", Params: "x",
+			Help:     "The items of a list, or the characters of text, from last to first.",
+			Examples: examples(`[1, 2] | reverse`, `[2,1]`, `'Åre' | reverse`, `"erÅ"`),
+			build:    buildReverse,
 		},
 		{
 			Name: "unique", Params: "list", result: value.ListType,
@@ -104,6 +105,49 @@ func buildMap(c *call) Expr {
 		}
 		f.item = outer
 		return c.a.List(mark)
+	})
+}
+
+// sortable is an item with what it is sorted by.
+type sortable struct {
+	key  value.Value
+	item value.Member
+}
+
+func buildSort(c *call) Expr {
+	f := c.Frame
+	key := Expr{Eval: func() value.Value { return f.item }}
+	if c.has(1) {
+		c.perItem(func() { key = c.arg(1) })
+	}
+	return c.onList(func(items []value.Member) value.Value {
+		outer := f.item
+		keyed := make([]sortable, len(items))
+		for i, item := range items {
+			f.item = c.a.Open(item.Value)
+			keyed[i] = sortable{c.a.Open(key.Eval()), item}
+		}
+		f.item = outer
+		slices.SortStableFunc(keyed, func(x, y sortable) int { return c.convert.rank(x.key, y.key) })
+		mark := c.a.Mark()
+		for _, sorted := range keyed {
+			c.a.Push("", sorted.item.Value)
+		}
+		return c.a.List(mark)
+	})
+}
+
+func buildReverse(c *call) Expr {
+	return c.unary(func(v value.Value) value.Value {
+		if v.Kind() == value.List {
+			items := c.a.CopyMembers(c.a.Members(v))
+			slices.Reverse(items)
+			return c.a.ListOf(items)
+		}
+		text, _ := c.convert.text(v)
+		characters := []rune(text)
+		slices.Reverse(characters)
+		return value.NewString(string(characters))
 	})
 }
 

@@ -1,10 +1,7 @@
 package expr
 
 import (
-	"crypto/rand"
-	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -71,34 +68,6 @@ func otherFunctions() []Function {
 					c.faultf(c.node.Args[1], "there is no table %s%s", message.Quote(name), hint)
 				}
 				return c.onText(func(key string) value.Value { return table[key].Present() })
-			},
-		},
-		{
-			Name: "env", Params: "name", result: value.StringType,
-			Help:     "An environment variable, or null if it is not set. The name cannot come from an event.",
-			Examples: examples(`env('NO_SUCH_VARIABLE') | default('dev')`, `"dev"`),
-			build: func(c *call) Expr {
-				name, _ := c.literal(0, "the name")
-				v := value.NewNull()
-				if text, ok := os.LookupEnv(name); ok {
-					v = value.NewString(strings.ToValidUTF8(text, "\uFFFD"))
-				}
-				return Expr{Eval: func() value.Value { return v }}
-			},
-		},
-		{
-			Name: "uuid", result: value.StringType, isVolatile: true,
-			Help:     "A random UUID, of version 4.",
-			Examples: examples(`uuid() | matches('^\w{8}-\w{4}-4\w{3}-[89ab]\w{3}-\w{12}$')`, `true`),
-			build: func(c *call) Expr {
-				id := make([]byte, 16)
-				return Expr{Eval: func() value.Value {
-					_, _ = rand.Read(id)      // never fails
-					id[6] = id[6]&0x0f | 0x40 // the version
-					id[8] = id[8]&0x3f | 0x80 // the variant
-					const groups = "%x-%x-%x-%x-%x"
-					return c.built(fmt.Appendf(c.a.Buffer(), groups, id[:4], id[4:6], id[6:8], id[8:10], id[10:]))
-				}}
 			},
 		},
 	}

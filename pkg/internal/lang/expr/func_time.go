@@ -34,24 +34,22 @@ func timeFunctions() []Function {
 		},
 		{
 			Name: "now", result: value.TimeType, isVolatile: true,
-			Help:     "The time at which the event is mapped.",
+			Help:     "The time at which the event is mapped, or that of --now.",
 			Examples: examples(`now() > '2024'`, `true`),
-			build: func(c *call) Expr {
-				return Expr{Eval: func() value.Value { return c.built(timestamp.Append(c.a.Buffer(), time.Now())) }}
-			},
+			build:    buildNow,
 		},
 	}
 }
 
-// zone compiles the third argument. It gives nil if that is null or fails.
-func (c *call) zone() func() *time.Location {
-	if !c.has(2) {
+// zone compiles argument i. It gives nil if that is null or fails.
+func (c *call) zone(i int) func() *time.Location {
+	if !c.has(i) {
 		return func() *time.Location { return time.UTC }
 	}
-	name := c.arg(2)
+	name := c.arg(i)
 	if name.constant {
 		if _, err := timestamp.Zone(name.Eval().Raw()); err != nil {
-			c.fault(2, err)
+			c.fault(i, err)
 		}
 	}
 	zones := map[string]*time.Location{}
@@ -75,7 +73,7 @@ func (c *call) zone() func() *time.Location {
 func (c *call) onTime(
 	parse func(string, *time.Location) (time.Time, error), apply func(time.Time, *time.Location) value.Value,
 ) Expr {
-	zone := c.zone()
+	zone := c.zone(2)
 	return c.onText(func(text string) value.Value {
 		in := zone()
 		if in == nil || strings.TrimSpace(text) == "" {
@@ -101,7 +99,7 @@ func buildTime(c *call) Expr {
 		}
 	}
 	return c.onTime(parse, func(t time.Time, _ *time.Location) value.Value {
-		return c.built(timestamp.Append(c.a.Buffer(), t)).With(value.JSONSafe | value.CSVSafe)
+		return c.timeValue(t, nil)
 	})
 }
 

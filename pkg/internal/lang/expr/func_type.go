@@ -1,6 +1,9 @@
 package expr
 
 import (
+	"strings"
+	"unicode"
+
 	"github.com/evmap/evmap/pkg/internal/data/number"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 )
@@ -41,18 +44,21 @@ func typeFunctions() []Function {
 			Name: "number", Params: "x", result: value.NumberType,
 			Help:     "A number of any size, with its digits kept.",
 			Examples: examples(`' 019.90' | number`, `19.90`, `'1,5' | number`, `error: "1,5" is not a number`),
+			build:    func(c *call) Expr { return c.unary(c.convert.number) },
+		},
+		{
+			Name: "exactInt", Params: "x", result: value.IntType,
+			Help:     "As int, but it rejects text that would not be written back the same.",
+			Examples: examples(`'742' | exactInt`, `742`, `'00742' | exactInt`, `error: "00742" would lose`),
 			build: func(c *call) Expr {
-				plain := c.convert.notation == number.Notation{}
-				return c.unary(func(v value.Value) value.Value {
-					if plain && v.Kind() == value.String && value.IsNumber(v.Raw()) {
-						return value.NewNumber(v.Raw())
-					}
-					if digits, ok := c.convert.digits(v, "a number", false); ok {
-						return value.NewNumber(digits)
-					}
-					return value.NewNull()
-				})
+				return c.exactly(func(v value.Value) value.Value { return c.convert.integer(v, 64).With(value.Long) })
 			},
+		},
+		{
+			Name: "exactNumber", Params: "x", result: value.NumberType,
+			Help:     "As number, but it rejects text that would not be written back the same.",
+			Examples: examples(`'0.50' | exactNumber`, `0.50`, `'+4670' | exactNumber`, `error: "+4670" would lose`),
+			build:    func(c *call) Expr { return c.exactly(c.convert.number) },
 		},
 		{
 			Name: "int32", Params: "x", result: value.Int32Type,
@@ -103,6 +109,27 @@ func typeFunctions() []Function {
 			},
 		},
 	}
+}
+
+// exactly builds a conversion to a number that keeps every character, but for the marks of the input's notation.
+func (c *call) exactly(convert func(value.Value) value.Value) Expr {
+	isPlain := c.convert.notation == number.Notation{}
+	significant := func(r rune) rune {
+		if isPlain || r == '+' || unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return r
+		}
+		return -1
+	}
+	return c.unary(func(v value.Value) value.Value {
+		n, text := convert(v), c.a.Text(v.Scalar())
+		if v.Has(value.Suffixed) {
+			text = strings.TrimRight(text, "fdLFDl")
+		}
+		if n.IsNull() || n.Raw() == text || strings.Map(significant, n.Raw()) == strings.Map(significant, text) {
+			return n
+		}
+		return c.Frame.misfit(v, "would lose its spelling as the number "+n.Raw()+"; keep it as text, or use number")
+	})
 }
 
 func (c *call) asString(v value.Value) value.Value {

@@ -57,16 +57,17 @@ func Functions() []Function {
 	}
 	add("Types", typeFunctions()...)
 	add("Absence", absenceFunctions()...)
-	add("Text", slices.Concat(textFunctions(), encodingFunctions())...)
+	add("Text", textFunctions()...)
+	add("Encodings and hashes", encodingFunctions()...)
 	add("Regular expressions", regexFunctions()...)
 	add("Numbers", numberFunctions()...)
-	add("Lists and objects", slices.Concat(listFunctions(), objectFunctions(), reshapeFunctions())...)
-	add("Time", timeFunctions()...)
+	add("Lists and objects", slices.Concat(listFunctions(), objectFunctions(), reshapeFunctions(), flattenFunctions())...)
+	add("Time", slices.Concat(timeFunctions(), calendarFunctions())...)
 	for _, function := range []Function{xpathFunction(), jsonpathFunction(), gjsonFunction()} {
 		function.hasSubject = true
 		add("Other path languages", function)
 	}
-	add("Other", otherFunctions()...)
+	add("Other", slices.Concat(otherFunctions(), worldFunctions())...)
 	for _, function := range dialectFunctions() {
 		function.ForDialects = true
 		add("For other systems' files", function)

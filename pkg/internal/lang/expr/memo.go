@@ -117,7 +117,7 @@ func (c *Compiler) hoisted(n *syntax.Node, prepare func(value.Value) value.Value
 	e := c.compileHere(n)
 	m := &memo{frame: c.Frame, reading: r, keys: make([]value.Value, len(r.values))}
 	m.compute = func() value.Value { return prepare(e.Eval()) }
-	return Expr{Type: e.Type, neverReturns: e.neverReturns, Eval: m.eval}, true
+	return Expr{Type: e.Type, neverReturns: e.neverReturns, memo: m, Eval: m.eval}, true
 }
 
 // memo is the latest result of an expression, and what that was computed from.
@@ -127,7 +127,7 @@ type memo struct {
 	compute func() value.Value
 	arena   value.Arena // for a result that outlasts the event
 
-	known   bool
+	results int // how many there have been
 	age     uint64        // the frame's scope or Generation
 	keys    []value.Value // by reading.values
 	result  value.Value
@@ -165,7 +165,7 @@ func (m *memo) isCurrent() bool {
 			return false
 		}
 	}
-	return m.known && m.age == m.now()
+	return m.results > 0 && m.age == m.now()
 }
 
 func (m *memo) refresh() {
@@ -183,7 +183,7 @@ func (m *memo) refresh() {
 	m.result = m.compute()
 	m.changes = a.Changes
 	m.err = f.Err
-	m.known = true
+	m.results++
 	m.age = m.now()
 	for i, get := range m.values {
 		m.keys[i] = get()

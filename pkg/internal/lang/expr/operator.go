@@ -196,8 +196,7 @@ func outcomes(operator string) [3]truth {
 func (c *Compiler) comparison(n *syntax.Node) func() truth {
 	left, convert := c.compile(n.Args[0]), c.converter()
 	if n.Name == "in" {
-		right := c.holder(n.Args[1])
-		return func() truth { return convert.isIn(left.Eval(), right.Eval()) }
+		return convert.membership(left, c.holder(n.Args[1]))
 	}
 	c.compared = n.Args[1]
 	right := c.compile(n.Args[1])

@@ -63,10 +63,10 @@ func (c *Compiler) origin(n *syntax.Node, picks bool) (Expr, []syntax.Step) {
 		if c.Root != nil {
 			c.Root.Add(keys, use)
 		}
-		return Expr{Eval: func() value.Value { return f.Root }}, n.Steps
+		return Expr{Eval: c.masking(-1, func() value.Value { return f.Root })}, n.Steps
 	case fromParent:
 		c.wantParent(n.Up+1, keys, use)
-		return Expr{Eval: func() value.Value { return f.ancestor(n.Up) }}, n.Steps
+		return Expr{Eval: c.masking(-1, func() value.Value { return f.ancestor(n.Up) })}, n.Steps
 	case fromVariable:
 		return c.variable(n), n.Steps
 	}
@@ -156,11 +156,12 @@ func (c *Compiler) variable(n *syntax.Node) Expr {
 		c.Needs.Index = true
 		return count(func() int64 { return f.Index })
 	case n.Name == "value" && c.inSet:
+		c.readsValue = true
 		return Expr{Eval: func() value.Value { return f.Replaced }}
 	case n.Name == "value":
 		return c.faultf(n, "$value is the value being replaced, and only exists in set")
 	case id >= 0:
-		return Expr{Eval: func() value.Value { return f.Steps[id] }}
+		return Expr{Eval: c.masking(id, func() value.Value { return f.Steps[id] })}
 	}
 	hint := message.Hint(n.Name, append(Variables(), c.StepIDs...))
 	return c.faultf(n, "$%s is neither a variable nor the id of an earlier step%s", n.Name, hint)

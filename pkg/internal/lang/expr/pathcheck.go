@@ -3,6 +3,7 @@ package expr
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
@@ -57,7 +58,11 @@ func (a *PathCheck) Warnings() []string {
 }
 
 func (c *Compiler) newWatch(n *syntax.Node) *watch {
-	a, key := c.PathCheck, watchKey{c.textOf(n), c.source.Pos}
+	return c.PathCheck.watchFor(mapping.Expr{Text: c.textOf(n), Pos: c.source.Pos})
+}
+
+func (a *PathCheck) watchFor(path mapping.Expr) *watch {
+	key := watchKey{path.Text, path.Pos}
 	if a.byKey[key] == nil {
 		if a.byKey == nil {
 			a.byKey = map[watchKey]*watch{}
@@ -77,6 +82,9 @@ func (c *Compiler) watch(n *syntax.Node, start func() value.Value, steps []synta
 	w := c.newWatch(n)
 	if c.source.Pos.IsFlag() && (c.inSet || c.compared == n) && len(steps) == 1 && syntax.Spell(steps) == w.text {
 		w.advice = "; text needs quotes that the shell leaves alone, as in \"'" + w.text + "'\""
+	}
+	if n.Name == "parent" && len(c.scopes) == 0 {
+		w.miss(0, "; $parent is only there under each or $each")
 	}
 	if c.condition == n {
 		w.advice = "; for a computed index write get(list, " + w.text + ")"
@@ -104,22 +112,29 @@ func (c *Compiler) watchEach(n *syntax.Node, start func() value.Value, steps []s
 	}
 }
 
-// watchEdit returns the function that is told whether an edit has changed the event.
-func (c *Compiler) watchEdit(n *syntax.Node, adds bool) func(changed bool) {
-	last := len(n.Steps) - 1
-	if c.PathCheck == nil || adds && last == 0 {
+// watchEdit returns the function that is told how an edit has gone.
+func (c *Compiler) watchEdit(n *syntax.Node, e *editor) func(changed bool) {
+	if c.PathCheck == nil {
 		return func(bool) {}
 	}
-	p := probe{watch: c.newWatch(n), frame: c.Frame, steps: n.Steps, flattens: true}
-	if adds {
-		holder, field := syntax.Spell(n.Steps[:last]), syntax.Spell(n.Steps[last:])
-		p.advice = fmt.Sprintf("; to make the object too, write %s: {%s: …}", holder, field)
+	p := probe{watch: c.newWatch(n), frame: c.Frame, steps: n.Steps, flattens: true, needsItems: e.sets}
+	var slip string
+	e.adding = func(holder value.Value, key string) {
+		names := slices.DeleteFunc(path.Names(e.Arena, e.before(holder)), func(name string) bool {
+			return slices.Contains(e.related, name)
+		})
+		slip = cmp.Or(slip, message.Hint(key, names))
 	}
 	return func(changed bool) {
-		p.matched = p.matched || changed
-		if !p.matched {
+		switch {
+		case slip != "":
+			p.miss(len(p.steps), slip)
+		case changed:
+			p.matched = true
+		case !p.matched:
 			p.follow(p.frame.Event, 0)
 		}
+		slip = ""
 	}
 }
 
@@ -143,6 +158,7 @@ type probe struct {
 	*watch
 	frame    *Frame
 	steps    []syntax.Step
+	needsItems bool // an index past the end is a miss
 	flattens bool // a name looks into a list
 }
 
@@ -189,7 +205,12 @@ func (p probe) followDeep(v value.Value, i int) {
 }
 
 func (p probe) followItems(list value.Value, i int) {
-	if p.steps[i].Kind != syntax.KeyStep {
+	s := p.steps[i]
+	if p.needsItems && s.Kind == syntax.IndexStep && itemAt(p.frame.Arena, list, s.Index).Kind() == value.Missing {
+		p.miss(i, "; set replaces only the items that are there")
+		return
+	}
+	if s.Kind != syntax.KeyStep {
 		i++
 	} else if !p.flattens && list.Kind() == value.List {
 		p.miss(i, "; that is a list, so write "+syntax.Spell(p.steps[:i])+"[*]."+syntax.Spell(p.steps[i:]))

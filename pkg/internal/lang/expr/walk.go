@@ -14,8 +14,9 @@ type visitor func(value.Value)
 // trail is kept by a walk for each or $each, in which a list under a name stands
 // for its items, and whatever holds a name becomes an ancestor.
 type trail struct {
-	empty bool // a list was empty or a filter passed nothing, so no match is no fault
-	count int  // of the matches
+	empty      bool // a list was empty or a filter passed nothing, so no match is no fault
+	count      int  // of the matches
+	countsNull bool // in the place of a list, since events go missing by it
 }
 
 // walker compiles steps into a visitor that passes on to visit what they lead to.
@@ -61,7 +62,12 @@ func (c *Compiler) items(t *trail, visit visitor) visitor {
 	return func(v value.Value) {
 		switch v.Kind() {
 		case value.Missing:
-		case value.Null, value.List, value.Repeated:
+		case value.Null:
+			if t != nil && t.countsNull {
+				f.Arena.Changes[value.NullEach]++
+			}
+			t.visitAll(nil, visit)
+		case value.List, value.Repeated:
 			t.visitAll(f.Arena.Members(v), visit)
 		case value.Ambiguous:
 			f.singular(v)

@@ -40,6 +40,7 @@ func buildXPath(c *call) Expr {
 // onElement builds a function that searches from the XML element that subject gives.
 func (c *call) onElement(subject *syntax.Node, search elementSearch) Expr {
 	f, context := c.Frame, c.path(subject, single)
+	c.usesXPath = true
 	if c.FromReader {
 		c.Needs.Event = true // the path can lead out of an item of $each
 	}

@@ -34,6 +34,7 @@ func StepKeys() []Key {
 		{"each", "A path; each of its matches is an event."},
 		{"keep-empty", "Give one event, with its own fields null, where each finds an empty list."},
 		{"where", "An expression; events for which it is not true are left out."},
+		{"mask", "Names of fields to replace with ***, at any depth and in any letter case. * stands for any text."},
 		{"set", "Paths and the values to put there. The rest of the event is kept."},
 		{"drop", "Paths to remove. The rest of the event is kept."},
 		{"map", "The output event, with {{ placeholders }} in its values."},

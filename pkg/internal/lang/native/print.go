@@ -115,7 +115,7 @@ func (b *builder) step(step mapping.Step) []*Entry {
 	if step.Where != nil {
 		put("where", String(step.Where.Text))
 	}
-	return slices.Concat(entries, b.set(step.Set), drop(step.Drop), b.result(step))
+	return slices.Concat(entries, list("mask", step.Mask), b.set(step.Set), list("drop", step.Drop), b.result(step))
 }
 
 func (b *builder) set(assignments []mapping.Assignment) []*Entry {
@@ -126,7 +126,7 @@ func (b *builder) set(assignments []mapping.Assignment) []*Entry {
 	return optional("set", entries)
 }
 
-func drop(paths []mapping.Expr) []*Entry {
+func list(key string, paths []mapping.Expr) []*Entry {
 	if len(paths) == 0 {
 		return nil
 	}
@@ -134,7 +134,7 @@ func drop(paths []mapping.Expr) []*Entry {
 	for _, path := range paths {
 		items = append(items, stringNode(path.Text))
 	}
-	return []*Entry{{Key: "drop", Value: flowList(items)}}
+	return []*Entry{{Key: key, Value: flowList(items)}}
 }
 
 // result returns a step's map or template. A block shows a template's quotes and lines as they are.

@@ -27,6 +27,8 @@ func (l *loader) step(pairs []pair, pos mapping.Pos, others []Key) mapping.Step 
 			step.KeepEmpty = l.keepEmpty(p, pairs)
 		case "where":
 			step.Where = l.expression(p.value, p.key)
+		case "mask":
+			step.Mask = l.paths(p)
 		case "set":
 			step.Set = l.assignments(p)
 		case "drop":

@@ -44,6 +44,7 @@ func (p *Plan) build(arena *value.Arena, out Output, check *expr.PathCheck) *bui
 		Frame:      frame,
 		Fields:     b.demand.Fields,
 		FromReader: true,
+		World:      p.input.World,
 		Notation:   p.input.Notation,
 		PathCheck:  check,
 	}
@@ -120,6 +121,10 @@ func (b *builder) step(step *mapping.Step, at place) {
 	}
 	if step.Where != nil {
 		b.where(*step.Where)
+	}
+	if len(step.Mask) > 0 {
+		b.layout.Untouched = false
+		b.transform(b.Mask(step.Mask), step.Pos, nil)
 	}
 	if len(step.Set)+len(step.Drop) > 0 {
 		b.layout.Untouched = false
@@ -278,6 +283,7 @@ func (b *builder) pipe() {
 			} else {
 				begin(v, false)
 			}
+			outer.draws = f.Draws // which go on counting
 			e.moveTo(outer)
 		}
 	})

@@ -49,6 +49,7 @@ func (e *Evaluator) Count(event *format.Event) {
 func (e *Evaluator) evaluate(event *format.Event, stage func()) {
 	f := e.Frame
 	f.Generation++
+	f.Draws = expr.Draws{Event: f.Index}
 	f.Slots = event.Slots
 	f.Event = event.Value
 	f.InBatch = event.InBatch
@@ -77,6 +78,7 @@ func (e *Evaluator) Resume(step int, event *Event) {
 		ancestors: f.Ancestors[len(f.Ancestors):],
 		inBatch:   event.InBatch,
 		index:     event.Index,
+		draws:     expr.Draws{Event: event.Index},
 		file:      event.File,
 		source:    event.Source,
 	})
@@ -91,13 +93,14 @@ type position struct {
 	ancestors []value.Value
 	inBatch   bool
 	index     int64
+	draws     expr.Draws
 	file      string
 	source    string
 }
 
 func (e *Evaluator) position() position {
 	f := e.Frame
-	return position{f.Root, f.Ancestors, f.InBatch, f.Index, f.File, e.Source}
+	return position{f.Root, f.Ancestors, f.InBatch, f.Index, f.Draws, f.File, e.Source}
 }
 
 func (e *Evaluator) moveTo(p position) {
@@ -106,6 +109,7 @@ func (e *Evaluator) moveTo(p position) {
 	f.Ancestors = p.ancestors
 	f.InBatch = p.inBatch
 	f.Index = p.index
+	f.Draws = p.draws
 	f.File = p.file
 	e.Source = p.source
 }

@@ -3,6 +3,8 @@
 package plan
 
 import (
+	"os"
+
 	"github.com/evmap/evmap/pkg/internal/data/number"
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
@@ -42,6 +44,7 @@ const (
 
 // Input is what a plan has to know of its input, and of formats.
 type Input struct {
+	World      expr.World
 	Notation   number.Notation
 	Namespaces map[string]string // in addition to the first mapping's
 	// Streams is that of the input's format.
@@ -53,6 +56,9 @@ type Input struct {
 // New checks a chain of mappings, and returns all their faults as [mapping.Diagnostics].
 // The plan that comes with an error is only good for finding further faults.
 func New(mappings []*mapping.Mapping, input Input) (*Plan, error) {
+	if input.World.Env == nil {
+		input.World.Env = os.LookupEnv
+	}
 	p := &Plan{input: input}
 	for _, m := range mappings {
 		tables := tablesOf(m)

@@ -64,7 +64,7 @@ func Steps(
 }
 
 func changesEvent(step mapping.Step) bool {
-	return hasResult(step) || len(step.Set) > 0 || len(step.Drop) > 0
+	return hasResult(step) || len(step.Mask) > 0 || len(step.Set) > 0 || len(step.Drop) > 0
 }
 
 func hasResult(step mapping.Step) bool {

@@ -16,6 +16,9 @@ func clausesOf(step mapping.Step) []string {
 	if step.Where != nil {
 		clauses = append(clauses, "where: "+step.Where.Text)
 	}
+	for _, name := range step.Mask {
+		clauses = append(clauses, "mask: "+name.Text)
+	}
 	if hasResult(step) { // otherwise they are rows
 		for _, assignment := range step.Set {
 			clauses = append(clauses, "set: "+assignment.Path.Text+" = "+spell(assignment.Value))
