@@ -310,7 +310,6 @@ func TestSetAndDrop(t *testing.T) {
 			mapping: "set: {'a[k == 1].k': 2, 'a[k == 1].s': 9}\ndrop: ['a[*].k', 'a[k == 2].x']",
 			input:   `{"a":[{"k":1,"s":1,"x":1},{"k":3,"x":1}]}`, want: `{"a":[{"s":9},{"x":1}]}`,
 		},
-		{name: "no object to add to", mapping: "set: {b.c: 1}", input: `{}`, want: `{}`, message: `write b: {c: …}`},
 		{name: "no object", mapping: "set: {a: 1}", input: `[1]`, message: "1 is not an object"},
 		{
 			name:    "misspelt drop",

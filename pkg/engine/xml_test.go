@@ -79,7 +79,7 @@ func TestXMLCopies(t *testing.T) {
 		{
 			name: "lists of a map", input: `<r><i n="1"/><i n="2"/></r>`,
 			mapping: "output: {format: xml, wrap: false, item: 'p:e'}\nmap: {'@xmlns:p': u, l: {$each: i, '@n': '{{ @n }}'}, m: [1]}",
-			want: `<p:e xmlns:p="u"><l n="1"/><l n="2"/><m>1</m></p:e>`,
+			want:    `<p:e xmlns:p="u"><l n="1"/><l n="2"/><m>1</m></p:e>`,
 		},
 		{
 			name: "a leaf with its attributes", mapping: bareXML + "map: {a: '{{ merge(i) }}'}",

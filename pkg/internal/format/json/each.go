@@ -51,6 +51,10 @@ func (s *scanner) descend(i, matched int, underKey bool, event *format.Event) er
 		}
 		if c == 'n' && s.parser.word(i, "null") != failed {
 			s.advance(i + len("null"))
+			if !s.KeepEmpty {
+				s.arena.Changes[value.NullEach]++
+				s.held.active = false // or it would be counted again
+			}
 			return s.emptyList(i, matched, event)
 		}
 	}

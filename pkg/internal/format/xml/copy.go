@@ -1,11 +1,13 @@
 package xml
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // copying is an element that was read, on its way into the output. Its markup is

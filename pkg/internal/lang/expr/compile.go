@@ -18,7 +18,7 @@ type Expr struct {
 	// elements, and 0 if there is none. Reading it directly saves the call.
 	Slot int
 
-	memo *memo // that Eval comes from, if it does
+	memo         *memo // that Eval comes from, if it does
 	constant     bool
 	neverReturns bool                          // always fails
 	number       func() (number.Decimal, bool) // Eval without the round trip through text; false is null
@@ -56,23 +56,23 @@ type Compiler struct {
 	// PathCheck, if set, is told how each path fares.
 	PathCheck *PathCheck
 
-	source    mapping.Expr
-	functions []Function
-	scopes    []*scope     // of each and $each, innermost last
-	optional  int          // inside how many functions that provide for absence
-	filters   int          // inside how many filters
-	inEach    bool         // compiling the path of a step's each
-	eachCall  *syntax.Node // the call that is the whole path of the latest each or $each
-	condition *syntax.Node // of the latest filter
-	compared  *syntax.Node // the right side of the latest comparison
-	masks     []maskInForce
-	usesXPath bool
-	drawers   int // the calls of a repeatable uuid
+	source     mapping.Expr
+	functions  []Function
+	scopes     []*scope     // of each and $each, innermost last
+	optional   int          // inside how many functions that provide for absence
+	filters    int          // inside how many filters
+	inEach     bool         // compiling the path of a step's each
+	eachCall   *syntax.Node // the call that is the whole path of the latest each or $each
+	condition  *syntax.Node // of the latest filter
+	compared   *syntax.Node // the right side of the latest comparison
+	masks      []maskInForce
+	usesXPath  bool
+	drawers    int  // the calls of a repeatable uuid
 	readsValue bool // the latest value of a set has $value in it
-	inSet     bool
-	loop      sources // what changes in the innermost loop, if that is not the event
-	matchers  map[string]*matcher
-	xmlViews  xmlViews
+	inSet      bool
+	loop       sources // what changes in the innermost loop, if that is not the event
+	matchers   map[string]*matcher
+	xmlViews   xmlViews
 }
 
 // Expression compiles one expression. On a fault it adds to c.Faults.

@@ -94,10 +94,10 @@ type editor struct {
 	steps   []syntax.Step
 	filters []func(value.Value) bool // by step
 	// change returns the new data for the old, or Missing to remove it.
-	change func(old value.Value) value.Value
-	sets bool // as opposed to drops
+	change     func(old value.Value) value.Value
+	sets       bool // as opposed to drops
 	readsValue bool // the new data depends on the old
-	adds   bool // a field that is not there
+	adds       bool // a field that is not there
 	// adding, if set, is told of each field that is added.
 	adding func(holder value.Value, key string)
 }

@@ -1,5 +1,13 @@
 package expr
 
+import (
+	"slices"
+	"strings"
+
+	"github.com/evmap/evmap/pkg/internal/data/number"
+	"github.com/evmap/evmap/pkg/internal/data/value"
+)
+
 // membership compiles "in". A long list that a loop searches again and again is hashed.
 func (c *converter) membership(x, collection Expr) func() truth {
 	const longList = 32

@@ -127,7 +127,7 @@ type memo struct {
 	compute func() value.Value
 	arena   value.Arena // for a result that outlasts the event
 
-	results int // how many there have been
+	results int           // how many there have been
 	age     uint64        // the frame's scope or Generation
 	keys    []value.Value // by reading.values
 	result  value.Value

@@ -156,10 +156,10 @@ func (c *Compiler) watchResult(n *syntax.Node, e Expr) Expr {
 // probe looks for a path, taking every filter as passed.
 type probe struct {
 	*watch
-	frame    *Frame
-	steps    []syntax.Step
+	frame      *Frame
+	steps      []syntax.Step
 	needsItems bool // an index past the end is a miss
-	flattens bool // a name looks into a list
+	flattens   bool // a name looks into a list
 }
 
 // follow follows steps[i:] from v.

@@ -113,14 +113,21 @@ func (p *plainPath) find(element value.Value, at path.Progress) value.Value {
 	if !p.pattern.Continues(at) {
 		return value.Value{}
 	}
-	children := element.Node().Members
-	for i := range children {
-		if child := children[i].Value; child.Kind() == value.Element {
-			if next := p.pattern.Advance(at, child.Node()); next != 0 {
-				if v := p.find(child, next); v.Kind() != value.Missing {
-					return v
-				}
+	return p.findAmong(element, element.Node().Members, at)
+}
+
+func (p *plainPath) findAmong(parent value.Value, members []value.Member, at path.Progress) value.Value {
+	for i := range members {
+		var found value.Value
+		if m := &members[i]; m.Value.Kind() == value.Element {
+			if next := p.pattern.Advance(at, m.Value.Node()); next != 0 {
+				found = p.find(m.Value, next)
 			}
+		} else if m.IsChild() { // a list or object that an edit has put there
+			found = p.findAmong(parent, new(value.Arena).Spread(parent, *m), at)
+		}
+		if found.Kind() != value.Missing {
+			return found
 		}
 	}
 	return value.Value{}
