@@ -75,8 +75,8 @@ func Reader(name string, r io.Reader) Input {
 	return Input{Name: name, Size: size, Open: func() (io.ReadCloser, error) { return io.NopCloser(r), nil }}
 }
 
-// OpenText returns an input that is not Batches as the program reads it: decompressed, and in UTF-8.
-func (p *Program) OpenText(input Input) (io.ReadCloser, error) {
+// openText returns an input that is not Batches as the program reads it: decompressed, and in UTF-8.
+func (p *Program) openText(input Input) (io.ReadCloser, error) {
 	raw, err := input.Open()
 	if err != nil || input.Format != "" {
 		return raw, err

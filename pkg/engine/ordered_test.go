@@ -1,17 +1,22 @@
 package engine_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"testing/synctest"
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
 	"github.com/evmap/evmap/pkg/engine"
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/lang/plan"
 )
 
@@ -92,6 +97,46 @@ func TestEachMappingNumbersItsOwnEvents(t *testing.T) {
 	program := compileChain(t, engine.Options{Jobs: 4, BlockSize: 200}, chain)
 	if o := run(t, program, counting(events), counting(events)); o.oneLine() != strings.Join(want, " ") {
 		t.Errorf("got %.200q and %q", o.Output, o.Messages)
+	}
+}
+
+// meeting is a destination at which the first worker to write a late event waits for another to do so.
+type meeting struct {
+	recorder
+	arrivals atomic.Int64
+	met      chan struct{}
+}
+
+func (m *meeting) Open(context.Context, format.Output) (format.Encoders, format.Sink, error) {
+	return m, m, nil
+}
+
+func (m *meeting) NewEncoder(*value.Arena) format.Encoder { return m }
+
+func (m *meeting) Append(dst []byte, record *format.Record) ([]byte, error) {
+	if isLate := len(record.Holes[0].Raw()) > 3; isLate {
+		switch m.arrivals.Add(1) {
+		case 1:
+			<-m.met
+		case 2:
+			close(m.met)
+		}
+	}
+	return dst, nil
+}
+
+func TestNumberedEventsAreEvaluatedInParallel(t *testing.T) {
+	const index = "map: '{{ $index }}'"
+	for _, chain := range []string{index, "each: '[n]'\n" + index, "where: $index >= 0" + chainMark + index} {
+		// In a bubble, a worker that would wait for ever fails the test at once.
+		synctest.Test(t, func(t *testing.T) {
+			program := compileChain(t, engine.Options{Jobs: 2, BlockSize: 200}, chain)
+			to := []engine.Destination{&meeting{met: make(chan struct{})}}
+			stats, err := program.RunTo(t.Context(), []engine.Input{counting(2000)}, to, engine.Reporter{})
+			if err != nil || stats.Written != 2000 {
+				t.Errorf("%q: got %+v and %v", chain, stats, err)
+			}
+		})
 	}
 }
 

@@ -74,7 +74,7 @@ func (s *source) open(ctx context.Context, buffer []byte, idle func()) {
 
 func (s *source) openText(ctx context.Context, buffer []byte, idle func()) error {
 	s.text = &cutter{blockSize: s.program.options.BlockSize, committed: &s.committed, line: 1, aligned: true}
-	open := func() (io.ReadCloser, error) { return s.program.OpenText(s.Input) }
+	open := func() (io.ReadCloser, error) { return s.program.openText(s.Input) }
 	if s.mayWait() {
 		s.text.stream = flow.StartPump(ctx, open, s.text.blockSize)
 	} else {

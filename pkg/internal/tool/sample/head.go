@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/evmap/evmap/pkg/engine"
+	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/flow"
 	"github.com/evmap/evmap/pkg/internal/format/formats"
@@ -28,7 +29,7 @@ func takeHead(ctx context.Context, program *engine.Program, input engine.Input, 
 	stopWaiting := context.AfterFunc(ctx, stop)
 	defer stopWaiting()
 
-	open := func() (io.ReadCloser, error) { return program.OpenText(input) }
+	open := func() (io.ReadCloser, error) { return openText(input, program.InputOptions()) }
 	pump := flow.StartPump(reading, open, chunkSize)
 	h := head{Input: input}
 	text, err := readHead(pump, limit, func() <-chan time.Time {
@@ -50,6 +51,19 @@ func takeHead(ctx context.Context, program *engine.Program, input engine.Input, 
 	h.text = text[:min(len(text), limit)]
 	h.cut = !errors.Is(err, io.EOF)
 	return h, nil
+}
+
+// openText returns an input as UTF-8.
+func openText(input engine.Input, options engine.Section) (io.ReadCloser, error) {
+	encoding, err := fileio.LookupEncoding(options.Text("encoding", "utf-8"))
+	if err != nil {
+		return nil, err
+	}
+	raw, err := input.Open()
+	if err != nil || input.Format != "" {
+		return raw, err
+	}
+	return fileio.DecodeOwned(raw, encoding)
 }
 
 func deadlineFor(input engine.Input) <-chan time.Time {
