@@ -22,6 +22,7 @@ type skim struct {
 	brace    stray
 	nested   int  // the first { after the start
 	glue     int  // the first { of the first line that no value of this one can explain
+	strays   int  // how many there are like it, before next
 	seam     int  // the first such { that follows a }
 	next     int  // the first line that may be the next event, though it can also be a part of this one
 	nextDeep int  // the depth there
@@ -42,8 +43,8 @@ const (
 
 // stray is a { that begins another event if a key follows it.
 type stray struct {
-	at         int
-	afterBrace bool
+	at    int
+	after byte // the last before it that is not white space
 }
 
 // newSkim begins on text whose first byte is first.
@@ -162,7 +163,7 @@ func (k *skim) noteBraces(c byte) {
 	if k.nested == 0 {
 		k.nested = k.at
 	}
-	brace = stray{at: k.at, afterBrace: k.last == '}'}
+	brace = stray{at: k.at, after: k.last}
 	switch {
 	case k.quote == 0 && k.atValue():
 	case k.quote == 0 && k.isObject:
@@ -177,7 +178,11 @@ func (k *skim) noteStray(brace stray, mayLackComma bool) {
 	if k.glue == 0 && !k.later {
 		k.glue = brace.at
 	}
-	if !brace.afterBrace {
+	mayBeValue := k.quote != 0 && strings.IndexByte(":[,", brace.after) >= 0 // if the quotes have slipped
+	if !mayBeValue && k.next == 0 {
+		k.strays++
+	}
+	if brace.after != '}' {
 		return
 	}
 	if k.seam == 0 {
@@ -236,18 +241,23 @@ func (k *skim) length(text string, isMidLine bool) (int, bool) {
 	if atSeam {
 		end = k.seam
 	}
-	if k.hasGluedEvent(text[:end], isMidLine) {
+	switch {
+	case k.hasGluedEvent(text[:end], isMidLine):
 		end = k.glue
 		atSeam = false
-	} else if k.inner {
-		return 0, false
+	case k.inner || k.strays > 1 && (k.isObject || isMidLine):
+		return end, false
 	}
-	// Where events are run together, one that is cut off before a value takes the next for that value.
 	runTogether := atSeam || isMidLine && k.isObject
+	return end, !k.mayHaveTakenNext(text[:end], runTogether)
+}
+
+// mayHaveTakenNext reports whether text may be an event that is cut off before a value, and the next in its place.
+func (k *skim) mayHaveTakenNext(text string, runTogether bool) bool {
 	if runTogether {
-		return end, k.nested == 0 || k.nested >= end
+		return k.nested > 0 && k.nested < len(text)
 	}
-	return end, !k.isObject || !endsInTwin(text[:end])
+	return k.isObject && endsInTwin(text)
 }
 
 // endsInTwin reports whether an open object ends in a whole one with the same first key. That is as likely the next

@@ -91,7 +91,7 @@ func (p *parser) unusual(line string, i int, last *latest) (int, error) {
 		return 0, err
 	}
 	sign := skipBlanks(line, end)
-	if sign == len(line) || line[sign] != p.assign {
+	if p.assign == 0 || bytescan.At(line, sign) != p.assign { // the sign is unknown until a line has had a pair
 		last.open = false
 		return end, p.bareKey(line, key)
 	}

@@ -116,7 +116,7 @@ func TestRepeatsAndEscapes(t *testing.T) {
 
 // FuzzAgainstStrconv reads any text without a crash, and a value that Go has quoted as Go would.
 func FuzzAgainstStrconv(f *testing.F) {
-	for _, seed := range []string{`a=1 b="x\ty" c`, "a:'x',\nb:2", "\"k\"=\\", "\x1b\u2028"} {
+	for _, seed := range []string{`a=1 b="x\ty" c`, "a:'x',\nb:2", "\"k\"=\\", "\x1b\u2028", "0\x00\x000"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
