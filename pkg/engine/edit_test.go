@@ -29,9 +29,10 @@ func TestMask(t *testing.T) {
 			want:  `<r xmlns:pin="u"><pin:Pin>***</pin:Pin><u pin:pin="***" k="1"/></r>`,
 		},
 		{
-			name:    "all that is outside the event",
-			mapping: "steps: [{id: d, each: o}, {each: l, mask: pin}, {map: '{{ [$parent.pin, $root.o.pin, $d.pin] }}'}]",
-			input:   `{"o":{"pin":1,"l":[{"pin":2}]}}`, want: `["***","***","***"]`,
+			name: "all that is outside the event",
+			mapping: "steps: [{id: d, each: o}, {each: l, mask: pin}, " +
+				"{map: '{{ [$parent.pin, $root.o.pin, $d.pin] }}'}]",
+			input: `{"o":{"pin":1,"l":[{"pin":2}]}}`, want: `["***","***","***"]`,
 		},
 		{
 			name: "what XPath sees above it", input: `<r pin="s"><e pin="s"/></r>`, want: `["***","***"]`,
@@ -48,9 +49,11 @@ func TestAMaskLeavesNothingInClear(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		d := drawDocument(t)
 		element, _, _ := drawPath(t, d.root)
-		element.parts = append(element.parts, &part{markup: oneOf(t, "secret", "SECRET", "<!--SECRET-->", "<s k='SECRET'/>")})
+		element.parts = append(element.parts, &part{markup: oneOf(t, "secret", "SECRET", "<!--SECRET-->",
+			"<s k='SECRET'/>")})
 		_, name := value.SplitName(element.name)
-		look := oneOf(t, "look", "", "map: '{{ [$, $root, text($), $ | markup] }}'", "map: \"{{ xpath('string(/)') }}\"")
+		look := oneOf(t, "look", "", "map: '{{ [$, $root, text($), $ | markup] }}'",
+			"map: \"{{ xpath('string(/)') }}\"")
 		output := oneOf(t, "output", toXML, "")
 		if got := convertXML(t, output+"mask: "+name+"\n"+look, d.String()); strings.Contains(got, "SECRET") {
 			t.Fatal(got)
@@ -91,7 +94,8 @@ func TestNullInTheWayIsCounted(t *testing.T) {
 
 func TestALongListIsSearchedLikeAShortOne(t *testing.T) {
 	scalars := rapid.SampledFrom([]string{
-		`1`, `1.0`, `"1"`, `" 1.00"`, `"a"`, `"A"`, `true`, `"yes"`, `0`, `null`, `""`, `2e1`, `"20"`, `[1]`, `{}`, `-0`,
+		`1`, `1.0`, `"1"`, `" 1.00"`, `"a"`, `"A"`, `true`, `"yes"`, `0`, `null`, `""`, `2e1`, `"20"`, `[1]`, `{}`,
+		`-0`,
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		few := strings.Join(rapid.SliceOfN(scalars, 1, 3).Draw(t, "items"), ",")

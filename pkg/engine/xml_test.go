@@ -16,12 +16,16 @@ func TestXMLEdits(t *testing.T) {
 		return example{name: name, mapping: toXML + mapping, input: input, want: want}
 	}
 	checkExamples(t, []example{
-		edit("every repeat", "set: {b: '{{ $value + 1 }}'}", mixed, `<p k="1">Take <b>3</b> pills<!--c-->, not <b>6</b>.</p>`),
+		edit("every repeat", "set: {b: '{{ $value + 1 }}'}", mixed,
+			`<p k="1">Take <b>3</b> pills<!--c-->, not <b>6</b>.</p>`),
 		edit("places are those as it came", "drop: ['b[0]', 'b[1]']", mixed, `<p k="1">Take  pills<!--c-->, not .</p>`),
-		edit("filters see what came", "set: {b: 0, 'b[$ == 5]': x}", `<p><b>2</b><b>5</b></p>`, `<p><b>0</b><b>x</b></p>`),
+		edit("filters see what came", "set: {b: 0, 'b[$ == 5]': x}", `<p><b>2</b><b>5</b></p>`,
+			`<p><b>0</b><b>x</b></p>`),
 		edit("mixed text", "set: {'#text': x}", mixed, `<p k="1">x</p>`),
-		edit("its pieces", "set: {'#text': '{{ $value | upper }}'}", mixed, `<p k="1">TAKE <b>2</b> PILLS<!--c-->, NOT <b>5</b>.</p>`),
-		edit("one more", "set: {'i[-1]': '{{ [$value, 3] }}'}", `<r><i/><i n="2"/></r>`, `<r><i/><i n="2"/><i>3</i></r>`),
+		edit("its pieces", "set: {'#text': '{{ $value | upper }}'}", mixed,
+			`<p k="1">TAKE <b>2</b> PILLS<!--c-->, NOT <b>5</b>.</p>`),
+		edit("one more", "set: {'i[-1]': '{{ [$value, 3] }}'}", `<r><i/><i n="2"/></r>`,
+			`<r><i/><i n="2"/><i>3</i></r>`),
 		edit("a list for all", "set: {i: [7, 8]}", `<r><i/><j/><i/></r>`, `<r><i>7</i><i>8</i><j/></r>`),
 		edit("making a way", "set: {a.b.@k: 1}", `<r><c/></r>`, `<r><c/><a><b k="1"></b></a></r>`),
 		edit("own text", "set: {'#text': 9}", `<q>12<u>kg</u></q>`, `<q>9<u>kg</u></q>`),
@@ -31,8 +35,10 @@ func TestXMLEdits(t *testing.T) {
 		edit("no longer nil", "set: {v: 1}", `<r><v k="" xsi:nil="true"/></r>`, `<r><v k="">1</v></r>`),
 		edit("children become text", "set: {s: x}", `<r><s xmlns="u" k="1"><t/></s></r>`, `<r><s xmlns="u">x</s></r>`),
 		edit("at any depth", "set: {..t: x, ..@t: y}",
-			`<r xmlns:p="u"><p:t>1</p:t><t><t/></t><s p:t="2"/></r>`, `<r xmlns:p="u"><p:t>x</p:t><t>x</t><s p:t="y"/></r>`),
-		edit("all fields", "set: {s.*: x}", `<r><s xmlns="u" k="1">t<a/></s></r>`, `<r><s xmlns="u" k="x">x<a>x</a></s></r>`),
+			`<r xmlns:p="u"><p:t>1</p:t><t><t/></t><s p:t="2"/></r>`,
+			`<r xmlns:p="u"><p:t>x</p:t><t>x</t><s p:t="y"/></r>`),
+		edit("all fields", "set: {s.*: x}", `<r><s xmlns="u" k="1">t<a/></s></r>`,
+			`<r><s xmlns="u" k="x">x<a>x</a></s></r>`),
 		edit("an object", "set: {o: {'@k': 1, l: [1, 2]}}", `<r/>`, `<r><o k="1"><l>1</l><l>2</l></o></r>`),
 		edit("text stays text", "set: {'`a b`': <, '`@c d`': '\"'}", `<r/>`,
 			`<r c_x0020_d="&quot;"><a_x0020_b>&lt;</a_x0020_b></r>`),
@@ -40,7 +46,8 @@ func TestXMLEdits(t *testing.T) {
 		edit("a prefix in use stays", "drop: ['@xmlns:p', '@xmlns:q', '@q:k']",
 			`<r xmlns:p="u" xmlns:q="v" q:k="1"><p:a/></r>`, `<r xmlns:p="u"><p:a/></r>`),
 		edit("the default namespace goes", "drop: ['@xmlns']", `<r xmlns="u"><a/></r>`, `<r><a/></r>`),
-		edit("a copy brings its namespaces", "set: {z: '{{ s.t }}'}", `<r><s xmlns="u" xmlns:p="v"><t><p:a/><b/></t></s></r>`,
+		edit("a copy brings its namespaces", "set: {z: '{{ s.t }}'}",
+			`<r><s xmlns="u" xmlns:p="v"><t><p:a/><b/></t></s></r>`,
 			`<r><s xmlns="u" xmlns:p="v"><t><p:a/><b/></t></s><z xmlns:p="v"><p:a xmlns="u"/><b xmlns="u"/></z></r>`),
 		edit("a DTD stays in force", "set: {b: 2}",
 			`<!DOCTYPE r [<!ENTITY x "y"><!ATTLIST r k CDATA "1">]><r>&x;<b>1</b></r>`,
@@ -63,7 +70,8 @@ func TestXMLEdits(t *testing.T) {
 		},
 		{
 			name:    "each sees the edited document",
-			mapping: "steps: [{set: {a: '{{ $root.r.b }}'}}, {each: r.a}]", input: `<r><a>1</a><b>2</b></r>`, want: `{"#text":"2"}`,
+			mapping: "steps: [{set: {a: '{{ $root.r.b }}'}}, {each: r.a}]", input: `<r><a>1</a><b>2</b></r>`,
+			want: `{"#text":"2"}`,
 		},
 		{
 			name:    "XPath sees what set has built",
@@ -78,8 +86,9 @@ func TestXMLCopies(t *testing.T) {
 	checkExamples(t, []example{
 		{
 			name: "lists of a map", input: `<r><i n="1"/><i n="2"/></r>`,
-			mapping: "output: {format: xml, wrap: false, item: 'p:e'}\nmap: {'@xmlns:p': u, l: {$each: i, '@n': '{{ @n }}'}, m: [1]}",
-			want:    `<p:e xmlns:p="u"><l n="1"/><l n="2"/><m>1</m></p:e>`,
+			mapping: "output: {format: xml, wrap: false, item: 'p:e'}\n" +
+				"map: {'@xmlns:p': u, l: {$each: i, '@n': '{{ @n }}'}, m: [1]}",
+			want: `<p:e xmlns:p="u"><l n="1"/><l n="2"/><m>1</m></p:e>`,
 		},
 		{
 			name: "a leaf with its attributes", mapping: bareXML + "map: {a: '{{ merge(i) }}'}",
@@ -87,7 +96,8 @@ func TestXMLCopies(t *testing.T) {
 		},
 		{
 			name: "nil and comments", mapping: bareXML + "map: {a: '{{ n }}', b: '{{ t }}'}", input: nilled,
-			want: `<event><a xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:nil="true"/><b>x<!--c--></b></event>`,
+			want: `<event><a xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:nil="true"/>` +
+				`<b>x<!--c--></b></event>`,
 		},
 		{
 			name: "omit-null", mapping: "output: {format: xml, omit-null: true}\ndrop: ['@xmlns:i']",
@@ -122,7 +132,10 @@ func TestXMLCopies(t *testing.T) {
 			input: "\n<?xml version='1.0' encoding='latin1' standalone='yes'?>\n<r>e\n</r>",
 			want:  "<?xml version='1.0' encoding='UTF-8' standalone='yes'?>\r <r>e\r </r>",
 		},
-		{name: "item", mapping: "output: {format: xml, item: e, root: l}", input: `<!--c--><r/>`, want: `<l> <e/> </l>`},
+		{
+			name: "item", mapping: "output: {format: xml, item: e, root: l}", input: `<!--c--><r/>`,
+			want: `<l> <e/> </l>`,
+		},
 		{
 			name: "a filtered document takes its remarks along", mapping: toXML + "where: '@k == 1'",
 			input: "<!--a--><r k='0'/><!--b-->\n<?xml version='1.0'?><r k='1'/><r k='1'/>",
@@ -134,8 +147,9 @@ func TestXMLCopies(t *testing.T) {
 			want:  `<!--a--><events xmlns:p='u'> <event k='1'/> </events><!--b-->`,
 		},
 		{
-			name: "batches", mapping: toXML, input: "<root><event/></root><root><event/></root><events k='1'><event/></events>",
-			want: `<root><event/> <event/> <events k='1'> <event/> </events> </root>`,
+			name: "batches", mapping: toXML,
+			input: "<root><event/></root><root><event/></root><events k='1'><event/></events>",
+			want:  `<root><event/> <event/> <events k='1'> <event/> </events> </root>`,
 		},
 		{
 			name: "a batch that is cut off", mapping: toXML, input: "<events><event/><event",
@@ -151,7 +165,10 @@ func TestXMLCopies(t *testing.T) {
 func TestAncestorsUnderAnyDepth(t *testing.T) {
 	const mapping = "each: ..pt\nmap: '{{ [$parent.n, $parent.$parent.n, $parent.$parent.$parent.n] }}'"
 	checkExamples(t, []example{
-		{name: "XML", mapping: mapping, input: `<g><n>1</n><t><n>2</n><s><n>3</n><pt/></s></t></g>`, want: `["3","2","1"]`},
+		{
+			name: "XML", mapping: mapping, input: `<g><n>1</n><t><n>2</n><s><n>3</n><pt/></s></t></g>`,
+			want: `["3","2","1"]`,
+		},
 		{name: "JSON", mapping: mapping, input: `{"n":1,"t":[{"n":2,"s":[[{"n":3,"pt":[0]}]]}]}`, want: `[3,2,1]`},
 	})
 }
@@ -187,7 +204,8 @@ func TestLoopsAreLinear(t *testing.T) {
 	} {
 		o := run(t, compile(t, engine.Options{}, c.mapping), text(c.input))
 		if !strings.HasSuffix(o.Output, c.end+"\n") || len(o.Messages) > 0 {
-			t.Errorf("%s\nends in %q with %q, want %s", c.mapping, o.Output[max(0, len(o.Output)-40):], o.Messages, c.end)
+			t.Errorf("%s\nends in %q with %q, want %s", c.mapping, o.Output[max(0, len(o.Output)-40):], o.Messages,
+				c.end)
 		}
 	}
 }
@@ -198,7 +216,10 @@ func TestWhatALoopRemembersIsNeverStale(t *testing.T) {
 	const sums = "map: '{{ ($parent.k | sum) + ($root.l | sum) * 10 }}'"
 	checkExamples(t, []example{
 		{name: "streamed", mapping: "each: o.e\n" + sums, input: documents, want: "31 31 32 73"},
-		{name: "in memory", mapping: "steps:\n- where: 'true'\n- each: o.e\n  " + sums, input: documents, want: "31 31 32 73"},
+		{
+			name: "in memory", mapping: "steps:\n- where: 'true'\n- each: o.e\n  " + sums, input: documents,
+			want: "31 31 32 73",
+		},
 		{
 			name: "nested", mapping: "map: {$each: o, n: '{{ e.map($.k | sum) }}'}", input: documents,
 			want: `[{"n":[1,1]},{"n":[2]}] [{"n":[3]}]`,

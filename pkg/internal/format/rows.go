@@ -15,9 +15,10 @@ type Rows struct {
 	all     []int // the index of every column
 	wanted  []int
 	picks   []pick
-	repeats bool          // two columns have one name
-	cells   []value.Value // those that are wanted
-	shown   []value.Value // all, for JSON
+	repeats bool           // two columns have one name
+	cells   []value.Value  // those that are wanted
+	fields  []value.Member // of the latest row as an object
+	shown   []value.Value  // all, for JSON
 
 	batch    Batch
 	oversize bool   // a row of the batch could be past the limit
@@ -41,6 +42,7 @@ func NewRows(arena *value.Arena, columns []Column, demand Demand) *Rows {
 	last := make(map[string]int, len(columns))
 	for i, column := range columns {
 		r.all = append(r.all, i)
+		r.fields = append(r.fields, value.Member{Key: column.Name})
 		last[column.Name] = i
 	}
 	r.repeats = len(last) < len(columns)
@@ -98,14 +100,15 @@ func (r *Rows) Next(event *Event) error {
 
 // whole returns the row as an object. A column that was not read is null, so that its name can be suggested.
 func (r *Rows) whole() value.Value {
-	mark := r.arena.Mark()
 	for column, cell := range r.cells {
-		r.arena.Push(r.columns[column].Name, cell.Present())
+		r.fields[column].Value = cell.Present()
 	}
-	if r.repeats {
-		return r.arena.UniqueObject(mark)
+	if !r.repeats {
+		return r.arena.ObjectOf(r.fields)
 	}
-	return r.arena.Object(mark)
+	mark := r.arena.Mark()
+	r.arena.PushAll(r.fields)
+	return r.arena.UniqueObject(mark)
 }
 
 func (r *Rows) size() int {

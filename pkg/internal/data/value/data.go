@@ -28,8 +28,11 @@ func (a *Arena) asData(v Value) Value {
 func (a *Arena) membersAsData(v Value) Value {
 	var copied []Member
 	for i := range v.node.Members {
-		member := v.node.Members[i].Value
-		data := a.AsData(member)
+		member := &v.node.Members[i].Value
+		if member.node == nil {
+			continue
+		}
+		data := a.AsData(*member)
 		if data.node == member.node && data.kind == member.kind {
 			continue
 		}

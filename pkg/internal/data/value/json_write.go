@@ -41,13 +41,26 @@ func (a *Arena) appendComposite(dst []byte, v Value) []byte {
 			dst = append(dst, ',')
 		}
 		if v.kind == Object {
-			dst = append(dst, '"')
-			dst = AppendJSONEscaped(dst, members[i].Key)
-			dst = append(dst, '"', ':')
+			dst = appendKey(dst, members[i].Key)
 		}
 		dst = a.AppendJSON(dst, members[i].Value)
 	}
 	return append(dst, brackets[1])
+}
+
+// appendKey appends a key and its colon. Most keys are so short that copying
+// them byte by byte is quicker than the calls that search and copy.
+func appendKey(dst []byte, key string) []byte {
+	dst = append(dst, '"')
+	for i := range len(key) {
+		c := key[i]
+		if c < ' ' || c == '"' || c == '\\' {
+			dst = AppendJSONEscaped(dst, key[i:])
+			break
+		}
+		dst = append(dst, c)
+	}
+	return append(dst, '"', ':')
 }
 
 // appendCompact appends valid JSON without the white space between its tokens.

@@ -189,7 +189,8 @@ func (e *encoder) attributesAsRead(dst []byte, node *value.Node, attrs []value.M
 		case ok && (isChanged || !e.canCopy(node)):
 			dst = appendAttribute(dst, e.arena, attr.Key, attr.Value)
 		case !ok && e.canCopy(node):
-			e.err = fmt.Errorf("the DTD would give %s back; -O root=NAME leaves the DTD out", message.Quote("@"+read[seen-1].Key))
+			e.err = fmt.Errorf("the DTD would give %s back; -O root=NAME leaves the DTD out",
+				message.Quote("@"+read[seen-1].Key))
 		}
 	}
 	return dst, written
@@ -217,7 +218,8 @@ func (e *encoder) content(dst []byte, node *value.Node, withheld bool, depth int
 	read := node.AsRead()
 	for _, m := range e.arena.Content(node.Element()) {
 		switch {
-		case len(read.Members) == 0 && value.Same(m.Value, value.NewString(read.Text)): // which has no spelling of its own
+		case len(read.Members) == 0 && value.Same(m.Value,
+			value.NewString(read.Text)): // a lone text
 			dst = e.run(dst, e.arena.Spelt(read.Text, spellingOf(read.Source).content, read.Flags))
 		case m.Value.Kind() == value.Element:
 			dst = e.child(dst, m.Value.Node(), node, withheld, depth)

@@ -32,9 +32,10 @@ func TestRead(t *testing.T) {
 			Want:  `{"a":null,"b":{"@xsi:nil":"false","#text":"x"}}`,
 		},
 		{
-			Name:  "nil goes by its namespace",
-			Input: `<e><a xmlns:xsi="u" xsi:nil="1">x</a><b xmlns:i="` + value.SchemaInstanceNamespace + `" i:nil="1"/></e>`,
-			Want:  `{"a":{"@xmlns:xsi":"u","@xsi:nil":"1","#text":"x"},"b":null}`,
+			Name: "nil goes by its namespace",
+			Input: `<e><a xmlns:xsi="u" xsi:nil="1">x</a>` +
+				`<b xmlns:i="` + value.SchemaInstanceNamespace + `" i:nil="1"/></e>`,
+			Want: `{"a":{"@xmlns:xsi":"u","@xsi:nil":"1","#text":"x"},"b":null}`,
 		},
 		{
 			Name:  "batch",
@@ -70,7 +71,10 @@ func TestDTD(t *testing.T) {
 		laughs += fmt.Sprintf(`<!ENTITY l%d "%s">`, i+1, strings.Repeat(fmt.Sprintf("&l%d;", i), 10))
 	}
 	formattest.Check(t, xml.Format(), []formattest.Case{
-		{Name: "brackets in it", Input: with(`<!-- ]> --><?p '?><!ENTITY x "]>">`, `<e>&x;</e>`), Want: `{"#text":"]>"}`},
+		{
+			Name: "brackets in it", Input: with(`<!-- ]> --><?p '?><!ENTITY x "]>">`, `<e>&x;</e>`),
+			Want: `{"#text":"]>"}`,
+		},
 		{
 			Name:  "nested, and the first counts",
 			Input: with(`<!ENTITY a "&b;&#38;#60;&amp;"><!ENTITY b 'x&#10;y'><!ENTITY b "z">`, `<e k="&a;">&a;</e>`),
@@ -82,16 +86,20 @@ func TestDTD(t *testing.T) {
 			Want:  `{"b":{"@k":"2","#text":"2"},"#text":"Take 2! now"}`,
 		},
 		{
-			Name:  "defaults and types",
-			Input: with(`<!ATTLIST e a (x|y) "x" b NMTOKENS #IMPLIED c CDATA #FIXED " 1 " d CDATA "no">`, `<e b=" p  q " d=""/>`),
-			Want:  `{"@b":"p q","@d":"","@a":"x","@c":" 1 "}`,
+			Name: "defaults and types",
+			Input: with(`<!ATTLIST e a (x|y) "x" b NMTOKENS #IMPLIED c CDATA #FIXED " 1 " d CDATA "no">`,
+				`<e b=" p  q " d=""/>`),
+			Want: `{"@b":"p q","@d":"","@a":"x","@c":" 1 "}`,
 		},
 		{
 			Name:  "parameter entity",
 			Input: with(`<!ENTITY % p "<!ENTITY x 'y'>"> %p; <!ENTITY % o SYSTEM "o.dtd"> %o;`, `<e>&x;</e>`),
 			Want:  `{"#text":"y"}`,
 		},
-		{Name: "for its own document", Input: with(`<!ENTITY x "y">`, `<e/><e>&x;</e>`), Want: `{}`, Problem: "not declared"},
+		{
+			Name: "for its own document", Input: with(`<!ENTITY x "y">`, `<e/><e>&x;</e>`), Want: `{}`,
+			Problem: "not declared",
+		},
 		{Name: "external", Input: with(`<!ENTITY x SYSTEM "f">`, `<e>&x;</e>`), Problem: "is external"},
 		{Name: "circle", Input: with(`<!ENTITY x "&y;"><!ENTITY y "&x;">`, `<e>&x;</e>`), Problem: "refers to itself"},
 		{Name: "circle of parameters", Input: with(`<!ENTITY % p "&#37;p;"> %p;`, `<e/>`), Problem: "without end"},
@@ -101,7 +109,8 @@ func TestDTD(t *testing.T) {
 		{Name: "too large but unused", Input: with(laughs, `<e/>`), Want: `{}`},
 		{
 			Name:  "events in an entity",
-			Input: with(`<!ENTITY x "<event/>">`, `<events><event/>&x;</events>`), Want: `{}`, Problem: "between the events",
+			Input: with(`<!ENTITY x "<event/>">`, `<events><event/>&x;</events>`), Want: `{}`,
+			Problem: "between the events",
 		},
 	})
 }

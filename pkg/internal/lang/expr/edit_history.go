@@ -13,7 +13,7 @@ import (
 // leaves a gap, a member that is Missing, until the last edit is done.
 type history struct {
 	edits     []edit
-	related   []string                    // the names that the step spells out, which it cannot have misspelt another for
+	related   []string                    // the names that the step spells out, and so has not misspelt
 	originals map[*value.Node]value.Value // by edited copy; nil while no edit needs them
 }
 

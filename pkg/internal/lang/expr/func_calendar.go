@@ -13,8 +13,10 @@ func calendarFunctions() []Function {
 	return []Function{
 		{
 			Name: "addTime", Params: "time, n, unit, zone?", result: value.TimeType,
-			Help: "The time n units later. A unit is year, quarter, month, week, day, hour, minute, second, ms, us or ns. " +
-				"A day or more moves the calendar of zone, or else of UTC, and a month that is too short gives its last day.",
+			Help: "The time n units later. A unit is year, quarter, month, week, day, hour, minute, second, ms, " +
+				"us or ns. " +
+				"A day or more moves the calendar of zone, or else of UTC, and a month that is too short gives " +
+				"its last day.",
 			Examples: examples(
 				`addTime('2024-01-31T09:30:00Z', 1, 'month')`, `"2024-02-29T09:30:00Z"`,
 				`addTime('2024-03-30T11:00:00Z', 1, 'day', 'Europe/Berlin')`, `"2024-03-31T10:00:00Z"`,
@@ -24,7 +26,8 @@ func calendarFunctions() []Function {
 		},
 		{
 			Name: "diffTime", Params: "a, b, unit", result: value.NumberType,
-			Help: "How many units a is after b, with a fraction. Months, quarters and years count only whole ones, in UTC.",
+			Help: "How many units a is after b, with a fraction. Months, quarters and years count only whole " +
+				"ones, in UTC.",
 			Examples: examples(
 				`diffTime('2024-01-02T12:00:00Z', '2024-01-01', 'day')`, `1.5`,
 				`diffTime('2024-01-30', '1990-01-31', 'year')`, `33`,

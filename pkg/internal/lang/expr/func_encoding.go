@@ -78,7 +78,8 @@ func encodingFunctions() []Function {
 		hashFunction("sha256", "SHA-256", sha256.New, `"ba7816bf8f01cfea"`),
 		{
 			Name: "hmac", Params: "x, key", result: value.StringType,
-			Help: "The HMAC with SHA-256, in hexadecimal. Unlike a hash, it hides a short secret from those without the key.",
+			Help: "The HMAC with SHA-256, in hexadecimal. Unlike a hash, it hides a short secret from those " +
+				"without the key.",
 			Examples: examples(
 				`hmac('what do ya want for nothing?', 'Jefe') | substr(0, 16)`, `"5bdcc146bf60754e"`,
 				`hmac('a', env('NO_SUCH_VARIABLE'))`, `error: hmac needs a key`,
@@ -191,7 +192,8 @@ func buildGunzip(c *call) Expr {
 	return c.onBytes(func(data []byte) value.Value {
 		packed.Reset(data)
 		if unpacker.Reset(&packed) != nil {
-			return c.Frame.failf("%s is not packed by gzip; if it is base64, add unbase64 first", message.Quote(string(data)))
+			return c.Frame.failf("%s is not packed by gzip; if it is base64, add unbase64 first",
+				message.Quote(string(data)))
 		}
 		buf := bytes.NewBuffer(c.a.Buffer())
 		size, err := buf.ReadFrom(io.LimitReader(&unpacker, limit+1))

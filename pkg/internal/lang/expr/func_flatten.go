@@ -12,7 +12,8 @@ func flattenFunctions() []Function {
 	return []Function{
 		{
 			Name: "flatten", Params: "object", result: value.ObjectType,
-			Help:     "The object with the fields of those inside it, under keys joined by dots. Lists stay as they are.",
+			Help: "The object with the fields of those inside it, under keys joined by dots. Lists stay as " +
+				"they are.",
 			Examples: examples(`{a: {b: 1, c: [2]}} | flatten`, `{"a.b":1,"a.c":[2]}`),
 			build: func(c *call) Expr {
 				return c.onObject(func(fields []value.Member) value.Value {

@@ -61,7 +61,8 @@ func Functions() []Function {
 	add("Encodings and hashes", encodingFunctions()...)
 	add("Regular expressions", regexFunctions()...)
 	add("Numbers", numberFunctions()...)
-	add("Lists and objects", slices.Concat(listFunctions(), objectFunctions(), reshapeFunctions(), flattenFunctions())...)
+	add("Lists and objects", slices.Concat(listFunctions(), objectFunctions(), reshapeFunctions(),
+		flattenFunctions())...)
 	add("Time", slices.Concat(timeFunctions(), calendarFunctions())...)
 	for _, function := range []Function{xpathFunction(), jsonpathFunction(), gjsonFunction()} {
 		function.hasSubject = true

@@ -30,7 +30,8 @@ func worldFunctions() []Function {
 	return []Function{
 		{
 			Name: "env", Params: "name", result: value.StringType,
-			Help:     "An environment variable or one of --env, or null if it is not set. The name cannot come from an event.",
+			Help: "An environment variable or one of --env, or null if it is not set. The name cannot come " +
+				"from an event.",
 			Examples: examples(`env('NO_SUCH_VARIABLE') | default('dev')`, `"dev"`),
 			build:    buildEnv,
 		},
