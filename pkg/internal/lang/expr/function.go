@@ -69,7 +69,7 @@ func Functions() []Function {
 		add("Other path languages", function)
 	}
 	add("Other", slices.Concat(otherFunctions(), worldFunctions())...)
-	for _, function := range dialectFunctions() {
+	for _, function := range slices.Concat(dialectFunctions(), javaFunctions()) {
 		function.ForDialects = true
 		add("For other systems' files", function)
 	}
