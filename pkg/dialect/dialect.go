@@ -3,6 +3,7 @@
 package dialect
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -55,7 +56,7 @@ func Parse(source *mapping.Source, dir string, options Options) (*mapping.Mappin
 	}
 	switch {
 	case isApp:
-		return siddhi.Parse(source, options.Pipeline)
+		return siddhi.Parse(source, options.Pipeline, options.env())
 	case text == "":
 		warning := mapping.Errorf(source.At(0), "the mapping is empty, so events pass through unchanged")
 		return &mapping.Mapping{Warnings: mapping.Diagnostics{warning}}, nil
@@ -80,4 +81,11 @@ func hasAnyKey(text string, keys ...string) bool {
 
 func (o Options) wso2(dir string) wso2.Options {
 	return wso2.Options{Dir: dir, Stream: o.Stream, Registry: o.Registry, Pick: o.Pipeline}
+}
+
+func (o Options) env() func(name string) (string, bool) {
+	if o.Env == nil {
+		return os.LookupEnv
+	}
+	return o.Env
 }

@@ -1,6 +1,9 @@
 package dialect_test
 
-import "testing"
+import (
+	"slices"
+	"testing"
+)
 
 const stock = ` define stream Stock (sku string, qty int);`
 
@@ -346,7 +349,6 @@ func siddhiRefusals() []refusal {
 		{source(`type='json', @attributes(sku='a')`), `leaves out the attribute "qty"`},
 		{source(`type='json', @attributes(sku='a', 'b')`), "all mapped by name"},
 		{source(`type='json', @attributes('a')`), "gives 1"},
-		{source(`type='json', @attributes('trp:topic', 'b')`), "trp:topic"},
 		{source(`type='text', @attributes('A', 'A[2]')`), "regex.A="},
 		{sink(`type='json', @payload('sku')`), "write {{sku}}"},
 		{sink(`type='text', @payload('{{nope}}')`), `no attribute "nope"`},
@@ -372,5 +374,7 @@ func TestSiddhiEnvironment(t *testing.T) {
 }
 
 func FuzzSiddhi(f *testing.F) {
-	fuzz(f, append(siddhiMapperExamples(), siddhiQueryExamples()...), siddhiRefusals())
+	examples := slices.Concat(siddhiMapperExamples(), siddhiQueryExamples(), siddhiMessageExamples(),
+		siddhiSlipExamples(), siddhiFunctionExamples())
+	fuzz(f, examples, slices.Concat(siddhiRefusals(), siddhiFunctionRefusals()))
 }

@@ -1,9 +1,6 @@
 package siddhi
 
 import (
-	"strconv"
-	"strings"
-
 	"github.com/evmap/evmap/pkg/dialect/internal/translate"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 )
@@ -11,17 +8,27 @@ import (
 // text returns an argument that has to be known when the mapping is loaded.
 func (c call) text(i int, what string) string {
 	arg := c.node.args[i]
-	if arg.kind != literalNode {
+	if !c.isLiteral(i) {
 		c.faultf(arg, "%s must be written out, not computed", what)
 		return ""
 	}
 	return c.expand(arg.token.text, arg.token.pos)
 }
 
-func (c call) pattern(i int) string {
-	pattern, _, err := translate.Regex(c.text(i, "the regular expression"))
-	c.faults.Add(c.node.args[i].token.pos, err)
-	return pattern
+func (c call) has(i int) bool { return i < len(c.args) }
+
+func (c call) isLiteral(i int) bool { return c.node.args[i].kind == literalNode }
+
+// extension returns the call of a function that evmap has only under Siddhi's name.
+func extension(kind translate.Type, name string, args ...term) term {
+	return translate.Apply(kind, "siddhi", append([]term{literal(name)}, args...)...)
+}
+
+func numeral(digits string) term { return term{Text: digits, Type: translate.Int} }
+
+// orFalse returns a test that is false where it would be null.
+func orFalse(test term) term {
+	return translate.Apply(translate.Bool, "coalesce", test, term{Text: "false"})
 }
 
 func (c call) convert() term {
@@ -55,89 +62,18 @@ func (c call) printed(i int) term {
 	return c.args[i]
 }
 
+func (c call) allPrinted() []term {
+	all := make([]term, len(c.args))
+	for i := range all {
+		all[i] = c.printed(i)
+	}
+	return all
+}
+
 func (c call) choose() term {
 	t := translate.Choose(c.args[0], c.args[1], c.args[2])
 	t.Type = commonType(c.args[1:])
 	return t
-}
-
-// concat passes over null.
-func (c call) concat() term {
-	for i, arg := range c.node.args {
-		c.args[i] = c.printed(i)
-		if arg.kind != literalNode {
-			c.args[i] = translate.Apply(translate.String, "coalesce", c.args[i], literal(""))
-		}
-	}
-	return translate.Apply(translate.String, "concat", c.args...)
-}
-
-// substring takes a start and a length, or else a regular expression and a group.
-func (c call) substring() term {
-	if c.args[1].Type == translate.String {
-		return c.group(0, 1)
-	}
-	return translate.Apply(translate.String, "substr", c.args...)
-}
-
-func (c call) charAt() term {
-	return translate.Apply(translate.String, "substr", c.args[0], c.args[1], term{Text: "1"})
-}
-
-func (c call) group(subject, pattern int) term {
-	group := 0
-	if len(c.args) > 2 {
-		group, _ = strconv.Atoi(c.text(2, "the group"))
-	}
-	text, err := translate.Match(c.args[subject].Text, c.text(pattern, "the regular expression"), group)
-	c.faults.Add(c.node.args[pattern].token.pos, err)
-	return term{Text: text, Type: translate.String}
-}
-
-func (c call) matches(subject, pattern int, before, after string) term {
-	return translate.Apply(translate.Bool, "matches", c.args[subject], literal(before+c.pattern(pattern)+after))
-}
-
-// split gives one of the parts between the matches of a regular expression.
-func (c call) split() term {
-	text := c.args[0]
-	separator := c.pattern(1)
-	if escaped, ok := strings.CutPrefix(separator, `\`); ok && len(escaped) == 1 && nameLength(escaped) == 0 {
-		separator = escaped
-	} else if strings.ContainsAny(separator, `\.+*?()|[]{}^$`) {
-		const mark = "\x00"
-		text = translate.Apply(translate.String, "replaceRe", text, literal(separator), literal(mark))
-		separator = mark
-	}
-	parts := translate.Apply(translate.Any, "split", text, literal(separator))
-	return translate.Apply(translate.String, "get", parts, c.args[2])
-}
-
-// replaceAll respells the replacement: Java's $1 ends at the digit, and its \$ is Go's $$.
-func (c call) replaceAll() term {
-	replacement := translate.Apply(translate.String, "replace", c.args[2], literal("$"), literal("$$"))
-	if c.node.args[2].kind == literalNode {
-		pairs := []string{`\$`, "$$", `\\`, `\`}
-		for digit := range 10 {
-			pairs = append(pairs, "$"+strconv.Itoa(digit), "${"+strconv.Itoa(digit)+"}")
-		}
-		replacement = literal(strings.NewReplacer(append(pairs, `\`, "")...).Replace(c.text(2, "")))
-	}
-	return translate.Apply(translate.String, "replaceRe", c.args[0], literal(c.pattern(1)), replacement)
-}
-
-func (c call) equalFold() term {
-	lower := func(t term) term { return translate.Apply(translate.String, "lower", t) }
-	return translate.Test(lower(c.args[0]), "==", lower(c.args[1]))
-}
-
-// round takes a half upwards, as Java does.
-func (c call) round() term {
-	kind := translate.Long
-	if c.args[0].Type == translate.Float {
-		kind = translate.Int
-	}
-	return translate.Apply(kind, "floor", translate.Binary(translate.Double, c.args[0], "+", term{Text: "0.5"}))
 }
 
 func (c call) instanceOf(kind translate.Type) term {
@@ -150,23 +86,10 @@ func (c call) instanceOf(kind translate.Type) term {
 	case kind.IsNumber():
 		return c.faultf(c.node, "evmap cannot run %s on an object: its numbers have no Java type", c.node.token.text)
 	}
-	return translate.Test(translate.Apply(translate.String, "type", x), "==", literal(string(kind)))
+	return hasType(x, string(kind))
 }
 
-func (c call) existsInJSON() term {
-	return translate.Apply(translate.Bool, "exists", c.fromJSON(translate.Any))
-}
-
-// fromJSON reads a path in an object, or in the text of one.
-func (c call) fromJSON(kind translate.Type) term {
-	document := translate.Apply(translate.Any, "parseJSON", translate.Apply(translate.String, "string", c.args[0]))
-	if c.args[0].Type == translate.String {
-		document = translate.Apply(translate.Any, "parseJSON", c.args[0])
-	}
-	path := translate.StandardJSONPath(c.text(1, "the path"))
-	found := translate.Apply(translate.Any, "jsonpath", document, literal(path))
-	if kind == translate.Any {
-		return found
-	}
-	return translate.Apply(kind, kind.Function(), found)
+// hasType returns the test for one of JSON's types.
+func hasType(x term, name string) term {
+	return translate.Test(translate.Apply(translate.String, "type", x), "==", literal(name))
 }

@@ -2,7 +2,6 @@ package siddhi
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -21,6 +20,7 @@ type function struct {
 type call struct {
 	*scope
 	node *node
+	name string // with its namespace
 	args []term
 }
 
@@ -29,6 +29,19 @@ const many = math.MaxInt
 // same is a function that evmap has under its own name.
 func same(name string, kind translate.Type, least, most int) function {
 	return function{least, most, func(c call) term { return translate.Apply(kind, name, c.args...) }}
+}
+
+// own is a function that evmap has only under Siddhi's name.
+func own(kind translate.Type, least, most int) function {
+	return function{least, most, func(c call) term { return extension(kind, c.name, c.args...) }}
+}
+
+// fixed is a function without arguments.
+func fixed(t term) function { return function{0, 0, func(call) term { return t }} }
+
+// ofOne is a function that needs no more than the term of its one argument.
+func ofOne(build func(x term) term) function {
+	return function{1, 1, func(c call) term { return build(c.args[0]) }}
 }
 
 // oneOf is a function whose result is one of its arguments.
@@ -47,10 +60,50 @@ func commonType(terms []term) translate.Type {
 	return kind
 }
 
-func functions() map[string]function {
-	milliseconds := function{0, 0, func(call) term {
-		return term{Text: "formatTime(now(), 'ms')", Type: translate.Long}
-	}}
+// namespaces returns what lists the functions of each of Siddhi's extensions, and the core ones under "".
+func namespaces() map[string]func() map[string]function {
+	return map[string]func() map[string]function{
+		"":               coreFunctions,
+		"str":            textFunctions,
+		"regex":          regexFunctions,
+		"math":           mathFunctions,
+		"unitconversion": unitFunctions,
+		"time":           timeFunctions,
+		"json":           jsonFunctions,
+		"list":           listFunctions,
+		"map":            mapFunctions,
+	}
+}
+
+func findFunction(namespace, name string) (function, bool) {
+	functions, known := namespaces()[namespace]
+	if !known {
+		return function{}, false
+	}
+	f, known := functions()[name]
+	return f, known
+}
+
+// functionHint suggests a function. The name must be near on its own, since a namespace makes all names alike.
+func functionHint(namespace, name string) string {
+	var everywhere []string
+	for other, functions := range namespaces() {
+		for known := range functions() {
+			everywhere = append(everywhere, qualified(other, known))
+		}
+	}
+	slices.Sort(everywhere)
+	isNear := func(known string) bool {
+		_, near := message.Nearest(name, []string{known[strings.IndexByte(known, ':')+1:]})
+		return near
+	}
+	near := slices.DeleteFunc(everywhere, func(known string) bool { return !isNear(known) })
+	return message.Hint(qualified(namespace, name), near)
+}
+
+func qualified(namespace, name string) string { return strings.TrimPrefix(namespace+":"+name, ":") }
+
+func coreFunctions() map[string]function {
 	all := map[string]function{
 		"cast":              {2, 2, call.convert},
 		"convert":           {2, 2, call.convert},
@@ -60,49 +113,14 @@ func functions() map[string]function {
 		"minimum":           oneOf("min", 2, many),
 		"ifThenElse":        {3, 3, call.choose},
 		"UUID":              same("uuid", translate.String, 0, 0),
-		"currentTimeMillis": milliseconds,
-		"eventTimestamp":    milliseconds,
-
-		"str:concat":           {1, many, call.concat},
-		"str:upper":            same("upper", translate.String, 1, 1),
-		"str:lower":            same("lower", translate.String, 1, 1),
-		"str:trim":             same("trim", translate.String, 1, 1),
-		"str:length":           same("length", translate.Int, 1, 1),
-		"str:contains":         same("contains", translate.Bool, 2, 2),
-		"str:coalesce":         oneOf("coalesce", 1, many),
-		"str:substr":           {2, 3, call.substring},
-		"str:charAt":           {2, 2, call.charAt},
-		"str:split":            {3, 3, call.split},
-		"str:replaceAll":       {3, 3, call.replaceAll},
-		"str:equalsIgnoreCase": {2, 2, call.equalFold},
-		"str:regexp":           {2, 2, func(c call) term { return c.matches(0, 1, "^(?:", ")$") }},
-		"regex:matches":        {2, 2, func(c call) term { return c.matches(1, 0, "^(?:", ")$") }},
-		"regex:lookingAt":      {2, 2, func(c call) term { return c.matches(1, 0, "^(?:", ")") }},
-		"regex:find":           {2, 2, func(c call) term { return c.matches(1, 0, "", "") }},
-		"regex:group":          {3, 3, func(c call) term { return c.group(1, 0) }},
-
-		"math:abs":   same("abs", translate.Double, 1, 1),
-		"math:ceil":  same("ceil", translate.Double, 1, 1),
-		"math:floor": same("floor", translate.Double, 1, 1),
-		"math:max":   same("max", translate.Double, 2, 2),
-		"math:min":   same("min", translate.Double, 2, 2),
-		"math:round": {1, 1, call.round},
-
-		"json:toString":  same("string", translate.String, 1, 1),
-		"json:toObject":  same("parseJSON", translate.Any, 1, 1),
-		"json:getObject": {2, 2, func(c call) term { return c.fromJSON(translate.Any) }},
-		"json:isExists":  {2, 2, call.existsInJSON},
-
-		"time:timestampInMilliseconds": milliseconds,
+		"currentTimeMillis": fixed(milliseconds(now())),
+		"eventTimestamp":    fixed(milliseconds(now())),
 	}
-	for _, name := range []string{"String", "Int", "Long", "Float", "Double", "Bool"} {
-		kind, _ := translate.ParseType(name)
-		longName := strings.NewReplacer("Int", "Integer", "Bool", "Boolean").Replace(name)
-		all["instanceOf"+longName] = function{1, 1, func(c call) term { return c.instanceOf(kind) }}
-		all["json:get"+name] = function{2, 2, func(c call) term { return c.fromJSON(kind) }}
-		if kind.IsNumber() {
-			all["math:parse"+name] = same(kind.Function(), kind, 1, 1)
-		}
+	for name, kind := range map[string]translate.Type{
+		"String": translate.String, "Integer": translate.Int, "Long": translate.Long,
+		"Float": translate.Float, "Double": translate.Double, "Boolean": translate.Bool,
+	} {
+		all["instanceOf"+name] = function{1, 1, func(c call) term { return c.instanceOf(kind) }}
 	}
 	return all
 }
@@ -110,29 +128,27 @@ func functions() map[string]function {
 func isAggregate(name string) bool {
 	switch name {
 	case "sum", "avg", "count", "distinctCount", "stdDev", "unionSet",
-		"min", "max", "minForever", "maxForever", "and", "or":
+		"min", "max", "minForever", "maxForever", "and", "or",
+		"str:groupConcat", "math:percentile", "json:group", "json:groupAsObject",
+		"list:collect", "list:merge", "map:collect", "map:merge":
 		return true
 	}
 	return false
 }
 
 func (s *scope) call(n *node) term {
-	name := strings.TrimPrefix(n.qualifier+":"+n.token.text, ":")
-	if s.functions == nil {
-		s.functions = functions()
-	}
-	f, known := s.functions[name]
+	name := qualified(n.qualifier, n.token.text)
+	f, known := findFunction(n.qualifier, n.token.text)
 	switch {
 	case isAggregate(name):
 		s.faults = append(s.faults, cannotRun(n.token.pos, "the aggregate "+name))
 		return null()
 	case !known:
-		hint := message.Hint(name, slices.Sorted(maps.Keys(s.functions)))
-		return s.faultf(n, "evmap cannot run the function %s%s", name, hint)
+		return s.faultf(n, "evmap cannot run the function %s%s", name, functionHint(n.qualifier, n.token.text))
 	case len(n.args) < f.least || len(n.args) > f.most:
 		return s.faultf(n, "evmap cannot run %s with %d as its number of arguments", name, len(n.args))
 	}
-	c := call{scope: s, node: n}
+	c := call{scope: s, node: n, name: name}
 	for _, arg := range n.args {
 		c.args = append(c.args, s.term(arg))
 	}

@@ -14,6 +14,8 @@ type mapper struct {
 	kind                         string // in lower case
 	pos                          mapping.Pos
 	options, attributes, payload []element
+	shared                       []element // Macrometa's options without "map.", which may be the transport's
+	strays                       []token   // the names of annotations that mean nothing here
 }
 
 func mapperKinds() []string { return []string{"keyvalue", "json", "xml", "csv", "text", "passThrough"} }
@@ -39,6 +41,8 @@ func (p *parser) mapper(end annotation, flat bool) *mapper {
 			p.failAt(an.name.pos, "a sink takes one @payload")
 		case an.name.is("payload"):
 			m.payload = an.elements
+		case !an.name.is("source", "sink", "distribution", "destination"):
+			m.strays = append(m.strays, an.name)
 		}
 		for _, nested := range an.nested {
 			visit(nested)
@@ -59,7 +63,6 @@ func (p *parser) mapper(end annotation, flat bool) *mapper {
 
 // flatOptions sorts Macrometa's options, which come with and without "map." before them.
 func (p *parser) flatOptions(m *mapper, elements []element) {
-	var bare []element // these yield to the ones with the prefix
 	for _, e := range elements {
 		var prefixed bool
 		e.key, prefixed = cutPrefixFold(e.key, "map.")
@@ -77,10 +80,9 @@ func (p *parser) flatOptions(m *mapper, elements []element) {
 		case prefixed:
 			m.options = append(m.options, e)
 		case key != "type" || isMapperKind(e.value):
-			bare = append(bare, e)
+			m.shared = append(m.shared, e)
 		}
 	}
-	m.options = append(m.options, bare...)
 }
 
 func cutPrefixFold(text, prefix string) (string, bool) {
@@ -104,12 +106,13 @@ func (p *parser) pairs(e element) []element {
 	return inside.elements
 }
 
-// option returns the first of the options with these keys that is set.
+// option returns the first of the options with these keys that is set. One that is surely the mapper's goes first.
 func (m *mapper) option(keys ...string) (element, bool) {
+	options := slices.Concat(m.options, m.shared)
 	for _, key := range keys {
-		at := slices.IndexFunc(m.options, func(e element) bool { return strings.EqualFold(e.key, key) })
+		at := slices.IndexFunc(options, func(e element) bool { return strings.EqualFold(e.key, key) })
 		if at >= 0 {
-			return m.options[at], true
+			return options[at], true
 		}
 	}
 	return element{pos: m.pos}, false
@@ -119,5 +122,6 @@ func (m *mapper) option(keys ...string) (element, bool) {
 func (m *mapper) alike(other *mapper) bool {
 	same := func(a, b element) bool { return a.key == b.key && a.value == b.value }
 	return m.kind == other.kind && slices.EqualFunc(m.options, other.options, same) &&
+		slices.EqualFunc(m.shared, other.shared, same) &&
 		slices.EqualFunc(m.attributes, other.attributes, same) && slices.EqualFunc(m.payload, other.payload, same)
 }

@@ -1,7 +1,6 @@
 package siddhi
 
 import (
-	"os"
 	"slices"
 	"strings"
 
@@ -41,7 +40,7 @@ func (b *builder) expand(text string, pos mapping.Pos) string {
 			text = rest
 			continue
 		}
-		replacement, set := os.LookupEnv(name)
+		replacement, set := b.env(name)
 		if !set {
 			b.faults.Addf(pos, "the environment variable %s is not set", name)
 		}

@@ -125,7 +125,7 @@ func (s *scope) projection(target *[]attribute) *mapping.Node {
 // columns returns what the query selects, with * spelt out as far as either stream lists its attributes.
 func (s *scope) columns(target []attribute) []column {
 	if s.query.columns != nil {
-		return s.query.columns
+		return namedByPlace(s.query.columns, target)
 	}
 	all := s.attributes
 	if all == nil {
@@ -135,6 +135,15 @@ func (s *scope) columns(target []attribute) []column {
 	for _, a := range all {
 		name := token{wordToken, a.name, s.query.into.pos}
 		columns = append(columns, column{name, &node{kind: attributeNode, token: name}})
+	}
+	return columns
+}
+
+// namedByPlace gives each column that has no name the one that the target has in its place.
+func namedByPlace(columns []column, target []attribute) []column {
+	columns = slices.Clone(columns)
+	for i := range min(len(columns), len(target)) {
+		columns[i].name.text = cmp.Or(columns[i].name.text, target[i].name)
 	}
 	return columns
 }

@@ -20,18 +20,20 @@ func Detect(text string) bool {
 // builder translates the way from a source to one stream.
 type builder struct {
 	*app
-	m         *mapping.Mapping
-	faults    mapping.Diagnostics
-	functions map[string]function
+	m      *mapping.Mapping
+	faults mapping.Diagnostics
+	env    func(name string) (string, bool)
+	origin *stream // the one that is read
 }
 
-// Parse translates an app. pipeline names the stream to write, if there are several.
-func Parse(source *mapping.Source, pipeline string) (*mapping.Mapping, error) {
+// Parse translates an app. pipeline names the stream to write, if there are several,
+// and env looks up each ${NAME}.
+func Parse(source *mapping.Source, pipeline string, env func(name string) (string, bool)) (*mapping.Mapping, error) {
 	a, err := parse(source)
 	if err != nil {
 		return nil, err
 	}
-	b := &builder{app: a, m: new(mapping.Mapping)}
+	b := &builder{app: a, m: new(mapping.Mapping), env: env}
 	if pipeline == "" {
 		for _, refused := range a.refused {
 			b.faults = append(b.faults, refused.Diagnostic)
@@ -53,7 +55,11 @@ func (b *builder) pipeline(name string, pos mapping.Pos) {
 		return
 	}
 	attributes := b.fill(output, nil)
-	if s := b.stream(output.text); s != nil && len(s.sinks) > 0 && len(b.faults) == 0 {
+	if len(b.faults) > 0 {
+		return
+	}
+	b.checkSources(output.text, name != "")
+	if s := b.stream(output.text); s != nil && len(s.sinks) > 0 {
 		b.sink(b.choose(s.sinks, "sinks"), attributes)
 	}
 }
@@ -131,6 +137,7 @@ func (b *builder) fill(name token, later []string) []attribute {
 	case len(queries) == 0 && s == nil:
 		b.faults.Addf(name.pos, "the stream %s is not defined", name.text)
 	case len(queries) == 0:
+		b.origin = s
 		b.source(s)
 		return s.attributes
 	case s != nil && len(s.sources) > 0 || slices.ContainsFunc(queries, readsOther):

@@ -23,6 +23,7 @@ type sink struct {
 
 // sink adds the output settings, and the step that shapes the message.
 func (b *builder) sink(m *mapper, attributes []attribute) {
+	b.checkOptions(m, sinkOptions(m.kind))
 	s := sink{b, m, attributes}
 	for i, e := range m.payload {
 		if e.key != "" && hasKey(m.payload[:i], e.key) {
@@ -142,11 +143,19 @@ func (s sink) toJSON() {
 		return
 	}
 	e := s.template()
-	text := translate.StrictJSON(e.value)
+	text := translate.StrictJSON(withoutSpareQuotes(e.value))
 	for _, key := range slices.Backward(keys) {
 		text = `{"` + string(value.AppendJSONEscaped(nil, key)) + `":` + text + "}"
 	}
 	s.render(text, e.pos, s.field)
+}
+
+// withoutSpareQuotes mends the payloads in Macrometa's manual, which have four quotes on each side for three.
+func withoutSpareQuotes(template string) string {
+	if strings.HasPrefix(template, `"{"`) && strings.HasSuffix(template, `}"`) {
+		return template[1 : len(template)-1]
+	}
+	return template
 }
 
 func (s sink) toXML() {

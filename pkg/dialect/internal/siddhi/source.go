@@ -2,7 +2,6 @@ package siddhi
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/dialect/internal/translate"
@@ -16,17 +15,43 @@ type reading struct {
 	attribute
 	place string // as the mapper names it: a key, path, column or group
 	found string // the expression for it
+
+	isMatch    bool // of a regular expression
+	isProperty bool // of the transport, and so not in the message
 }
 
-// source adds the input settings and the step that read a stream. One without a source reads any format.
-func (b *builder) source(s *stream) {
-	m := &mapper{kind: passThrough, pos: s.name.pos}
-	if len(s.sources) > 0 {
-		m = b.choose(s.sources, "sources")
+// bareStream adds the step that reads a stream without a source, from any format. Its events may be
+// wrapped as a json sink writes them.
+func (b *builder) bareStream(s *stream) {
+	if s.attributes == nil {
+		const unwrapped = "exists(event) and type(event) == 'object' and length($) == 1 ? event : $"
+		b.m.Steps = append(b.m.Steps, translate.Map(mapping.Placeholder(unwrapped, s.name.pos)))
+		return
 	}
+	object := translate.Object(s.name.pos)
+	for _, a := range s.attributes {
+		found := term{Text: syntax.Key(a.name)}
+		if indexOf(s.attributes, "event") < 0 {
+			// The plain name stands alone too, so that a slip in it is still reported.
+			wrapped := term{Text: syntax.Path("event", a.name)}
+			isWrapped := translate.Apply(translate.Bool, "exists", wrapped)
+			found = translate.Choose(isWrapped, translate.Apply(translate.Any, "either", found, wrapped), found)
+		}
+		object.Fields = append(object.Fields, translate.Field(a.name, a.kind.Convert(found.Operand()), a.pos))
+	}
+	b.m.Steps = append(b.m.Steps, translate.Map(object))
+}
+
+// source adds the input settings and the step that read a stream.
+func (b *builder) source(s *stream) {
+	if len(s.sources) == 0 {
+		b.bareStream(s)
+		return
+	}
+	m := b.choose(s.sources, "sources")
+	b.checkOptions(m, sourceOptions(m.kind))
 	all := b.readings(m, s)
-	// Whatever is filled already comes from the transport.
-	readings := slices.DeleteFunc(slices.Clone(all), func(r *reading) bool { return r.found != "" })
+	readings := slices.DeleteFunc(slices.Clone(all), func(r *reading) bool { return r.isProperty })
 	step := mapping.Step{Pos: m.pos}
 	switch m.kind {
 	case "json":
@@ -51,11 +76,7 @@ func (b *builder) source(s *stream) {
 	}
 	required := b.enabled(m, true, "fail.on.missing.attribute", "fail.on.unknown.attribute")
 	for _, r := range all {
-		text := r.kind.Convert(r.found)
-		if len(s.sources) > 0 {
-			text = r.value(m.kind, required)
-		}
-		step.Map.Fields = append(step.Map.Fields, translate.Field(r.name, text, r.pos))
+		step.Map.Fields = append(step.Map.Fields, translate.Field(r.name, r.value(m.kind, required), r.pos))
 	}
 	if step.Map != nil || step.Each != nil {
 		b.m.Steps = append(b.m.Steps, step)
@@ -73,15 +94,26 @@ func (r *reading) value(kind string, required bool) string {
 	if kind == "xml" {
 		converted = r.kind.ConvertXML(r.found)
 	}
-	switch nullIsValue := kind != "keyvalue" && kind != "csv"; {
+	switch nullIsValue := kind != "keyvalue" && kind != "csv" && !r.isProperty; {
+	case required && nullIsValue && r.kind.IsNumber():
+		return translate.Call("coalesce", converted, r.nullOrMissing())
 	case required && nullIsValue:
 		return translate.Call("either", converted, translate.Missing(r.place))
 	case required:
 		return translate.Call("coalesce", converted, translate.Missing(r.place))
+	case r.isMatch:
+		return converted // bare, so that a regular expression that never matches is reported
 	case kind == "csv" || kind == "xml":
 		return translate.Call("try", converted) // these two also give null for what does not fit
 	}
 	return translate.Call("coalesce", converted, "null")
+}
+
+// nullOrMissing stands for a number that has converted to null. Null itself is a value, but empty text is none.
+func (r *reading) nullOrMissing() string {
+	isNull := translate.Test(term{Text: translate.Call("either", r.found, "''")}, "==", null())
+	typedNull := term{Text: r.kind.Convert("null")}
+	return translate.Choose(isNull, typedNull, term{Text: translate.Missing(r.place)}).Text
 }
 
 // readings pairs the attributes with @attributes, which has all their names or none.
@@ -100,16 +132,22 @@ func (b *builder) readings(m *mapper, s *stream) []*reading {
 			r.pos = m.attributes[at].pos
 			r.place = b.expand(m.attributes[at].value, r.pos)
 		}
-		if r.place == "trp:file.path" {
-			r.found = "$file"
-		} else if strings.HasPrefix(r.place, "trp:") {
-			const fault = "evmap cannot run %s: it reads messages, not the properties of a transport"
-			b.faults.Addf(r.pos, fault, message.Quote(r.place))
-			continue
+		if name, found := strings.CutPrefix(strings.TrimSpace(r.place), "trp:"); found {
+			r.fromTransport(strings.TrimSpace(name))
 		}
 		readings = append(readings, r)
 	}
 	return readings
+}
+
+// fromTransport reads a property. evmap has no transport, so all but a file's path come from the environment.
+func (r *reading) fromTransport(name string) {
+	r.isProperty = true
+	r.found = translate.Call("env", syntax.Literal(name))
+	r.place = "trp:" + name + ", which --env " + name + "=… gives,"
+	if name == "file.path" {
+		r.found = "$file"
+	}
 }
 
 func (m *mapper) mapsByName() bool { return len(m.attributes) > 0 && m.attributes[0].key != "" }
@@ -141,134 +179,4 @@ func (b *builder) mappedAttributes(m *mapper, s *stream) []attribute {
 
 func hasKey(elements []element, key string) bool {
 	return slices.ContainsFunc(elements, func(e element) bool { return e.key == key })
-}
-
-func byKey(readings []*reading) {
-	for _, r := range readings {
-		r.found = syntax.Key(r.place)
-	}
-}
-
-// enclosing returns the enclosing.element of a source, which only counts along with @attributes.
-func (b *builder) enclosing(m *mapper) (string, mapping.Pos) {
-	path, pos := b.option(m, "", "enclosing.element")
-	path = strings.TrimSpace(path)
-	if m.attributes == nil && path != "" && path != "$" {
-		b.m.Warnings.Addf(pos, "enclosing.element is ignored, since the mapper has no attributes")
-		return "", pos
-	}
-	return path, pos
-}
-
-func (b *builder) fromJSON(m *mapper, readings []*reading, step *mapping.Step) {
-	b.m.Input = translate.Settings(m.pos, "format", "json")
-	if path, pos := b.enclosing(m); translate.JSONPath(path) != "$" {
-		step.Each = &mapping.Expr{Text: translate.JSONPath(path), Pos: pos}
-	}
-	step.Map = mapping.Placeholder("either(event, $)", m.pos) // unless the stream lists attributes
-	for _, r := range readings {
-		r.found = translate.JSONPath(r.place)
-		if m.attributes == nil {
-			r.found = translate.Call("either", syntax.Path("event", r.name), syntax.Key(r.name))
-		}
-	}
-}
-
-func (b *builder) fromXML(m *mapper, readings []*reading, step *mapping.Step) {
-	b.m.Input = translate.Settings(m.pos, "format", "xml")
-	if leaves, _ := m.option("extract.leaf.node.data"); b.enabled(m, false, "extract.leaf.node.data") {
-		b.faults.Addf(leaves.pos, "evmap cannot run extract.leaf.node.data")
-	}
-	container, pos := b.enclosing(m)
-	if m.attributes == nil {
-		byKey(readings)
-		step.Each = &mapping.Expr{Text: "events.event", Pos: m.pos}
-		return
-	}
-	declared, at := b.option(m, "", "namespaces")
-	for pair := range strings.FieldsFuncSeq(declared, func(r rune) bool { return r == ',' }) {
-		prefix, uri, ok := strings.Cut(pair, "=")
-		if !ok {
-			b.faults.Addf(at, "a namespace is written prefix=URI")
-		}
-		namespace := mapping.Setting{Key: strings.TrimSpace(prefix), Value: strings.TrimSpace(uri), Pos: at}
-		b.m.Namespaces = append(b.m.Namespaces, namespace)
-	}
-	var queries []string
-	for _, r := range readings {
-		queries = append(queries, r.place)
-	}
-	events := translate.Contained("/*", false, queries)
-	if container != "" {
-		events = translate.Contained(container, !b.enabled(m, false, "enclosing.element.as.event"), queries)
-	}
-	step.Each = &mapping.Expr{Text: events.Each, Pos: pos}
-	for i, r := range readings {
-		r.found = events.Fields[i]
-	}
-}
-
-func (b *builder) fromCSV(m *mapper, readings []*reading) {
-	b.m.Input = append(translate.Settings(m.pos, "format", "csv"), b.delimiter(m))
-	hasHeader := b.enabled(m, false, "header", "header.present")
-	if hasHeader && len(readings) == 0 {
-		return // nothing but the header can name the columns
-	}
-	b.read(m, "header", "false")
-	if hasHeader {
-		b.read(m, "skip", "1")
-	}
-	var columns []string
-	for column, r := range readings {
-		if m.attributes != nil {
-			column = b.position(r.place, maxColumns, r.pos)
-		}
-		for len(columns) <= column {
-			columns = append(columns, "field"+strconv.Itoa(len(columns)+1))
-		}
-		r.found = columns[column]
-		r.place = "column " + strconv.Itoa(column)
-	}
-	if columns != nil {
-		b.read(m, "columns", strings.Join(columns, ","), "extra", "ignore")
-	}
-}
-
-const maxColumns = 10_000
-
-// position reads the number of a CSV column, which counts from 0.
-func (b *builder) position(text string, count int, pos mapping.Pos) int {
-	column, err := strconv.Atoi(strings.TrimSpace(text))
-	if err != nil || column < 0 || column >= count {
-		b.faults.Addf(pos, "a column is a number from 0 to %d, not %s", count-1, message.Quote(text))
-		return 0
-	}
-	return column
-}
-
-func (b *builder) fromText(m *mapper, readings []*reading) {
-	b.crlf(m) // the reader takes both
-	if m.attributes == nil {
-		b.m.Input = append(translate.TextPairs(m.pos), b.separator(m)...)
-		b.read(m, "escapes", "false")
-		byKey(readings)
-		return
-	}
-	b.m.Input = append(translate.Settings(m.pos, "format", "text"), b.separator(m)...)
-	for _, r := range readings {
-		id, digits, hasGroup := strings.Cut(strings.TrimSuffix(strings.TrimSpace(r.place), "]"), "[")
-		group, err := strconv.Atoi(digits)
-		if !hasGroup {
-			group, err = 1, nil
-		}
-		if _, set := m.option("regex." + id); !set || err != nil || group < 0 {
-			const fault = "%s is not a group of a regex option; with regex.A='…', write 'A' or 'A[2]'"
-			b.faults.Addf(r.pos, fault, message.Quote(r.place))
-			continue
-		}
-		pattern, pos := b.option(m, "", "regex."+id)
-		r.found, err = translate.Match("$", pattern, group)
-		r.place = "a match for regex." + id
-		b.faults.Add(pos, err)
-	}
 }
