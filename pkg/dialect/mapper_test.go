@@ -78,6 +78,8 @@ func mapperExamples() []example {
 		{`data.s + 'y' in ['<x>y']`, true}, {`has(data.none) || size(data.l) < 2`, false},
 		{`data['a.b'] == 1 ? data.l[0].k.endsWith('a') : false`, true}, {`data.s.matches(r'^<\w>$')`, true},
 		{`data.l.exists(i, i.k == 'b' && i.q > data.n)`, true}, {`data.l.all(i, i.q * 2 - 1 >= 2u)`, false},
+		{`"10" < "9" && string(10) <= '9' && 10 > "9"`, true}, {`'1.10' > '1.9' || null < '1'`, false},
+		{`7 / 2 == 3 && -7 / (1 + 1) == -3 && 7.0 / 2.0 == 3.5 && size(data.l) / 3 == 0`, true},
 		{`data.s == 1 || 1 != data.s`, true}, {`data.s == 1`, false},
 		{`'z' in data.o && eventType == ''`, true}, {`"it\'s" != 'it\u0027s'`, false},
 	} {

@@ -32,6 +32,7 @@ func publisherExamples() []example {
 			),
 			input: event,
 			want:  " 1v ${payload.x} $v {v} {{ }} {{\n",
+			said:  []string{`"${payload.x}" is no placeholder`},
 		},
 		{
 			name:    "an attribute may have the name of a part",
@@ -79,7 +80,7 @@ func publisherExamples() []example {
 			name:    "arbitrary data replaces no attribute in a map",
 			mapping: publisher(`type="map" customMapping="disable"`),
 			input:   `{"a":1,"b":2,"arbitraryDataMap":{"a":3,"c":4}}`,
-			want:    "a=1 b=2 c=4",
+			want:    "a=1 b=2 arbitraryDataMap.a=3 c=4",
 		},
 		{
 			name:    "a registry template",
@@ -127,7 +128,7 @@ func publisherExamples() []example {
 	} {
 		attributes := `customMapping="disable" type="` + format[0] + `"`
 		readBack := `{"meta_id":1,"note":"a, \"b\" <c>","level":null}`
-		if format[0] == "wso2event" {
+		if format[0] == "wso2event" || format[0] == "text" {
 			readBack = event
 		}
 		examples = append(examples,

@@ -2,6 +2,7 @@ package dialect_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -64,6 +65,21 @@ func wso2Refusals() []refusal {
 		{receiver(`type="xml"`, property(`xpath="a["`, `name="a" type="int"`)), "invalid XPath"},
 		{receiver(`type="json"`, property(`jsonPath="$.a[?"`, `name="a" type="int"`)), "invalid JSONPath"},
 		{receiver(`type="json"`, property(`jsonPath="a"`, `name="a" type="date"`)), `the type is "date"`},
+		{`<eventPublisher ... xmlns="u"><mapping type="json"/></eventPublisher>`, "1:17: these dots"},
+		{`<eventPublisher><from ... /><mapping type="json"/></eventPublisher>`, "these dots"},
+		{publisher(``, `<inline>a</inline>`), `needs type="…"`},
+		{publisher(`type="csv"`, `<inline>a</inline>`), "-t csv"},
+		{publisher(`type="json"`, `{"a": {{a}}}`), "between <inline> and </inline>"},
+		{publisher(`type="xml"`, `<a>{{a}}</a>`), "between <inline> and </inline>"},
+		{publisher(`type="json"`, property(`name="a"`, `name="b"`)), `write type="map"`},
+		{publisher(`type="xml"`, `<inline>{"a": {{a}}}</inline>`), "looks like JSON"},
+		{publisher(`type="json"`, `<inline><a>{{a}}</a></inline>`), "looks like XML"},
+		{publisher(`type="json"`, `<inline>{"a": ${payload.a}}</inline>`), `"${payload.a}" is no placeholder`},
+		{publisher(`type="json"`, `<inline>{"a": {{a}}, "b": {{b}, "c": 1}</inline>`), `"{{b}" is no placeholder`},
+		{publisher(`type="map"`, property(`name="{{a}}"`, `name="b"`)), "without the braces"},
+		{receiver(`type="json"`, `<inline>{{a}}</inline>`), "write <eventPublisher>"},
+		{receiver(`type="json"`, property(`xpath="a"`, `name="a"`)), `xpath is for type="xml"`},
+		{receiver(`type="json"`, property(`jsonpath="a"`, `name="a"`)), "not jsonpath"},
 		{regex(`\d+`), "no group 1"},
 		{regex(`(a)\2`), `no group for \2`},
 		{regex(`(?U)(\w)`), "the flag (?U)"},
@@ -132,7 +148,7 @@ func TestContainedEventsStream(t *testing.T) {
 	for container, queries := range map[string][]string{
 		"/r":         {"s", "//t", "/r/e/u", "/r/@id"},
 		"//items":    {"//e/s", "//e/t", "count(//e/u)"},
-		"//g/items":  {"//s", "//t"},
+		"//g/items":  {".//s", ".//t"},
 		"/r/g/items": {"s", "/r/g/items/e/t", "/r/g/@id", "../@id", "/r/head/from", "s/following-sibling::t", "u[1]/v"},
 	} {
 		m, _, err := compile(
@@ -151,5 +167,5 @@ func TestContainedEventsStream(t *testing.T) {
 }
 
 func FuzzWSO2(f *testing.F) {
-	fuzz(f, append(receiverExamples(), publisherExamples()...), wso2Refusals())
+	fuzz(f, slices.Concat(receiverExamples(), publisherExamples(), expressionExamples()), wso2Refusals())
 }

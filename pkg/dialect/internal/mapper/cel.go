@@ -86,10 +86,12 @@ func operation(left term, operator string, right term) term {
 	case "&&":
 		return translate.Test(left, "and", right)
 	case "+", "-", "*", "/", "%":
-		if operator == "+" && (left.Type == translate.String || right.Type == translate.String) {
-			return translate.Apply(translate.String, "concat", left, right)
+		return arithmetic(left, operator, right)
+	case "<", "<=", ">", ">=":
+		if mayBeDigits(left) || mayBeDigits(right) {
+			sign := translate.Apply(translate.Long, "compareText", left, right)
+			return translate.Test(sign, operator, term{Text: "0"})
 		}
-		return translate.Binary(translate.Double, left, operator, right)
 	case "==", "!=":
 		if comparesWithNumber(left, right) || comparesWithNumber(right, left) {
 			// What is no number just differs from one.
@@ -98,6 +100,25 @@ func operation(left term, operator string, right term) term {
 		}
 	}
 	return translate.Test(left, operator, right)
+}
+
+func arithmetic(left term, operator string, right term) term {
+	switch {
+	case operator == "+" && (left.Type == translate.String || right.Type == translate.String):
+		return translate.Apply(translate.String, "concat", left, right)
+	case left.Type != translate.Long || right.Type != translate.Long:
+		return translate.Binary(translate.Double, left, operator, right)
+	case operator == "/":
+		return translate.Apply(translate.Long, "trunc", translate.Binary(translate.Double, left, operator, right))
+	}
+	return translate.Binary(translate.Long, left, operator, right)
+}
+
+// mayBeDigits reports whether x is plainly text, which evmap's own operators might yet order as a number.
+func mayBeDigits(x term) bool {
+	literal := x.Literal()
+	isWord := literal.Kind() == value.String && strings.Trim(literal.Raw(), "0123456789+-.eE ") != ""
+	return x.Type == translate.String && !isWord
 }
 
 // comparesWithNumber reports whether x may be of any type, and other is a number that is written out.
@@ -211,10 +232,7 @@ func (c *cel) primary() term {
 	case strings.IndexAny(strings.TrimPrefix(c.rest, "r"), `'"`) == 0:
 		return c.quoted()
 	case strings.IndexAny(c.rest, "0123456789") == 0:
-		end, _ := value.ScanNumber(c.rest, 0)
-		digits := strings.TrimSuffix(c.rest[:end], ".")
-		c.skipTo(strings.TrimPrefix(c.rest[len(digits):], "u"))
-		return term{Text: digits, Type: translate.Double}
+		return c.number()
 	}
 	at := c.rest
 	switch name := c.name(); {
@@ -240,4 +258,14 @@ func (c *cel) primary() term {
 		}
 		return c.failf("there is no variable %s; a filter has %s", message.Quote(name), known)
 	}
+}
+
+func (c *cel) number() term {
+	end, _ := value.ScanNumber(c.rest, 0)
+	digits := strings.TrimSuffix(c.rest[:end], ".")
+	c.skipTo(strings.TrimPrefix(c.rest[len(digits):], "u"))
+	if strings.ContainsAny(digits, ".eE") {
+		return term{Text: digits, Type: translate.Double}
+	}
+	return term{Text: digits, Type: translate.Long}
 }

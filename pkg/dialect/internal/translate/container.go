@@ -86,10 +86,10 @@ func (s sight) mayLeave(path location) bool {
 		return slices.ContainsFunc(path[:max(inside, 0)], xpathStep.asksAboutChildren)
 	case s.isAttributeOnTheWay(path):
 		return false // xpath sees the attributes of ancestors
-	case !path[0].deep || placeOf(path[0], way) >= 0:
+	case !path[0].deep || placeOf(path[0], way) >= 0 || path.isOneStep():
 		return true
 	}
-	// Only the other fields can tell whether //a/b is in the event: it is if they all look alike.
+	// If every field is below //a, that is the event or a part of it: a mapping reads more than headers.
 	return slices.ContainsFunc(s.paths, func(other location) bool { return s.looksElsewhere(other, path) })
 }
 
@@ -105,14 +105,18 @@ func (s sight) isAttributeOnTheWay(path location) bool {
 	return strings.HasPrefix(path[last].test, "@") && path[:last].covers(holder)
 }
 
-// looksElsewhere reports whether other may find the event under another name than the one that path begins with.
+// looksElsewhere reports whether other may find the event somewhere else than at the step that path begins with.
 func (s sight) looksElsewhere(other, path location) bool {
 	if other == nil {
 		return true
 	}
-	bothBare := len(path) == 1 && len(other) == 1 && other[0].deep
-	if bothBare || other.enters(path[0]) {
-		return false
+	container := s.container[len(s.container)-1]
+	if !other.enters(path[0]) {
+		return other[0].deep || other.enters(container)
 	}
-	return other[0].deep || other.enters(s.container[len(s.container)-1])
+	// That step is an ancestor of the event if the container can follow it.
+	mayBeContainer := func(step xpathStep) bool {
+		return step.deep || container.name() != "" && step.name() == container.name()
+	}
+	return slices.ContainsFunc(other[max(placeOf(path[0], other), 0)+1:], mayBeContainer)
 }

@@ -4,11 +4,12 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
 // Template splits text at its {{name}} placeholders, and asks read for the
-// expression of each. Braces around anything that cannot be a name are text.
+// expression of each. Braces around what is neither a name nor an expression are text.
 func Template(text string, pos mapping.Pos, read func(name string, pos mapping.Pos) string) mapping.Template {
 	template := mapping.Template{Pos: pos}
 	literal := 0
@@ -39,10 +40,41 @@ func placeholderAt(text string) (name string, length int) {
 		return "", 0
 	}
 	end := strings.IndexAny(rest, "{}\"<>\n")
-	if end < 0 || !strings.HasPrefix(rest[end:], "}}") || strings.TrimSpace(rest[:end]) == "" {
+	if end < 0 || !strings.HasPrefix(rest[end:], "}}") {
+		end = expressionEnd(rest)
+	}
+	if end < 0 || strings.TrimSpace(rest[:end]) == "" {
 		return "", 0
 	}
 	return strings.TrimSpace(rest[:end]), end + len("{{}}")
+}
+
+// expressionEnd returns the offset of the }} that ends an expression at the start of text, or -1.
+// Only in an expression can a placeholder have quotes, braces, < and >.
+func expressionEnd(text string) int {
+	const longest = 1024
+	line, _, _ := strings.Cut(text[:min(len(text), longest)], "\n")
+	if strings.HasPrefix(strings.TrimSpace(line), "{") { // the placeholder begins later, if at all
+		return -1
+	}
+	for end := range len(line) {
+		if !strings.HasPrefix(line[end:], "}}") {
+			continue
+		}
+		tree, err := syntax.Parse(mapping.Expr{Text: WithoutEntities(line[:end])})
+		if err == nil && tree.Kind != syntax.LiteralNode {
+			return end
+		}
+	}
+	return -1
+}
+
+// WithoutEntities returns a placeholder in markup with the characters that XML's entities stand for.
+func WithoutEntities(text string) string {
+	if !strings.Contains(text, "&") {
+		return text
+	}
+	return strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&", "&quot;", `"`, "&apos;", "'").Replace(text)
 }
 
 // StrictJSON mends what a lenient parser forgives in a JSON template, and keeps
@@ -100,7 +132,11 @@ func bareWord(text string) string {
 func appendString(out []byte, text string) ([]byte, int) {
 	out = append(out, '"')
 	for i := 1; i < len(text); i++ {
+		_, placeholder := placeholderAt(text[i:])
 		switch c := text[i]; {
+		case placeholder > 0:
+			out = append(out, text[i:i+placeholder]...)
+			i += placeholder - 1
 		case c == text[0]:
 			return append(out, '"'), i + 1
 		case strings.HasPrefix(text[i:], `\'`):

@@ -116,6 +116,9 @@ func (l location) relative() string {
 
 func (l location) equals(other location) bool { return l.String() == other.String() }
 
+// isOneStep reports whether the path only names one element or attribute, as //a and //a/text() do.
+func (l location) isOneStep() bool { return len(l) == 1 || len(l) == 2 && l[1].test == "text()" }
+
 // holds reports whether other goes on from l.
 func (l location) holds(other location) bool { return len(other) > len(l) && l.equals(other[:len(l)]) }
 

@@ -76,20 +76,27 @@ func wrapped(keys ...string) []string {
 // either returns the expression for the first of several places that the event has.
 func either(places ...string) string { return translate.Call("either", places...) }
 
+// seek is either, with a hint if the event has none of the places.
+func seek(places ...string) string { return translate.Call("seek", places...) }
+
 // find returns the expression that finds an attribute in an event of any shape,
 // and the attribute's type. One that the stream lacks must be in the event.
 func find(a attribute, s *stream) (string, translate.Type) {
+	at := s.find(a)
+	if at < 0 {
+		return seek(append(a.places(), translate.Missing(a.flatName()))...), translate.Any
+	}
+	return either(append(a.places(), inArray(at, s))...), s.attributes[at].kind
+}
+
+// places returns the paths at which an event may have the attribute, whatever its shape.
+func (a attribute) places() []string {
 	flat := a.flatName()
 	places := slices.Insert(wrapped(a.section.key(), a.name), 0, syntax.Key(flat))
 	if slices.Contains(frameKeys(), flat) {
 		places = append(places[1:], places[0]) // in an event that has sections, the key is not the attribute
 	}
-	places = append(places, wrapped(arbitraryKey, cmp.Or(a.arbitraryName, flat))...)
-	at := s.find(a)
-	if at < 0 {
-		return either(append(places, translate.Missing(flat))...), translate.Any
-	}
-	return either(append(places, inArray(at, s))...), s.attributes[at].kind
+	return append(places, wrapped(arbitraryKey, cmp.Or(a.arbitraryName, flat))...)
 }
 
 // inArray returns the expression for a stream's attribute in a section that is an

@@ -24,7 +24,12 @@ type element struct {
 func parseXML(source *mapping.Source) (element, error) {
 	root, err := new(xml.Parser).Parse(new(value.Arena), source.Text)
 	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
-		return element{}, mapping.Errorf(source.At(syntax.Offset), "%s", syntax.Message)
+		reason := syntax.Message
+		if rest := source.Text[syntax.Offset:]; strings.HasPrefix(rest, "...") || strings.HasPrefix(rest, "…") {
+			reason = "these dots stand for what WSO2's manual has left out, and are no XML; delete them, " +
+				"as evmap needs only the <mapping>"
+		}
+		return element{}, mapping.Errorf(source.At(syntax.Offset), "%s", reason)
 	} else if err != nil {
 		return element{}, err
 	}
@@ -69,6 +74,14 @@ func (e element) lookup(attribute string) (string, bool) {
 func (e element) attr(name string) string {
 	text, _ := e.lookup(name)
 	return text
+}
+
+func (e element) attrNames() []string {
+	var names []string
+	for _, attr := range e.node.Attrs {
+		names = append(names, attr.Key)
+	}
+	return names
 }
 
 // at returns the position of an attribute's value.

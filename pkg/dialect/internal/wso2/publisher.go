@@ -2,6 +2,7 @@ package wso2
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/evmap/evmap/pkg/dialect/internal/translate"
 	"github.com/evmap/evmap/pkg/internal/lang/syntax"
@@ -16,7 +17,7 @@ func (l *loader) customPublisher() {
 	case "map":
 		l.allow(l.mapping, "property")
 		pairs := l.properties(l.mapping, source)
-		if len(pairs.Fields) == 0 {
+		if !l.mapping.child("property").exists() {
 			l.faults.Addf(pos, "a custom mapping needs a <property>")
 		}
 		l.m.Steps = []mapping.Step{translate.Map(pairs)}
@@ -33,6 +34,9 @@ func (l *loader) customPublisher() {
 		event.Fields = append(event.Fields, arbitraryField(pos))
 		l.m.Steps = []mapping.Step{translate.Map(event), translate.Map(withoutEmptyParts(pos))}
 	default:
+		if l.lacksInline() {
+			return
+		}
 		l.allow(l.mapping, "inline", "registry")
 		l.m.Steps = []mapping.Step{l.templateStep(source)}
 		l.m.Output = translate.Settings(l.mapping.at("type"), "format", l.messageType)
@@ -45,7 +49,7 @@ func (l *loader) properties(e element, source *stream) *mapping.Node {
 	for _, property := range e.all("property") {
 		l.allow(property, "from", "to")
 		from := property.child("from")
-		found, kind := find(attributeNamed(l.need(property, from, "from", "name"), from.pos), source)
+		found, kind := resolve(l.fromName(property), from.pos, source)
 		targets := property.all("to")
 		if len(targets) == 0 {
 			l.need(property, element{}, "to", "name")
@@ -57,6 +61,16 @@ func (l *loader) properties(e element, source *stream) *mapping.Node {
 		}
 	}
 	return object
+}
+
+// fromName returns what a publisher's property takes from the event.
+func (l *loader) fromName(property element) string {
+	from := property.child("from")
+	name := l.need(property, from, "from", "name")
+	if strings.HasPrefix(name, "{{") && strings.HasSuffix(name, "}}") {
+		l.faults.Addf(from.at("name"), "{{ }} belongs in a template; write this name without the braces")
+	}
+	return name
 }
 
 // newEvent returns the start of a wso2event, whose stream is the source's unless another is named.
@@ -83,8 +97,7 @@ func (l *loader) defaultPublisher() {
 	attributes := translate.Call("omit", "$", syntax.Literal(arbitraryKey))
 	switch l.messageType {
 	case "map":
-		// A map has each key once, and an attribute keeps its value.
-		pairs := translate.Call("merge", attributes, arbitraryKey, attributes)
+		pairs := translate.Call("mergeApart", attributes, arbitraryKey, syntax.Literal(arbitraryKey+"."))
 		l.m.Steps = []mapping.Step{flatten(source, pos), translate.Map(mapping.Placeholder(pairs, pos))}
 		l.m.Output = translate.Settings(pos, "format", "kv")
 	case "text":

@@ -50,6 +50,9 @@ func (r *rule) orReject(x string) string {
 }
 
 func (l *loader) customReceiver() {
+	if l.hasTemplateOnly() {
+		return
+	}
 	_, target := l.ownStream("to")
 	l.m.Input = formatSettings(l.messageType, l.mapping.pos)
 	step := mapping.Step{Pos: l.mapping.pos}
@@ -68,7 +71,7 @@ func (l *loader) customReceiver() {
 	case "map":
 		rules = l.rules("name", target)
 		for _, r := range rules {
-			found, _ := r.orDefault(syntax.Key(r.source))
+			found, _ := r.orDefault(keyOrPath(r.source))
 			r.value = r.kind.Convert(found)
 		}
 	default:
@@ -88,6 +91,17 @@ func (l *loader) customReceiver() {
 	l.m.Steps = []mapping.Step{step}
 }
 
+// keyOrPath returns the expression for the key of a name or else, if the name is a path, for what that leads to.
+func keyOrPath(name string) string {
+	key := syntax.Key(name)
+	tree, err := syntax.Parse(mapping.Expr{Text: name})
+	isPath := err == nil && tree.Kind == syntax.PathNode && tree.Name == syntax.Here && len(tree.Steps) > 1
+	if !isPath || syntax.Spell(tree.Steps) != name {
+		return key
+	}
+	return seek(key, name)
+}
+
 // formatSettings returns the input section for a type of message.
 func formatSettings(messageType string, pos mapping.Pos) mapping.Settings {
 	switch messageType {
@@ -96,7 +110,9 @@ func formatSettings(messageType string, pos mapping.Pos) mapping.Settings {
 	case "json":
 		return translate.Settings(pos, "format", "json", "lenient", "true")
 	case "text":
-		return translate.TextPairs(pos)
+		// A name that comes again is arbitrary data.
+		isRepeated := func(s mapping.Setting) bool { return s.Key == "repeated" }
+		return slices.DeleteFunc(translate.TextPairs(pos), isRepeated)
 	case "map":
 		return append(anyInput(nil, pos), translate.Settings(pos, "bare-keys", "false", "repeated", "last")...)
 	}

@@ -35,6 +35,23 @@ func (l *loader) defaultReceiver() {
 		return // the pairs are a flat event already
 	}
 	l.m.Steps = []mapping.Step{step}
+	if l.messageType == "text" && len(target.attributes) > 0 {
+		step.Map.Fields = append(step.Map.Fields, furtherPairs(target, pos))
+		l.m.Steps = append(l.m.Steps, withoutEmptyArbitrary(pos))
+	}
+}
+
+// furtherPairs returns the field for the pairs of a text that are no attributes, which a publisher writes last.
+func furtherPairs(s *stream, pos mapping.Pos) mapping.Field {
+	var names []string
+	for _, a := range s.attributes {
+		names = append(names, a.flatName())
+	}
+	return translate.Field(arbitraryKey, translate.CallWith("furtherPairs", "$", names...), pos)
+}
+
+func withoutEmptyArbitrary(pos mapping.Pos) mapping.Step {
+	return translate.Map(mapping.Placeholder(translate.CallWith("omitEmpty", "$", arbitraryKey), pos))
 }
 
 // defaultValue returns the expression for an attribute of a message in the default format.
@@ -54,7 +71,7 @@ func (l *loader) defaultValue(a attribute) string {
 			places = append(places, hasSection+" ? null : "+translate.Missing(section[1]))
 		}
 	case "text":
-		optional = false
+		return textValue(a)
 	}
 	if !optional {
 		places = append(places, translate.Missing(places[0]))
@@ -63,10 +80,17 @@ func (l *loader) defaultValue(a attribute) string {
 	if len(places) > 1 {
 		found = either(places...)
 	}
-	switch {
-	case l.messageType == "xml":
+	if l.messageType == "xml" {
 		return a.kind.ConvertXML(found)
-	case l.messageType == "text" && a.kind == translate.String:
+	}
+	return a.kind.Convert(found)
+}
+
+// textValue returns the expression for the first pair that has an attribute's name.
+func textValue(a attribute) string {
+	key := syntax.Key(a.flatName())
+	found := either(key+"[0]", key, translate.Missing(key))
+	if a.kind == translate.String {
 		return translate.Call("coalesce", found, "'null'") // the format has no null, so this is the word
 	}
 	return a.kind.Convert(found)
@@ -74,6 +98,5 @@ func (l *loader) defaultValue(a attribute) string {
 
 // passThrough returns the default wso2event receiver, which makes events flat and keeps their arbitrary data.
 func passThrough(s *stream, pos mapping.Pos) *mapping.Mapping {
-	tidy := mapping.Placeholder(translate.Call("omitEmpty", "$", syntax.Literal(arbitraryKey)), pos)
-	return &mapping.Mapping{Input: anyInput(s, pos), Steps: []mapping.Step{flatten(s, pos), translate.Map(tidy)}}
+	return &mapping.Mapping{Input: anyInput(s, pos), Steps: []mapping.Step{flatten(s, pos), withoutEmptyArbitrary(pos)}}
 }

@@ -40,7 +40,7 @@ func (l *loader) fromRegistry(step *mapping.Step, registry element, source *stre
 		}
 		return l.template(file.Text, file.At(0), source)
 	}
-	key := placeholders(name, pos.Within(text, strings.Index(text, name)), source)
+	key := l.placeholders(name, pos.Within(text, strings.Index(text, name)), source)
 	if len(key.Parts) == 1 && key.Parts[0].Expr == nil {
 		step.Template = new(load(name))
 		return

@@ -36,15 +36,20 @@ func (l *loader) template(text string, pos mapping.Pos, source *stream) mapping.
 		pos = pos.Within(text, indent)
 		text = strings.TrimSpace(text)
 	}
+	l.checkTemplate(text, pos)
 	if l.messageType == "json" {
 		text = translate.StrictJSON(text)
 	}
-	return placeholders(text, pos, source)
+	return l.placeholders(text, pos, source)
 }
 
-func placeholders(text string, pos mapping.Pos, source *stream) mapping.Template {
+func (l *loader) placeholders(text string, pos mapping.Pos, source *stream) mapping.Template {
 	return translate.Template(text, pos, func(name string, at mapping.Pos) string {
-		return read(attributeNamed(name, at), source)
+		if l.messageType == "xml" {
+			name = translate.WithoutEntities(name)
+		}
+		found, kind := resolve(name, at, source)
+		return kind.Convert(found)
 	})
 }
 

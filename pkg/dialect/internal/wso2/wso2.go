@@ -90,7 +90,7 @@ func (l *loader) translate() {
 		l.mapping = l.root
 		l.root = element{}
 		hasType := func(property element) bool { return property.child("to").attr("type") != "" }
-		receives = slices.ContainsFunc(l.mapping.all("property"), hasType)
+		receives = l.hasQuery() || slices.ContainsFunc(l.mapping.all("property"), hasType)
 	default:
 		const roots = "eventReceiver, eventBuilder, eventPublisher, eventFormatter or mapping"
 		l.faults.Addf(l.root.pos, "<%s> is no mapping; an XML mapping is an %s", l.root.name, roots)
@@ -99,8 +99,13 @@ func (l *loader) translate() {
 	if !l.checkEnvelope() {
 		return
 	}
+	l.checkSpelling(l.mapping)
 	switch custom := l.isCustom(); {
 	case receives && custom:
+		l.customReceiver()
+	case custom && l.hasQuery():
+		const warning = "a mapping with xpath, jsonPath or regex is a receiver's and runs as one; write <eventReceiver>"
+		l.m.Warnings.Addf(l.root.pos, warning)
 		l.customReceiver()
 	case receives:
 		l.defaultReceiver()
@@ -121,6 +126,11 @@ func (l *loader) checkEnvelope() bool {
 		l.faults.Addf(all[1].pos, "<%s> takes one <mapping>", l.root.name)
 	case l.mapping.attr("factoryClass") != "":
 		l.faults.Addf(l.mapping.at("factoryClass"), "factoryClass names a Java plug-in, which evmap cannot run")
+	case l.messageType == "":
+		l.faults.Addf(l.mapping.pos, `<mapping> needs type="…", the format of its messages: %s`, message.List(types))
+	case l.messageType == "csv":
+		l.faults.Addf(l.mapping.at("type"), `there is no type "csv"; write type="map" with a <property> for each `+
+			"column, which reads CSV as it is, and writes it with -t csv")
 	case !slices.Contains(types, l.messageType):
 		written := message.Quote(l.mapping.attr("type"))
 		hint := message.HintOrList(l.messageType, types)
@@ -139,7 +149,7 @@ func isEnable(text string) bool { return strings.EqualFold(strings.TrimSpace(tex
 func (l *loader) isCustom() bool {
 	state, set := l.mapping.lookup("customMapping")
 	isRule := func(e element) bool { return e.name != "from" && e.name != "to" }
-	hasRules := slices.ContainsFunc(l.mapping.children, isRule)
+	hasRules := slices.ContainsFunc(l.mapping.children, isRule) || strings.TrimSpace(l.mapping.text) != ""
 	switch {
 	case !set:
 		return hasRules
@@ -150,7 +160,8 @@ func (l *loader) isCustom() bool {
 		l.m.Warnings.Addf(l.mapping.at("customMapping"), warning, message.Quote(state))
 		return true
 	case hasRules:
-		const warning = "customMapping is %s, so the default format is used and the mapping's children are ignored"
+		const warning = "customMapping is %s, so the default format is used and the mapping's children are ignored; " +
+			`to apply them, write "enable"`
 		l.m.Warnings.Addf(l.mapping.at("customMapping"), warning, message.Quote(state))
 	}
 	return false
@@ -170,7 +181,8 @@ func (l *loader) allow(e element, names ...string) {
 func (l *loader) need(property, child element, tag, attribute string) string {
 	text := child.attr(attribute)
 	if strings.TrimSpace(text) == "" {
-		l.faults.Addf(cmp.Or(child.pos, property.pos), `this property needs <%s %s="…"/>`, tag, attribute)
+		const fault = `this property needs <%s %s="…"/>%s`
+		l.faults.Addf(cmp.Or(child.pos, property.pos), fault, tag, attribute, l.insteadOf(attribute, child))
 	}
 	return text
 }

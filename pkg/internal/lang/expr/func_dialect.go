@@ -39,6 +39,10 @@ func dialectFunctions() []Function {
 			build: buildMarkup,
 		},
 		xpathAroundFunction(),
+		seekFunction(),
+		mergeApartFunction(),
+		furtherPairsFunction(),
+		compareTextFunction(),
 	}
 }
 

@@ -85,7 +85,8 @@ func abridge(text string) string {
 func abridgeCall(n *syntax.Node) []syntax.Edit {
 	const most = 3
 	places := n.Args
-	if !n.IsCall("either") || len(places) < 2 || places[0].Start < n.At {
+	isSearch := n.IsCall("either") || n.IsCall("seek")
+	if !isSearch || len(places) < 2 || places[0].Start < n.At {
 		return nil
 	}
 	first, last := places[0], places[len(places)-1]
