@@ -117,10 +117,13 @@ func (c *call) group(m *matcher) Expr {
 			return c.faultf(c.node.Args[2], "the regular expression has no group %s", message.Quote(name))
 		}
 	}
-	record := c.watchPattern()
+	w := c.watchPattern()
 	return c.onText(func(text string) value.Value {
 		found := m.find(c.Frame, text)
-		record(found)
+		if w != nil {
+			w.matched = w.matched || found || c.Frame.Err != nil
+			w.missed = 1
+		}
 		switch {
 		case !found:
 			return value.Value{}
@@ -131,10 +134,10 @@ func (c *call) group(m *matcher) Expr {
 	})
 }
 
-// watchPattern returns the function that is told whether the regular expression has matched a text.
-func (c *call) watchPattern() func(found bool) {
+// watchPattern returns the record of whether the regular expression has matched a text, or nil if none is kept.
+func (c *call) watchPattern() *watch {
 	if c.PathCheck == nil || c.optional > 0 {
-		return func(bool) {}
+		return nil
 	}
 	subject, pattern := c.node.Args[0], c.node.Args[1]
 	w := c.newWatch(pattern)
@@ -142,8 +145,5 @@ func (c *call) watchPattern() func(found bool) {
 	if c.textOf(subject) == "$" && strings.Contains(w.text, `\n`) {
 		w.advice = "; a message is one line, unless -I separator=LINE names a line that stands between messages"
 	}
-	return func(found bool) {
-		w.matched = w.matched || found || c.Frame.Err != nil
-		w.missed = 1
-	}
+	return w
 }

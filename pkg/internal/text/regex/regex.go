@@ -111,5 +111,6 @@ const lineBreaks = "\n\r\u0085\u2028\u2029"
 
 func endsInLineBreak(text string) bool {
 	last, _ := utf8.DecodeLastRuneInString(text)
-	return strings.ContainsRune(lineBreaks, last)
+	isPrintableASCII := ' ' <= last && last < utf8.RuneSelf // which spares nearly every text the search
+	return !isPrintableASCII && strings.ContainsRune(lineBreaks, last)
 }
