@@ -19,6 +19,18 @@ func siddhiMessageExamples() []example {
 			want:    "a:1\nevent:'login'\na:2",
 		},
 		{
+			name:    "a sink without attributes reads any columns",
+			mapping: `CREATE SINK Out WITH (type='keyvalue')`,
+			input:   "a,b\nx,y\n",
+			want:    "a:'x' b:'y'",
+		},
+		{
+			name:    "repeated elements called event wrap nothing",
+			mapping: `CREATE SINK Out WITH (type='log')`,
+			input:   `<r><event>a</event><event>b</event></r>`,
+			want:    `{"event":["a","b"]}`,
+		},
+		{
 			name:    "an attribute may be called event",
 			mapping: `define stream S (event object, id int)`,
 			input:   `{"event":{"id":1}}`,

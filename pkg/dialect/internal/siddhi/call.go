@@ -27,7 +27,10 @@ func extension(kind translate.Type, name string, args ...term) term {
 func numeral(digits string) term { return term{Text: digits, Type: translate.Int} }
 
 // orFalse returns a test that is false where it would be null.
-func orFalse(test term) term {
+func (c call) orFalse(test term) term {
+	if c.node.isCondition {
+		return test
+	}
 	return translate.Apply(translate.Bool, "coalesce", test, term{Text: "false"})
 }
 

@@ -104,6 +104,7 @@ func compatible(a, b translate.Type) bool {
 
 // condition translates what must be true or false. Null is false, also under not.
 func (s *scope) condition(n *node) term {
+	n.isCondition = true
 	t := s.term(n)
 	switch {
 	case t.Type != translate.Bool && t.Type != translate.Any:

@@ -36,12 +36,12 @@ func (c call) matches(subject int, parts ...term) term {
 		known := part.Literal()
 		if known.Kind() == value.Missing {
 			computed := translate.Apply(translate.String, "concat", parts...)
-			return orFalse(extension(translate.Bool, "regex:find", computed, c.args[subject]))
+			return c.orFalse(extension(translate.Bool, "regex:find", computed, c.args[subject]))
 		}
 		respelt, _ := regex.FromJava(known.Raw()) // pattern has reported any fault
 		pattern.WriteString(respelt)
 	}
-	return orFalse(translate.Apply(translate.Bool, "matches", c.args[subject], literal(pattern.String())))
+	return c.orFalse(translate.Apply(translate.Bool, "matches", c.args[subject], literal(pattern.String())))
 }
 
 func (c call) matchesWhole(subject, pattern int) term {

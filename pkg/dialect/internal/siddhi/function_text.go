@@ -46,7 +46,9 @@ func (c call) concat() term {
 	return translate.Apply(translate.String, "concat", c.args...)
 }
 
-func (c call) contains() term { return orFalse(translate.Apply(translate.Bool, "contains", c.args...)) }
+func (c call) contains() term {
+	return c.orFalse(translate.Apply(translate.Bool, "contains", c.args...))
+}
 
 func (c call) equalFold() term {
 	lower := func(t term) term { return translate.Apply(translate.String, "lower", t) }

@@ -15,6 +15,8 @@ type node struct {
 	token     token
 	qualifier string
 	args      []*node
+
+	isCondition bool // so that null counts as false anyway
 }
 
 // expression reads operators of the given level and tighter.

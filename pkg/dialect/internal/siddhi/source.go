@@ -24,7 +24,8 @@ type reading struct {
 // wrapped as a json sink writes them.
 func (b *builder) bareStream(s *stream) {
 	if s.attributes == nil {
-		const unwrapped = "exists(event) and type(event) == 'object' and length($) == 1 ? event : $"
+		// Without try, event would be a column that CSV must have, and an element that XML must not repeat.
+		const unwrapped = "exists(event) and length($) == 1 and type(try(event)) == 'object' ? try(event) : $"
 		b.m.Steps = append(b.m.Steps, translate.Map(mapping.Placeholder(unwrapped, s.name.pos)))
 		return
 	}
@@ -33,8 +34,9 @@ func (b *builder) bareStream(s *stream) {
 		found := term{Text: syntax.Key(a.name)}
 		if indexOf(s.attributes, "event") < 0 {
 			// The plain name stands alone too, so that a slip in it is still reported.
-			wrapped := term{Text: syntax.Path("event", a.name)}
-			isWrapped := translate.Apply(translate.Bool, "exists", wrapped)
+			inner := term{Text: syntax.Path("event", a.name)}
+			isWrapped := translate.Apply(translate.Bool, "exists", inner)
+			wrapped := translate.Apply(translate.Any, "try", inner)
 			found = translate.Choose(isWrapped, translate.Apply(translate.Any, "either", found, wrapped), found)
 		}
 		object.Fields = append(object.Fields, translate.Field(a.name, a.kind.Convert(found.Operand()), a.pos))

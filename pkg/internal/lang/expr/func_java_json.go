@@ -10,6 +10,7 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format/json"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
@@ -80,7 +81,7 @@ func (c *call) jsonDocument() Expr {
 // jaywayPath is a JSONPath with the two additions that Siddhi's apps use: it needs no $, and may end in length().
 type jaywayPath struct {
 	segments []*spec.Segment
-	singular bool
+	steps    []syntax.Step // the leading segments that are one name or index
 	usesRoot bool
 	counts   bool
 }
@@ -97,7 +98,7 @@ func parseJaywayPath(text string) (jaywayPath, error) {
 	segments := parsed.Query().Segments()
 	return jaywayPath{
 		segments: segments,
-		singular: len(plainSegments(segments, false)) == len(segments),
+		steps:    plainSegments(segments, false),
 		usesRoot: strings.Count(text, "$") > 1,
 		counts:   counts,
 	}, nil
@@ -111,19 +112,33 @@ func (p jaywayPath) queryOn(a *value.Arena, document value.Value) jsonQuery {
 	return q
 }
 
-// findIn returns what a singular path leads to, or Missing, and the list of what any other does.
+// findIn returns what a singular path leads to, and the list of what any other does.
+// It is Missing if the names and indexes that the path begins with lead nowhere.
 func (c *call) findIn(document value.Value, p jaywayPath) value.Value {
-	q := p.queryOn(c.a, document)
-	mark := c.a.Mark()
-	q.follow(document, p.segments)
-	found := c.a.List(mark)
-	if p.singular {
-		found = itemAt(c.a, found, 0)
+	found := document
+	for _, step := range p.steps {
+		found = c.member(found, step)
+	}
+	if rest := p.segments[len(p.steps):]; len(rest) > 0 && found.Kind() != value.Missing {
+		q := p.queryOn(c.a, document)
+		mark := c.a.Mark()
+		q.follow(found, rest)
+		found = c.a.List(mark)
 	}
 	if p.counts {
 		return unless(found.Kind() <= value.String, c.intValue(len(c.a.Members(found))))
 	}
 	return found
+}
+
+func (c *call) member(v value.Value, step syntax.Step) value.Value {
+	switch {
+	case step.Kind == syntax.KeyStep && v.Kind() == value.Object:
+		return c.a.Get(v, step.Key)
+	case step.Kind == syntax.IndexStep && v.Kind() == value.List:
+		return itemAt(c.a, v, step.Index)
+	}
+	return value.Value{}
 }
 
 // ofFound returns the builder of a function of what a path finds in a document.
