@@ -44,7 +44,7 @@ func decompress(in *bufio.Reader) (*bufio.Reader, io.Closer, error) {
 	case beginsWith(in, "\x1f\x8b"):
 		const readAhead = 64 << 10
 		out = &gzipMembers{in: bufio.NewReaderSize(in, readAhead)}
-	case beginsWith(in, "\x28\xb5\x2f\xfd"):
+	case beginsWith(in, "\x28\xb5\x2f\xfd"), beginsWithSkippableFrame(in):
 		const largestWindow = 128 << 20 // as zstd itself allows by default
 		decoder, err := zstd.NewReader(in, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(largestWindow))
 		if err != nil {
@@ -57,6 +57,12 @@ func decompress(in *bufio.Reader) (*bufio.Reader, io.Closer, error) {
 	return bufio.NewReaderSize(&decompressor{Reader: out}, sniffLength), out, nil
 }
 
+// beginsWithSkippableFrame reports whether the input begins with a zstd frame of other data, as pzstd writes them.
+func beginsWithSkippableFrame(in *bufio.Reader) bool {
+	first, _ := in.Peek(1)
+	return len(first) == 1 && first[0]&0xf0 == 0x50 && beginsWith(in, string(first)+"\x2a\x4d\x18")
+}
+
 // gzipMembers reads one gzip member after another. A gzip.Reader left to itself
 // holds the end of one back until the next begins, which on a pipe may take long.
 type gzipMembers struct {
@@ -67,6 +73,9 @@ type gzipMembers struct {
 
 func (g *gzipMembers) Read(p []byte) (int, error) {
 	if !g.inMember {
+		if err := g.skipPadding(); err != nil {
+			return 0, err
+		}
 		if err := g.Reset(g.in); err != nil {
 			return 0, err
 		}
@@ -79,6 +88,19 @@ func (g *gzipMembers) Read(p []byte) (int, error) {
 		return n, nil
 	}
 	return n, err
+}
+
+// skipPadding passes the zeros with which tapes and some archivers fill up a block.
+func (g *gzipMembers) skipPadding() error {
+	for {
+		c, err := g.in.ReadByte()
+		if err != nil {
+			return err
+		}
+		if c != 0 {
+			return g.in.UnreadByte()
+		}
+	}
 }
 
 func (g *gzipMembers) Close() error { return nil }

@@ -39,6 +39,8 @@ func findEncoding(in *bufio.Reader, given *Encoding) (*Encoding, error) {
 		return nil, err
 	case beginsWith(in, "\xff\xfe\x00\x00"):
 		return &Encoding{"utf-32", utf32.UTF32(utf32.LittleEndian, utf32.ExpectBOM)}, nil
+	case beginsWith(in, "\x00\x00\xfe\xff"):
+		return &Encoding{"utf-32", utf32.UTF32(utf32.BigEndian, utf32.ExpectBOM)}, nil
 	case beginsWith(in, "\xff\xfe"):
 		return &Encoding{"utf-16", unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM)}, nil
 	case beginsWith(in, "\xfe\xff"):
@@ -63,6 +65,28 @@ func DecodeOwned(r io.ReadCloser, given *Encoding) (io.ReadCloser, error) {
 		return nil, err
 	}
 	return ownedText{text, r}, nil
+}
+
+// RefuseEmpty returns r, which fails if it is empty and its file is named as a compressed one.
+func RefuseEmpty(name string, r io.ReadCloser) io.ReadCloser {
+	if _, extension := SplitCompression(name); extension == "" {
+		return r
+	}
+	return &nonEmpty{ReadCloser: r}
+}
+
+type nonEmpty struct {
+	io.ReadCloser
+	begun bool
+}
+
+func (r *nonEmpty) Read(p []byte) (int, error) {
+	n, err := r.ReadCloser.Read(p)
+	r.begun = r.begun || n > 0
+	if !r.begun && errors.Is(err, io.EOF) {
+		return 0, errors.New("the file is empty, as no whole compressed file is")
+	}
+	return n, err
 }
 
 type ownedText struct {
@@ -90,11 +114,11 @@ func declaredEncoding(in *bufio.Reader) (*Encoding, error) {
 		head, _ := in.Peek(n)
 		declaration = string(head)
 	}
-	// A declaration that could be read a byte to a character is not in UTF-16, whatever it says.
-	if name := DeclaredEncoding(declaration); !strings.HasPrefix(name, "utf") {
-		return LookupEncoding(name)
+	encoding, err := LookupEncoding(DeclaredEncoding(declaration))
+	if !encoding.ExtendsASCII() {
+		return nil, nil // what could be read a byte to a character is not in UTF-16, whatever it says
 	}
-	return nil, nil
+	return encoding, err
 }
 
 // DeclaredEncoding returns the encoding, in lower case, of the XML declaration that text begins with.

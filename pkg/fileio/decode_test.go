@@ -60,6 +60,10 @@ func TestDecode(t *testing.T) {
 		{"bytes that do not fit stay invalid", "shift_jis", "a\xff", "a\xff\xff\xff"},
 		{"U+FFFD itself", "utf-16le", "\xfd\xff", "\ufffd"},
 		{"gzip members", "utf-8", gzipped(t, "a") + gzipped(t, "b"), "ab"},
+		{"zeros after gzip", "utf-8", gzipped(t, "a") + "\x00\x00" + gzipped(t, "b") + "\x00", "ab"},
+		{"zstd after a skippable frame", "utf-8", "\x5a*M\x18\x01\x00\x00\x00x(\xb5/\xfd\x20\x01\x09\x00\x00a", "a"},
+		{"UTF-32BE", "utf-8", "\x00\x00\xfe\xff\x00\x00\x00a", "a"},
+		{"UTF-16 that is only declared", "utf-8", `<?xml encoding="UTF-16"?>é`, `<?xml encoding="UTF-16"?>é`},
 		{"a mark inside gzip", "utf-8", gzipped(t, "\xff\xfea\x00"), "a"},
 	}
 	for _, c := range cases {
@@ -70,11 +74,37 @@ func TestDecode(t *testing.T) {
 	}
 }
 
+func TestEncodingsHaveTheirUsualNames(t *testing.T) {
+	cases := []struct{ names, input, want string }{
+		{"cp932 CP-932 ms932 shift-jis SJIS", "\x87\x40", "①"},
+		{"cp949 ms949 uhc euc_kr", "\x81\x41", "갂"},
+		{"cp936 gbk gb2312", "\xcb\xd5", "苏"},
+		{"cp950 big5", "\xa4\x40", "一"},
+		{"latin-1 latin_1 iso8859-1 ISO_8859_1", "\x80\xe9", "\u0080é"},
+		{"latin-9 iso8859_15", "\xa4", "€"},
+		{"cp1252 windows_1252", "\x80", "€"},
+		{"cp858", "\xd5", "€"},
+		{"mac-roman", "\x8e", "é"},
+		{"utf-32 utf32 UTF-32-BE", "\x00\x00\x00\xe9", "é"},
+		{"utf-32le utf_32_le", "\xe9\x00\x00\x00", "é"},
+		{"utf-16-le utf16le", "\xe9\x00", "é"},
+		{"utf8 utf_8 cp65001 utf-8-sig", "é", "é"},
+	}
+	for _, c := range cases {
+		for name := range strings.FieldsSeq(c.names) {
+			if got, err := decode(strings.NewReader(c.input), lookUp(t, name)); got != c.want || err != nil {
+				t.Errorf("%s: got %q and %v, want %q", name, got, err, c.want)
+			}
+		}
+	}
+}
+
 func TestDecodeFailures(t *testing.T) {
 	packed := gzipped(t, "some text")
 	cases := map[string]string{
 		packed[:len(packed)-1]:       "decompressing: ",
 		"\x28\xb5\x2f\xfd\xff\xff":   "decompressing: ",
+		packed + "\x00x":             "decompressing: ",
 		`<?xml encoding="klingon"?>`: `"klingon" is not an encoding`,
 	}
 	for input, want := range cases {

@@ -2,6 +2,7 @@ package fileio
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/ianaindex"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
 	"golang.org/x/text/transform"
 
 	"github.com/evmap/evmap/pkg/internal/text/message"
@@ -22,22 +24,85 @@ type Encoding struct {
 	codec encoding.Encoding
 }
 
-// LookupEncoding returns the encoding with an IANA or WHATWG name.
+// LookupEncoding returns the encoding with an IANA or WHATWG name, or the number
+// of a code page. Hyphens and underscores in the name do not count.
 func LookupEncoding(name string) (*Encoding, error) {
-	if strings.EqualFold(name, "ascii") {
-		name = "us-ascii" // browsers take the short name for windows-1252
-	}
-	codec, _ := ianaindex.IANA.Encoding(name) // nil for a name without a codec, such as GB2312
-	if codec == nil {
-		codec, _ = htmlindex.Get(name)
-	}
-	switch codec {
+	switch codec := findCodec(name); codec {
 	case nil, encoding.Replacement:
 		return nil, fmt.Errorf("%s is not an encoding that evmap knows", message.Quote(name))
 	case unicode.UTF8:
 		return nil, nil
+	default:
+		return &Encoding{strings.ToLower(name), codec}, nil
 	}
-	return &Encoding{strings.ToLower(name), codec}, nil
+}
+
+// findCodec tries every spelling with IANA first, since browsers take names such as latin1 for windows-1252.
+func findCodec(name string) encoding.Encoding {
+	bare := strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(name))
+	if codec := unlistedCodec(bare); codec != nil {
+		return codec
+	}
+	spellings := append([]string{name}, spellingsOf(bare)...)
+	for _, lookUp := range []func(string) (encoding.Encoding, error){ianaindex.IANA.Encoding, htmlindex.Get} {
+		for _, spelling := range spellings {
+			if codec, _ := lookUp(spelling); codec != nil { // IANA has names without one, such as GB2312
+				return codec
+			}
+		}
+	}
+	return nil
+}
+
+// unlistedCodec returns the encodings that the indexes lack, or have under no name like this one.
+func unlistedCodec(bare string) encoding.Encoding {
+	switch bare {
+	case "utf8sig":
+		return unicode.UTF8BOM
+	case "utf32":
+		return utf32.UTF32(utf32.BigEndian, utf32.UseBOM)
+	case "utf32be":
+		return utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)
+	case "utf32le":
+		return utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)
+	}
+	return nil
+}
+
+// spellingsOf returns the names that the indexes may have for one without hyphens.
+func spellingsOf(bare string) []string {
+	registered := map[string]string{
+		"ascii": "us-ascii", "cp932": "shift_jis", "cp950": "big5", "ms950": "big5", "ms949": "euc-kr",
+		"uhc": "euc-kr", "cp65001": "utf-8", "macroman": "macintosh", "maccyrillic": "x-mac-cyrillic",
+		"latin7": "iso-8859-13", "latin9": "iso-8859-15",
+	}
+	spellings := []string{cmp.Or(registered[bare], bare)}
+	if page, ok := strings.CutPrefix(bare, "cp"); ok {
+		spellings = append(spellings, "windows-"+page, "ibm"+page, "ibm00"+page, "ibm0"+page)
+	}
+	for _, family := range []string{"iso-8859-", "iso-2022-", "windows-", "utf-", "euc-", "koi8-", "us-", "shift_"} {
+		if member, ok := strings.CutPrefix(bare, strings.NewReplacer("-", "", "_", "").Replace(family)); ok {
+			spellings = append(spellings, family+member)
+		}
+	}
+	return spellings
+}
+
+// WritesMark reports whether output in the encoding begins with a byte-order mark.
+func (e *Encoding) WritesMark() bool {
+	one, _ := e.codec.NewEncoder().String("a")
+	two, _ := e.codec.NewEncoder().String("aa")
+	return len(two) < 2*len(one)
+}
+
+// ExtendsASCII reports whether ASCII text is the same bytes in the encoding, with nothing before them.
+func (e *Encoding) ExtendsASCII() bool {
+	const sample = "<a>\n"
+	if e == nil {
+		return true
+	}
+	encoded, _ := e.codec.NewEncoder().String(sample)
+	return encoded == sample
 }
 
 // decode returns r as UTF-8, in which bytes that do not fit the encoding stay invalid.
