@@ -183,11 +183,12 @@ func (c *conversion) execute(ctx context.Context, w *work) error {
 		printf(stderr, "%v", blame(c.rejects, err))
 		return exitFailed
 	}
+	reporter := c.watchFormats(log.reporter(), len(w.inputs))
 	if c.outDir != "" {
-		stats, err := c.convertEach(ctx, w, log.reporter())
+		stats, err := c.convertEach(ctx, w, reporter)
 		return log.finish(ctx, stats, err)
 	}
-	stats, err := w.program.RunTo(ctx, engineInputs(w.inputs), []engine.Destination{w.destination}, log.reporter())
+	stats, err := w.program.RunTo(ctx, engineInputs(w.inputs), []engine.Destination{w.destination}, reporter)
 	return log.finish(ctx, stats, blame(w.name, err))
 }
 

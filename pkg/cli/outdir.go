@@ -60,8 +60,14 @@ func (c *conversion) convertEach(ctx context.Context, w *work, reporter engine.R
 		}
 		running.Go(func() {
 			awaitTurn := func() { turns.Wait(i) }
-			stats, err := w.convertOne(ctx, i, waitingReporter(reporter, awaitTurn))
+			own := waitingReporter(reporter, awaitTurn)
+			var format string // kept for later, since waiting for it would hold up every input
+			own.Format = func(name string) { format = name }
+			stats, err := w.convertOne(ctx, i, own)
 			awaitTurn()
+			if format != "" && reporter.Format != nil {
+				reporter.Format(format)
+			}
 			total.Add(stats)
 			failure = cmp.Or(failure, err)
 			if err != nil || stats.Stopped {

@@ -46,6 +46,9 @@ func (r *rejectsFile) add(e *engine.InputError) error {
 	if !utf8.ValidString(e.Event) { // JSON cannot hold the bytes themselves
 		line = appendText(line, `,"base64":`, base64.StdEncoding.EncodeToString([]byte(e.Event)))
 	}
+	if e.Header != "" {
+		line = appendText(line, `,"header":`, e.Header)
+	}
 	r.line = append(line, "}\n"...)
 	_, err := r.file.Write(r.line)
 	return blame(r.file.Name(), err)

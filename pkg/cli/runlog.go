@@ -144,6 +144,12 @@ func describeChange(change value.Change) (sentence, noun string) {
 		return "each found null in the place of %s, and gave no event there", "list"
 	case value.Formula:
 		return "put an apostrophe before %s that a spreadsheet would run; -O formulas=keep turns that off", "cell"
+	case value.FormulaGuard:
+		return "took the apostrophe off %s that a spreadsheet would run; -I formulas=keep leaves it", "cell"
+	case value.EmptyRow:
+		return "skipped %s; -I empty-rows=keep makes events of them", "empty row"
+	case value.RepeatedHeader:
+		return "skipped %s that repeated the header", "row"
 	}
 	return "changed %s", "value"
 }

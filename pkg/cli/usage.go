@@ -93,24 +93,51 @@ func checkInputNames(args []string, program *engine.Program) error {
 	return nil
 }
 
+const idleOption = "%s %s does nothing for %s; %s names another format"
+
 // warnOfIdleOptions points out -I and -O options that mean nothing to the format
 // in use. A mapping's own are left alone, since it may serve several formats.
 func (c *conversion) warnOfIdleOptions(messages io.Writer, w *work) {
-	const warning = "warning: %s %s does nothing for %s; %s names another format"
 	if len(c.outOpts)+len(c.inOpts) == 0 {
 		return
 	}
 	table := formats.All()
 	if out, _ := table.Named(w.program.OutputFormat()); w.table == nil {
 		for _, key := range undeclared(c.outOpts, slices.Concat(table.CommonOutputOptions(), out.WriteOptions)) {
-			printf(messages, warning, "-O", key, out.Name, "--to")
+			printf(messages, "warning: "+idleOption, "-O", key, out.Name, "--to")
 		}
 	}
 	if in, named := table.Named(c.from.value); named {
 		for _, key := range undeclared(c.inOpts, slices.Concat(table.CommonInputOptions(), in.ReadOptions)) {
-			printf(messages, warning, "-I", key, in.Name, "--from")
+			printf(messages, "warning: "+idleOption, "-I", key, in.Name, "--from")
 		}
 	}
+}
+
+// watchFormats returns a reporter that also points out the -I options that none
+// of the inputs takes, once it knows the format of each.
+func (c *conversion) watchFormats(r engine.Reporter, inputs int) engine.Reporter {
+	if r.Warn == nil || len(c.inOpts) == 0 || c.from.value != "" {
+		return r
+	}
+	table := formats.All()
+	taken := table.CommonInputOptions()
+	var names []string
+	r.Format = func(name string) {
+		if !slices.Contains(names, name) {
+			f, _ := table.Named(name)
+			names = append(names, name)
+			taken = append(taken, f.ReadOptions...)
+		}
+		inputs--
+		if inputs > 0 {
+			return
+		}
+		for _, key := range undeclared(c.inOpts, taken) {
+			r.Warn(fmt.Sprintf(idleOption, "-I", key, strings.Join(names, " or "), "--from"))
+		}
+	}
+	return r
 }
 
 // undeclared returns the keys of those KEY=VALUE pairs that set none of the options.

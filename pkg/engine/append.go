@@ -38,10 +38,16 @@ func obstacleToAppending(output format.Output) string {
 		return "the text of before and after; leave those out"
 	case own != "":
 		return own
-	case strings.HasPrefix(options.Choice("encoding", ""), "utf-16"):
-		return "UTF-16, which begins with a byte-order mark; write it in UTF-8"
+	case !encodingIn(options).ExtendsASCII():
+		return "text in " + strings.ToUpper(options.Text("encoding", "")) + "; write it in UTF-8"
 	}
 	return ""
+}
+
+// encodingIn returns the output's encoding. One that is unknown has failed to compile.
+func encodingIn(options format.Options) *fileio.Encoding {
+	encoding, _ := fileio.LookupEncoding(options.Text("encoding", "utf-8"))
+	return encoding
 }
 
 // hasContent reports whether the file is a regular one with something in it.
@@ -54,7 +60,7 @@ func (d *appendDestination) Open(_ context.Context, output format.Output) (forma
 	if err := d.Check(output); err != nil {
 		return nil, nil, err
 	}
-	writer, err := output.Writer()
+	writer, err := d.writerFor(output)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -65,44 +71,54 @@ func (d *appendDestination) Open(_ context.Context, output format.Output) (forma
 	return writer, &liveSink{Sink: writer.Open(format.Target{Writer: w, Note: output.Note})}, nil
 }
 
+// writerFor returns the writer that goes on from what the file has.
+func (d *appendDestination) writerFor(output format.Output) (format.Writer, error) {
+	if !d.hasContent() {
+		return output.Writer()
+	}
+	layout := output.Layout
+	var err error
+	layout.Existing, err = readHead(d.name, encodingIn(output.Options))
+	if err != nil {
+		return nil, err
+	}
+	if !output.Format.Appending(layout, output.Options).ReadsHead {
+		return output.Writer()
+	}
+	writer, err := output.WriterFor(layout)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", d.name, err)
+	}
+	return writer, nil
+}
+
 // openEnd opens the file, and returns the writer that joins a new output to what it has.
 func (d *appendDestination) openEnd(output format.Output) (_ io.Writer, err error) {
-	if !d.hasContent() {
-		d.file, err = fileio.Append(d.name)
+	hadContent := d.hasContent()
+	d.file, err = fileio.Append(d.name)
+	if err != nil || !hadContent {
 		return d.file, err
 	}
-	head, err := readHead(d.name)
-	if err != nil {
-		return nil, err
-	}
-	d.file, err = fileio.Append(d.name)
-	if err != nil {
-		return nil, err
-	}
-	how := output.Format.Appending(output.Layout, output.Options)
-	w := &leadingWriter{w: d.file, lead: how.Lead}
+	w := &leadingWriter{w: d.file, lead: output.Format.Appending(output.Layout, output.Options).Lead}
 	if !fileio.EndsLine(d.name) {
 		w.lead = output.Options.Newline() + w.lead
-	}
-	if how.Join != nil {
-		return how.Join(w, head), nil
 	}
 	return w, nil
 }
 
-// readHead returns the first bytes of a file, decompressed.
-func readHead(name string) ([]byte, error) {
+// readHead returns the beginning of a file's text.
+func readHead(name string, encoding *fileio.Encoding) (string, error) {
 	file, err := os.Open(name)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	text, err := fileio.DecodeOwned(file, nil)
+	text, err := fileio.DecodeOwned(file, encoding)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	defer text.Close()
-	const longestHeader = 1 << 20
-	return io.ReadAll(io.LimitReader(text, longestHeader))
+	head, err := io.ReadAll(io.LimitReader(text, format.LongestHead))
+	return string(head), err
 }
 
 // leadingWriter puts text before the first bytes that are written, in the same write.

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -46,6 +47,10 @@ func scenarios() []scenario {
 		"x,1\n", "\"p\r\nq\",2\r\n", "\"\"\"\",3\r", "5\",4\n", "a,b\n", ",\n", "\n", `"`, "y", ",", "z,z\n",
 		"\xff,1\n", "title\n", "a;b\n", "--\n",
 	}
+	oddPieces := slices.Concat(csvPieces, []string{
+		"b,a\n", "\ufeffa,b\r\n", "1,2,\n", "# c,\"\n", "#", "\r", `\`, "\\N,\\,\n", "'=1,2\n", "þ", "||", "a|b\n",
+	})
+	tsvPieces := []string{"1\tx\n", "2\t\"y\n", "3\tz\"\r\n", "\"p\"\t\"q\" r\n", "\t", "\n", `"`, "w"}
 	kvPieces := []string{
 		"a=x b=1\n", "a=\"p q\" b=z\r\n", "a=1,\n", "b=2\n", "b:3,\n", "\n", "word", " ", "\"", "{}\n", "--\n",
 		"é=1\r",
@@ -72,6 +77,13 @@ func scenarios() []scenario {
 		{"input: {format: csv, separator: --}\noutput: {format: kv}\n", "", csvPieces},
 		{"input: {format: csv, skip: 1}\n", "", csvPieces},
 		{"", "", csvPieces},
+		{"input: {format: csv}\n", "a,b\n", oddPieces},
+		{"input: {format: csv, comment: '# ', footer: 2}\n" + fields, "", oddPieces},
+		{"input: {format: csv, empty-rows: keep, header: false, escape: backslash}\n", "", oddPieces},
+		{"input: {delimiter: '||', quote: þ, ragged: true}\noutput: {format: csv, quote: none}\n", "a||b\n", oddPieces},
+		{"input: {format: tsv}\n" + fields, "a\tb\n", tsvPieces},
+		{"input: {format: tsv, header: false}\n", "", tsvPieces},
+		{"", "", []string{"[", "1", "]", " up", "10:00", "<", "a", ":", ",", "\x00", "PK\x03\x04", "\n"}},
 		{"input: {format: kv}\n" + fields, "", kvPieces},
 		{"input: {format: kv, separator: --}\n", "", kvPieces},
 		{"input: {pattern: '(?P<a>\\w)=(?P<b>\\w)'}\n" + fields, "", kvPieces},

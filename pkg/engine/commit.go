@@ -126,6 +126,7 @@ func (r *run) publish(j *job, b *block) {
 	}
 	r.stats.Bytes += int64(j.size)
 	if b != nil && b.source != nil {
+		r.announce(j)
 		r.checkPaths(b)
 	}
 	if err := r.write(j.outputs); err != nil {
@@ -138,6 +139,14 @@ func (r *run) publish(j *job, b *block) {
 	}
 	if j.err != nil && !j.fatal && r.ctx.Err() == nil {
 		r.fail(j.source, &InputError{File: j.source.Name, Message: fileio.Cause(j.err).Error()})
+	}
+}
+
+// announce tells the reporter the format of a job's input, once that has turned out to have text.
+func (r *run) announce(j *job) {
+	if s := j.source; !s.announced && j.size > 0 && s.text != nil && r.reporter.Format != nil {
+		s.announced = true
+		r.reporter.Format(s.reading.format.Name)
 	}
 }
 
@@ -158,7 +167,11 @@ func (r *run) deliver(report report, s *source) {
 	if r.stats.Stopped || r.failure() != nil {
 		return
 	}
-	switch at := &report.InputError; report.severity {
+	at := &report.InputError
+	if report.unread && (report.severity == format.Fatal || report.severity == format.Rejected) {
+		s.admitGuess(at)
+	}
+	switch report.severity {
 	case format.Fatal:
 		r.fail(s, at)
 	case format.Note:

@@ -112,9 +112,14 @@ func TestFiles(t *testing.T) {
 		{name: "kept", to: engine.ToFile, old: "old", input: "[1,", want: "old"},
 		{name: "added to", to: engine.AppendToFile, old: "0", input: "[1,", want: "0\n1\n"},
 		{name: "one header", to: engine.AppendToFile, mapping: csv, old: "a\n0\n", input: "a=1", want: "a\n0\n1\n"},
+		{name: "other columns", to: engine.AppendToFile, mapping: csv, old: "b\n", input: "a=1", want: "b\n"},
 		{
-			name: "other columns", to: engine.AppendToFile, mapping: csv, old: "b\n", input: "a=1",
-			want: "b\n", failure: "other columns",
+			name: "the file's columns", to: engine.AppendToFile, mapping: "output: {format: csv}", old: "b;a;c\n",
+			input: "c=1,5 a=2\nd=3\n", want: "b;a;c\n;2;1,5\n",
+		},
+		{
+			name: "no header to go by", to: engine.AppendToFile, mapping: csv, old: "\"a\n", input: "a=1",
+			want: "\"a\n", failure: "a quote is not closed",
 		},
 		{
 			name: "an end that nothing can follow", to: engine.AppendToFile, mapping: array, old: "[]", input: "[1]",

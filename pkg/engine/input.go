@@ -81,7 +81,7 @@ func (p *Program) openText(input Input) (io.ReadCloser, error) {
 	if err != nil || input.Format != "" {
 		return raw, err
 	}
-	return fileio.DecodeOwned(raw, p.decodingOf(input))
+	return fileio.DecodeOwned(fileio.RefuseEmpty(input.Name, raw), p.decodingOf(input))
 }
 
 // decodingOf returns the encoding that the options give, unless the input is known to be binary.

@@ -99,6 +99,7 @@ type reach struct {
 type report struct {
 	InputError
 	severity format.Severity
+	unread   bool // it is the reader's
 }
 
 // reset empties the result, and keeps its memory unless a large event has blown that up.

@@ -26,6 +26,9 @@ type pipeline struct {
 type place struct {
 	batch format.Batch
 	lines lineCounter
+
+	resumed bool   // the event has come from an ordered step
+	header  string // with this header
 }
 
 func newPipeline(arena *value.Arena, of *reading, out plan.Output, check *expr.PathCheck) *pipeline {
@@ -91,6 +94,7 @@ func (p *pipeline) line() int64 {
 // origin describes the event that is being evaluated. Its Source lasts as long as the block does.
 func (p *pipeline) origin() plan.Origin {
 	origin := plan.Origin{File: p.evaluator.Frame.File, Line: p.line(), Source: p.evaluator.Source}
+	origin.Header = p.header()
 	switch {
 	case p.at.batch == nil:
 	case origin.Source == "":
@@ -101,9 +105,17 @@ func (p *pipeline) origin() plan.Origin {
 	return origin
 }
 
+// header returns the header of the table that the current event is a row of, or "".
+func (p *pipeline) header() string {
+	if scanner, ok := p.scanner.(format.HeaderScanner); ok && !p.at.resumed {
+		return scanner.Header()
+	}
+	return p.at.header
+}
+
 // originOf describes the place of a problem that the cursor has found.
 func (p *pipeline) originOf(problem *format.Problem) plan.Origin {
-	origin := plan.Origin{File: p.evaluator.Frame.File, Source: problem.Source}
+	origin := plan.Origin{File: p.evaluator.Frame.File, Source: problem.Source, Header: p.header(), Unread: true}
 	if p.at.batch != nil {
 		origin.Line = p.rows.Number()
 	} else {
@@ -115,7 +127,7 @@ func (p *pipeline) originOf(problem *format.Problem) plan.Origin {
 // resume evaluates an event that an ordered step has emitted.
 func (p *pipeline) resume(step int, event *plan.Event) {
 	outer := p.at
-	p.at = place{lines: lineCounter{text: event.Source, line: event.Line}}
+	p.at = place{lines: lineCounter{text: event.Source, line: event.Line}, resumed: true, header: event.Header}
 	p.evaluator.Resume(step, event)
 	p.at = outer
 }

@@ -48,6 +48,7 @@ type InputError struct {
 	Line    int64 // 0 for the input as a whole
 	Message string
 	Event   string // the source text of a rejected event
+	Header  string // the text of the header above it, if it is a row of CSV
 }
 
 func (e *InputError) Error() string {
@@ -68,6 +69,8 @@ type Reporter struct {
 	Warn func(string)
 	// Note is told what was passed over by design, such as the title above a table.
 	Note func(string)
+	// Format is told the format of each input that has text, as its first events are written.
+	Format func(name string)
 	// Idle is called once, the first time that a stream falls silent after an
 	// event. held says why output is being held back, and is empty if it is not.
 	Idle func(held string)

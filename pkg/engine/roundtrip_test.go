@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/evmap/evmap/pkg/engine"
+	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -56,7 +57,7 @@ func convert(t *rapid.T, yaml, input string) string {
 }
 
 func TestTextReadsBack(t *testing.T) {
-	named := hardText("\x00").Filter(func(key string) bool {
+	named := hardText("#").Filter(func(key string) bool {
 		return strings.TrimSpace(key) != "" && !strings.HasPrefix(key, "sep=")
 	})
 	for _, c := range []struct {
@@ -66,7 +67,7 @@ func TestTextReadsBack(t *testing.T) {
 		{"json", "indent: 2", hardText("\x00"), hardText("\x00")},
 		{"csv", "", named, hardText("\x00")},
 		{"csv", "delimiter: ';', crlf: true", named, hardText()},
-		{"tsv", "", named, hardText()},
+		{"csv", "", rapid.StringMatching(`[a-c]`), rapid.StringMatching(`[a-c]?`)},
 		{"kv", "", hardText("\x00"), hardText("\x00")},
 		{"kv", "delimiter: ','", hardText(), hardText()},
 		{"kv", "style: typed", hardText(), hardText()},
@@ -77,6 +78,34 @@ func TestTextReadsBack(t *testing.T) {
 			written := convert(t, fmt.Sprintf("output: {format: %s, %s}", c.format, c.options), encode(t, want))
 			var got []map[string]string
 			readBack := convert(t, "input: {format: "+c.format+"}\noutput: {array: true}", written)
+			if err := json.Unmarshal([]byte(readBack), &got); err != nil {
+				t.Fatalf("written as %q: %v", written, err)
+			}
+			if diff := cmp.Diff(want, got); diff != "" {
+				t.Fatalf("written as %q:\n%s", written, diff)
+			}
+		}))
+	}
+}
+
+func TestTablesReadBackWithTheirOptions(t *testing.T) {
+	texts := hardText("N", "n", `\N`, `\.`, "þ", "¶", "~")
+	named := rapid.Map(texts, func(text string) string { return "k" + text })
+	for _, c := range []struct{ both, writing, reading string }{
+		{both: `format: tsv, quote: '"'`},
+		{both: `format: csv, delimiter: '||', quote: "'"`},
+		{both: `format: csv, delimiter: ', ', quote: þ`},
+		{both: `format: csv, delimiter: '¶;', escape: backslash, 'null': 'N'`},
+		{both: `format: csv, escape: backslash`},
+		{both: `format: csv, delimiter: semicolon`, writing: "quote: all"},
+		{both: `format: tsv, escape: backslash`, reading: "empty-rows: keep"},
+		{both: `format: csv, delimiter: '~~', escape: backslash, quote: none`, reading: "empty-rows: keep"},
+	} {
+		t.Run(c.both, rapid.MakeCheck(func(t *rapid.T) {
+			want := drawTable(t, named, texts)
+			written := convert(t, fmt.Sprintf("output: {%s, %s}", c.both, c.writing), encode(t, want))
+			var got []map[string]string
+			readBack := convert(t, fmt.Sprintf("input: {%s, %s}\noutput: {array: true}", c.both, c.reading), written)
 			if err := json.Unmarshal([]byte(readBack), &got); err != nil {
 				t.Fatalf("written as %q: %v", written, err)
 			}
@@ -159,6 +188,7 @@ func TestEveryEventIsAccountedFor(t *testing.T) {
 			}
 			o := run(t, compile(t, options, "input: {format: "+name+"}\nwhere: n > 0"), text(input))
 			want := engine.Stats{Written: counts[1], Filtered: counts[2], Rejected: counts[3] + counts[4]}
+			o.Stats.Changes[value.EmptyRow] = 0 // the blank lines before separators
 			lines := int64(strings.Count(o.Output, "\n"))
 			if o.Stats != want || lines != want.Written || int64(len(o.Rejects)) != want.Rejected {
 				t.Fatalf("got %+v, want %+v", o, want)

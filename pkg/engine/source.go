@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"sync/atomic"
 
@@ -25,6 +26,10 @@ type source struct {
 	text    *cutter
 	rows    *rowSource
 	file    io.Closer // that the batches of a typed format read from
+
+	// These belong to the worker that is committing.
+	announced bool // the reporter knows the format
+	doubted   bool // an error has said that it was a guess
 
 	// interrupt, if set, ends a wait for input. Any goroutine may call it.
 	interrupt context.CancelFunc
@@ -49,6 +54,16 @@ func (c *checkpoint) loadState() format.State {
 		return *state
 	}
 	return nil
+}
+
+// admitGuess adds to the reader's first error that the format was only guessed, if it was.
+func (s *source) admitGuess(at *InputError) {
+	if s.doubted || s.Format != "" || s.Batches != nil || s.program.detector.Named(s.Name) != "" {
+		return
+	}
+	s.doubted = true
+	const admission = " (read as %s, a guess from the first line; --from names the format)"
+	at.Message += fmt.Sprintf(admission, s.reading.format.Name)
 }
 
 // isSmall reports whether one worker can read all of the input while others go on to the next.

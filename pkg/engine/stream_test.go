@@ -13,6 +13,7 @@ import (
 	"testing/synctest"
 
 	"github.com/evmap/evmap/pkg/engine"
+	"github.com/evmap/evmap/pkg/internal/data/value"
 )
 
 func TestEventsComeOutWhileThePipeIsOpen(t *testing.T) {
@@ -120,6 +121,7 @@ func TestLinesAreRightInAParallelRun(t *testing.T) {
 	input := "n,t\r\n" + threeLinesEach + "x,\r\n" + strings.Repeat("2,\r\n", 1000) + "y,"
 	o := run(t, compile(t, engine.Options{Jobs: 4, BlockSize: 100, StopOnError: true}, "where: n > 1"), text(input))
 	want := engine.Stats{Filtered: 1000, Rejected: 1, Stopped: true}
+	want.Changes[value.EmptyRow] = 1000
 	if len(o.Messages) != 1 || !strings.HasPrefix(o.Messages[0], "in:3002: ") || o.Stats != want {
 		t.Errorf("got %q and %+v", o.Messages, o.Stats)
 	}

@@ -135,10 +135,11 @@ func (w *worker) report(severity format.Severity, message string, origin plan.Or
 	at := InputError{File: origin.File, Line: origin.Line, Message: message}
 	if severity == format.Rejected {
 		at.Event = strings.Clone(origin.Source)
+		at.Header = origin.Header
 		r.stats.Rejected++
 		w.stopped = w.stopOnError
 	}
-	r.reports = append(r.reports, report{at, severity})
+	r.reports = append(r.reports, report{at, severity, origin.Unread})
 	r.stats.Changes = w.arena.Changes
 }
 

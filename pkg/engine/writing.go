@@ -13,7 +13,13 @@ import (
 
 // describeOutput returns what a destination is told before any run.
 func (p *Program) describeOutput() format.Output {
-	return format.Output{Layout: p.anyPlan.Layout, Options: p.output, Format: p.outputFormat, Writer: p.writer}
+	return format.Output{
+		Layout:    p.anyPlan.Layout,
+		Options:   p.output,
+		Format:    p.outputFormat,
+		Writer:    p.writer,
+		WriterFor: p.newWriter,
+	}
 }
 
 // newWriter returns the output format's writer, in the output's character encoding.

@@ -1,6 +1,7 @@
 package format
 
-import "io"
+// LongestHead is how much of a file that is added to a writer is shown.
+const LongestHead = 1 << 20
 
 // Appending is how output is added to a file that has some already.
 type Appending struct {
@@ -8,9 +9,8 @@ type Appending struct {
 	Obstacle string
 	// Lead goes between the file's last line and the first new event.
 	Lead string
-	// Join, if set, returns a writer that passes on to w what the file needs of a
-	// new output. head is the beginning of the file.
-	Join func(w io.Writer, head []byte) io.Writer
+	// ReadsHead asks for a writer whose Layout has the beginning of the file, as Existing.
+	ReadsHead bool
 }
 
 // AppendsAsItIs is the Appending of a format whose events only follow one another.

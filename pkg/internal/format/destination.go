@@ -40,6 +40,8 @@ type Output struct {
 	// character encoding included. A table has no use for either.
 	Format Format
 	Writer func() (Writer, error)
+	// WriterFor is Writer for another layout.
+	WriterFor func(Layout) (Writer, error)
 
 	// The rest is only set for Open.
 

@@ -16,6 +16,9 @@ type Head struct {
 	Wanted *path.Set
 }
 
+// LineGoesOn reports whether more of the first line is still to come.
+func (h Head) LineGoesOn() bool { return len(h.Line) == len(h.Text) && !h.Ended }
+
 // Evidence is how sure a format is of a Head. The format with the strongest
 // reads the input, and a tie is refused.
 type Evidence uint8

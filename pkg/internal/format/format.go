@@ -24,10 +24,14 @@ type Format struct {
 	Binary bool
 
 	ReadOptions []Option // besides the CommonReadOptions
-	// ImpliedBy names the read options that mean this format, unless an extension or a setting names another.
+	// ImpliedBy names the read options that mean this format, unless the format setting names another.
 	ImpliedBy []string
 	// Detect says how sure it is that an input is in this format.
 	Detect func(Head) Evidence
+	// Advise says what would have an input read in this format, if none has evidence and it may be in this one.
+	Advise func(Head) string
+	// Log says that the format is one of log lines, and is offered for such a line that no format takes.
+	Log bool
 	// NewReader is for a format of text, and OpenBatches for a typed one. A format has at most one of the two.
 	NewReader   func(Demand, Options) (Reader, error)
 	OpenBatches func(file *io.SectionReader, options Options) (Batches, error)

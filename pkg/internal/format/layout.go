@@ -25,6 +25,8 @@ type Layout struct {
 	// Columns are the fields of every event, if those are Untouched rows of a
 	// typed input. Shape is then a single hole.
 	Columns []Column
+	// Existing is the beginning of the file that the output is added to. See [Appending.ReadsHead].
+	Existing string
 }
 
 // WithColumns returns the layout that l is for an input with these columns.

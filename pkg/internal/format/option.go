@@ -151,14 +151,18 @@ func (o Options) Names(name string) []string {
 	return names
 }
 
-// Character returns an option that is a character, with the names "tab" and
-// "space" replaced by what they stand for.
+// Character returns an option that is a character, with the names "tab",
+// "space", "comma" and "semicolon" replaced by what they stand for.
 func (o Options) Character(name, fallback string) string {
 	switch text := o.Text(name, fallback); strings.ToLower(text) {
 	case "tab", `\t`:
 		return "\t"
 	case "space":
 		return " "
+	case "comma":
+		return ","
+	case "semicolon":
+		return ";"
 	default:
 		return text
 	}

@@ -89,6 +89,12 @@ type Scanner interface {
 	Rest() (offset int, state State)
 }
 
+// HeaderScanner is a Scanner whose events are rows, which say little without their header.
+type HeaderScanner interface {
+	// Header returns the text of the header once it has been read, or "". It borrows nothing.
+	Header() string
+}
+
 // ErrEndOfBlock says that a block holds no further whole event.
 var ErrEndOfBlock = errors.New("end of block")
 

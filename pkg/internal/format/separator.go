@@ -77,6 +77,13 @@ func (s *separatedScanner) Reset(text string, state State, last bool) {
 
 func (s *separatedScanner) Rest() (int, State) { return s.pos, s.state }
 
+func (s *separatedScanner) Header() string {
+	if inner, ok := s.inner.(HeaderScanner); ok {
+		return inner.Header()
+	}
+	return ""
+}
+
 func (s *separatedScanner) Next(event *Event) error {
 	for {
 		if !s.scanning {

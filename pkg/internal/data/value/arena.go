@@ -5,17 +5,20 @@ import (
 	"unsafe"
 )
 
-// Change is a way in which a value had to be altered to keep output well-formed.
+// Change is a way in which a value had to be altered to keep output well-formed, or in which input was tidied.
 type Change uint8
 
 // The changes that are counted.
 const (
-	HalfSurrogate Change = iota // replaced by U+FFFD
-	XMLCharacter                // replaced by U+FFFD
-	XMLName                     // escaped as _xHHHH_
-	Formula                     // given a leading apostrophe
-	NullSet                     // left as it was by a set that had to go through it
-	NullEach                    // passed over by each
+	HalfSurrogate  Change = iota // replaced by U+FFFD
+	XMLCharacter                 // replaced by U+FFFD
+	XMLName                      // escaped as _xHHHH_
+	Formula                      // given a leading apostrophe
+	FormulaGuard                 // that apostrophe, taken off in reading
+	EmptyRow                     // skipped
+	RepeatedHeader               // skipped
+	NullSet                      // left as it was by a set that had to go through it
+	NullEach                     // passed over by each
 	changeCount
 )
 

@@ -3,11 +3,6 @@
 package csv
 
 import (
-	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/text/colour"
 )
@@ -16,6 +11,7 @@ import (
 func Format() format.Format {
 	f := declare("csv", "", ".csv")
 	f.Detect = detect // which takes tables with tabs too
+	f.Advise = advise
 	return f
 }
 
@@ -34,7 +30,11 @@ func declare(name, delimiter string, extensions ...string) format.Format {
 
 		ReadOptions: declareReadOptions(),
 		NewReader: func(demand format.Demand, options format.Options) (format.Reader, error) {
-			return newReader(demand, options, delimiter)
+			r, err := newReader(demand, options, delimiter)
+			if err != nil {
+				return nil, err
+			}
+			return r, nil
 		},
 
 		WriteOptions: declareWriteOptions(),
@@ -50,6 +50,11 @@ func declareReadOptions() []format.Option {
 	return []format.Option{
 		declareDelimiter("as in the header"),
 		{
+			Name: "quote", Values: []string{`"`, "'", "none"}, Default: `"`,
+			Help: "The character around cells, or none. Once it is given, quotes in TSV are as strict as in CSV.",
+		},
+		declareEscape(),
+		{
 			Name: "header", Type: format.Switch, Default: "true",
 			Help: "The first row names the columns. Otherwise they are field1, field2 and so on.",
 		},
@@ -59,6 +64,15 @@ func declareReadOptions() []format.Option {
 				"unless it is mostly these names or header=true is given, which renames.",
 		},
 		{Name: "skip", Type: format.Count, Default: "0", Help: "Lines to skip ahead of the header."},
+		{Name: "comment", Values: []string{"#"}, Help: "Skip the lines that begin with this text."},
+		{
+			Name: "footer", Type: format.Count, Default: "0",
+			Help: "Lines to skip at the end. Blank lines after the last text do not count.",
+		},
+		{
+			Name: "empty-rows", Type: format.Choice, Values: []string{"skip", "keep"}, Default: "skip",
+			Help: "keep makes an event of a blank line, or of a row of bare delimiters.",
+		},
 		{Name: "ragged", Type: format.Switch, Default: "false", Help: "Pad short rows with null."},
 		{
 			Name: "extra", Type: format.Choice, Values: []string{"reject", "ignore"}, Default: "reject",
@@ -74,6 +88,13 @@ func declareReadOptions() []format.Option {
 func declareWriteOptions() []format.Option {
 	return []format.Option{
 		declareDelimiter(","),
+		{
+			Name: "quote", Values: []string{`"`, "'", "all", "none"}, Default: `"`,
+			Help: "The character around cells that need one. all quotes every cell but null. " +
+				"With none, a cell that needs quotes rejects its event.",
+		},
+		declareEscape(),
+		{Name: "bom", Type: format.Switch, Default: "false", Help: "Begin with a byte-order mark, for Excel."},
 		{Name: "header", Type: format.Switch, Default: "true", Help: "Write the names of the columns first."},
 		{Name: "null", Help: "The text that stands for null."},
 		{
@@ -87,7 +108,15 @@ func declareWriteOptions() []format.Option {
 func declareDelimiter(fallback string) format.Option {
 	return format.Option{
 		Name: "delimiter", Values: []string{",", ";", "tab", "|", "space"}, Default: fallback,
-		Help: "A character, tab or space.",
+		Help: "Any text, or one of the words tab, space, comma and semicolon.",
+	}
+}
+
+func declareEscape() format.Option {
+	return format.Option{
+		Name: "escape", Type: format.Choice, Values: []string{"none", "backslash"}, Default: "none",
+		Help: `backslash is for \", \t, \n, \\ and \N (null), as PostgreSQL and MySQL dump them. ` +
+			"TSV then has no quotes, unless quote is given.",
 	}
 }
 
@@ -112,61 +141,4 @@ func newPainter(options format.Options) colour.Painter {
 		begun = true
 		return paintLine(text)
 	}
-}
-
-// usualDelimiters are those that a header is searched for.
-const usualDelimiters = ",;\t|"
-
-func delimiterOption(options format.Options, fallback string) (string, error) {
-	delimiter := options.Character("delimiter", fallback)
-	if options.Has("delimiter") && !isDelimiter(delimiter) {
-		const rule = "delimiter is one character other than a quote or a line break, or tab or space"
-		return "", options.Errorf("delimiter", rule)
-	}
-	return delimiter, nil
-}
-
-func isDelimiter(text string) bool {
-	return utf8.RuneCountInString(text) == 1 && utf8.ValidString(text) && !strings.ContainsAny(text, "\"\r\n")
-}
-
-// isFormula reports whether a spreadsheet would run text, with or without
-// apostrophes before it. A sign alone is not enough, or every negative number
-// and telephone number would be changed.
-func isFormula(text string) bool {
-	for ; text != ""; text = text[1:] {
-		switch text[0] {
-		case ' ', '\t', '\r', '\n', '\'':
-			continue
-		case '=':
-			return true
-		case '+', '-', '@':
-			return callsSomething(text)
-		}
-		return false
-	}
-	return false
-}
-
-// callsSomething reports whether text that begins with a sign has a function's call or a pipe to a program.
-func callsSomething(text string) bool {
-	if end, _ := value.ScanNumber(text, 0); end == len(text) {
-		return false // the usual case, quickly
-	}
-	afterLetter := false
-	for _, r := range text {
-		if r == '|' || r == '(' && afterLetter {
-			return true
-		}
-		afterLetter = unicode.IsLetter(r)
-	}
-	return false
-}
-
-// unguard takes off the apostrophe that was put before a formula.
-func unguard(text string) string {
-	if text != "" && text[0] == '\'' && isFormula(text) {
-		return text[1:]
-	}
-	return text
 }

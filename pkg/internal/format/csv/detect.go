@@ -1,6 +1,7 @@
 package csv
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -11,13 +12,37 @@ import (
 
 func detect(head format.Head) format.Evidence {
 	options := head.Options
+	comment := options.Text("comment", "")
 	switch {
-	case IsSepLine(head.Line), options.Count("skip", 0) > 0:
+	case IsSepLine(head.Line), options.Count("skip", 0) > 0, comment != "" && strings.HasPrefix(head.Line, comment):
 		return format.Stated
-	case couldBeHeader(head.Line), options.Has("delimiter"), options.Has("header"):
+	case options.Has("header"), options.Has("columns"):
+		return format.Possible
+	case format.IsLogLine(head.Line):
+		return format.NoEvidence
+	case looksLikeHeader(head.Line, options):
 		return format.Possible
 	}
 	return findHeader(head)
+}
+
+func advise(head format.Head) string {
+	switch {
+	case strings.HasPrefix(head.Line, "#"):
+		return "a table under comments needs -I 'comment=#'"
+	case MayBeRow(head.Line, head.Options):
+		return "a table without a header needs -I header=false"
+	}
+	return ""
+}
+
+// MayBeRow reports whether line has several cells, and is neither a sentence nor a line of a log.
+func MayBeRow(line string, options format.Options) bool {
+	cells := roughCells(line, options)
+	if len(cells) < 2 || isSentence(line) {
+		return false
+	}
+	return !format.IsLogLine(line) || format.TimeLength(line) == len(cells[0])
 }
 
 // IsSepLine reports whether line is the sep= that names a delimiter for spreadsheets.
@@ -26,22 +51,15 @@ func IsSepLine(line string) bool { return namedDelimiter(line) != "" }
 func namedDelimiter(line string) string {
 	named, ok := strings.CutPrefix(strings.Trim(line, `"`), "sep=")
 	r, size := utf8.DecodeRuneInString(named)
-	delimiter := named[:size]
-	if !ok || unicode.IsLetter(r) || !isDelimiter(delimiter) {
+	if !ok || unicode.IsLetter(r) || r == utf8.RuneError || r == '"' {
 		return ""
 	}
 	// A spreadsheet that saves the file again fills the line up with empty cells.
+	delimiter := named[:size]
 	if strings.Trim(named, delimiter) != "" {
 		return ""
 	}
 	return delimiter
-}
-
-// couldBeHeader reports whether line has one of the usual delimiters, or is one name.
-func couldBeHeader(line string) bool {
-	line = strings.TrimSpace(line)
-	quoted := len(line) > 1 && line[0] == '"' && line[len(line)-1] == '"'
-	return strings.ContainsAny(line, usualDelimiters) || !strings.Contains(line, " ") || quoted
 }
 
 // findHeader looks below a title for a row that names a wanted column.
@@ -57,9 +75,10 @@ func findHeader(head format.Head) format.Evidence {
 	if !head.Ended {
 		text = text[:format.AfterLastLine(text)]
 	}
+	isWanted := func(cell string) bool { return wanted[path.Fold(cell)] }
 	rows := 0
-	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\r' || r == '\n' }) {
-		if namesAny(line, wanted) {
+	for line := range lines(text) {
+		if slices.ContainsFunc(roughCells(line, head.Options), isWanted) {
 			return format.Possible
 		}
 		if !format.IsBlank(line) {
@@ -70,14 +89,4 @@ func findHeader(head format.Head) format.Evidence {
 		}
 	}
 	return format.NotYet.If(!head.Ended)
-}
-
-func namesAny(line string, names map[string]bool) bool {
-	endsCell := func(r rune) bool { return strings.ContainsRune(usualDelimiters+`"`, r) }
-	for cell := range strings.FieldsFuncSeq(line, endsCell) {
-		if names[path.Fold(cell)] {
-			return true
-		}
-	}
-	return false
 }

@@ -3,42 +3,49 @@ package csv
 import (
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
-	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
-// fill makes an event of the cells that the splitter has.
+// fill makes an event of the cells that the splitter has, if there are as many as there should be.
 func (s *scanner) fill(event *format.Event, start, end int) error {
-	h := s.state
-	cells := s.splitter.cells
-	width := len(h.names)
-	if h.unnamed && lacksLast(cells, width) {
+	cells, width := s.fit(s.splitter.cells)
+	if !s.takesWidth(len(cells)+s.splitter.dropped, width) {
+		return s.wrongWidth(start, end, width)
+	}
+	s.fillRest(event, cells, width, s.pickPlain(event.Slots, cells))
+	return nil
+}
+
+// fillEmpty makes an event of an empty row, of whatever width.
+func (s *scanner) fillEmpty(event *format.Event) {
+	width := len(s.names)
+	if s.unnamed {
+		width--
+	}
+	for len(s.splitter.cells) < width {
+		s.splitter.cells = append(s.splitter.cells, cell{})
+	}
+	s.fillRest(event, s.splitter.cells[:width], width, 0)
+}
+
+// fit leaves out an empty last cell that does not count, and returns how many cells the row should have.
+func (s *scanner) fit(cells []cell) (_ []cell, width int) {
+	width = len(s.names)
+	oneTooMany := len(cells) == width+1 && cells[width].isEmpty()
+	if s.ending == unknownEnding {
+		s.ending = endsInCell
+		if oneTooMany {
+			s.ending = endsInDelimiter
+		}
+		s.useHeader()
+	}
+	if oneTooMany && s.ending == endsInDelimiter {
+		cells = cells[:width]
+	}
+	if s.unnamed && lacksLast(cells, width) {
 		width--
 		cells = cells[:min(len(cells), width)]
 	}
-	if len(cells) > width && !s.ignoreExtra || len(cells) < width && !s.ragged {
-		return s.wrongWidth(start, end, len(cells), width)
-	}
-	event.Source = s.text[start:end]
-	picked := s.pickPlain(event.Slots, cells)
-	for _, p := range h.picks[picked:] {
-		v := value.NewNull()
-		if p.column < len(cells) {
-			v = s.cellValue(cells[p.column])
-		}
-		event.Slots[p.slot] = v
-	}
-	if s.Whole {
-		mark := s.arena.Mark()
-		for i := range width {
-			v := value.NewNull()
-			if i < len(cells) {
-				v = s.cellValue(cells[i])
-			}
-			s.arena.Push(h.names[i].Key, v)
-		}
-		event.Value = s.arena.Object(mark).With(value.Flat)
-	}
-	return nil
+	return cells, width
 }
 
 // lacksLast reports whether a row has nothing in the last of width columns, nor beyond.
@@ -49,12 +56,33 @@ func lacksLast(cells []cell, width int) bool {
 	return cells[width-1].start == cells[width-1].end
 }
 
-func (s *scanner) wrongWidth(start, end, cells, width int) error {
-	hint := "if a title was taken for the header, pass over it with -I skip=N"
-	if cells < width {
-		hint = "-I ragged=true pads short rows"
+func (r *reader) takesWidth(cells, width int) bool {
+	return cells == width || cells < width && r.ragged || cells > width && r.ignoreExtra
+}
+
+// fillRest fills an event of which so many slots have been picked.
+func (s *scanner) fillRest(event *format.Event, cells []cell, width, picked int) {
+	counted := s.arena.Changes[value.FormulaGuard]
+	for _, p := range s.picks[picked:] {
+		v := value.NewNull()
+		if p.column < len(cells) {
+			v = s.cellValue(cells[p.column])
+		}
+		event.Slots[p.slot] = v
 	}
-	return format.Reject(s.text, start, end, "the row has %s, not %d; %s", message.Counted(cells, "cell"), width, hint)
+	if !s.Whole {
+		return
+	}
+	s.arena.Changes[value.FormulaGuard] = counted // the picked cells come again
+	mark := s.arena.Mark()
+	for i, name := range s.names[:width] {
+		v := value.NewNull()
+		if i < len(cells) {
+			v = s.cellValue(cells[i])
+		}
+		s.arena.Push(name.Key, v)
+	}
+	event.Value = s.arena.Object(mark).With(value.Flat)
 }
 
 // pickPlain fills slots without a call as long as their cells are just text, and returns how many it filled.
@@ -62,37 +90,37 @@ func (s *scanner) pickPlain(slots []value.Value, cells []cell) int {
 	if s.hasNull || s.infer != 0 {
 		return 0
 	}
-	for n, p := range s.state.picks {
+	for n, p := range s.picks {
 		if uint(p.column) >= uint(len(cells)) {
 			return n
 		}
 		c := &cells[p.column]
 		text := s.text[c.start:c.end]
-		if c.quoting == doubled || text != "" && text[0] == '\'' {
+		if c.quoting&coded != 0 || text != "" && text[0] == '\'' {
 			return n
 		}
 		slots[p.slot] = value.New(value.String, text, c.flags)
 	}
-	return len(s.state.picks)
+	return len(s.picks)
 }
 
 func (s *scanner) cellValue(c cell) value.Value {
-	text := s.unquoted(c)
-	switch {
-	case c.quoting != plain:
-	case s.hasNull && text == s.null:
+	text := s.text[c.start:c.end]
+	if c.quoting&quoted == 0 && s.hasNull && text == s.null {
 		return value.NewNull()
-	case s.infer != 0:
+	}
+	if c.quoting&coded != 0 {
+		if c.quoting == coded && text == escapedNull {
+			return value.NewNull()
+		}
+		text = s.splitter.cellText(c, s.arena)
+	}
+	if text != "" && text[0] == '\'' && s.guarded && isFormula(text) {
+		s.arena.Changes[value.FormulaGuard]++
+		text = text[1:]
+	}
+	if c.quoting == plain && s.infer != 0 {
 		return value.Infer(text, s.infer)
 	}
 	return value.New(value.String, text, c.flags)
-}
-
-// unquoted returns a cell's text without quotes or the guard of a formula.
-func (s *scanner) unquoted(c cell) string {
-	text := s.splitter.cellText(c, s.arena)
-	if s.guarded {
-		return unguard(text)
-	}
-	return text
 }

@@ -1,8 +1,8 @@
 package csv
 
 import (
-	"cmp"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/evmap/evmap/pkg/internal/data/path"
@@ -11,58 +11,97 @@ import (
 	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
-// header is what the top of an input says about its rows. It is the scanner's state.
+// header is what the top of an input says about its rows.
 type header struct {
 	dialect
-	names    []value.Member // only the keys are used
-	picks    []pick
-	unnamed  bool // the last column has no name
-	skipping bool // within a row that was too long
+	marked  string         // the marks of the dialect
+	names   []value.Member // only the keys are used
+	picks   []pick
+	unnamed bool // the last column has no name
+
+	row          namingRow // the zero value if the input has none
+	underComment bool      // a line that looks like a comment was skipped as a title
+	suspects     suspects
 }
 
 // pick is a wanted path and the column that it names.
 type pick struct{ column, slot int }
 
-func (h *header) Equal(other format.State) bool { return other == format.State(h) }
+// findHeader reads the top of the input, and moves to the first row. The header is nil if there is none.
+func (s *scanner) findHeader() (*header, error) {
+	s.splitter.widest = s.mostColumns()
+	top, delimiter, err := s.preamble()
+	if err != nil {
+		return nil, err
+	}
+	row, err := s.firstRow(top, delimiter)
+	if row == nil {
+		return nil, err
+	}
+	if !s.hasHeader(row) {
+		h, err := s.headerFor(row, s.givenNames(len(row.names)))
+		if err == nil {
+			s.pos = top
+		}
+		return h, err
+	}
+	if len(s.columns) > 0 && s.headerRule == statedHeader {
+		return s.takeHeader(row, s.givenNames(0))
+	}
+	row, err = s.headerRow(row, delimiter)
+	if err != nil {
+		return nil, err
+	}
+	return s.takeHeader(row, row.names)
+}
 
-// findHeader reads the top of the input. It returns the offset at which the
-// rows begin, and a nil header if there are none.
-func (s *scanner) findHeader() (h *header, rows int, err error) {
-	i, delimiter, err := s.preamble()
+// firstRow is candidateAt, which also finds a row among nothing but empty ones if those are events.
+func (s *scanner) firstRow(top int, delimiter string) (*candidate, error) {
+	row, err := s.candidateAt(top, delimiter)
+	needsNoHeader := s.headerRule == noHeader || s.headerRule == headerIfNamed
+	if row != nil || err != nil || !s.keepsEmpty || !needsNoHeader {
+		return row, err
+	}
+	row, err = s.bestReading(top, s.delimitersToTry(top, delimiter))
+	if err == nil {
+		row.names = make([]value.Member, s.splitter.width())
+	}
+	return row, err
+}
+
+// takeHeader is headerFor for the row that names the columns, which it moves past.
+func (s *scanner) takeHeader(row *candidate, names []value.Member) (*header, error) {
+	if !utf8.ValidString(s.text[row.start:row.end]) {
+		return nil, lasting(format.Fail(row.start, format.InvalidText))
+	}
+	h, err := s.headerFor(row, names)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
-	first, err := s.candidateAt(i, delimiter)
-	if first == nil {
-		return nil, len(s.text), err
-	}
-	if !s.hasHeader(first) {
-		return s.headerFor(first, s.givenNames(len(first.names)), first.start)
-	}
-	if len(s.columns) > 0 && s.header == alwaysHeader {
-		return s.headerFor(first, s.givenNames(0), first.end)
-	}
-	row, err := s.headerRow(first, delimiter)
-	if err != nil {
-		return nil, 0, err
-	}
-	return s.headerFor(row, row.names, row.end)
+	h.underComment = row.underComment
+	s.splitter.use(h.dialect, h.marked)
+	s.splitter.row(row.start)
+	h.remember(&s.splitter, row.start, row.end)
+	s.arena.Changes[value.FormulaGuard] += row.guards
+	s.passLineEnd(row.end)
+	return h, nil
 }
 
 func isRequired(node *path.Node) bool { return node.Use&path.Required != 0 }
 
 // preamble passes the lines to skip and a sep= line, and returns the delimiter if that is known.
 func (s *scanner) preamble() (i int, delimiter string, err error) {
-	delimiter = s.delimiter
+	delimiter = s.given.delimiter
 	for skipped := 0; ; skipped++ {
-		line, _, _ := strings.Cut(s.text[i:], "\n")
-		line, _, _ = strings.Cut(line, "\r")
-		end := i + len(line)
+		end := lineEnd(s.text, i)
+		line := s.text[i:end]
 		mayGoOn := end >= len(s.text)-1 && !strings.HasSuffix(s.text, "\n") // if only with the LF of a CRLF
 		if mayGoOn && !s.last {
 			return 0, "", format.ErrEndOfBlock
 		}
-		delimiter = cmp.Or(delimiter, namedDelimiter(line))
+		if named := namedDelimiter(line); delimiter == "" && s.given.isDelimiter(named) {
+			delimiter = named
+		}
 		switch {
 		case skipped >= s.skip && !IsSepLine(line):
 			return i, delimiter, nil
@@ -79,7 +118,7 @@ func (s *scanner) preamble() (i int, delimiter string, err error) {
 // hasHeader reports whether the input names its columns. With the columns
 // option and no word on the header, it does so if most of its first row is those names.
 func (s *scanner) hasHeader(first *candidate) bool {
-	if s.header == headerIfNamed {
+	if s.headerRule == headerIfNamed {
 		index := newNameIndex(first.names)
 		named := 0
 		for _, name := range s.columns {
@@ -89,15 +128,15 @@ func (s *scanner) hasHeader(first *candidate) bool {
 		}
 		return 2*named > min(len(first.names), len(s.columns))
 	}
-	return s.header == alwaysHeader
+	return s.headerRule != noHeader
 }
 
-// headerFor returns the header for rows that are written like row and begin at offset rows.
-func (s *scanner) headerFor(row *candidate, names []value.Member, rows int) (*header, int, error) {
-	if rows > row.start && !utf8.ValidString(s.text[row.start:row.end]) {
-		return nil, 0, lasting(format.Fail(row.start, format.InvalidText))
+// headerFor returns the header for rows that are written like row.
+func (s *scanner) headerFor(row *candidate, names []value.Member) (*header, error) {
+	if err := s.checkReading(row); err != nil {
+		return nil, err
 	}
-	h := &header{dialect: row.dialect, names: names}
+	h := &header{dialect: row.dialect, marked: row.marks(), names: names, suspects: blankSuspects()}
 	h.unnamed = len(names) > 1 && strings.TrimSpace(names[len(names)-1].Key) == ""
 	renameRepeats(names)
 	index := newNameIndex(names)
@@ -110,14 +149,32 @@ func (s *scanner) headerFor(row *candidate, names []value.Member, rows int) (*he
 		}
 	}
 	if len(missing) == 0 {
-		return h, rows, nil
+		return h, nil
 	}
-	var actual []string
-	for _, name := range names {
-		actual = append(actual, name.Key)
-	}
-	return nil, 0, lasting(format.Fail(row.start, "there is no column %s; the columns are %s%s",
+	actual := keysOf(names)
+	return nil, lasting(format.Fail(row.start, "there is no column %s; the columns are %s%s",
 		message.List(missing), message.List(actual), message.Hint(missing[0], actual)))
+}
+
+// checkReading refuses a first row that can as well be split in another way.
+func (s *scanner) checkReading(row *candidate) error {
+	text := s.text[row.start:row.end]
+	if row.rival != "" {
+		const reason = "both %q and %q could be the delimiter; name one with -I delimiter"
+		return lasting(format.Fail(row.start, reason, row.delimiter, row.rival))
+	}
+	// A word such as pipe is taken as it stands.
+	isWord := len(row.delimiter) > 1 && strings.TrimFunc(row.delimiter, unicode.IsLetter) == ""
+	if others := s.delimitersIn(text); isWord && len(row.names) == 1 && others != nil {
+		const reason = "the first row has %q, and not the delimiter %q"
+		return lasting(format.Fail(row.start, reason, others[0], row.delimiter))
+	}
+	width := 1 + strings.Count(text[:lineEnd(text, 0)], row.delimiter)
+	isWhole := func(cells int) bool { return cells == width }
+	if row.hasLooseQuotes() && row.quote != "" && isSeveralRows(text, row.delimiter, isWhole) {
+		return lasting(ambiguousQuote(row.start))
+	}
+	return nil
 }
 
 func lasting(problem *format.Problem) *format.Problem {

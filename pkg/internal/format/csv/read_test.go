@@ -66,7 +66,7 @@ func TestRead(t *testing.T) {
 		{Name: "guard", Input: "a,b\n'=1,'tis\n", Want: `{"a":"=1","b":"'tis"}`},
 		{Name: "decimal commas in one column", Options: []string{"decimal=,"}, Input: "a\n1,5\n", Want: `{"a":"1,5"}`},
 		{Name: "title in a row of cells", Input: "Sales,,\na,b,c\n", Problem: "skip"},
-		{Name: "comments above", Input: "# made today\n# by a script\na,b\n", Problem: "skip"},
+		{Name: "comments above", Input: "# made today\n# by a script\na,b\n", Problem: "comment=#"},
 		{Name: "title with a comma", Input: "Sales, March\na;b\n1;2\n", Problem: "skip"},
 		{Name: "text after a quote", Input: "a,b\n\"1\"x,2\n1,2\n", Want: row, Problem: "closing quote"},
 		{Name: "open quote", Input: "a,b\n1,2\n\"1,2\n", Want: row, Problem: "not closed"},

@@ -61,31 +61,42 @@ func (s *spoolSink) Close(complete bool) error {
 
 func (s *spoolSink) replay(complete bool) error {
 	if !s.hasRows {
-		return s.options.Envelope("", "").Open(s.out).Close(complete)
+		return s.around("").Open(s.out).Close(complete)
 	}
 	if len(s.names) == 0 {
 		return errors.New("no event has a field, so there are no columns to write")
 	}
-	sink := s.envelope(s.names).Open(s.out)
+	t, err := s.newTable(s.names)
+	if err != nil {
+		return err
+	}
+	sink := t.envelope().Open(s.out)
+	if err := s.replayRows(t, sink); err != nil {
+		return err
+	}
+	return sink.Close(complete)
+}
+
+func (s *spoolSink) replayRows(t *table, sink format.Sink) error {
 	const flushAt = 1 << 20
 	var rows []byte
 	var columns []int // of the current row's cells
 	var inOrder bool  // they are all the columns
 	cells := make([]string, len(s.names))
-	err := s.spool.Replay(func(block string) error {
+	return s.spool.Replay(func(block string) error {
 		rows = rows[:0]
 		for tag, body := range format.Packets(block) {
+			start := len(rows)
 			switch {
 			case tag == namesFrame:
 				columns, inOrder = s.columnsOf(columns[:0], body)
 				continue
 			case inOrder && len(s.names) > 1:
-				start := len(rows)
 				rows = append(rows, body...)
-				rows = s.keepBlankRow(rows, start)
 			default:
 				rows = s.appendSpread(rows, body, columns, cells)
 			}
+			rows = t.keepRow(rows, start)
 			rows = append(rows, s.newline...)
 			// Narrow rows grow when they are spread over all the columns.
 			if len(rows) > flushAt {
@@ -97,10 +108,6 @@ func (s *spoolSink) replay(complete bool) error {
 		}
 		return sink.Write(rows)
 	})
-	if err != nil {
-		return err
-	}
-	return sink.Close(complete)
 }
 
 // columnsOf appends the column of each name in a packet, and reports whether they are all the columns in order.
@@ -117,23 +124,24 @@ func (s *spoolSink) appendSpread(dst []byte, row string, columns []int, cells []
 		cells[i] = s.null
 	}
 	for _, column := range columns {
-		end := 0 // of the quoted part, in which a doubled quote closes one pair and opens the next
-		for strings.HasPrefix(row[end:], `"`) {
-			end += 2 + strings.IndexByte(row[end+1:], '"')
-		}
-		rest, next, _ := strings.Cut(row[end:], s.delimiter)
-		cells[column] = row[:end+len(rest)]
-		row = next
+		cells[column], row = s.cutCell(row)
 	}
-	if len(cells) == 1 && !strings.HasPrefix(cells[0], `"`) && needsQuotesAlone(cells[0]) {
-		return appendQuoted(dst, cells[0])
+	if len(cells) == 1 && s.quote != "" && !s.quoteAt(cells[0]) && s.isBetterQuoted(cells[0]) {
+		return append(dst, s.quote+cells[0]+s.quote...)
 	}
-	start := len(dst)
 	for i, cell := range cells {
 		if i > 0 {
 			dst = append(dst, s.delimiter...)
 		}
 		dst = append(dst, cell...)
 	}
-	return s.keepBlankRow(dst, start)
+	return dst
+}
+
+// isBetterQuoted is needsQuotesAlone for a cell as it has been written.
+func (s *spoolSink) isBetterQuoted(cell string) bool {
+	if s.backslash {
+		cell = string(s.appendDecoded(nil, cell, false))
+	}
+	return needsQuotesAlone(cell)
 }

@@ -2,7 +2,6 @@ package csv
 
 import (
 	"math/bits"
-	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/text/bytescan"
@@ -10,9 +9,9 @@ import (
 
 // dialect is how an input writes its rows.
 type dialect struct {
-	delimiter string
-	padding   int  // how many blanks after a delimiter are not part of the cell
-	trim      bool // no outer blank is
+	syntax
+	padding int  // how many blanks after a delimiter are not part of the cell
+	trim    bool // no outer blank is
 }
 
 // cell is the bounds of a cell's text, inside its quotes if it has any.
@@ -22,13 +21,15 @@ type cell struct {
 	flags      value.Flags // what is known of the text
 }
 
+// quoting is a set of facts about how a cell is written.
 type quoting uint8
 
 const (
-	plain   quoting = iota // has no quote
-	stray                  // has a quote, but does not begin with one
-	quoted                 // is in quotes
-	doubled                // and has quotes inside
+	stray  quoting = 1 << iota // it has a quote that is mere text
+	quoted                     // it is in quotes
+	coded                      // it has doubled quotes or escapes
+
+	plain quoting = 0
 )
 
 // outcome is how the reading of a row ended.
@@ -44,35 +45,70 @@ const (
 // splitter finds the cells of rows.
 type splitter struct {
 	dialect
-	text  string
-	last  bool
-	marks bytescan.Bitmap
-	cells []cell
+	simple     bool // simpleCells can read the dialect
+	loose      bool // it has quotes, and they are loose
+	mostQuotes int  // that simpleCells takes in a cell
+	longest    int  // how far from the start of its row a loose quote may be closed
+	widest     int  // how many cells of a row are sure to be kept
+
+	text   string
+	last   bool
+	marks  bytescan.Bitmap
+	marked string // the bytes that marks has been made for, or ""
+
+	// The latest row:
+	cells       []cell
+	dropped     int  // how many more cells it has
+	droppedText bool // one of those is not blank
+	mayBeRows   bool // its quotes are loose, and may hold line ends
 }
 
-func (s *splitter) reset(text string, last bool, d dialect) {
-	set := bytescan.NewSet(`"\|(`+d.delimiter[:1], ' ') // with all that makes a cell not JSONSafe or not CSVSafe
-	s.text, s.last = text, last
-	s.dialect = d
-	s.marks = s.marks.Mark(text, &set)
+// reset begins a block.
+func (s *splitter) reset(text string, last bool) {
+	s.text = text
+	s.last = last
+	s.marked = ""
 }
+
+// use sets the dialect. marked has its [syntax.marks], or those of several.
+func (s *splitter) use(d dialect, marked string) {
+	s.dialect = d
+	s.mostQuotes = 2 * len(d.quote)
+	s.loose = d.quote != "" && d.hasLooseQuotes()
+	usualQuote := d.quote == `"` || d.quote == ""
+	s.simple = len(d.delimiter) == 1 && usualQuote && !d.backslash && d.padding == 0 && !d.trim
+	if marked != s.marked {
+		set := bytescan.NewSet(marked, ' ')
+		s.marks = s.marks.Mark(s.text, &set)
+		s.marked = marked
+	}
+}
+
+// marks returns the bytes that a splitter stops at, with all that make a cell not JSONSafe or not CSVSafe.
+func (s *syntax) marks() string { return `"\|(` + firstByte(s.delimiter) + firstByte(s.quote) }
+
+func firstByte(text string) string { return text[:min(1, len(text))] }
 
 func isLineEnd(c byte) bool { return c == '\n' || c == '\r' }
 
-// row splits the row at i into s.cells, and returns where it ends, before its line end.
-func (s *splitter) row(i int) (end int, result outcome) {
+// width returns how many cells the row has.
+func (s *splitter) width() int { return len(s.cells) + s.dropped }
+
+// row splits the row at start into s.cells, and returns where it ends, before its line end.
+func (s *splitter) row(start int) (end int, result outcome) {
 	s.cells = s.cells[:0]
-	simple := len(s.delimiter) == 1 && s.padding == 0 && !s.trim
-	for {
-		if simple {
+	s.dropped = 0
+	s.mayBeRows = false
+	for i := start; ; {
+		if s.simple {
 			next, ended := s.simpleCells(i)
 			if ended {
 				return next, result
 			}
 			i = next
 		}
-		c, next, how := s.cell(i, len(s.cells) > 0)
-		s.cells = append(s.cells, c)
+		c, next, how := s.cell(start, i)
+		s.add(c)
 		if how != complete {
 			result = how
 		}
@@ -84,6 +120,18 @@ func (s *splitter) row(i int) (end int, result outcome) {
 		}
 		i = next + len(s.delimiter)
 	}
+}
+
+// add appends a cell. Those far past the widest row are only counted, so that they take no memory.
+func (s *splitter) add(c cell) {
+	const spare = 1024
+	if len(s.cells) > s.widest+spare {
+		surplus := s.cells[s.widest:]
+		s.droppedText = s.dropped > 0 && s.droppedText || !s.areBlank(surplus)
+		s.dropped += len(surplus)
+		s.cells = s.cells[:s.widest]
+	}
+	s.cells = append(s.cells, c)
 }
 
 // simpleCells is the hot loop, and makes no call. It reads the cells that have
@@ -118,7 +166,7 @@ func (s *splitter) simpleCells(i int) (next int, ended bool) {
 		c := text[at]
 		if c == '"' {
 			quotes++
-			if quotes > 2 || quotes == 1 && at != i {
+			if quotes > s.mostQuotes || quotes == 1 && at != i {
 				break
 			}
 			continue
@@ -127,6 +175,7 @@ func (s *splitter) simpleCells(i int) (next int, ended bool) {
 			flags &^= value.CSVSafe
 			if c < ' ' || c == '\\' {
 				flags = 0
+				s.mayBeRows = s.loose
 			}
 			continue
 		}
@@ -149,96 +198,4 @@ func (s *splitter) simpleCells(i int) (next int, ended bool) {
 	}
 	s.cells = cells[:n]
 	return i, ended
-}
-
-// cell reads any cell, and returns the offset of the delimiter or line end after it.
-func (s *splitter) cell(i int, afterDelimiter bool) (cell, int, outcome) {
-	blanks := 0 // that may be skipped
-	if s.trim {
-		blanks = anyPadding
-	} else if afterDelimiter {
-		blanks = s.padding
-	}
-	for ; blanks > 0 && i < len(s.text) && s.isBlank(s.text[i]); blanks-- {
-		i++
-	}
-	if bytescan.At(s.text, i) == '"' {
-		return s.quotedCell(i + 1)
-	}
-	end, found := s.cellEnd(i)
-	c := cell{start: i, end: end, quoting: found}
-	for s.trim && c.end > c.start && s.isBlank(s.text[c.end-1]) {
-		c.end--
-	}
-	return c, end, complete
-}
-
-// quotedCell is cell for one whose text begins at start, after a quote.
-func (s *splitter) quotedCell(start int) (cell, int, outcome) {
-	text := s.text
-	c := cell{start: start, quoting: quoted}
-	i := s.marks.Next(start)
-	for ; i < len(text); i = s.marks.Next(i + 1) {
-		if text[i] != '"' {
-			continue
-		}
-		if bytescan.At(text, i+1) != '"' {
-			break
-		}
-		c.quoting = doubled
-		i++
-	}
-	c.end = i
-	if i == len(text) {
-		return c, i, openQuote
-	}
-	end, _ := s.cellEnd(i + 1)
-	if after := text[i+1 : end]; after != "" && strings.Trim(after, " \t") != "" {
-		return c, end, junk
-	}
-	return c, end, complete
-}
-
-// cellEnd returns the offset of the next delimiter or line end.
-func (s *splitter) cellEnd(i int) (int, quoting) {
-	found := plain
-	for i = s.marks.Next(i); i < len(s.text); i = s.marks.Next(i + 1) {
-		if c := s.text[i]; c == '"' {
-			found = stray
-		} else if isLineEnd(c) || strings.HasPrefix(s.text[i:], s.delimiter) {
-			break
-		}
-	}
-	return i, found
-}
-
-func (d *dialect) isBlank(c byte) bool { return (c == ' ' || c == '\t') && c != d.delimiter[0] }
-
-// isBlankRow reports whether the row has only delimiters and blanks.
-func (s *splitter) isBlankRow() bool {
-	for _, c := range s.cells {
-		if c.quoting != plain {
-			return false
-		}
-		for i := c.start; i < c.end; i++ {
-			if s.text[i] != ' ' && s.text[i] != '\t' {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-// cellText returns a cell's text with its doubled quotes made single.
-func (s *splitter) cellText(c cell, arena *value.Arena) string {
-	text := s.text[c.start:c.end]
-	if c.quoting != doubled {
-		return text
-	}
-	buf := arena.Buffer()
-	for i := strings.IndexByte(text, '"'); i >= 0; i = strings.IndexByte(text, '"') {
-		buf = append(buf, text[:i+1]...)
-		text = text[i+2:]
-	}
-	return arena.Keep(append(buf, text...))
 }

@@ -1,6 +1,7 @@
 package csv
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
@@ -19,7 +20,7 @@ const (
 // spoolEncoder writes the packets. Its names are those of the last packet of
 // names in the block, as long as the block still ends at end.
 type spoolEncoder struct {
-	encoder
+	cellEncoder
 	fields []value.Member
 	cells  []value.Value
 	names  []string       // of the last row in the block
@@ -52,15 +53,37 @@ func (e *spoolEncoder) Append(dst []byte, record *format.Record) ([]byte, error)
 		}
 		e.cells[column] = field.Value
 	}
+	e.end = 0 // so that the names start anew if this row is rejected
+	if err := e.checkNames(e.names[known:]); err != nil {
+		return dst, err
+	}
 	if restart || len(e.names) > known {
 		dst = e.appendNames(dst)
 	}
 	start := len(dst)
 	dst = format.BeginPacket(dst, rowFrame)
-	dst = e.appendCells(dst, e.cells, false)
+	dst, err = e.appendCells(dst, e.cells, false)
+	if err != nil {
+		return dst, err
+	}
 	dst = format.EndPacket(dst, start)
 	e.end = len(dst)
 	return dst, nil
+}
+
+// checkNames returns an error if the header cannot hold one of the names.
+func (e *spoolEncoder) checkNames(names []string) error {
+	if !e.hasHeader || e.quote != "" {
+		return nil
+	}
+	for _, name := range names {
+		cell, err := e.appendName(e.arena.Buffer(), name, false)
+		e.arena.Keep(cell)
+		if err != nil {
+			return fmt.Errorf("the name %w", err)
+		}
+	}
+	return nil
 }
 
 // columnOf returns the column of a name, which it adds if it is new.

@@ -1,6 +1,7 @@
 package csv
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,68 +16,108 @@ const mostTitleRows = 20
 // headerRow returns the first row that names a wanted column, if only titles
 // stand above it, and otherwise the first row of all.
 func (s *scanner) headerRow(first *candidate, delimiter string) (*candidate, error) {
-	if first.matches > 0 {
-		return first, nil
-	}
 	required := slices.ContainsFunc(s.Fields.Paths, isRequired)
 	row := first
-	for titles := 1; titles <= mostTitleRows && len(s.Fields.Paths) > 0; titles++ {
-		var err error
-		row, err = s.candidateAt(row.end, delimiter)
+	if first.matches == 0 && len(s.Fields.Paths) > 0 {
+		below, err := s.headerBelow(first, delimiter, required)
 		if err != nil {
 			return nil, err
 		}
+		row = cmp.Or(below, first)
+	}
+	line := s.text[row.start:row.end]
+	switch {
+	case strings.HasPrefix(line, commentStart) && s.headerRule != statedHeader:
+		const reason = "%s may be a comment or the header; skip such lines with -I 'comment=#', " +
+			"or take it as the header with -I header=true"
+		return nil, lasting(format.Fail(row.start, reason, message.Quote(line)))
+	case row.matches > 0, required: // which will be reported for the columns that it lacks
+		return row, nil
+	}
+	return row, s.checkIsHeader(row, delimiter)
+}
+
+// headerBelow returns the row under some titles that names a wanted column, or nil.
+func (s *scanner) headerBelow(first *candidate, delimiter string, required bool) (*candidate, error) {
+	for above := []*candidate{first}; len(above) <= mostTitleRows; {
+		row, err := s.candidateAt(above[len(above)-1].end, delimiter)
 		if row == nil {
-			break
+			return nil, err
 		}
 		// A cell that happens to be the name of an optional column does not make a title of a full row above it.
-		if row.matches > 0 && (required || first.filled() < len(row.names)) {
-			text := fmt.Sprintf("this is the header; skipped %s above it", message.Counted(titles, "row"))
+		if row.matches > 0 && (required || first.filled() < len(row.names)) && s.areTitles(above, row) {
+			text := fmt.Sprintf("this is the header; skipped %s above it", message.Counted(len(above), "row"))
 			s.note = &format.Problem{Severity: format.Note, Offset: row.start, Message: text}
+			row.underComment = slices.ContainsFunc(above, func(title *candidate) bool {
+				return strings.HasPrefix(s.text[title.start:], commentStart)
+			})
 			return row, nil
 		}
+		above = append(above, row)
 	}
-	if required {
-		return first, nil // which will be reported for the columns that it lacks
+	return nil, nil
+}
+
+// areTitles reports whether each of the rows above a header has fewer filled cells, or a blank line after it.
+func (s *scanner) areTitles(above []*candidate, header *candidate) bool {
+	below := header
+	for _, title := range slices.Backward(above) {
+		filled := title.filled()
+		if title.delimiter != header.delimiter {
+			filled = 1 + strings.Count(s.text[title.start:title.end], header.delimiter)
+		}
+		standsApart := format.CountLines(s.text[title.end:below.start]) > 1
+		if filled >= header.filled() && !standsApart {
+			return false
+		}
+		below = title
 	}
-	return first, s.checkIsHeader(first, delimiter)
+	return true
 }
 
 // checkIsHeader refuses a first row that is plainly a title, or not CSV at all.
 func (s *scanner) checkIsHeader(row *candidate, delimiter string) error {
 	line := s.text[row.start:row.end]
+	refuse := func(reason, otherwise string) error {
+		const text = "%s is no CSV header: %s; if it is a title, pass over it with -I skip=N, or else %s"
+		return lasting(format.Fail(row.start, text, message.Quote(line), reason, otherwise))
+	}
 	alone := len(row.names) == 1
-	var reason string
 	switch {
 	case len(row.names)-row.filled() > 1:
-		reason = "several names are empty"
-	case alone && strings.HasPrefix(line, "# "):
-		reason = "it is a comment"
-	case row.strayQuote:
-		reason = "a name has a quote in it"
+		return refuse("several names are empty", "give names with -I columns=A,B and -I header=true")
+	case row.strayQuote && (alone || !row.hasLooseQuotes()):
+		return refuse("a name has a quote in it", "give -I quote, or name the format with --from")
 	case delimiter == "" || alone && delimiter == "\t":
 		next, err := s.lineAfter(row)
-		if err != nil || !s.lacksDelimiterOf(row, next, delimiter == "") {
+		if err != nil {
 			return err
 		}
-		reason = "it lacks the delimiter that the next row has"
-	default:
-		return nil
+		if s.lacksDelimiterOf(row, next, delimiter == "") {
+			const reason = "it lacks the delimiter that the next row has"
+			return refuse(reason, "give -I delimiter, or name the format with --from")
+		}
 	}
-	const advice = "pass over title lines with -I skip=N, or name the format with --from"
-	return lasting(format.Fail(row.start, "%s is no CSV header: %s; %s", message.Quote(line), reason, advice))
+	if s.headerRule == assumedHeader && hasValues(keysOf(row.names)) {
+		const text = "this row is taken for the header, though it looks like data; if it is, give -I header=false"
+		s.note = &format.Problem{Severity: format.Note, Offset: row.start, Message: text}
+	}
+	return nil
 }
 
-// lineAfter returns the first line after row that is not blank.
+// lineAfter returns the first line after row that is neither blank nor a comment.
 func (s *scanner) lineAfter(row *candidate) (string, error) {
-	rest := strings.TrimLeft(s.text[row.end:], " \r\n")
-	if end := strings.IndexAny(rest, "\r\n"); end >= 0 {
-		return rest[:end], nil
+	for start := row.end; start <= len(s.text); {
+		end := lineEnd(s.text, start)
+		if end == len(s.text) && !s.last {
+			return "", format.ErrEndOfBlock
+		}
+		if line := s.text[start:end]; strings.Trim(line, " ") != "" && !s.commentAt(line, 0) {
+			return line, nil
+		}
+		start = end + 1
 	}
-	if !s.last {
-		return "", format.ErrEndOfBlock
-	}
-	return rest, nil
+	return "", nil
 }
 
 // lacksDelimiterOf reports whether the next line is split at something that row

@@ -2,121 +2,181 @@ package csv
 
 import (
 	"cmp"
-	"strings"
 
+	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
 )
 
+// writer is how cells are written. By itself it is the Writer for columns that the events give.
 type writer struct {
+	syntax
 	options   format.Options
 	shape     *format.Shape
-	columns   []string // nil if the events give them
-	delimiter string
+	hasHeader bool
+	mark      string // that the output begins with
 	newline   string
 	null      string
-	hasNull   bool
+	hasNull   bool // text has to be kept apart from null
 	guarded   bool
-	asRead    bool        // no number or bool has the delimiter in it, and no text stands for null
-	safe      value.Flags // marks strings that need no search for quotes and delimiters
+	quotesAll bool
+
+	quoteLead  byte        // the first byte of the quote or, without one, of the delimiter
+	special    [256]bool   // the bytes that may call for quotes
+	shortMarks bool        // they do, since the quote and the delimiter are a byte each
+	asRead     bool        // numbers, bools and safe strings are written as they are
+	safe       value.Flags // marks strings that need no search for quotes and delimiters
 }
 
+// newWriter takes the delimiter that the format fixes, if any.
 func newWriter(layout format.Layout, options format.Options, delimiter string) (format.Writer, error) {
-	w := &writer{
-		options: options,
-		shape:   layout.Shape,
-		newline: options.Newline(),
-		null:    options.Text("null", ""),
-		hasNull: options.Has("null"),
-		guarded: options.Choice("formulas", "guard") == "guard",
-	}
-	var err error
-	w.delimiter, err = delimiterOption(options, cmp.Or(delimiter, ","))
+	existing, err := existingHeader(layout.Existing, options, delimiter)
 	if err != nil {
 		return nil, err
 	}
+	if existing != nil {
+		delimiter = existing.delimiter
+	}
+	w, err := newCellWriter(layout, options, cmp.Or(delimiter, ","))
+	switch {
+	case err != nil:
+		return nil, err
+	case existing != nil:
+		return newAppender(w, keysOf(existing.names))
+	case !w.shape.Object:
+		return w, nil
+	}
+	columns, err := w.shape.Columns()
+	if err != nil {
+		return nil, err
+	}
+	t, err := w.newTable(columns)
+	if err != nil {
+		return nil, options.Errorf("quote", "the name %v", err)
+	}
+	return t, nil
+}
+
+func newCellWriter(layout format.Layout, options format.Options, delimiter string) (*writer, error) {
+	given, err := syntaxOf(options, delimiter)
+	if err != nil {
+		return nil, err
+	}
+	w := &writer{
+		syntax:    given,
+		options:   options,
+		shape:     layout.Shape,
+		hasHeader: options.Switch("header", true),
+		newline:   options.Newline(),
+		null:      options.Text("null", ""),
+		hasNull:   options.Has("null"),
+		guarded:   options.Choice("formulas", "guard") == "guard",
+		quotesAll: options.Choice("quote", "") == "all",
+		quoteLead: cmp.Or(given.quote, given.delimiter)[0],
+	}
+	w.allowShortcuts()
 	if w.needsQuotes(w.null) {
 		return nil, options.Errorf("null", "the text for null cannot have a quote, a line break or the delimiter in it")
 	}
-	w.asRead = !w.hasNull && strings.Contains(usualDelimiters+" ", w.delimiter)
-	if w.delimiter == "," {
-		w.safe = value.CSVSafe
+	if w.backslash && !w.hasNull {
+		w.null = escapedNull
 	}
-	if w.shape.Object {
-		w.columns, err = w.shape.Columns()
+	if options.Switch("bom", false) && layout.Existing == "" {
+		w.mark, err = markFor(options)
 	}
 	return w, err
 }
 
-func (w *writer) NewEncoder(arena *value.Arena) format.Encoder {
-	if w.columns == nil {
-		return &spoolEncoder{encoder: encoder{w, arena}, index: map[string]int{}}
+func (w *writer) allowShortcuts() {
+	for _, c := range []byte{'\r', '\n', w.delimiter[0], w.quoteLead} {
+		w.special[c] = true
 	}
-	return &encoder{w, arena}
+	w.shortMarks = len(w.delimiter) == 1 && len(w.quote) <= 1
+	usualQuoting := (w.quote == `"` || w.quote == "") && !w.quotesAll && !w.backslash
+	w.asRead = usualQuoting && !w.hasNull && (isUsual(w.delimiter) || w.delimiter == " ")
+	if w.asRead && w.delimiter == "," {
+		w.safe = value.CSVSafe
+	}
+}
+
+// markFor returns the byte-order mark, unless the encoding writes its own.
+func markFor(options format.Options) (string, error) {
+	encoding, err := fileio.LookupEncoding(options.Text("encoding", "utf-8"))
+	switch {
+	case encoding == nil || err != nil: // which is reported for the encoding itself
+		return byteOrderMark, nil
+	case encoding.WritesMark():
+		return "", nil
+	case encoding.NewChecker()(byteOrderMark) != nil:
+		return "", options.Errorf("bom", "only the encodings of Unicode have a byte-order mark")
+	}
+	return byteOrderMark, nil
+}
+
+func (w *writer) NewEncoder(arena *value.Arena) format.Encoder {
+	return &spoolEncoder{cellEncoder: cellEncoder{w, arena}, index: map[string]int{}}
 }
 
 func (w *writer) Open(out format.Target) format.Sink {
-	if w.columns == nil {
-		return &spoolSink{writer: w, out: out, index: map[string]int{}}
-	}
-	return w.envelope(w.columns).Open(out)
+	return &spoolSink{writer: w, out: out, index: map[string]int{}}
 }
 
-// envelope returns the text around rows that have the given columns.
-func (w *writer) envelope(columns []string) format.Envelope {
-	if !w.options.Switch("header", true) {
-		return w.options.Envelope("", "")
-	}
-	var row []byte
-	for i, name := range columns {
-		if i > 0 {
-			row = append(row, w.delimiter...)
-		}
-		if w.guarded && isFormula(name) {
-			name = "'" + name
-		}
-		if w.needsQuotes(name) || misleads(name, i, len(columns)) {
-			row = appendQuoted(row, name)
-		} else {
-			row = append(row, name...)
-		}
-	}
-	return w.options.Envelope(string(row)+w.newline, "")
+func (t *table) NewEncoder(arena *value.Arena) format.Encoder { return t.newRowEncoder(arena) }
+
+func (t *table) Open(out format.Target) format.Sink { return t.envelope().Open(out) }
+
+// rowEncoder writes records whose holes are the cells of a table.
+type rowEncoder struct {
+	cellEncoder
+	table *table
 }
 
-type encoder struct {
+func (t *table) newRowEncoder(arena *value.Arena) *rowEncoder {
+	return &rowEncoder{cellEncoder{t.writer, arena}, t}
+}
+
+func (e *rowEncoder) Append(dst []byte, record *format.Record) ([]byte, error) {
+	start := len(dst)
+	dst, err := e.appendCells(dst, record.Holes, len(record.Holes) == 1)
+	if err != nil {
+		return dst, err
+	}
+	dst = e.table.keepRow(dst, start)
+	return append(dst, e.newline...), nil
+}
+
+type cellEncoder struct {
 	*writer
 	arena *value.Arena
 }
 
-func (e *encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
-	start := len(dst)
-	dst = e.appendCells(dst, record.Holes, len(record.Holes) == 1)
-	dst = e.keepBlankRow(dst, start)
-	return append(dst, e.newline...), nil
-}
-
 // appendCells appends a row without its line end. alone says that the table has one column.
-func (e *encoder) appendCells(dst []byte, cells []value.Value, alone bool) []byte {
+func (e *cellEncoder) appendCells(dst []byte, cells []value.Value, alone bool) ([]byte, error) {
 	start := len(dst)
+	delimiter := e.delimiter[0] // all of it, where cells may be copied
 	mayCopy := e.asRead && !alone
 	for i := range cells {
-		if v := &cells[i]; mayCopy && e.isPlain(v) {
+		v := &cells[i]
+		if mayCopy && e.isPlain(v) {
 			dst = append(dst, v.Raw()...)
-			dst = append(dst, e.delimiter[0])
-		} else {
-			dst = e.appendCell(dst, *v, alone)
-			dst = append(dst, e.delimiter...)
+			dst = append(dst, delimiter)
+			continue
 		}
+		var err error
+		dst, err = e.appendCell(dst, v, alone)
+		if err != nil {
+			return dst, err
+		}
+		dst = append(dst, e.delimiter...)
 	}
-	return dst[:max(start, len(dst)-len(e.delimiter))]
+	return dst[:max(start, len(dst)-len(e.delimiter))], nil
 }
 
-func (e *encoder) appendCell(dst []byte, v value.Value, alone bool) []byte {
+func (e *cellEncoder) appendCell(dst []byte, v *value.Value, alone bool) ([]byte, error) {
 	if v.IsNull() {
-		return append(dst, e.null...)
+		return append(dst, e.null...), nil
 	}
-	text := e.arena.Text(v)
+	text := e.arena.Text(*v)
 	if text != "" && text[0] <= '@' && e.guarded && isFormula(text) {
 		e.arena.Changes[value.Formula]++
 		guarded := append(e.arena.Buffer(), '\'')
@@ -124,10 +184,12 @@ func (e *encoder) appendCell(dst []byte, v value.Value, alone bool) []byte {
 		text = e.arena.Keep(guarded)
 	}
 	switch {
-	case !v.Has(e.safe) && e.needsQuotes(text),
-		e.hasNull && text == e.null,
-		alone && needsQuotesAlone(text):
-		return appendQuoted(dst, text)
+	case !e.asRead || alone:
+		return e.appendText(dst, text, alone && needsQuotesAlone(text))
+	case v.Has(e.safe) || !e.needsQuotes(text):
+		return append(dst, text...), nil
+	case e.quote != "":
+		return e.appendQuoted(dst, text), nil
 	}
-	return append(dst, text...)
+	return e.appendText(dst, text, false)
 }

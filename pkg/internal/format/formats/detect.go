@@ -23,7 +23,7 @@ type Detector struct {
 
 // Named returns the format of a file, if that is known before it is read, or else "".
 func (d *Detector) Named(file string) string {
-	if name := d.Options.Choice("format", d.Formats.OfFile(file)); name != "" {
+	if name := d.Options.Choice("format", ""); name != "" {
 		return name
 	}
 	for i := range d.Formats {
@@ -31,32 +31,66 @@ func (d *Detector) Named(file string) string {
 			return d.Formats[i].Name
 		}
 	}
-	return ""
+	return d.Formats.OfFile(file)
 }
 
 // Detect returns the format of a file that begins with text. ended says that there is no more of it.
 func (d *Detector) Detect(file, text string, ended bool) (string, error) {
-	if name := d.Named(file); name != "" {
-		return name, nil
-	}
 	head := d.headOf(text, ended)
-	if strings.HasPrefix(head.Text, "SQLite format 3\x00") {
-		const advice = "this is an SQLite database; read it as sqlite:%s with -I table=NAME"
-		return "", fmt.Errorf(advice, message.Printable(file))
+	name := d.Named(file)
+	var err error
+	if name == "" {
+		name, err = d.guess(head)
 	}
+	if f, _ := d.Formats.Named(name); f.Binary || errors.Is(err, ErrUndecided) {
+		return name, err
+	}
+	if refusal := refuseBinary(file, head); refusal != nil {
+		return "", refusal
+	}
+	return name, err
+}
+
+func (d *Detector) guess(head format.Head) (string, error) {
 	names, evidence := d.strongest(head)
-	lineGoesOn := len(head.Line) == len(head.Text) && !head.Ended
-	switch {
-	case evidence == format.NotYet, evidence < format.Signature && lineGoesOn:
+	if evidence == format.NotYet || evidence < format.Signature && head.LineGoesOn() {
 		return "", ErrUndecided
+	}
+	line := message.Quote(head.Line)
+	switch binary := describeBinary(head); {
+	case binary != "" && evidence < format.Stated && !d.Options.Has("delimiter"):
+		return "", errors.New(binary)
+	case evidence == format.NoEvidence && format.IsLogLine(head.Line):
+		return "", fmt.Errorf("the first line, %s, is that of a log; %s%s", line, d.logAdvice(), d.advice(head))
 	case evidence == format.NoEvidence:
-		return "", fmt.Errorf("cannot tell the format from the first line, %s; name it with --from (%s)",
-			message.Quote(head.Line), strings.Join(d.Formats.Names(), ", "))
+		const text = "cannot tell the format from the first line, %s; name it with --from (%s), " +
+			"or the parts of a line with -I pattern=REGEX%s"
+		return "", fmt.Errorf(text, line, strings.Join(d.Formats.Names(), ", "), d.advice(head))
 	case len(names) > 1:
-		return "", fmt.Errorf("the first line, %s, could be %s; name the format with --from",
-			message.Quote(head.Line), strings.Join(names, " or "))
+		const text = "the first line, %s, could be %s; name the format with --from"
+		return "", fmt.Errorf(text, line, strings.Join(names, " or "))
 	}
 	return names[0], nil
+}
+
+func (d *Detector) logAdvice() string {
+	const advice = "name its parts with -I pattern=REGEX, or take whole lines with --from text"
+	logs := d.Formats.Where(func(f format.Format) bool { return f.Log }).Names()
+	if logs == nil {
+		return advice
+	}
+	return fmt.Sprintf("name its format with --from (%s), %s", strings.Join(logs, ", "), advice)
+}
+
+// advice returns what formats have to say of a head that none takes, with a semicolon before each part.
+func (d *Detector) advice(head format.Head) string {
+	var parts strings.Builder
+	for _, f := range d.Formats.Where(func(f format.Format) bool { return f.Advise != nil }) {
+		if part := f.Advise(head); part != "" {
+			parts.WriteString("; " + part)
+		}
+	}
+	return parts.String()
 }
 
 func (d *Detector) headOf(text string, ended bool) format.Head {

@@ -43,13 +43,6 @@ func Format() format.Format {
 	}
 }
 
-// detect also takes an empty input, which has no events in any format.
-func detect(head format.Head) format.Evidence {
-	isEmpty := head.Text == "" && head.Ended
-	opens := head.Text != "" && (isOpener(head.Text[0]) || head.Text[0] == recordSeparator)
-	return format.Signature.If(isEmpty || opens)
-}
-
 func canStream(each path.Pattern) bool {
 	return !slices.ContainsFunc(each, func(step path.Step) bool { return step.Deep || step.Match != path.Bare })
 }

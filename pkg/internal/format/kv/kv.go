@@ -17,7 +17,7 @@ func Format() format.Format {
 		Extension:  ".kv",
 
 		ReadOptions: declareReadOptions(),
-		Detect:      func(head format.Head) format.Evidence { return format.Likely.If(BeginsWithPair(head.Line)) },
+		Detect:      detect,
 		NewReader:   newReader,
 		OnlyText:    true,
 

@@ -135,9 +135,6 @@ func wordEnd(line string, i int, assign byte) int {
 	return i
 }
 
-// BeginsWithPair reports whether line begins with a name and = or :.
-func BeginsWithPair(line string) bool { return assignAt(line, skipBlanks(line, 0), 0) != 0 }
-
 // assignAt returns the sign that follows a key at i, or 0 if no pair begins
 // there. only, unless it is 0, is the one sign to look for.
 func assignAt(line string, i int, only byte) byte {

@@ -5,6 +5,8 @@ package xml
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/format"
@@ -35,8 +37,11 @@ func Format() format.Format {
 	}
 }
 
+// detect asks for a name, a declaration or a comment after the <, which the priority of syslog also begins with.
 func detect(head format.Head) format.Evidence {
-	return format.Signature.If(strings.HasPrefix(head.Text, "<"))
+	rest, opens := strings.CutPrefix(head.Text, "<")
+	first, _ := utf8.DecodeRuneInString(rest)
+	return format.Signature.If(opens && (unicode.IsLetter(first) || strings.ContainsRune("_:?!", first)))
 }
 
 func canStream(each path.Pattern) bool {

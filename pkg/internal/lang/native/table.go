@@ -81,7 +81,8 @@ func readTable(dir, name string) ([]value.Member, error) {
 
 func parseTable(text string) ([]value.Member, error) {
 	demand := format.Demand{Fields: path.NewSet(), Whole: true, MaxEventSize: math.MaxInt32}
-	reader, err := csv.Format().NewReader(demand, format.Options{})
+	options := format.Options{Settings: mapping.Settings{{Key: "header", Value: "true"}}}
+	reader, err := csv.Format().NewReader(demand, options)
 	if err != nil {
 		return nil, err
 	}

@@ -42,6 +42,8 @@ type Origin struct {
 	File   string
 	Line   int64
 	Source string // its text, which begins on that line
+	Header string // of the table that it is a row of; it borrows nothing
+	Unread bool   // the reader could make no event of the text
 }
 
 // numberer is the step that gives a later mapping of a chain its $index.

@@ -4,8 +4,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/evmap/evmap/pkg/engine"
+	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/format/csv"
 	"github.com/evmap/evmap/pkg/internal/format/formats"
 	"github.com/evmap/evmap/pkg/internal/tool/sample"
 	"github.com/evmap/evmap/pkg/mapping"
@@ -45,19 +48,32 @@ func (s *Survey) ReadExample(ctx context.Context, from *sample.Sample, output ma
 	return e, nil
 }
 
-// surveyExample reads an example as input. What has no format that can be told is text.
+// surveyExample reads an example as input. What has no format that can be told is rows, or else text.
 func (s *Survey) surveyExample(ctx context.Context, from *sample.Sample, output mapping.Settings) (*Survey, error) {
 	options := Options{MaxEventSize: s.options.MaxEventSize, isExample: true}
+	shared := []string{"format", "delimiter", "quote", "escape", "header", "null", "assign"}
 	for _, setting := range output {
-		if slices.Contains([]string{"format", "delimiter", "header", "null", "assign"}, setting.Key) {
+		if slices.Contains(shared, setting.Key) {
 			options.Input = append(options.Input, setting)
 		}
 	}
 	survey, err := Read(ctx, from, options)
-	if _, named := output.Get("format"); err == nil || named || hasFormat(from) {
-		return survey, err
+	if err == nil {
+		return survey, nil
 	}
-	options.Input = withSetting(options.Input, "format", formats.DefaultForTemplates().Name)
+	_, named := output.Get("format")
+	line, _, _ := strings.Cut(from.Text(), "\n")
+	isRow := csv.MayBeRow(line, format.Options{Settings: options.Input})
+	switch told := named || hasFormat(from); {
+	case told && isRow && strings.HasPrefix(line, "# "): // and no header was found below it
+		options.Input = withSetting(options.Input, "header", "true")
+	case told:
+		return nil, err
+	case isRow:
+		options.Input = withSetting(options.Input, "format", csv.Format().Name)
+	default:
+		options.Input = withSetting(options.Input, "format", formats.DefaultForTemplates().Name)
+	}
 	return Read(ctx, from, options)
 }
 
