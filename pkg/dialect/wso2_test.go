@@ -76,6 +76,7 @@ func wso2Refusals() []refusal {
 		{publisher(`type="json"`, `<inline><a>{{a}}</a></inline>`), "looks like XML"},
 		{publisher(`type="json"`, `<inline>{"a": ${payload.a}}</inline>`), `"${payload.a}" is no placeholder`},
 		{publisher(`type="json"`, `<inline>{"a": {{a}}, "b": {{b}, "c": 1}</inline>`), `"{{b}" is no placeholder`},
+		{`<mapping type="json"><inline>[{{a}}, {{a}, 1]</inline></mapping>`, `m:1:38: "{{a}"`},
 		{publisher(`type="map"`, property(`name="{{a}}"`, `name="b"`)), "without the braces"},
 		{receiver(`type="json"`, `<inline>{{a}}</inline>`), "write <eventPublisher>"},
 		{receiver(`type="json"`, property(`xpath="a"`, `name="a"`)), `xpath is for type="xml"`},

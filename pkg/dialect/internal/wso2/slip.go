@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/dialect/internal/translate"
+	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
@@ -111,18 +112,24 @@ func (l *loader) checkTemplate(text string, pos mapping.Pos) {
 	if l.messageType == "json" && !json.Valid([]byte(strings.Join(literals(translate.StrictJSON(text)), "0"))) {
 		report = &l.faults // ahead of the JSON writer, which would only name a brace
 	}
-	at := pos.Within(text, strings.Index(text, slip))
-	report.Addf(at, "%s is no placeholder; write {{name}}", message.Quote(slip))
+	offset, _ := value.Offset(text, slip)
+	report.Addf(pos.Within(text, offset), "%s is no placeholder; write {{name}}", message.Quote(slip))
 }
 
-// falsePlaceholder returns the first literal text in a template that looks like a placeholder, if any does.
+// falsePlaceholder returns the first part of a template that is literal text but looks like a placeholder, if any does.
 func falsePlaceholder(template string) string {
 	texts := literals(template)
 	pattern := `\$\{payload[^}\n]*\}|\{\{ ?\pL[^{}\n]*\}?`
 	if len(texts) == 1 { // without any true placeholder, more is suspect
 		pattern += `|\$?\{[\pL_][\w.]*\}`
 	}
-	return regexp.MustCompile(pattern).FindString(strings.Join(texts, "\n"))
+	looksMeant := regexp.MustCompile(pattern)
+	for _, text := range texts {
+		if slip := looksMeant.FindString(text); slip != "" {
+			return slip
+		}
+	}
+	return ""
 }
 
 // literals returns the texts before, between and after the placeholders of a template.
@@ -132,8 +139,9 @@ func literals(template string) []string {
 	for _, part := range translate.Template(template, mapping.Pos{}, readNothing).Parts {
 		if part.Expr != nil {
 			texts = append(texts, "")
+		} else {
+			texts[len(texts)-1] = part.Literal
 		}
-		texts[len(texts)-1] += part.Literal
 	}
 	return texts
 }
