@@ -36,3 +36,8 @@ func newTableDestination(url string, inputs []Input, live bool) (Destination, er
 	}
 	return destination, nil
 }
+
+func isTable(d Destination) bool {
+	_, ok := d.(*database.Destination)
+	return ok
+}

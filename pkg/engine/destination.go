@@ -60,6 +60,9 @@ func (d *fileDestination) Open(_ context.Context, output format.Output) (format.
 		return nil, nil, err
 	}
 	replaced := d.file.HoldsBack() // as a device or a pipe is not
+	if replaced {
+		writer = format.ForFile(writer)
+	}
 	sink := writer.Open(format.Target{Writer: d.file, WholeFile: replaced, Note: output.Note})
 	if replaced {
 		sink = replacingSink{sink, d.name}

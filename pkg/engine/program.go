@@ -30,6 +30,7 @@ type Options struct {
 	DefaultFormat string
 	// For, if set, is the destination that Compile checks the output against, so
 	// that its faults come with the mapping's. Otherwise that is any io.Writer.
+	// A JSON template's result can only go into a table that is named here.
 	For Destination
 
 	// Env looks up the variables of env(). The default is the process's environment.
@@ -95,8 +96,12 @@ func compile(mappings []*mapping.Mapping, options Options, table formats.Table) 
 	p.detector = formats.Detector{Formats: table.Readable(), Options: p.input, Wanted: p.anyPlan.Demand.Fields}
 	p.checkReaders(&faults)
 
-	p.writer = sync.OnceValues(func() (format.Writer, error) { return p.newWriter(p.anyPlan.Layout) })
-	faults.Add(mapping.Pos{}, p.options.For.Check(p.describeOutput()))
+	p.writer = sync.OnceValues(func() (format.Writer, error) { return p.newWriter(p.anyPlan.Layout, p.output) })
+	output, err := p.describeOutput()
+	if err == nil {
+		err = p.options.For.Check(output)
+	}
+	faults.Add(mapping.Pos{}, err)
 	if err := faults.Err(); err != nil {
 		return nil, err
 	}

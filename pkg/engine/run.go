@@ -103,13 +103,16 @@ func (p *Program) newRun(ctx context.Context, inputs []Input, reporter Reporter)
 
 // open opens the destinations, up to the first that fails.
 func (r *run) open(ctx context.Context, destinations []Destination) error {
-	output := r.program.describeOutput()
+	output, err := r.program.describeOutput()
+	if err != nil {
+		return err
+	}
 	output.Columns = sync.OnceValue(r.inputColumns)
 	output.Note = r.note
 	output.Abort = r.abort
 	if output.Format.Typed {
 		output.Writer = sync.OnceValues(func() (format.Writer, error) {
-			return r.program.newWriter(output.TypedLayout())
+			return r.program.newWriter(output.TypedLayout(), output.Options)
 		})
 	}
 	for _, destination := range destinations {

@@ -69,9 +69,7 @@ func (p *Program) chooseOutput(overrides format.Options, faults *mapping.Diagnos
 	own := p.output.Choice("format", "")
 	name := overrides.Choice("format", own)
 	if steps := p.mappings[len(p.mappings)-1].Steps; len(steps) > 0 && steps[len(steps)-1].HasTemplate() {
-		own = cmp.Or(own, formats.DefaultForTemplates().Name)
-		name = own
-		faults.Add(mapping.Pos{}, p.checkTemplateFormat(own, overrides))
+		own, name = p.chooseForTemplate(overrides, faults)
 	}
 	if own != "" && name != own {
 		// These spell out the mapping's own format, and would spoil another.
@@ -83,15 +81,29 @@ func (p *Program) chooseOutput(overrides format.Options, faults *mapping.Diagnos
 	p.outputFormat, _ = p.formats.Named(cmp.Or(name, p.options.DefaultFormat))
 }
 
-// checkTemplateFormat returns an error unless a template can write its mapping's format, and that is what is asked for.
-func (p *Program) checkTemplateFormat(own string, overrides format.Options) error {
-	if f, _ := p.formats.Named(own); !f.TakesTemplates {
-		return p.output.Errorf("format", "a template writes %s, not %s", p.templateFormats(), own)
+// chooseForTemplate returns the format of the last mapping's template, and the one that its result is written in.
+func (p *Program) chooseForTemplate(overrides format.Options, faults *mapping.Diagnostics) (own, written string) {
+	last := *p.mappings[len(p.mappings)-1]
+	last.Output = p.output.Settings
+	plain := formats.DefaultForTemplates().Name
+	if !p.output.Has("format") && overrides.Choice("format", "") == plain {
+		last.Output = append(slices.Clip(last.Output), mapping.Setting{Key: "format", Value: plain})
 	}
-	if asked := overrides.Choice("format", own); asked != own {
-		return overrides.Errorf("format", "the mapping's template writes %s, so the output cannot be %s", own, asked)
+	p.mappings = append(slices.Clip(p.mappings[:len(p.mappings)-1]), &last)
+
+	f, _ := p.formats.OfTemplate(&last)
+	asked := overrides.Choice("format", f.Name)
+	switch {
+	case !f.TakesTemplates:
+		faults.Add(mapping.Pos{}, p.output.Errorf("format", "a template writes %s, not %s", p.templateFormats(), f.Name))
+	case f.ReadTemplate != nil:
+		p.planInput.Converts = asked != f.Name || isTable(p.options.For)
+		return f.Name, asked
+	case asked != f.Name:
+		const fault = "the mapping's template writes %s, so the output cannot be %s"
+		faults.Add(mapping.Pos{}, overrides.Errorf("format", fault, f.Name, asked))
 	}
-	return nil
+	return f.Name, f.Name
 }
 
 // templateFormats lists the formats that take templates, with the default first.
@@ -134,5 +146,5 @@ func (p *Program) applyInputOptions(faults *mapping.Diagnostics) {
 	p.planInput.World = expr.World{Env: p.options.Env, Now: p.options.Now, MaxEventSize: p.options.MaxEventSize}
 	p.planInput.Notation = notation
 	p.planInput.Namespaces = namespaces
-	p.planInput.FormatNamed = p.formats.Named
+	p.planInput.TemplateFormat = p.formats.OfTemplate
 }

@@ -3,44 +3,73 @@ package engine
 import (
 	"cmp"
 	"io"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
-// describeOutput returns what a destination is told before any run.
-func (p *Program) describeOutput() format.Output {
-	return format.Output{
-		Layout:    p.anyPlan.Layout,
-		Options:   p.output,
-		Format:    p.outputFormat,
-		Writer:    p.writer,
-		WriterFor: p.newWriter,
+// describeOutput returns what a destination is told. The placeholders of before and after are filled anew each time.
+func (p *Program) describeOutput() (format.Output, error) {
+	options, varies, err := p.fillAround()
+	output := format.Output{Layout: p.anyPlan.Layout, Options: options, Format: p.outputFormat, Writer: p.writer}
+	output.WriterFor = func(layout format.Layout) (format.Writer, error) { return p.newWriter(layout, options) }
+	if varies {
+		output.Writer = sync.OnceValues(func() (format.Writer, error) { return output.WriterFor(output.Layout) })
 	}
+	return output, err
+}
+
+// fillAround returns the output's options with the placeholders of before and after filled, and whether there are any.
+func (p *Program) fillAround() (filled format.Options, varies bool, err error) {
+	var faults mapping.Diagnostics
+	filled.Settings = slices.Clip(p.output.Settings)
+	for number, key := range []string{"before", "after"} {
+		setting, _ := p.output.Get(key)
+		source, err := syntax.ParseTemplate(setting.Value, func(offset int) mapping.Pos {
+			return setting.Pos.Within(setting.Value, offset)
+		})
+		faults.Add(setting.Pos, err)
+		template := format.TemplateOf(source)
+		if err != nil || len(template.Literals) == 1 {
+			continue
+		}
+		var arena value.Arena
+		holes, err := p.anyPlan.Around(&arena, source, number)
+		if err == nil {
+			setting.Value, err = p.outputFormat.Fill(&arena, template, holes, p.output)
+		}
+		faults.Add(setting.Pos, err)
+		filled.Settings = append(filled.Settings, setting)
+		varies = true
+	}
+	return filled, varies, faults.Err()
 }
 
 // newWriter returns the output format's writer, in the output's character encoding.
-func (p *Program) newWriter(layout format.Layout) (format.Writer, error) {
+func (p *Program) newWriter(layout format.Layout, options format.Options) (format.Writer, error) {
 	if layout.Shape == nil && !p.outputFormat.TakesTemplates {
 		return nil, nil // Compile fails for it already
 	}
-	writer, err := p.outputFormat.NewWriter(layout, p.output)
+	writer, err := p.outputFormat.NewWriter(layout, options)
 	if p.encoding == nil || p.outputFormat.Binary {
 		return writer, err
 	}
 	var faults mapping.Diagnostics
 	faults.Add(mapping.Pos{}, err)
-	p.checkEncodable(layout, &faults)
-	return &recodingWriter{writer, p.encoding}, faults.Err()
+	p.checkEncodable(layout, options, &faults)
+	return recodingWriter{writer, p.encoding}, faults.Err()
 }
 
 // checkEncodable reports the text of a mapping that the output's encoding cannot hold.
-func (p *Program) checkEncodable(layout format.Layout, faults *mapping.Diagnostics) {
+func (p *Program) checkEncodable(layout format.Layout, options format.Options, faults *mapping.Diagnostics) {
 	check := p.encoding.NewChecker()
-	for _, s := range p.output.Settings {
+	for _, s := range options.Settings {
 		faults.Add(s.Pos, check(s.Value))
 	}
 	for _, template := range layout.Templates {
@@ -59,11 +88,15 @@ type recodingWriter struct {
 	encoding *fileio.Encoding
 }
 
-func (w *recodingWriter) NewEncoder(arena *value.Arena) format.Encoder {
+func (w recodingWriter) ForFile() format.Writer {
+	return recodingWriter{format.ForFile(w.inner), w.encoding}
+}
+
+func (w recodingWriter) NewEncoder(arena *value.Arena) format.Encoder {
 	return &checkedEncoder{w.inner.NewEncoder(arena), w.encoding.NewChecker()}
 }
 
-func (w *recodingWriter) Open(target format.Target) format.Sink {
+func (w recodingWriter) Open(target format.Target) format.Sink {
 	recoder := w.encoding.Encode(target.Writer)
 	target.Writer = recoder
 	return recodingSink{w.inner.Open(target), recoder}

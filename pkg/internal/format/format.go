@@ -52,8 +52,13 @@ type Format struct {
 	Typed bool
 	// TakesTemplates says that the writer takes a Layout of templates.
 	TakesTemplates bool
-	// ReadTemplate returns the event that a template has written, for the next mapping of a chain.
-	ReadTemplate func(text string) value.Value
+	// ClaimsTemplate reports whether a template that names no format is meant to have this one, even if it is faulty.
+	ClaimsTemplate func(Template) bool
+	// ReadTemplate returns the first of the values that a template has written, and the text of the others.
+	// They are the events of the next mapping of a chain, or of another format.
+	ReadTemplate func(text string) (first value.Value, rest string)
+	// FillAround returns the text of before or after, with each value escaped for where it stands.
+	FillAround func(*value.Arena, Template, []value.Value) (string, error)
 	// KeepsAsides says that the encoder is an [AsideEncoder].
 	KeepsAsides bool
 	// Appending says how output is added to a file that has some already.

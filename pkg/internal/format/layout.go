@@ -2,11 +2,8 @@ package format
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/text/message"
-	"github.com/evmap/evmap/pkg/mapping"
 )
 
 // Layout is what all output events have in common. A writer compiles it to
@@ -54,24 +51,6 @@ func (s *Shape) withColumns(columns []Column) *Shape {
 		}
 	}
 	return &typed
-}
-
-// Template is literal output text with a hole between each two of its Literals.
-type Template struct {
-	Literals []string
-	Pos      mapping.Pos
-}
-
-// Fault returns an error about an offset in sample, which is the template with
-// its holes filled. It quotes the text that leads up to the place.
-func (t Template) Fault(sample string, offset int, reason string) error {
-	if offset <= len(t.Literals[0]) {
-		return mapping.Errorf(t.Pos.Within(t.Literals[0], offset), "%s", reason)
-	}
-	const quoted = 24
-	before := strings.ToValidUTF8(sample[max(0, offset-quoted):offset], "")
-	line := 1 + CountLines(sample[:offset])
-	return mapping.Errorf(t.Pos, "%s, on its line %d after %s", reason, line, message.Quote(before))
 }
 
 // Record is one output event.

@@ -70,8 +70,8 @@ func CommonWriteOptions() []Option {
 			Help: "Character encoding. A character that it lacks rejects the event.",
 		},
 		{Name: "crlf", Type: Switch, Default: "false", Help: "End lines with CR LF."},
-		{Name: "before", Help: "Literal text ahead of all events."},
-		{Name: "after", Help: "Literal text after all events."},
+		{Name: "before", Help: "Text ahead of all events. It may have placeholders that need no event."},
+		{Name: "after", Help: "The same, after all events."},
 	}
 }
 

@@ -9,6 +9,20 @@ type Writer interface {
 	Open(Target) Sink
 }
 
+// FileWriter is a Writer that encodes records in another way for a [Target] that is a whole file.
+type FileWriter interface {
+	// ForFile returns the writer for such a target, and always the same one.
+	ForFile() Writer
+}
+
+// ForFile returns the writer to use in place of w for a whole file.
+func ForFile(w Writer) Writer {
+	if special, ok := w.(FileWriter); ok {
+		return special.ForFile()
+	}
+	return w
+}
+
 // Target is where a sink's bytes go.
 type Target struct {
 	io.Writer

@@ -15,6 +15,12 @@ func FromJSON(text string) Value {
 	return v
 }
 
+// CutJSON returns the first of the valid JSON values in text, and the text from the next one on.
+func CutJSON(text string) (first Value, rest string) {
+	first, end := nextJSON(text, skipSpace(text, 0), Spaced|Untidy)
+	return first, text[skipSpace(text, end):]
+}
+
 // IsNumber reports whether text is exactly a JSON number.
 func IsNumber(text string) bool {
 	end, ok := ScanNumber(text, 0)

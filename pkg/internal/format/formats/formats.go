@@ -15,6 +15,7 @@ import (
 	"github.com/evmap/evmap/pkg/internal/format/sql"
 	"github.com/evmap/evmap/pkg/internal/format/text"
 	"github.com/evmap/evmap/pkg/internal/format/xml"
+	"github.com/evmap/evmap/pkg/mapping"
 )
 
 // Table is a list of formats, in the order in which help lists them.
@@ -36,8 +37,25 @@ func All() Table {
 // Default returns the format that is written if nothing names another.
 func Default() format.Format { return json.Format() }
 
-// DefaultForTemplates returns the format of a template whose mapping names none.
+// DefaultForTemplates returns the format of a template that names none and looks like none.
 func DefaultForTemplates() format.Format { return text.Format() }
+
+// OfTemplate returns the format of the template that a mapping ends in, and whether that is only what it looks like.
+func (t Table) OfTemplate(m *mapping.Mapping) (f format.Format, guessed bool) {
+	if named, ok := m.Output.Get("format"); ok {
+		f, _ = t.Named(strings.ToLower(named.Value))
+		return f, false
+	}
+	if source := m.Steps[len(m.Steps)-1].Template; source != nil {
+		template := format.TemplateOf(*source)
+		for _, f := range t {
+			if f.ClaimsTemplate != nil && f.ClaimsTemplate(template) {
+				return f, true
+			}
+		}
+	}
+	return DefaultForTemplates(), true
+}
 
 // Where returns the formats that have an ability.
 func (t Table) Where(able func(format.Format) bool) Table {

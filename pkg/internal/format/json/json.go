@@ -37,7 +37,9 @@ func Format() format.Format {
 		},
 		NewWriter:      newWriter,
 		TakesTemplates: true,
-		ReadTemplate:   value.FromJSON,
+		ClaimsTemplate: claimsTemplate,
+		ReadTemplate:   value.CutJSON,
+		FillAround:     fillAround,
 		Appending:      appending,
 		NewPainter:     newPainter,
 	}

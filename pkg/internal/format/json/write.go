@@ -11,7 +11,7 @@ import (
 )
 
 type writer struct {
-	programs []program
+	programs [][]program // by template, one for each of its values
 	envelope format.Envelope
 	lead     string // before each event
 	end      string // after each event
@@ -45,13 +45,13 @@ func newWriter(layout format.Layout, options format.Options) (format.Writer, err
 	if layout.Shape != nil {
 		p := program{literals: []string{""}}
 		p.addShape(layout.Shape)
-		w.programs = append(w.programs, p)
+		w.programs = append(w.programs, []program{p})
 	}
 	var faults mapping.Diagnostics
 	for _, template := range layout.Templates {
-		p, err := compileTemplate(template, options)
+		values, err := compileTemplate(template, options)
 		faults.Add(template.Pos, err)
-		w.programs = append(w.programs, p)
+		w.programs = append(w.programs, values)
 	}
 	return w, faults.Err()
 }
@@ -66,14 +66,23 @@ type encoder struct {
 }
 
 func (e *encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
+	values, holes := e.programs[record.Template], record.Holes
+	for i := range values {
+		count := len(values[i].inString)
+		dst = e.appendValue(dst, &values[i], holes[:count])
+		holes = holes[count:]
+	}
+	return dst, nil
+}
+
+func (e *encoder) appendValue(dst []byte, p *program, holes []value.Value) []byte {
 	if e.lead != "" {
 		dst = append(dst, e.lead...)
 	}
 	start := len(dst)
-	p := &e.programs[record.Template]
-	for i := range record.Holes {
+	for i := range holes {
 		dst = append(dst, p.literals[i]...)
-		switch hole := &record.Holes[i]; {
+		switch hole := &holes[i]; {
 		case p.inString[i] && hole.Has(value.JSONSafe|value.Escaped), hole.Kind() == value.Number:
 			dst = append(dst, hole.Raw()...)
 		case p.inString[i]:
@@ -86,7 +95,7 @@ func (e *encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
 			dst = e.arena.AppendJSON(dst, *hole)
 		}
 	}
-	dst = append(dst, p.literals[len(record.Holes)]...)
+	dst = append(dst, p.literals[len(holes)]...)
 	if e.omitNull && bytes.Contains(dst[start:], []byte("null")) {
 		written := append(e.arena.Buffer(), dst[start:]...)
 		event := value.FromJSON(e.arena.Keep(written))
@@ -99,7 +108,7 @@ func (e *encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
 		}
 		dst = append(dst[:start], indented...)
 	}
-	return append(dst, e.end...), nil
+	return append(dst, e.end...)
 }
 
 // withoutNulls removes the null fields of every object in v. A null in a list

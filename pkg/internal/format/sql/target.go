@@ -29,7 +29,7 @@ func NewTarget(dialect Dialect, layout format.Layout, options format.Options) (*
 	}
 	switch {
 	case t.Shape == nil:
-		return nil, mapping.Errorf(layout.Templates[0].Pos, "a template writes text, and a table takes fields; use map")
+		return nil, mapping.Errorf(layout.Templates[0].Pos, "a table takes fields; use map, or a JSON template")
 	case t.Table == "":
 		return nil, errors.New("name the table to write to, as in -O table=events")
 	}

@@ -24,6 +24,7 @@ func Format() format.Format {
 		WriteOptions:   []format.Option{{Name: "separator", Help: "A line to put between events."}},
 		NewWriter:      newWriter,
 		TakesTemplates: true,
+		FillAround:     format.FillAsText,
 		Appending:      appending,
 	}
 }

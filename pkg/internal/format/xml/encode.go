@@ -269,7 +269,7 @@ func (e *encoder) legalName(name string) string {
 }
 
 func (e *encoder) legalAttribute(attr value.Member) string {
-	if _, _, ok := e.declaration(attr); ok {
+	if _, _, ok := e.declaration(attr); ok && isQualifiedName(attr.Key) {
 		return attr.Key
 	}
 	if attr.Key == "xmlns" {

@@ -106,7 +106,11 @@ func isPlainName(name string) bool {
 // isQualifiedName reports whether name is legal where its prefix, if it has one, is declared.
 func isQualifiedName(name string) bool {
 	prefix, local := value.SplitName(name)
-	return isLocalName(local) && (prefix == "" || isLocalName(prefix))
+	return isPortableName(local) && (prefix == "" || isPortableName(prefix))
+}
+
+func isPortableName(name string) bool {
+	return name != "" && isPortable(name) && !strings.Contains(name, ":")
 }
 
 func isLocalName(name string) bool {
@@ -122,9 +126,9 @@ func escapeName(a *value.Arena, name string) string {
 	buf := a.Buffer()
 	for i, r := range name {
 		switch {
-		case r > 0xFFFF && !isNameStart(r):
+		case r > 0xFFFF:
 			buf = fmt.Appendf(buf, "_x%06X_", r)
-		case r == ':' || !isNameChar(r) || i == 0 && !isNameStart(r) || strings.HasPrefix(name[i:], "_x"):
+		case r == ':' || !isPortableChar(r, i == 0) || strings.HasPrefix(name[i:], "_x"):
 			buf = fmt.Appendf(buf, "_x%04X_", r)
 		default:
 			buf = utf8.AppendRune(buf, r)

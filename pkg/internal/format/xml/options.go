@@ -18,7 +18,7 @@ func writeOptions() []format.Option {
 		{
 			Name: "root", Default: "root",
 			Help: "The element around all events. A template, or a document that is passed on, has none " +
-				"unless this is given.",
+				"unless this is given or a file gets several.",
 		},
 		{
 			Name: "item", Default: "event",

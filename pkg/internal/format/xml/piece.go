@@ -69,6 +69,19 @@ func (e documentEncoder) line(dst []byte, kind byte, record *format.Record) ([]b
 	return format.EndPacket(dst, start), err
 }
 
+// templateDocumentEncoder is the encoder for a file in which each result of a template is a document.
+type templateDocumentEncoder struct{ *templateEncoder }
+
+func (e templateDocumentEncoder) Append(dst []byte, record *format.Record) ([]byte, error) {
+	start := len(dst)
+	dst, err := e.templateEncoder.Append(format.BeginPacket(dst, rootElement), record)
+	dst = format.EndPacket(dst, start)
+	if e.templates[record.Template].isFragment {
+		dst = format.BeginPacket(dst, rootElement) // an empty second document makes the sink add a root
+	}
+	return dst, err
+}
+
 // AppendAside implements [format.AsideEncoder].
 func (e documentEncoder) AppendAside(dst []byte, text string) []byte {
 	kind := kindOfAside(text)

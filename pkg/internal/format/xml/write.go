@@ -1,6 +1,7 @@
 package xml
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -27,6 +28,13 @@ type writer struct {
 	keepsNames     bool // and then has its own name
 	keepsDocuments bool // and its prolog, with no root around it
 	wraps          bool
+
+	forFile *writer // if that has to make one document of templates
+}
+
+// hasRoot reports whether there is an element around the events, unless they are documents that are passed on.
+func hasRoot(layout format.Layout, options format.Options) bool {
+	return options.Switch("wrap", true) && (layout.Shape != nil || options.Has("root") || options.Has("wrap"))
 }
 
 func newWriter(layout format.Layout, options format.Options) (format.Writer, error) {
@@ -36,7 +44,7 @@ func newWriter(layout format.Layout, options format.Options) (format.Writer, err
 		omitNull:   options.Switch("omit-null", false),
 		passesOn:   layout.PassesOn,
 		keepsNames: !options.Has("item"),
-		wraps:      options.Switch("wrap", true) && (layout.Shape != nil || options.Has("root")),
+		wraps:      hasRoot(layout, options),
 	}
 	asksForRoot := options.Has("root") || options.Has("wrap") && w.wraps
 	isSurrounded := asksForRoot || options.Has("before") || options.Has("after")
@@ -55,8 +63,35 @@ func newWriter(layout format.Layout, options format.Options) (format.Writer, err
 		w.templates = append(w.templates, t)
 	}
 	faults.Add(mapping.Pos{}, w.declare(layout, options))
+	if len(faults) == 0 && w.item == nil && !isSurrounded && !options.Has("wrap") {
+		w.forFile = w.asDocuments(options.Text("root", "root"))
+	}
 	return w, faults.Err()
 }
+
+// asDocuments returns the writer for which each result of a template is a document.
+// They share the first template's prolog, since that has to stand ahead of a root.
+func (w *writer) asDocuments(root string) *writer {
+	file := *w
+	file.keepsDocuments = true
+	file.wraps = true
+	file.templates = nil
+	for i, t := range w.templates {
+		prolog, body := t.cutProlog()
+		if i == 0 {
+			file.declaration += prolog
+		}
+		file.templates = append(file.templates, body)
+	}
+	file.envelope = format.Envelope{
+		Head: file.declaration + "<" + root + ">" + w.newline,
+		Tail: "</" + root + ">" + w.newline,
+	}
+	return &file
+}
+
+// ForFile implements [format.FileWriter].
+func (w *writer) ForFile() format.Writer { return cmp.Or(w.forFile, w) }
 
 // setEnvelope works out what stands around the events.
 func (w *writer) setEnvelope(options format.Options, shape *format.Shape) error {
@@ -129,6 +164,9 @@ func (w *writer) enterBefore(options format.Options) error {
 		}
 		return options.Errorf(option, "before and after are not well-formed around the events: %s", syntax.reason())
 	}
+	if name, ok := undeclaredName(elements); ok {
+		return options.Errorf("before", undeclaredPrefix, message.Quote(name))
+	}
 	for ; ; w.depth++ {
 		node, start := elementAround(elements, sample, len(around.Head))
 		switch {
@@ -170,7 +208,11 @@ func (w *writer) Open(target format.Target) format.Sink {
 
 func (w *writer) NewEncoder(arena *value.Arena) format.Encoder {
 	if w.item == nil {
-		return &templateEncoder{w.templates, arena}
+		e := &templateEncoder{w.templates, arena}
+		if w.keepsDocuments {
+			return templateDocumentEncoder{e}
+		}
+		return e
 	}
 	e := &encoder{writer: w, arena: arena, scope: w.outerScope()}
 	if w.keepsDocuments {

@@ -31,6 +31,8 @@ func Format() format.Format {
 		WriteOptions:   writeOptions(),
 		NewWriter:      newWriter,
 		TakesTemplates: true,
+		ClaimsTemplate: claimsTemplate,
+		FillAround:     fillAround,
 		KeepsAsides:    true,
 		Appending:      appending,
 		NewPainter:     newPainter,
@@ -49,8 +51,7 @@ func canStream(each path.Pattern) bool {
 }
 
 func appending(layout format.Layout, options format.Options) format.Appending {
-	hasRoot := layout.Shape != nil || options.Has("root")
-	if hasRoot && options.Switch("wrap", true) {
+	if hasRoot(layout, options) {
 		return format.Appending{Obstacle: "a root element; write it with -O wrap=false"}
 	}
 	return format.Appending{}

@@ -22,6 +22,9 @@ func Joined(parts ...mapping.Part) Scalar {
 	}))
 }
 
+// Verbatim returns the text of a template that gives a literal as it is.
+func Verbatim(literal string) string { return spell(mapping.Part{Literal: literal}) }
+
 // spell returns the text of a template, with as few changes as it can. If its literals could
 // be taken for placeholders, just the braces and signs in question become placeholders.
 func spell(parts ...mapping.Part) string {

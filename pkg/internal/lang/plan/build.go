@@ -52,6 +52,9 @@ func (p *Plan) build(arena *value.Arena, out Output, check *expr.PathCheck) *bui
 	for i := 1; i < len(p.mappings); i++ {
 		b.laterMapping(i)
 	}
+	if p.input.Converts {
+		b.pipe()
+	}
 	if b.write == nil {
 		b.passThrough()
 	}
@@ -147,8 +150,8 @@ func (b *builder) rebuild(step *mapping.Step, at place) {
 		b.writeMap(step.Map)
 	case step.Map != nil:
 		b.mapStage(step.Map)
-	case at.endsChain:
-		b.writeTemplates(step)
+	case at.endsChain && !b.plan.input.Converts:
+		b.writeTemplates(step, at.mapping)
 	case at.endsMapping:
 		b.pipedTemplateStage(step, at.mapping)
 	default:

@@ -49,8 +49,10 @@ type Input struct {
 	Namespaces map[string]string // in addition to the first mapping's
 	// Streams is that of the input's format.
 	Streams func(path.Pattern) bool
-	// FormatNamed finds the format of a template that feeds the next mapping.
-	FormatNamed func(name string) (format.Format, bool)
+	// TemplateFormat returns the format of the template that a mapping ends in, and whether that is a guess.
+	TemplateFormat func(*mapping.Mapping) (f format.Format, guessed bool)
+	// Converts says that the result of the last mapping's template is read back, to be written in another format.
+	Converts bool
 }
 
 // New checks a chain of mappings, and returns all their faults as [mapping.Diagnostics].

@@ -28,7 +28,7 @@ func newPlan(t *testing.T, chain string) (*plan.Plan, error) {
 		mappings = append(mappings, m)
 	}
 	streams := func(path.Pattern) bool { return true }
-	return plan.New(mappings, plan.Input{Streams: streams, FormatNamed: formats.All().Named})
+	return plan.New(mappings, plan.Input{Streams: streams, TemplateFormat: formats.All().OfTemplate})
 }
 
 func mustPlan(t *testing.T, chain string) *plan.Plan {

@@ -14,17 +14,13 @@ import (
 
 // template compiles one template, and the function that fills its holes.
 func (b *builder) template(source mapping.Template) (format.Template, func() []value.Value) {
-	template := format.Template{Literals: []string{""}, Pos: source.Pos}
 	var holes []hole
 	for _, part := range source.Parts {
-		if part.Expr == nil {
-			template.Literals[len(holes)] += part.Literal
-			continue
+		if part.Expr != nil {
+			holes = append(holes, hole{b.Expression(*part.Expr), cmp.Or(part.Name, part.Expr.Text), part.Expr.Pos})
 		}
-		holes = append(holes, hole{b.Expression(*part.Expr), cmp.Or(part.Name, part.Expr.Text), part.Expr.Pos})
-		template.Literals = append(template.Literals, "")
 	}
-	return template, b.filler(holes)
+	return format.TemplateOf(source), b.filler(holes)
 }
 
 // templates compiles a step's template or choice of them.
@@ -59,8 +55,11 @@ func (b *builder) choice(choice *mapping.Choice) ([]format.Template, func(*forma
 	}
 }
 
-func (b *builder) writeTemplates(step *mapping.Step) {
+func (b *builder) writeTemplates(step *mapping.Step, m *mapping.Mapping) {
 	templates, fill := b.templates(step)
+	for i := range templates {
+		_, templates[i].Guessed = b.plan.input.TemplateFormat(m)
+	}
 	b.layout.Templates = templates
 	b.writeRecords(fill, step.Pos)
 }
@@ -81,9 +80,9 @@ func (b *builder) textStage(step *mapping.Step) {
 	})
 }
 
-// pipedTemplateStage compiles a template that ends a mapping, and that the next reads in that mapping's format.
+// pipedTemplateStage compiles a template that ends a mapping, and whose values are read back in its format.
 func (b *builder) pipedTemplateStage(step *mapping.Step, m *mapping.Mapping) {
-	as, _ := b.plan.input.FormatNamed(format.Options{Settings: m.Output}.Choice("format", ""))
+	as, _ := b.plan.input.TemplateFormat(m)
 	if as.ReadTemplate == nil {
 		b.Faults.Addf(step.Pos, "only a JSON template can feed the next mapping of a chain")
 		b.textStage(step)
@@ -95,11 +94,19 @@ func (b *builder) pipedTemplateStage(step *mapping.Step, m *mapping.Mapping) {
 		b.Faults.Add(step.Pos, err)
 		return
 	}
-	a := b.Frame.Arena
+	f, a := b.Frame, b.Frame.Arena
 	encoder := writer.NewEncoder(a)
 	b.templateStage(step, fill, func(record *format.Record) value.Value {
 		text, _ := encoder.Append(a.Buffer(), record) // a template rejects nothing
-		return as.ReadTemplate(a.Keep(text))
+		return value.NewString(a.Keep(text))
+	})
+	b.stages = append(b.stages, func(next func()) func() {
+		return func() {
+			for text := f.Event.Raw(); text != ""; {
+				f.Event, text = as.ReadTemplate(text)
+				next()
+			}
+		}
 	})
 }
 

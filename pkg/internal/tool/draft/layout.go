@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/evmap/evmap/pkg/internal/lang/native"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -35,7 +36,7 @@ func (l *layout) setLines(key, text string) {
 		text += "\n" // so that it is printed as a block
 	}
 	if text != "" {
-		l.set(key, text)
+		l.set(key, native.Verbatim(text))
 	}
 }
 
