@@ -26,8 +26,9 @@ type mappingFlags struct {
 	each                            string
 	wheres, masks, sets, drops, sel []string
 
-	env variables
-	now instant
+	grouping groupFlags
+	env      variables
+	now      instant
 }
 
 func (f *mappingFlags) addFileFlags(flags *pflag.FlagSet) {
@@ -63,6 +64,7 @@ func (f *mappingFlags) addOutputFlags(flags *pflag.FlagSet) {
 func (f *mappingFlags) addStepFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&f.each, "each", "", "make an event of each match of `PATH`")
 	flags.StringArrayVar(&f.wheres, "where", nil, "keep the events for which `EXPR` is true")
+	f.grouping.add(flags)
 	flags.StringArrayVar(&f.masks, "mask", nil, "replace every field of these `NAME,...` with ***")
 	flags.StringArrayVar(&f.sets, "set", nil, "replace or add a field, as `PATH=EXPR`")
 	flags.StringArrayVar(&f.drops, "drop", nil, "remove the field at `PATH`")
@@ -78,6 +80,7 @@ func (f *mappingFlags) compile(options engine.Options) (*engine.Program, []*mapp
 	options.Input = append(options.Input, settings("--from", f.from.value, "-I", f.inOpts, &faults)...)
 	options.Output = append(options.Output, settings("--to", f.to.value, "-O", f.outOpts, &faults)...)
 	options.Env = f.env.lookUp
+	options.Limit = int64(f.grouping.limit)
 	options.Now = f.now.Time
 	options.MaxEventSize = int(f.maxEventSize)
 	program, err := engine.Compile(mappings, options)
@@ -132,7 +135,7 @@ func settings(formatFlag, formatName, flag string, pairs []string, faults *mappi
 // steps returns what --each, --where, --mask, --set, --drop and --select say.
 // Each --where after the first needs a step of its own.
 func (f *mappingFlags) steps(faults *mapping.Diagnostics) []mapping.Step {
-	if f.each == "" && len(f.wheres)+len(f.masks)+len(f.sets)+len(f.drops)+len(f.sel) == 0 {
+	if f.each == "" && !f.grouping.needStep() && len(f.wheres)+len(f.masks)+len(f.sets)+len(f.drops)+len(f.sel) == 0 {
 		return nil
 	}
 	steps := make([]mapping.Step, max(1, len(f.wheres)))
@@ -143,6 +146,7 @@ func (f *mappingFlags) steps(faults *mapping.Diagnostics) []mapping.Step {
 		steps[i].Where = new(flagText("--where", text))
 	}
 	step := &steps[len(steps)-1]
+	f.grouping.applyTo(step, faults)
 	for _, text := range f.masks {
 		for name := range strings.SplitSeq(text, ",") {
 			step.Mask = append(step.Mask, flagText("--mask", name))

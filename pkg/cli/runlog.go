@@ -46,6 +46,7 @@ func newRunLog(c *conversion, stderr io.Writer) (*runLog, error) {
 
 func (l *runLog) reporter() engine.Reporter {
 	r := engine.Reporter{Rejected: l.reject, Failed: func(e *engine.InputError) { printf(l.stderr, "%v", e) }}
+	r.SkipsEvents = l.rejects == nil
 	if !l.quiet {
 		r.Warn = func(message string) { l.once("warning: " + message) }
 		r.Note = func(message string) { l.once("note: " + message) }

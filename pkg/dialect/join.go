@@ -68,16 +68,12 @@ func mayUsePrefix(m *mapping.Mapping, prefix string) bool {
 		return strings.Contains(query, prefix+":")
 	}
 	found := false
-	for _, source := range expressionsOf(m) {
-		tree, err := syntax.Parse(source)
-		if err != nil {
-			continue // the compiler reports it
-		}
+	syntax.VisitSteps(m.Steps, func(tree *syntax.Node, _ bool) {
 		syntax.Walk(tree, func(n *syntax.Node) bool {
 			isXPath := n.IsCall("xpath") || n.IsCall("xpathAround")
 			found = found || isXPath && slices.ContainsFunc(n.Args, hasPrefix)
 			return !found
 		})
-	}
+	})
 	return found
 }

@@ -19,10 +19,10 @@ func (r *run) commit(j *job, w *worker) {
 	defer r.passAllTurns()
 	s := j.source
 	for r.settle(j, w); j.alone && !j.last; r.settle(j, w) {
-		if r.ctx.Err() != nil || s.committed.failed.Load() {
+		if r.readCtx.Err() != nil || s.committed.failed.Load() {
 			return
 		}
-		s.next(r.ctx, j, nil)
+		s.next(r.readCtx, j, nil)
 	}
 }
 
@@ -40,7 +40,7 @@ func (r *run) moveOnTo(s *source) {
 func (r *run) settle(j *job, w *worker) {
 	defer j.releaseBatch()
 	c := &j.source.committed
-	if r.ctx.Err() != nil || c.failed.Load() {
+	if r.readCtx.Err() != nil || c.failed.Load() {
 		return
 	}
 	if !j.hasBlock() {
@@ -52,7 +52,9 @@ func (r *run) settle(j *job, w *worker) {
 		r.stats.Bytes += int64(j.size)
 		return
 	}
-	if j.progress != guessed || !c.confirms(j) {
+	w.quota = r.quota()
+	reachesLimit := w.quota > 0 && j.stats.Written >= w.quota
+	if j.progress != guessed || !c.confirms(j) || reachesLimit {
 		w.journal = nil // it is the block's turn at every ordered step
 		w.convert(&b, &j.result)
 	}
@@ -137,7 +139,7 @@ func (r *run) publish(j *job, b *block) {
 	for _, report := range j.reports {
 		r.deliver(report, j.source)
 	}
-	if j.err != nil && !j.fatal && r.ctx.Err() == nil {
+	if j.err != nil && !j.fatal && !j.ends && r.ctx.Err() == nil {
 		r.fail(j.source, &InputError{File: j.source.Name, Message: fileio.Cause(j.err).Error()})
 	}
 }

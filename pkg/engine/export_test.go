@@ -16,7 +16,7 @@ func CompileWith(mappings []*mapping.Mapping, options Options, more ...format.Fo
 }
 
 // ReplaceStep puts another ordered step in the place of one that the plan has.
-func (p *Program) ReplaceStep(index int, newStep func() plan.Ordered) {
+func (p *Program) ReplaceStep(index int, newStep func(plan.Resources) plan.Ordered) {
 	p.anyPlan.Ordered[index] = newStep
 }
 

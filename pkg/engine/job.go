@@ -83,6 +83,7 @@ func (j *job) releaseBatch() {
 type result struct {
 	outputs [][]byte // the encoded records, by destination
 	reports []report
+	ends    bool // a limit is reached in the block, or has been before it
 	stats   Stats
 	reach
 }

@@ -54,10 +54,17 @@ func (w *worker) record(e entry) {
 type passedEntries struct {
 	entries []entry
 	changes value.Changes // that no entry has yet
+	ended   bool
 }
 
 func (p *passedEntries) Emit(event plan.Event) { p.add(entry{kind: eventEntry, event: event}) }
 func (p *passedEntries) Filter()               { p.add(entry{kind: filteredEntry}) }
+
+func (p *passedEntries) End() { p.ended = true }
+
+func (p *passedEntries) Reject(at plan.Origin, reason string) {
+	p.add(entry{kind: problemEntry, severity: format.Rejected, message: reason, event: plan.Event{Origin: at}})
+}
 
 func (p *passedEntries) add(e entry) {
 	e.changes = p.changes
@@ -66,10 +73,12 @@ func (p *passedEntries) add(e entry) {
 }
 
 // push gives the events of the journal to a step. It has to be the block's turn there.
-func (w *worker) push(step plan.Ordered) error {
+func (w *worker) push(step *orderedStep) error {
 	passed := &w.passed
 	passed.entries = passed.entries[:0]
-	for i := range w.journal.entries {
+	passed.changes = value.Changes{}
+	passed.ended = step.ended
+	for i := 0; i < len(w.journal.entries) && !passed.ended; i++ {
 		e := &w.journal.entries[i]
 		addChanges(&passed.changes, &e.changes)
 		if e.kind != eventEntry {

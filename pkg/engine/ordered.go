@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"io"
+
 	"github.com/evmap/evmap/pkg/internal/flow"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/lang/plan"
@@ -20,10 +22,17 @@ type orderedStep struct {
 	plan.Ordered
 	turns   *flow.Turnstile
 	flushed bool
+	ended   bool // it wants no more events
 }
 
 func (r *run) prepareOrder() {
-	for _, step := range r.program.anyPlan.NewSteps() {
+	options := &r.program.options
+	resources := plan.Resources{
+		MaxEventSize: options.MaxEventSize,
+		Memory:       options.GroupMemory,
+		KeepsSources: r.reporter.Rejected != nil && !r.reporter.SkipsEvents,
+	}
+	for _, step := range r.program.anyPlan.NewSteps(resources) {
 		r.steps = append(r.steps, &orderedStep{Ordered: step, turns: flow.NewTurnstile()})
 	}
 	if len(r.steps) > 0 || r.program.anyPlan.Numbering != plan.Unnumbered {
@@ -75,7 +84,7 @@ func (r *run) passStep(index int, j *job, w *worker, flushes bool) (flushed bool
 	step := r.steps[index]
 	step.turns.Wait(j.ticket)
 	err := w.push(step)
-	if err == nil && flushes && !step.flushed {
+	if err == nil && flushes && !step.flushed && !r.hasEnded(index) {
 		var more bool
 		more, err = step.Flush(&w.passed)
 		step.flushed = !more
@@ -83,7 +92,11 @@ func (r *run) passStep(index int, j *job, w *worker, flushes bool) (flushed bool
 	if err != nil {
 		r.abort(err)
 	}
-	flushed = flushes && step.flushed
+	if w.passed.ended {
+		r.endAt(index)
+		j.ends = true
+	}
+	flushed = flushes && step.flushed || step.ended
 	step.turns.Pass()
 
 	w.replay(index)
@@ -98,15 +111,71 @@ func (r *run) flush(j *job, w *worker) {
 	// What follows a step is the same for every format, and was compiled without a fault.
 	anyReading, _ := r.program.readingFor(format.Format{})
 	w.begin(anyReading, &j.result)
-	w.beginJournal(0)
 	flushed := true
-	for i := range r.steps {
-		flushed = r.passStep(i, j, w, flushed)
+	if r.program.options.Jobs == 1 {
+		flushed = r.flushInPlace(w)
+	} else {
+		w.beginJournal(0)
+		for i := range r.steps {
+			flushed = r.passStep(i, j, w, flushed)
+		}
 	}
 	if flushed {
 		r.flushed.Store(true)
 	}
 	j.progress = finished
+}
+
+// flushInPlace is flush for the only worker, whose turn it is everywhere. It reports whether all steps are flushed.
+func (r *run) flushInPlace(w *worker) bool {
+	w.journal = nil
+	w.quota = r.quota()
+	defer w.finish()
+	for i, step := range r.steps {
+		if step.flushed || r.hasEnded(i) {
+			continue
+		}
+		more, err := step.Flush(flusher{&w.resumers[i]})
+		if err != nil {
+			r.abort(err)
+		}
+		step.flushed = !more
+		return false
+	}
+	return true
+}
+
+// endAt stops the reading, since the step at an index wants no more events. Past the last step is the output.
+func (r *run) endAt(index int) {
+	if index < len(r.steps) {
+		r.steps[index].ended = true
+	}
+	for {
+		ended := r.ended.Load()
+		if ended > int64(index) || r.ended.CompareAndSwap(ended, int64(index)+1) {
+			break
+		}
+	}
+	r.stopReading()
+}
+
+// hasEnded reports whether the step at an index, or one after it, wants no more events.
+func (r *run) hasEnded(index int) bool { return r.ended.Load() > int64(index) }
+
+// quota returns how many more events may be written, or 0 for any number.
+func (r *run) quota() int64 {
+	if limit := r.program.options.Limit; limit > 0 {
+		return limit - r.stats.Written
+	}
+	return 0
+}
+
+func (r *run) closeSteps() {
+	for _, step := range r.steps {
+		if closer, ok := step.Ordered.(io.Closer); ok {
+			_ = closer.Close() // of a temporary file
+		}
+	}
 }
 
 // passAllTurns lets the next job on, after one that was converted as it was committed.

@@ -196,8 +196,8 @@ func TestStepsCanHoldEventsBack(t *testing.T) {
 	stats := engine.Stats{Written: int64(len(want)), Filtered: int64(events - len(want) - 1), Rejected: 1}
 	for _, jobs := range []int{1, 4} {
 		program := compileChain(t, engine.Options{Jobs: jobs, BlockSize: 100}, chain)
-		program.ReplaceStep(0, func() plan.Ordered { return new(reverser) })
-		program.ReplaceStep(1, func() plan.Ordered { return new(reverser) })
+		program.ReplaceStep(0, func(plan.Resources) plan.Ordered { return new(reverser) })
+		program.ReplaceStep(1, func(plan.Resources) plan.Ordered { return new(reverser) })
 		o := run(t, program, counting(events))
 		got := []any{o.oneLine(), o.Rejects, o.Stats}
 		if diff := cmp.Diff([]any{strings.Join(want, " "), []string{`{"n":0}`}, stats}, got); diff != "" {
@@ -213,7 +213,7 @@ func (*failingStep) Push(plan.Event, plan.Emitter) error { return errors.New("th
 func TestAStepThatFailsEndsTheRun(t *testing.T) {
 	for _, jobs := range []int{1, 4} {
 		program := compileChain(t, engine.Options{Jobs: jobs, BlockSize: 100}, "{}\n---\nmap: '{{ $index }}'")
-		program.ReplaceStep(0, func() plan.Ordered { return new(failingStep) })
+		program.ReplaceStep(0, func(plan.Resources) plan.Ordered { return new(failingStep) })
 		o := run(t, program, counting(300))
 		if o.Output != "" || fmt.Sprint(o.Messages) != "[error: the disk is full]" {
 			t.Errorf("with %d workers: got %+v", jobs, o)

@@ -53,6 +53,9 @@ type checkResumer struct {
 	step int
 }
 
+func (checkResumer) Reject(plan.Origin, string) {}
+func (r checkResumer) End()                     { r.events = checkedEvents }
+
 func (r checkResumer) Emit(event plan.Event) { r.current.resume(r.step, &event) }
 
 func (r *run) checkPaths(b *block) {
@@ -89,7 +92,7 @@ func (r *run) checkPaths(b *block) {
 func (c *pathCheck) pipelineFor(program *Program, key checkedReading) *pipeline {
 	if c.pipelines == nil {
 		c.pipelines = map[checkedReading]*pipeline{}
-		c.steps = program.anyPlan.NewSteps()
+		c.steps = program.anyPlan.NewSteps(plan.Resources{})
 	}
 	if c.pipelines[key] == nil {
 		of := *key.reading

@@ -22,6 +22,9 @@ const DefaultMaxEventSize = 64 << 20
 // defaultBlockSize lets a block, its bitmap and its output stay in a core's own cache.
 const defaultBlockSize = 256 << 10
 
+// defaultGroupMemory leaves room for the garbage collector within 256 MiB.
+const defaultGroupMemory = 88 << 20
+
 // Options adjust a chain of mappings. The zero Options change nothing.
 type Options struct {
 	// Input and Output override the first mapping's input section and the last one's output section.
@@ -37,6 +40,11 @@ type Options struct {
 	Env func(name string) (string, bool)
 	// Now, unless it is zero, is what now() gives, and makes uuid() give the same in every run.
 	Now time.Time
+
+	// Limit, unless it is 0, ends a run with success once it has written that many events.
+	Limit int64
+	// GroupMemory is how many bytes a group holds before it takes a temporary file. It never changes the output.
+	GroupMemory int
 
 	// StopOnError ends a run at its first bad event.
 	StopOnError  bool
@@ -93,6 +101,7 @@ func compile(mappings []*mapping.Mapping, options Options, table formats.Table) 
 	var err error
 	p.anyPlan, err = p.newPlan(named)
 	faults.Add(mapping.Pos{}, err)
+	p.applyLimit()
 	p.detector = formats.Detector{Formats: table.Readable(), Options: p.input, Wanted: p.anyPlan.Demand.Fields}
 	p.checkReaders(&faults)
 
@@ -106,6 +115,17 @@ func compile(mappings []*mapping.Mapping, options Options, table formats.Table) 
 		return nil, err
 	}
 	return p, nil
+}
+
+// applyLimit leaves one worker if events have to be evaluated in order. A block
+// that has passed an ordered step cannot be converted again to end at the limit.
+func (p *Program) applyLimit() {
+	hasLimit := p.options.Limit > 0
+	isOrdered := len(p.anyPlan.Ordered) > 0 || p.anyPlan.Numbering != plan.Unnumbered
+	if p.anyPlan.Serial || hasLimit && isOrdered {
+		p.options.Jobs = 1
+	}
+	p.anyPlan.Layout.Cut = p.anyPlan.Layout.Cut || hasLimit
 }
 
 // completed returns the options with their defaults, and reports those that are wrong.
@@ -126,6 +146,7 @@ func (o Options) completed(table formats.Table, faults *mapping.Diagnostics) Opt
 	}
 	o.DefaultFormat = cmp.Or(o.DefaultFormat, formats.Default().Name)
 	o.MaxEventSize = cmp.Or(o.MaxEventSize, DefaultMaxEventSize)
+	o.GroupMemory = cmp.Or(o.GroupMemory, defaultGroupMemory)
 	o.BlockSize = cmp.Or(o.BlockSize, defaultBlockSize)
 	o.Jobs = max(1, cmp.Or(o.Jobs, runtime.GOMAXPROCS(0)))
 	return o

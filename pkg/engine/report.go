@@ -63,6 +63,8 @@ func (e *InputError) Error() string {
 type Reporter struct {
 	// Rejected is given each bad event. An error ends the run.
 	Rejected func(*InputError) error
+	// SkipsEvents says that Rejected has no use for InputError.Event, so that a group need not keep it.
+	SkipsEvents bool
 	// Failed is given the reason why an input could not be read to its end.
 	Failed func(*InputError)
 	// Warn is given what is probably a mistake, though nothing failed. If it is nil, paths are not checked.

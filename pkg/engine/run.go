@@ -60,7 +60,10 @@ type run struct {
 	reporter Reporter
 	ctx      context.Context //nolint:containedctx // a run lasts for one call
 	cancel   context.CancelFunc
-	aborted  atomic.Pointer[error]
+	// readCtx ends with ctx, or when a limit has been reached.
+	readCtx     context.Context //nolint:containedctx // likewise
+	stopReading context.CancelFunc
+	aborted     atomic.Pointer[error]
 
 	destinations []Destination // those that are open
 	encoders     []format.Encoders
@@ -78,7 +81,8 @@ type run struct {
 
 	checking *flow.Turnstile // nil unless the plan is ordered
 	steps    []*orderedStep
-	flushed  atomic.Bool // no step holds anything back
+	ended    atomic.Int64 // one more than the last step that wants no more events
+	flushed  atomic.Bool  // no step holds anything back
 
 	handing    sync.Mutex
 	ready      []*job // by ticket, in a ring
@@ -98,6 +102,7 @@ type run struct {
 func (p *Program) newRun(ctx context.Context, inputs []Input, reporter Reporter) *run {
 	r := &run{program: p, inputs: inputs, reporter: reporter, openedEarly: map[int]*source{}}
 	r.ctx, r.cancel = context.WithCancel(ctx)
+	r.readCtx, r.stopReading = context.WithCancel(r.ctx)
 	return r
 }
 
@@ -165,6 +170,7 @@ func (r *run) close(complete bool) error {
 // release closes what a run that ended early has left open, and keeps its buffers for the next.
 func (r *run) release() {
 	r.moveOnTo(nil)
+	r.closeSteps()
 	for _, s := range r.openedEarly {
 		s.release()
 	}

@@ -38,7 +38,7 @@ func (r *run) takeJob() *job {
 func (r *run) claim(j *job) bool {
 	small, ok := r.claimInOrder(j)
 	if small != nil { // opened and read while other workers do the same with the next files
-		small.next(r.ctx, j, nil)
+		small.next(r.readCtx, j, nil)
 	}
 	return ok
 }
@@ -64,7 +64,7 @@ func (r *run) claimInOrder(j *job) (small *source, ok bool) {
 	case j.alone:
 		small = s
 	default:
-		s.next(r.ctx, j, r.idle)
+		s.next(r.readCtx, j, r.idle)
 		if !j.last {
 			r.current = s
 		}
@@ -78,13 +78,13 @@ func (r *run) claimInOrder(j *job) (small *source, ok bool) {
 // nextSource returns the input to read from, or nil if all have been read.
 func (r *run) nextSource() *source {
 	if r.current != nil {
-		if !r.current.committed.failed.Load() {
+		if !r.current.committed.failed.Load() && !r.hasEnded(0) {
 			return r.current
 		}
 		r.current.close()
 		r.current = nil
 	}
-	if r.begun == len(r.inputs) {
+	if r.begun == len(r.inputs) || r.hasEnded(0) {
 		return nil
 	}
 	r.begun++
@@ -113,6 +113,7 @@ func (r *run) prepare(j *job, w *worker) {
 		r.flush(j, w)
 	case !j.hasBlock() || !j.aligned:
 	case r.checking == nil:
+		w.quota = 0 // if it passes the limit, it is converted again
 		w.convert(&j.block, &j.result)
 		j.progress = guessed
 	case r.isWorthStaging(j):

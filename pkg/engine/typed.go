@@ -128,7 +128,7 @@ func (r *run) columnsOf(index int) []format.Column {
 		return nil
 	}
 	s := r.takeSource(index)
-	s.open(r.ctx, nil, func() {})
+	s.open(r.readCtx, nil, func() {})
 	if index == 0 || input.Batches == nil && !input.reopens {
 		r.openedEarly[index] = s
 	} else {

@@ -24,7 +24,8 @@ type worker struct {
 
 	pipeline *pipeline
 	result   *result
-	stopped  bool // by a problem, after which nothing in the block counts
+	quota    int64 // how many events may be written of the block; 0 for any number
+	stopped  bool  // by a problem, after which nothing in the block counts
 	// journal, if set, takes all that becomes of events, since an ordered step is still to come.
 	journal  *journal
 	journals [2]journal // one to write while the other is replayed
@@ -169,8 +170,23 @@ func (w *worker) Write(record *format.Record) error {
 		return err
 	}
 	r.outputs[0] = out
-	r.stats.Written++
+	w.countWritten()
 	return nil
+}
+
+func (w *worker) countWritten() {
+	w.result.stats.Written++
+	if w.result.stats.Written == w.quota {
+		w.end(len(w.run.steps))
+	}
+}
+
+// end stops at a limit, that of an ordered step or else of the run. It has to be the block's turn.
+func (w *worker) end(step int) {
+	w.finish()
+	w.stopped = true
+	w.result.ends = true
+	w.run.endAt(step)
 }
 
 // writeToAll is the slower Write for any number of destinations.
@@ -185,11 +201,22 @@ func (w *worker) writeToAll(record *format.Record) error {
 		w.grown = append(w.grown, out)
 	}
 	copy(r.outputs, w.grown)
-	r.stats.Written++
+	w.countWritten()
 	return nil
 }
 
-func (w *worker) Reject(err error) { w.report(format.Rejected, err.Error(), w.pipeline.origin()) }
+// Reject rejects the event, or each of those that it stands for.
+func (w *worker) Reject(err error) {
+	reason := err.Error()
+	group := w.pipeline.evaluator.Group
+	if group == nil {
+		w.report(format.Rejected, reason, w.pipeline.origin())
+		return
+	}
+	for origin := range plan.OriginsOf(group) {
+		w.report(format.Rejected, reason, origin)
+	}
+}
 
 func (w *worker) Filter() {
 	switch {
@@ -225,3 +252,17 @@ type resumer struct {
 }
 
 func (r *resumer) Emit(event plan.Event) { r.pipeline.resume(r.step, &event) }
+
+func (r *resumer) Reject(at plan.Origin, reason string) { r.report(format.Rejected, reason, at) }
+func (r *resumer) End()                                 { r.end(r.step) }
+
+// flusher is a resumer for events that come while no other is being evaluated.
+type flusher struct{ *resumer }
+
+func (f flusher) Emit(event plan.Event) {
+	if !f.stopped {
+		f.arena.Reset()
+		f.pipeline.evaluator.Frame.Generation++
+		f.resumer.Emit(event)
+	}
+}

@@ -15,7 +15,9 @@ type Mapping struct {
 	Namespaces Settings // XPath prefixes and their URIs
 	Tables     []Table
 	Steps      []Step
-	Warnings   Diagnostics // what the dialect has to say about a file that it can run
+	// Partial says that steps or fields have been left out, so that what nothing reads is no fault.
+	Partial  bool
+	Warnings Diagnostics // what the dialect has to say about a file that it can run
 }
 
 // Setting is a key of the input or output section, with its value as text.
@@ -53,6 +55,9 @@ type Step struct {
 	Each      *Expr
 	KeepEmpty bool
 	Where     *Expr
+	Unique    []Expr // the parts of a key
+	Group     *Group
+	Limit     int64  // 0 for none
 	Mask      []Expr // names, in which * stands for any text
 	Set       []Assignment
 	Drop      []Expr
@@ -64,6 +69,14 @@ type Step struct {
 
 // HasTemplate reports whether the step ends in a template, or a choice of them.
 func (s *Step) HasTemplate() bool { return s.Template != nil || s.Choice != nil }
+
+// Group makes one event of several. With neither By nor Size, that is all of them.
+type Group struct {
+	By       []Expr // the parts of the key that they share
+	Adjacent bool   // a group ends when the key changes
+	Size     int64  // or when it has this many
+	Pos      Pos
+}
 
 // Expr is the text of an expression or path.
 type Expr struct {
@@ -95,6 +108,8 @@ type Node struct {
 	Text   Template
 	Fields []Field
 	Each   *Expr
+	If     *Expr // an Object is left out unless this is true; with Each, each of them
+	Then   *Node // stands in for an Object that has an If
 	Pos    Pos
 }
 

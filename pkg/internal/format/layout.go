@@ -15,8 +15,10 @@ type Layout struct {
 
 	// PassesOn says that no map or template rebuilds the events, though they may be edited.
 	PassesOn bool
-	// Split says that some step has each.
+	// Split says that some step has each or group.
 	Split bool
+	// Cut says that a limit may end the output after any event.
+	Cut bool
 	// Untouched says that the events are the input's own, at most filtered.
 	Untouched bool
 	// Columns are the fields of every event, if those are Untouched rows of a

@@ -76,7 +76,26 @@ func valueSchema() *schema {
 	self := &schema{Ref: "#/definitions/value"}
 	each := scalar()
 	each.Description = "A path. The object becomes a list, with one such object for each match."
-	return &schema{Properties: map[string]*schema{native.EachKey: each}, Others: self, Items: self}
+	condition := scalar()
+	condition.Description = "An expression. The object and its key are left out unless it is true."
+	reserved := map[string]*schema{native.EachKey: each, native.IfKey: condition, native.ThenKey: self}
+	return &schema{Properties: reserved, Others: self, Items: self}
+}
+
+// groupSchema describes a key, or an object that says more.
+func groupSchema() *schema {
+	s := scalar("array", "object")
+	s.Items = scalar()
+	s.Properties = map[string]*schema{
+		"by":       scalar("array"),
+		"adjacent": {Type: []string{"boolean"}},
+		"size":     {Type: []string{"integer"}, Minimum: new(1)},
+		"all":      {Type: []string{"boolean"}},
+	}
+	for _, key := range native.GroupKeys() {
+		s.Properties[key.Name].Description = key.Help
+	}
+	return s
 }
 
 func keySchemas(keys []native.Key) map[string]*schema {
@@ -97,7 +116,11 @@ func keySchemas(keys []native.Key) map[string]*schema {
 			s = &schema{Type: []string{"boolean"}}
 		case "set":
 			s = object(nil, &schema{Ref: "#/definitions/value"})
-		case "drop", "mask":
+		case "group":
+			s = groupSchema()
+		case "limit":
+			s = &schema{Type: []string{"integer"}, Minimum: new(1)}
+		case "drop", "mask", "unique":
 			s = scalar("array", "null")
 			s.Items = scalar()
 		case "map":

@@ -35,6 +35,7 @@ type Arena struct {
 	pending []Member // the members of composites still being built
 	members []Member
 	nodes   []Node
+	values  []Value
 	opened  map[place]*Node // the large values that have been opened
 }
 
@@ -50,6 +51,7 @@ func (a *Arena) Reset() {
 	a.pending = a.pending[:0]
 	a.members = a.members[:0]
 	a.nodes = a.nodes[:0]
+	a.values = a.values[:0]
 	a.opened = nil
 }
 
@@ -128,6 +130,16 @@ func (a *Arena) CopyMembers(members []Member) []Member {
 	copied := a.allocate(len(members))
 	copy(copied, members)
 	return copied
+}
+
+// CopyValues is CopyMembers for values without keys.
+func (a *Arena) CopyValues(values []Value) []Value {
+	if len(values) > cap(a.values)-len(a.values) {
+		a.values = make([]Value, 0, max(min(2*cap(a.values), slabSize), len(values), 64))
+	}
+	start := len(a.values)
+	a.values = append(a.values, values...)
+	return a.values[start:len(a.values):len(a.values)]
 }
 
 // allocate returns room for members, which the caller has to fill.

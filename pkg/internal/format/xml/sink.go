@@ -263,7 +263,7 @@ func (s *documentSink) Close(complete bool) error {
 		for _, p := range s.held {
 			s.put(p)
 		}
-	case s.mode == loose && s.begun > 1:
+	case s.mode == loose && (s.begun > 1 || s.isCut):
 		s.endLine()
 	}
 	s.write(s.tail)

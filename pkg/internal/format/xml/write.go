@@ -27,6 +27,7 @@ type writer struct {
 	passesOn       bool // a record may be an element that was read
 	keepsNames     bool // and then has its own name
 	keepsDocuments bool // and its prolog, with no root around it
+	isCut          bool // the line end after the last document may not come
 	wraps          bool
 
 	forFile *writer // if that has to make one document of templates
@@ -42,6 +43,7 @@ func newWriter(layout format.Layout, options format.Options) (format.Writer, err
 		newline:    options.Newline(),
 		encoding:   strings.Replace(options.Choice("encoding", "utf-8"), "utf8", "utf-8", 1),
 		omitNull:   options.Switch("omit-null", false),
+		isCut:      layout.Cut,
 		passesOn:   layout.PassesOn,
 		keepsNames: !options.Has("item"),
 		wraps:      hasRoot(layout, options),

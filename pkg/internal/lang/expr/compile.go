@@ -20,6 +20,7 @@ type Expr struct {
 
 	memo         *memo // that Eval comes from, if it does
 	constant     bool
+	optional     bool                          // gives Missing if it is to be left out
 	neverReturns bool                          // always fails
 	number       func() (number.Decimal, bool) // Eval without the round trip through text; false is null
 }
@@ -29,6 +30,7 @@ type Needs struct {
 	Event     bool // Frame.Event, as it came from the reader
 	Root      bool // Frame.Root
 	Index     bool // Frame.Index
+	Context   bool // any of $parent, $root, $group and the results of steps
 	Outside   bool // the comments and instructions around an XML document's root element
 	Ancestors bool // more than the one $parent that a streaming reader gives
 }
@@ -65,6 +67,7 @@ type Compiler struct {
 	eachCall   *syntax.Node // the call that is the whole path of the latest each or $each
 	condition  *syntax.Node // of the latest filter
 	compared   *syntax.Node // the right side of the latest comparison
+	groups     []*Grouping  // of the mapping
 	masks      []maskInForce
 	usesXPath  bool
 	drawers    int  // the calls of a repeatable uuid
@@ -173,7 +176,9 @@ func (c *Compiler) build(object bool, keys []string, items []Expr) Expr {
 	e.Eval = func() value.Value {
 		mark := a.Mark()
 		for i := range items {
-			a.Push(keys[i], items[i].Eval().Present())
+			if v := items[i].Eval(); v.Kind() != value.Missing || !items[i].optional {
+				a.Push(keys[i], v.Present())
+			}
 		}
 		if object {
 			return a.Object(mark)

@@ -56,6 +56,7 @@ func (c *Compiler) EndMapping() {
 	c.scopes = nil
 	c.StepIDs = nil
 	c.masks = nil
+	c.groups = nil
 	c.Root, c.Parent = nil, nil
 }
 

@@ -42,7 +42,7 @@ func (c *Compiler) set(assignment mapping.Assignment, h *history) edit {
 	c.inSet = true
 	c.readsValue = false
 	leave := c.enterLoop(replaced)
-	e, _ := c.Node(assignment.Value, field)
+	e, _ := c.Whole(assignment.Value, field)
 	leave()
 	c.inSet = false
 	return c.edit(assignment.Path, h, true, func(old value.Value) value.Value {

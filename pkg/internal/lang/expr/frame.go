@@ -20,6 +20,8 @@ type Frame struct {
 	Root      value.Value   // $root
 	Ancestors []value.Value // $parent is the last
 	Steps     []value.Value // the results of earlier steps, for $ID
+	Group     value.Value   // $group
+	Carried   []value.Value // see Grouping
 	Replaced  value.Value   // $value
 	InBatch   bool          // Event is an item of a top-level array
 

@@ -72,6 +72,10 @@ func (c *Compiler) findSources(n *syntax.Node, ownsItem bool, r *reading) {
 
 func (c *Compiler) findOrigin(n *syntax.Node, ownsItem bool, r *reading) {
 	f := c.Frame
+	if groups, _ := c.groupsSince(n); len(groups) > 0 || n.Name == "group" && !slices.Contains(c.StepIDs, n.Name) {
+		r.add(outer, func() value.Value { return f.Group })
+		return
+	}
 	switch c.originOf(n, ownsItem || c.filters > 0) {
 	case fromItem:
 		if !ownsItem {

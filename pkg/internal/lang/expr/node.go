@@ -48,15 +48,49 @@ func (c *Compiler) Node(n *mapping.Node, field string) (Expr, *format.Shape) {
 	case n.Each != nil:
 		e = c.repeated(n, field, shape)
 	default:
-		var inner *format.Shape
-		e, inner = c.fields(n, field)
-		shape.Items = inner.Fields
-		if n.Kind == mapping.Object {
-			shape.Items = []*format.Shape{inner}
-		}
+		e = c.single(n, field, shape)
 	}
 	shape.Type = e.Type
 	return e, shape
+}
+
+// single compiles a list, or one object or what stands in for it, and gives shape the shapes of what it holds.
+func (c *Compiler) single(n *mapping.Node, field string, shape *format.Shape) Expr {
+	var e Expr
+	var inner *format.Shape
+	if n.Then != nil {
+		e, inner = c.Node(n.Then, field)
+	} else {
+		e, inner = c.fields(n, field)
+	}
+	shape.Items = []*format.Shape{inner}
+	if n.Kind == mapping.List {
+		shape.Items = inner.Fields
+	}
+	if n.If == nil {
+		return e
+	}
+	f, passes := c.Frame, c.Condition(*n.If)
+	return Expr{Type: e.Type, optional: true, Eval: func() value.Value {
+		if !passes() {
+			if f.Err != nil {
+				f.Blame(field, n.If.Pos)
+			}
+			return value.Value{}
+		}
+		if v := e.Eval(); v.Kind() != value.Missing || !e.optional {
+			return v.Present()
+		}
+		return value.Value{}
+	}}
+}
+
+// Whole is Node for a value that no object or list holds, and so cannot leave out.
+func (c *Compiler) Whole(n *mapping.Node, field string) (Expr, *format.Shape) {
+	if n.If != nil && n.Each == nil {
+		c.Faults.Addf(n.If.Pos, "$if leaves a field out of an object; for a whole event use where, and otherwise c ? a : b")
+	}
+	return c.Node(n, field)
 }
 
 // fields compiles the members of an object or list, each of which takes the blame for itself.
@@ -91,20 +125,20 @@ func (c *Compiler) fields(n *mapping.Node, outer string) (Expr, *format.Shape) {
 
 // repeated compiles an object with $each.
 func (c *Compiler) repeated(n *mapping.Node, field string, shape *format.Shape) Expr {
-	if len(n.Fields) == 0 {
+	if len(n.Fields) == 0 && n.Then == nil {
 		c.Faults.Addf(n.Each.Pos, "$each makes an object of each match, and needs fields beside it; "+
 			"for the matches themselves write \"{{ %s[*] }}\"", n.Each.Text)
 	}
 	var item Expr
 	f, a := c.Frame, c.Frame.Arena
 	each := c.nestedEach(*n.Each, func() {
-		var inner *format.Shape
-		item, inner = c.fields(n, field+"[*]")
-		shape.Items = []*format.Shape{inner}
+		item = c.single(n, field+"[*]", shape)
 	})
 	add := func(match value.Value) {
 		f.Event = a.Open(match)
-		a.Push("", item.Eval())
+		if v := item.Eval(); v.Kind() != value.Missing || !item.optional {
+			a.Push("", v.Present())
+		}
 		f.position++
 	}
 	return Expr{Type: value.ListType, Eval: func() value.Value {

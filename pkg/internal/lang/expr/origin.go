@@ -58,16 +58,12 @@ func (c *Compiler) origin(n *syntax.Node, picks bool) (Expr, []syntax.Step) {
 	switch c.originOf(n, c.filters > 0) {
 	case fromItem:
 		return Expr{Eval: func() value.Value { return f.item }}, n.Steps
-	case fromRoot:
-		c.Needs.Root = true
-		if c.Root != nil {
-			c.Root.Add(keys, use)
-		}
-		return Expr{Eval: c.masking(-1, func() value.Value { return f.Root })}, n.Steps
-	case fromParent:
-		c.wantParent(n.Up+1, keys, use)
-		return Expr{Eval: c.masking(-1, func() value.Value { return f.ancestor(n.Up) })}, n.Steps
+	case fromRoot, fromParent:
+		return c.context(n, picks)
 	case fromVariable:
+		if slices.Contains(c.StepIDs, n.Name) {
+			return c.context(n, picks)
+		}
 		return c.variable(n), n.Steps
 	}
 	if c.Fields != nil && len(keys) > 0 && !c.inNested() {
@@ -79,6 +75,35 @@ func (c *Compiler) origin(n *syntax.Node, picks bool) (Expr, []syntax.Step) {
 		}
 	}
 	return Expr{Eval: c.event()}, n.Steps
+}
+
+// context is origin for $root, $parent and the result of a step.
+func (c *Compiler) context(n *syntax.Node, picks bool) (Expr, []syntax.Step) {
+	f := c.Frame
+	c.Needs.Context = true
+	keys, use := leadingKeys(n.Steps)
+	groups, up := c.groupsSince(n)
+	id := slices.Index(c.StepIDs, n.Name)
+	read := func() value.Value { return f.Steps[id] }
+	switch n.Name {
+	case "root":
+		c.Needs.Root = true
+		if c.Root != nil {
+			c.Root.Add(keys, use)
+		}
+		read = func() value.Value { return f.Root }
+	case "parent":
+		c.wantParent(n.Up+1, keys, use)
+		read = func() value.Value { return f.ancestor(up) }
+	}
+	read = c.masking(id, read)
+	if len(groups) == 0 {
+		return Expr{Eval: read}, n.Steps
+	}
+	if !picks || c.PathCheck != nil {
+		keys = nil
+	}
+	return Expr{Eval: c.carried(groups, read, keys)}, n.Steps[len(keys):]
 }
 
 // inStreamedEach reports whether the path being compiled is one that the reader follows, whose event is the document.
@@ -145,7 +170,9 @@ func (c *Compiler) variable(n *syntax.Node) Expr {
 			return value.NewNumber(a.Keep(strconv.AppendInt(a.Buffer(), read(), 10)))
 		}}
 	}
-	switch id := slices.Index(c.StepIDs, n.Name); {
+	switch {
+	case n.Name == "group":
+		return c.groupVariable(n)
 	case n.Name == "file":
 		return Expr{Type: value.StringType, Eval: func() value.Value { return value.NewString(f.File) }}
 	case n.Name == "line":
@@ -160,10 +187,8 @@ func (c *Compiler) variable(n *syntax.Node) Expr {
 		return Expr{Eval: func() value.Value { return f.Replaced }}
 	case n.Name == "value":
 		return c.faultf(n, "$value is the value being replaced, and only exists in set")
-	case id >= 0:
-		return Expr{Eval: c.masking(id, func() value.Value { return f.Steps[id] })}
 	}
-	hint := message.Hint(n.Name, append(Variables(), c.StepIDs...))
+	hint := message.Hint(n.Name, slices.Concat(Variables(), []string{"group"}, c.StepIDs))
 	return c.faultf(n, "$%s is neither a variable nor the id of an earlier step%s", n.Name, hint)
 }
 

@@ -13,6 +13,15 @@ import (
 // EachKey is the key that makes an object in a map a list of such objects.
 const EachKey = "$each"
 
+// The keys that leave an object in a map out unless a condition is true, and that give a value to stand in for it.
+const (
+	IfKey   = "$if"
+	ThenKey = "$then"
+)
+
+// IsReserved reports whether a key in a map says something else than the name of a field.
+func IsReserved(key string) bool { return key == EachKey || key == IfKey || key == ThenKey }
+
 // Key declares a key of the YAML format, for messages and for the schema.
 type Key struct{ Name, Help string }
 
@@ -34,6 +43,9 @@ func StepKeys() []Key {
 		{"each", "A path; each of its matches is an event."},
 		{"keep-empty", "Give one event, with its own fields null, where each finds an empty list."},
 		{"where", "An expression; events for which it is not true are left out."},
+		{"unique", "An expression, or a list of them. Only the first event for each value is kept."},
+		{"group", "Make one event of those that share a key, and give them as $group."},
+		{"limit", "Keep this many events, and then stop reading."},
 		{"mask", "Names of fields to replace with ***, at any depth and in any letter case. * stands for any text."},
 		{"set", "Paths and the values to put there. The rest of the event is kept."},
 		{"drop", "Paths to remove. The rest of the event is kept."},

@@ -115,7 +115,7 @@ func (b *builder) step(step mapping.Step) []*Entry {
 	if step.Where != nil {
 		put("where", String(step.Where.Text))
 	}
-	return slices.Concat(entries, list("mask", step.Mask), b.set(step.Set), list("drop", step.Drop), b.result(step))
+	return slices.Concat(entries, selection(step), list("mask", step.Mask), b.set(step.Set), list("drop", step.Drop), b.result(step))
 }
 
 func (b *builder) set(assignments []mapping.Assignment) []*Entry {
@@ -171,9 +171,15 @@ func (b *builder) fields(n *mapping.Node) []*Entry {
 	if n.Each != nil {
 		entries = append(entries, &Entry{Key: EachKey, Value: String(n.Each.Text)})
 	}
+	if n.If != nil {
+		entries = append(entries, &Entry{Key: IfKey, Value: String(n.If.Text)})
+	}
+	if n.Then != nil {
+		entries = append(entries, b.node(ThenKey, n.Then))
+	}
 	for _, field := range n.Fields {
-		if field.Key == EachKey {
-			b.faults.Addf(field.Pos, "YAML cannot say a field called %s", EachKey)
+		if IsReserved(field.Key) {
+			b.faults.Addf(field.Pos, "YAML cannot say a field called %s", field.Key)
 		}
 		entries = append(entries, b.node(field.Key, field.Value))
 	}

@@ -27,6 +27,12 @@ func (l *loader) step(pairs []pair, pos mapping.Pos, others []Key) mapping.Step 
 			step.KeepEmpty = l.keepEmpty(p, pairs)
 		case "where":
 			step.Where = l.expression(p.value, p.key)
+		case "unique":
+			step.Unique = l.key(p)
+		case "group":
+			step.Group = l.group(p)
+		case "limit":
+			step.Limit = l.count(p)
 		case "mask":
 			step.Mask = l.paths(p)
 		case "set":
@@ -137,14 +143,7 @@ func (l *loader) node(n *yaml.Node) *mapping.Node {
 	node := &mapping.Node{Pos: l.pos(n)}
 	switch n.Kind {
 	case yaml.MappingNode:
-		node.Kind = mapping.Object
-		for _, p := range l.pairs(n, "an object") {
-			if p.key != EachKey {
-				node.Fields = append(node.Fields, mapping.Field{Key: p.key, Value: l.node(p.value), Pos: p.pos})
-			} else {
-				node.Each = l.expression(p.value, p.key)
-			}
-		}
+		l.object(node, n)
 	case yaml.SequenceNode:
 		node.Kind = mapping.List
 		for _, item := range n.Content {
@@ -160,4 +159,27 @@ func (l *loader) node(n *yaml.Node) *mapping.Node {
 		}
 	}
 	return node
+}
+
+func (l *loader) object(node *mapping.Node, n *yaml.Node) {
+	node.Kind = mapping.Object
+	for _, p := range l.pairs(n, "an object") {
+		switch p.key {
+		case EachKey:
+			node.Each = l.expression(p.value, p.key)
+		case IfKey:
+			node.If = l.expression(p.value, p.key)
+		case ThenKey:
+			node.Then = l.node(p.value)
+		default:
+			node.Fields = append(node.Fields, mapping.Field{Key: p.key, Value: l.node(p.value), Pos: p.pos})
+		}
+	}
+	switch {
+	case node.Then == nil:
+	case len(node.Fields) > 0:
+		l.faults.Addf(node.Fields[0].Pos, "%s stands in for the object, which then has no fields", ThenKey)
+	case node.If == nil && node.Each == nil:
+		l.faults.Addf(node.Pos, "%s needs an %s", ThenKey, IfKey)
+	}
 }

@@ -99,7 +99,7 @@ func namedValues(parts []mapping.Part) (*mapping.Node, bool) {
 			continue
 		}
 		earlier, taken := expressions[part.Name]
-		if part.Name == "" || part.Name == EachKey || taken && earlier != part.Expr.Text {
+		if part.Name == "" || IsReserved(part.Name) || taken && earlier != part.Expr.Text {
 			return nil, false
 		}
 		if !taken {

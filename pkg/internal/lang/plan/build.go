@@ -27,7 +27,11 @@ type builder struct {
 	demand    format.Demand
 	layout    format.Layout
 	numbering Numbering
-	ordered   []func() Ordered
+	ordered   []func(Resources) Ordered
+	numbered  map[int]bool // see Plan
+	serial    bool         // see Plan
+	isGated   bool         // a gate has come since the latest group
+	groups    []groupAt    // of the mapping
 
 	stages     []stage
 	write      func()        // the last stage, if a step writes its result itself
@@ -37,7 +41,7 @@ type builder struct {
 
 func (p *Plan) build(arena *value.Arena, out Output, check *expr.PathCheck) *builder {
 	frame := &expr.Frame{Arena: arena}
-	b := &builder{plan: p, out: out, evaluator: &Evaluator{Frame: frame}}
+	b := &builder{plan: p, out: out, evaluator: &Evaluator{Frame: frame}, numbered: map[int]bool{}}
 	b.demand.Fields = path.NewSet()
 	b.layout = format.Layout{PassesOn: true, Untouched: true}
 	b.Compiler = expr.Compiler{
@@ -83,12 +87,12 @@ func (b *builder) firstMapping() {
 
 func (b *builder) laterMapping(index int) {
 	b.pipe()
-	start := len(b.stages)
+	if b.plan.numbered[index] {
+		b.number()
+	}
 	b.Needs.Index = false
 	b.mapping(index)
-	if b.Needs.Index {
-		b.split(start, newNumberer)
-	}
+	b.numbered[index] = b.Needs.Index
 }
 
 func (b *builder) mapping(index int) {
@@ -104,16 +108,21 @@ func (b *builder) mapping(index int) {
 	for i := range m.Steps {
 		endsMapping := i == len(m.Steps)-1
 		b.step(&m.Steps[i], place{
+			rest:        m.Steps[i:],
 			mapping:     m,
 			beginsChain: index == 0 && i == 0,
 			endsMapping: endsMapping,
 			endsChain:   endsMapping && index == len(b.plan.mappings)-1,
 		})
 	}
+	b.checkGroups(m)
+	b.endGatedPart()
+	b.isGated = false
 }
 
 // place is where a step stands.
 type place struct {
+	rest                                []mapping.Step // of the mapping, from this one on
 	mapping                             *mapping.Mapping
 	beginsChain, endsMapping, endsChain bool
 }
@@ -124,6 +133,15 @@ func (b *builder) step(step *mapping.Step, at place) {
 	}
 	if step.Where != nil {
 		b.where(*step.Where)
+	}
+	if len(step.Unique) > 0 {
+		b.unique(step)
+	}
+	if step.Group != nil {
+		b.group(at.rest)
+	}
+	if step.Limit > 0 {
+		b.limit(step.Limit)
 	}
 	if len(step.Mask) > 0 {
 		b.layout.Untouched = false

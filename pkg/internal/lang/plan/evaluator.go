@@ -2,6 +2,7 @@ package plan
 
 import (
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/flow/gather"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/lang/expr"
 )
@@ -25,9 +26,11 @@ type Evaluator struct {
 	Frame *expr.Frame
 	// Source is the text of the event, or of the match of each, that is being evaluated.
 	Source string
+	// Group is what that event is the result of, if it stands for several.
+	Group *gather.Group
 
-	first   func()   // the first stage
-	resumes []func() // the stage that follows each ordered step
+	first   func()         // the first stage
+	resumes []func(*Event) // the stage that follows each ordered step
 	// countMatches is set if the first stage numbers the matches of each. It does only that.
 	countMatches func()
 	streamed     bool
@@ -73,45 +76,52 @@ func (e *Evaluator) evaluate(event *format.Event, stage func()) {
 func (e *Evaluator) Resume(step int, event *Event) {
 	f := e.Frame
 	outer := e.position()
-	e.moveTo(position{
-		root:      event.Value,
-		ancestors: f.Ancestors[len(f.Ancestors):],
-		inBatch:   event.InBatch,
-		index:     event.Index,
-		draws:     expr.Draws{Event: event.Index},
-		file:      event.File,
-		source:    event.Source,
-	})
-	f.Event = event.Value
-	e.resumes[step]()
+	f.InBatch = event.InBatch
+	f.Index = event.Index
+	f.Draws = event.Draws
+	f.File = event.File
+	e.Source = event.Source
+	e.Group = event.Group
+	e.resumes[step](event)
 	e.moveTo(outer)
+}
+
+// held returns the event in the frame as an ordered step is given it.
+func (e *Evaluator) held() Event {
+	f := e.Frame
+	return Event{Value: f.Event, InBatch: f.InBatch, Index: f.Index, Draws: f.Draws, Group: e.Group}
 }
 
 // position is what expressions know of where an event stands.
 type position struct {
-	root      value.Value
-	ancestors []value.Value
-	inBatch   bool
-	index     int64
-	draws     expr.Draws
-	file      string
-	source    string
+	root, group value.Value
+	ancestors   []value.Value
+	carried     []value.Value
+	inBatch     bool
+	index       int64
+	draws       expr.Draws
+	file        string
+	source      string
+	members     *gather.Group
 }
 
 func (e *Evaluator) position() position {
 	f := e.Frame
-	return position{f.Root, f.Ancestors, f.InBatch, f.Index, f.Draws, f.File, e.Source}
+	return position{f.Root, f.Group, f.Ancestors, f.Carried, f.InBatch, f.Index, f.Draws, f.File, e.Source, e.Group}
 }
 
 func (e *Evaluator) moveTo(p position) {
 	f := e.Frame
 	f.Root = p.root
+	f.Group = p.group
 	f.Ancestors = p.ancestors
+	f.Carried = p.carried
 	f.InBatch = p.inBatch
 	f.Index = p.index
 	f.Draws = p.draws
 	f.File = p.file
 	e.Source = p.source
+	e.Group = p.members
 }
 
 // documentOf returns what $root is for an event that was not found by each.

@@ -1,9 +1,9 @@
 package plan
 
 import (
-	"slices"
-
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/flow/gather"
+	"github.com/evmap/evmap/pkg/internal/lang/expr"
 )
 
 // Ordered is a step that remembers something from one event to the next, and so
@@ -11,7 +11,7 @@ import (
 //
 // A plan splits there. Workers evaluate all before the step, a key included, and
 // all that follows it. The step itself runs in one goroutine at a time, and
-// should do as little as it can.
+// should do as little as it can. One that is an io.Closer is closed when the run ends.
 type Ordered interface {
 	// Push takes the next event, which it may emit. To keep any of it past the call
 	// it has to make a copy. An error ends the run.
@@ -27,14 +27,34 @@ type Emitter interface {
 	Emit(Event)
 	// Filter reports that an event was left out as the mapping asked.
 	Filter()
+	// Reject reports that an event which the step has taken has failed.
+	Reject(at Origin, reason string)
+	// End says that the step wants no further event. Nothing that comes after its latest counts.
+	End()
+}
+
+// Resources are what the ordered steps of a run have to work with.
+type Resources struct {
+	MaxEventSize int
+	// Memory is how much a step may hold before it takes a temporary file.
+	Memory int
+	// KeepsSources says that the text of a rejected event is wanted.
+	KeepsSources bool
 }
 
 // Event is an event at an ordered step, with all that the steps after it can know.
 type Event struct {
 	Value   value.Value
+	Slots   []value.Value
 	InBatch bool
 	Index   int64 // its $index
+	Draws   expr.Draws
 	Origin
+	// Group is set if the event stands for several. Origin is then that of the first.
+	Group *gather.Group
+
+	// Key is what the step goes by. For a group, the event has Fields and Context in the place of its Value.
+	Key, Fields, Context string
 }
 
 // Origin is the place that an event came from.
@@ -49,10 +69,9 @@ type Origin struct {
 // numberer is the step that gives a later mapping of a chain its $index.
 type numberer struct{ next int64 }
 
-func newNumberer() Ordered { return new(numberer) }
-
 func (n *numberer) Push(event Event, out Emitter) error {
 	event.Index = n.next
+	event.Draws = expr.Draws{Event: n.next}
 	n.next++
 	out.Emit(event)
 	return nil
@@ -60,27 +79,45 @@ func (n *numberer) Push(event Event, out Emitter) error {
 
 func (*numberer) Flush(Emitter) (bool, error) { return false, nil }
 
-// split puts an ordered step ahead of the stage at an index, which must be after all earlier splits.
-func (b *builder) split(at int, newStep func() Ordered) {
-	f, e := b.Frame, b.evaluator
-	step := len(b.ordered)
+// addOrdered adds an ordered step after all others, and returns its index.
+func (b *builder) addOrdered(newStep func(Resources) Ordered) int {
 	b.ordered = append(b.ordered, newStep)
-	e.resumes = append(e.resumes, nil)
-	b.stages = slices.Insert(b.stages, at, func(next func()) func() {
-		e.resumes[step] = next
-		return func() { b.out.Hold(step, Event{Value: f.Event, InBatch: f.InBatch, Index: f.Index}) }
+	b.evaluator.resumes = append(b.evaluator.resumes, nil)
+	return len(b.ordered) - 1
+}
+
+// number adds the step that gives a later mapping its $index.
+func (b *builder) number() {
+	f := b.Frame
+	step := b.addOrdered(func(Resources) Ordered { return new(numberer) })
+	b.stages = append(b.stages, func(next func()) func() {
+		b.evaluator.resumes[step] = func(event *Event) {
+			f.Event = event.Value
+			f.Root = event.Value
+			f.Ancestors = f.Ancestors[len(f.Ancestors):]
+			next()
+		}
+		return func() { b.out.Hold(step, b.evaluator.held()) }
 	})
 }
 
-// Own moves an event's value into an arena, so that it outlives the evaluation
-// that made it. What is a part of the event's Source stays so.
-func (e *Event) Own(a *value.Arena) { e.Value = e.copyOf(a, e.Value) }
+// Own moves an event into an arena, so that it outlives the evaluation that
+// made it. What is a part of the event's Source stays so.
+func (e *Event) Own(a *value.Arena) {
+	e.Value = e.copyOf(a, e.Value)
+	e.Key = e.copyText(a, e.Key)
+	e.Fields = e.copyText(a, e.Fields)
+	e.Context = e.copyText(a, e.Context)
+	e.Slots = a.CopyValues(e.Slots)
+	for i, slot := range e.Slots {
+		e.Slots[i] = e.copyOf(a, slot)
+	}
+}
 
 func (e *Event) copyOf(a *value.Arena, v value.Value) value.Value {
-	if v.Node() != nil {
-		if element, ok := value.ElementOf(v); ok {
-			return cloneInScope(v, element.Node().Parent)
-		}
+	if _, isXML := value.ElementOf(v); isXML || v.Kind() > value.Object {
+		d := value.Decoder{Arena: a, Rest: a.Keep(value.Encode(a.Buffer(), v))}
+		return d.Value()
 	}
 	if v.Kind() <= value.String || v.Raw() != "" { // a list or object with text was read as JSON
 		return value.New(v.Kind(), e.copyText(a, v.Raw()), v.Flags())
@@ -100,16 +137,4 @@ func (e *Event) copyText(a *value.Arena, text string) string {
 		return text
 	}
 	return a.Keep(append(a.Buffer(), text...))
-}
-
-// cloneInScope clones the data of an element, with the start tags of its ancestors for their namespaces.
-func cloneInScope(v value.Value, parent *value.Node) value.Value {
-	clone := v.Clone()
-	inner := clone.Node()
-	for ; parent != nil; parent = parent.Parent {
-		tag := value.Node{Name: parent.Name, Attrs: parent.Attrs}
-		inner.Parent = tag.Element().Clone().Node()
-		inner = inner.Parent
-	}
-	return clone
 }

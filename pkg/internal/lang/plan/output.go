@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
@@ -68,8 +69,8 @@ func (b *builder) holes(node *mapping.Node) (*format.Shape, func() []value.Value
 	var holes []hole
 	var compile func(n *mapping.Node, name string) *format.Shape
 	compile = func(n *mapping.Node, name string) *format.Shape {
-		if n.Kind != mapping.Object || n.Each != nil || len(n.Fields) == 0 {
-			e, shape := b.Node(n, name)
+		if !hasFixedKeys(n) {
+			e, shape := b.Whole(n, name)
 			shape.Copies = b.copiedField(e)
 			holes = append(holes, hole{e, name, n.Pos})
 			return shape
@@ -85,6 +86,13 @@ func (b *builder) holes(node *mapping.Node) (*format.Shape, func() []value.Value
 	}
 	shape := compile(node, "")
 	return shape, b.filler(holes)
+}
+
+// hasFixedKeys reports whether a node is an object that has the same keys for every event.
+func hasFixedKeys(n *mapping.Node) bool {
+	isOptional := func(f mapping.Field) bool { return f.Value.If != nil && f.Value.Each == nil }
+	isOneObject := n.Kind == mapping.Object && n.Each == nil && n.If == nil
+	return isOneObject && len(n.Fields) > 0 && !slices.ContainsFunc(n.Fields, isOptional)
 }
 
 // copiedField returns the name of the input's own field that e gives as it is, or "".

@@ -21,11 +21,14 @@ type Plan struct {
 	Numbering Numbering
 	// Ordered makes the steps at which the plan is split, anew for each run.
 	// They are the same for every input format.
-	Ordered []func() Ordered
+	Ordered []func(Resources) Ordered
+	// Serial says that events cannot wait at those steps, and so have to be evaluated in order.
+	Serial bool
 
 	mappings []*mapping.Mapping
 	tables   []map[string]map[string]value.Value // by mapping
 	input    Input
+	numbered map[int]bool // the later mappings that use $index
 }
 
 // Numbering says what it takes to know the first mapping's $index. That comes
@@ -70,14 +73,18 @@ func New(mappings []*mapping.Mapping, input Input) (*Plan, error) {
 		}
 	}
 	b := p.build(new(value.Arena), nil, nil)
+	p.numbered = b.numbered
 	if b.Needs.Ancestors {
 		p.input.Streams = nil // only the whole document has them
+	}
+	if b.Needs.Ancestors || len(p.mappings) > 1 {
 		b = p.build(new(value.Arena), nil, nil)
 	}
 	p.Demand = b.demand
 	p.Layout = b.layout
 	p.Numbering = b.numbering
 	p.Ordered = b.ordered
+	p.Serial = b.serial
 	return p, b.Faults.Err()
 }
 
@@ -121,10 +128,10 @@ func (p *Plan) NewEvaluator(arena *value.Arena, out Output, check *expr.PathChec
 }
 
 // NewSteps returns the ordered steps for one run.
-func (p *Plan) NewSteps() []Ordered {
+func (p *Plan) NewSteps(resources Resources) []Ordered {
 	steps := make([]Ordered, len(p.Ordered))
 	for i, newStep := range p.Ordered {
-		steps[i] = newStep()
+		steps[i] = newStep(resources)
 	}
 	return steps
 }

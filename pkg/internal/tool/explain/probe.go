@@ -119,6 +119,7 @@ type result struct {
 func (e explainer) probe(ctx context.Context, node *mapping.Node) (result, error) {
 	last := *e.ahead[len(e.ahead)-1]
 	last.Output = nil
+	last.Partial = true
 	last.Steps = slices.Clone(last.Steps)
 	step := &last.Steps[len(last.Steps)-1]
 	step.Map, step.Template, step.Choice = node, nil, nil

@@ -1,6 +1,8 @@
 package explain
 
 import (
+	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
@@ -16,6 +18,7 @@ func clausesOf(step mapping.Step) []string {
 	if step.Where != nil {
 		clauses = append(clauses, "where: "+step.Where.Text)
 	}
+	clauses = append(clauses, orderedClauses(step)...)
 	for _, name := range step.Mask {
 		clauses = append(clauses, "mask: "+name.Text)
 	}
@@ -28,6 +31,36 @@ func clausesOf(step mapping.Step) []string {
 		}
 	}
 	return clauses
+}
+
+// orderedClauses spells a step's unique, group and limit.
+func orderedClauses(step mapping.Step) []string {
+	var clauses []string
+	if len(step.Unique) > 0 {
+		clauses = append(clauses, "unique: "+spellKey(step.Unique))
+	}
+	if g := step.Group; g != nil {
+		how := cmp.Or(spellKey(g.By), "all")
+		if g.Adjacent {
+			how += ", adjacent"
+		}
+		if g.Size > 0 {
+			how += fmt.Sprintf(", in batches of %d", g.Size)
+		}
+		clauses = append(clauses, "group: "+how)
+	}
+	if step.Limit > 0 {
+		clauses = append(clauses, fmt.Sprint("limit: ", step.Limit))
+	}
+	return clauses
+}
+
+func spellKey(parts []mapping.Expr) string {
+	texts := make([]string, len(parts))
+	for i, part := range parts {
+		texts[i] = part.Text
+	}
+	return strings.Join(texts, ", ")
 }
 
 // spell returns what a node computes, on one line.

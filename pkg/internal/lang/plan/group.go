@@ -1,0 +1,162 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/evmap/evmap/pkg/internal/data/path"
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/flow/gather"
+	"github.com/evmap/evmap/pkg/internal/lang/expr"
+	"github.com/evmap/evmap/pkg/mapping"
+)
+
+// grouper is both sides of a group in one evaluator: it packs the events that
+// go in, and unpacks the groups that come out.
+type grouper struct {
+	*expr.Frame
+	*expr.Grouping
+	fields *path.Set            // that are kept of each event; nil for all
+	reads  []func() value.Value // by slot of fields, or the one that gives the event
+
+	packed []byte
+	slots  []value.Value
+}
+
+// group compiles the group of steps[0]. The others are those after it in its mapping.
+func (b *builder) group(steps []mapping.Step) {
+	how := steps[0].Group
+	key := b.Key(how.By)
+	g := b.newGrouper(steps)
+	b.endGatedPart()
+	b.isGated = false
+	b.groups = append(b.groups, groupAt{g.Grouping, how.Pos})
+	b.layout.Split = true
+	b.layout.Untouched = false
+	b.replaced(nil)
+	step := b.addOrdered(func(r Resources) Ordered { return newGroupStep(how, r) })
+	b.stages = append(b.stages, func(next func()) func() {
+		b.evaluator.resumes[step] = func(event *Event) {
+			g.unpack(event.Group)
+			next()
+		}
+		return func() {
+			text, _ := key()
+			switch {
+			case b.failed("group", how.Pos):
+			case b.PathCheck != nil:
+				g.standAlone(next)
+			default:
+				event := b.evaluator.held()
+				event.Key = value.View(text)
+				g.pack(&event)
+				b.out.Hold(step, event)
+			}
+		}
+	})
+}
+
+func (b *builder) newGrouper(steps []mapping.Step) *grouper {
+	g := &grouper{Frame: b.Frame}
+	after := slices.Clone(steps)
+	after[0].Each, after[0].Where, after[0].Unique, after[0].Group = nil, nil, nil, nil
+	if paths, all := b.UsedFields(after); !all && rebuildsAtOnce(after) && b.PathCheck == nil {
+		g.fields = path.NewSet()
+		for _, keys := range paths {
+			g.fields.Add(keys, 0)
+			g.reads = append(g.reads, b.Field(keys))
+		}
+		g.slots = make([]value.Value, len(paths))
+	} else {
+		b.Needs.Event = b.Needs.Event || b.FromReader
+		g.reads = []func() value.Value{func() value.Value { return g.Event.Present() }}
+	}
+	g.Grouping = b.Group()
+	return g
+}
+
+// rebuildsAtOnce reports whether the steps come to a map or template before any of them takes the event as a whole.
+func rebuildsAtOnce(steps []mapping.Step) bool {
+	for _, step := range steps {
+		switch {
+		case step.Reread || step.Group != nil || len(step.Mask)+len(step.Set)+len(step.Drop) > 0:
+			return false
+		case step.Map != nil || step.HasTemplate():
+			return true
+		case step.ID != "":
+			return false
+		}
+	}
+	return false
+}
+
+// groupAt is a group with its place in the mapping.
+type groupAt struct {
+	*expr.Grouping
+	pos mapping.Pos
+}
+
+// checkGroups reports the groups of a mapping that keep events for nothing.
+func (b *builder) checkGroups(m *mapping.Mapping) {
+	for _, g := range b.groups {
+		if !g.IsRead && !m.Partial {
+			b.Faults.Addf(g.pos, "nothing reads $group, so all but the first event of each group would be lost; "+
+				"if that is meant, use unique")
+		}
+	}
+	b.groups = nil
+}
+
+// pack gives an event what is kept of it in the place of its value. That is good until the next call.
+func (g *grouper) pack(event *Event) {
+	g.packed = g.packed[:0]
+	for _, read := range g.reads {
+		g.packed = value.Encode(g.packed, read())
+	}
+	fields := len(g.packed)
+	for _, read := range g.Grouping.Carried {
+		g.packed = value.Encode(g.packed, read())
+	}
+	event.Value = value.Value{}
+	event.Fields = value.View(g.packed[:fields])
+	event.Context = value.View(g.packed[fields:])
+}
+
+// unpack puts a group into the frame.
+func (g *grouper) unpack(group *gather.Group) {
+	a := g.Arena
+	mark := a.Mark()
+	for _, fields := range recordsOf(group) {
+		a.Push("", g.unpackEvent(fields))
+	}
+	g.Frame.Group = a.List(mark)
+	g.Event = a.Members(g.Frame.Group)[0].Value
+	g.Ancestors = g.Ancestors[len(g.Ancestors):]
+	g.Frame.Carried = nil
+	for context := (value.Decoder{Arena: a, Rest: group.Head}); context.Rest != ""; {
+		g.Frame.Carried = append(g.Frame.Carried, context.Value())
+	}
+}
+
+func (g *grouper) unpackEvent(fields string) value.Value {
+	d := value.Decoder{Arena: g.Arena, Rest: fields}
+	if g.fields == nil {
+		return d.Value()
+	}
+	for slot := range g.slots {
+		g.slots[slot] = d.Value()
+	}
+	return g.fields.Root.Assemble(g.Arena, g.slots)
+}
+
+// standAlone makes the event a group of its own, so that the paths after a group can be checked on the first events.
+func (g *grouper) standAlone(next func()) {
+	var carried []value.Value
+	for _, read := range g.Grouping.Carried {
+		carried = append(carried, read())
+	}
+	outerGroup, outerCarried := g.Frame.Group, g.Frame.Carried
+	g.Frame.Group = g.Arena.ListOf([]value.Member{{Value: g.Event}})
+	g.Frame.Carried = carried
+	next()
+	g.Frame.Group, g.Frame.Carried = outerGroup, outerCarried
+}
