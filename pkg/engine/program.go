@@ -96,6 +96,7 @@ func compile(mappings []*mapping.Mapping, options Options, table formats.Table) 
 		readings: map[string]*reading{},
 	}
 	p.settleSections(&faults)
+	p.planInput.Extras = p.extrasFor(p.options.For)
 
 	named, _ := table.Named(p.input.Choice("format", formats.Default().Name))
 	var err error

@@ -61,6 +61,8 @@ type Format struct {
 	FillAround func(*value.Arena, Template, []value.Value) (string, error)
 	// KeepsAsides says that the encoder is an [AsideEncoder].
 	KeepsAsides bool
+	// AsideRole tells which events an aside belongs with.
+	AsideRole func(text string) AsideRole
 	// Appending says how output is added to a file that has some already.
 	Appending func(Layout, Options) Appending
 	// NewPainter returns what colours one output, of which it is given whole events. It may return nil.

@@ -26,6 +26,9 @@ type Layout struct {
 	Columns []Column
 	// Existing is the beginning of the file that the output is added to. See [Appending.ReadsHead].
 	Existing string
+
+	// Extras are evaluated for each record, besides its holes.
+	Extras []Extra
 }
 
 // WithColumns returns the layout that l is for an input with these columns.
@@ -59,6 +62,5 @@ func (s *Shape) withColumns(columns []Column) *Shape {
 type Record struct {
 	Template int           // which of the Layout's templates
 	Holes    []value.Value // as data, and in order
-	// Route says which of a destination's files the record is for. It is empty if there is only one.
-	Route string
+	Extras   []value.Value // those of the Layout's, as data
 }

@@ -47,8 +47,23 @@ type AsideEncoder interface {
 	AppendAside(dst []byte, text string) []byte
 }
 
+// AsideRole is what an aside says of those that follow it, for dividing them among several outputs.
+type AsideRole uint8
+
+// The roles.
+const (
+	// Continues is an aside that belongs with what is before it.
+	Continues AsideRole = iota
+	// BeginsDocument is followed by what all events of a document have before them.
+	BeginsDocument
+	// BeginsEvent is followed by one of a document's several events.
+	BeginsEvent
+	// EndsEvents is the first of what all events of a document have after them.
+	EndsEvents
+)
+
 // Sink takes blocks of encoded records in order. What it writes must not depend
-// on how the records are divided into blocks.
+// on how the records are divided into blocks, and two blocks joined are a block.
 type Sink interface {
 	// Write takes one or more whole records or asides, and must not keep the slice.
 	Write(block []byte) error

@@ -100,6 +100,18 @@ func (e documentEncoder) AppendAside(dst []byte, text string) []byte {
 	return format.EndPacket(dst, start)
 }
 
+func roleOfAside(text string) format.AsideRole {
+	switch kindOfAside(text) {
+	case documentStart:
+		return format.BeginsDocument
+	case eventStart:
+		return format.BeginsEvent
+	case batchEnd:
+		return format.EndsEvents
+	}
+	return format.Continues
+}
+
 func kindOfAside(text string) byte {
 	switch {
 	case text == documentBegins:

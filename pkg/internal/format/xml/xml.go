@@ -33,6 +33,7 @@ func Format() format.Format {
 		TakesTemplates: true,
 		ClaimsTemplate: claimsTemplate,
 		FillAround:     fillAround,
+		AsideRole:      roleOfAside,
 		KeepsAsides:    true,
 		Appending:      appending,
 		NewPainter:     newPainter,

@@ -48,6 +48,8 @@ type Compiler struct {
 	Root, Parent *path.Set
 	// FromReader says that the event is still the one that the reader gave.
 	FromReader bool
+	// Front, while it is set, gives a value whose fields hide those of the event.
+	Front func() value.Value
 
 	World      World
 	Notation   number.Notation

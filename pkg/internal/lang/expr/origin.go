@@ -66,6 +66,16 @@ func (c *Compiler) origin(n *syntax.Node, picks bool) (Expr, []syntax.Step) {
 		}
 		return c.variable(n), n.Steps
 	}
+	if c.Front != nil {
+		return c.frontOrField(n, picks)
+	}
+	return c.field(n, picks)
+}
+
+// field is origin for a path that starts at the event.
+func (c *Compiler) field(n *syntax.Node, picks bool) (Expr, []syntax.Step) {
+	f := c.Frame
+	keys, use := leadingKeys(n.Steps)
 	if c.Fields != nil && len(keys) > 0 && !c.inNested() {
 		if c.optional == 0 {
 			use |= path.Required

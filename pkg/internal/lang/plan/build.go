@@ -34,6 +34,7 @@ type builder struct {
 	groups    []groupAt    // of the mapping
 
 	stages     []stage
+	extras     *extras       // nil unless destinations ask for any
 	write      func()        // the last stage, if a step writes its result itself
 	shape      *format.Shape // of the event, while the latest map has fixed it
 	eachVaries bool          // the first step's each may find other matches when it is run again
@@ -105,6 +106,9 @@ func (b *builder) mapping(index int) {
 	if index == 0 {
 		maps.Copy(b.Namespaces, b.plan.input.Namespaces)
 	}
+	if len(m.Steps) == 0 && index == len(b.plan.mappings)-1 {
+		b.compileExtras(false)
+	}
 	for i := range m.Steps {
 		endsMapping := i == len(m.Steps)-1
 		b.step(&m.Steps[i], place{
@@ -146,6 +150,9 @@ func (b *builder) step(step *mapping.Step, at place) {
 	if len(step.Mask) > 0 {
 		b.layout.Untouched = false
 		b.transform(b.Mask(step.Mask), step.Pos, nil)
+	}
+	if at.endsChain {
+		b.compileExtras(len(step.Set)+len(step.Drop) > 0 || step.Map != nil || step.HasTemplate())
 	}
 	if len(step.Set)+len(step.Drop) > 0 {
 		b.layout.Untouched = false

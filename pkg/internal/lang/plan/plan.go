@@ -50,6 +50,8 @@ type Input struct {
 	World      expr.World
 	Notation   number.Notation
 	Namespaces map[string]string // in addition to the first mapping's
+	// Extras are what the destinations ask of each record.
+	Extras []format.Extra
 	// Streams is that of the input's format.
 	Streams func(path.Pattern) bool
 	// TemplateFormat returns the format of the template that a mapping ends in, and whether that is a guess.
