@@ -21,6 +21,7 @@ type header struct {
 
 	row          namingRow // the zero value if the input has none
 	underComment bool      // a line that looks like a comment was skipped as a title
+	sepLine      string    // that the input begins with, if it does
 	suspects     suspects
 }
 
@@ -79,6 +80,9 @@ func (s *scanner) takeHeader(row *candidate, names []value.Member) (*header, err
 		return nil, err
 	}
 	h.underComment = row.underComment
+	if first := s.text[:lineEnd(s.text, 0)]; IsSepLine(first) {
+		h.sepLine = strings.Clone(first)
+	}
 	s.splitter.use(h.dialect, h.marked)
 	s.splitter.row(row.start)
 	h.remember(&s.splitter, row.start, row.end)

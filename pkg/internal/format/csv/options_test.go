@@ -80,6 +80,8 @@ func TestRowsThatAreNoEvents(t *testing.T) {
 		read("only empty rows", "empty-rows=keep columns=a,b", ",\n\n", empty+" "+empty, ""),
 		read("the header again", "", "a,b\n1,2\n\ufeff\"a\",\"b\"\na,b\n1,2\n", oneTwo+" "+oneTwo, ""),
 		read("the header in another order", "", "a,b\n1,2\nb,a\n2,1\n", oneTwo, "another order"),
+		read("the sep line again", "", "sep=;\na;b\n1;2\nsep=;\na;b\n1;2\n", oneTwo+" "+oneTwo, ""),
+		read("the end of a DOS file", "ragged=true", "a,b\r\n1,2\r\n\x1a", oneTwo, ""),
 		read("the names as data", "", "a,b\n\"a\",b\n", `{"a":"a","b":"b"}`, ""),
 		read("one name again", "", "a\na\n", `{"a":"a"}`, ""),
 		read("data as the header", "", "7,Bo\n1,2\n", `{"7":"1","Bo":"2"}`, "header=false"),

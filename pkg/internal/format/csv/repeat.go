@@ -43,6 +43,9 @@ func (h *header) remember(split *splitter, start, end int) {
 		return // a single name is too likely as a value
 	}
 	h.suspects[byteOrderMark[0]] = anyLength
+	if h.sepLine != "" {
+		h.suspects.add("sep=")
+	}
 	for _, c := range split.cells {
 		cell := h.row.text[c.start-start : c.end-start]
 		h.row.cells = append(h.row.cells, cell)
@@ -60,6 +63,13 @@ func measure(cells []cell) (length, inQuotes int) {
 		}
 	}
 	return length, inQuotes
+}
+
+// isFileMark reports whether a row only marks the start of a file that was joined on, or the end of one from DOS.
+func (h *header) isFileMark(row string) bool {
+	const controlZ = "\x1a"
+	isSepLine := h.sepLine != "" && strings.TrimPrefix(row, byteOrderMark) == h.sepLine
+	return isSepLine || row == controlZ && len(h.names) > 1
 }
 
 // likeness is how a row compares with the header.

@@ -153,6 +153,8 @@ func (s *scanner) takeOddRow(event *format.Event, start, end int) (skipped bool,
 	case blank:
 		s.arena.Changes[value.EmptyRow]++
 		return true, nil
+	case s.isFileMark(text):
+		return true, nil
 	case s.underComment && strings.HasPrefix(text, commentStart):
 		const reason = "the row looks like the comment above the header; skip such lines with -I 'comment=#'"
 		return false, format.Reject(s.text, start, end, reason)
