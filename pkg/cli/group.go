@@ -52,7 +52,8 @@ func (f *groupFlags) applyTo(step *mapping.Step, faults *mapping.Diagnostics) {
 		step.Group.By = syntax.SplitList(key)
 	}
 	if f.by != "" && f.adjacent != "" || f.all && (f.by != "" || f.adjacent != "" || f.batch > 0) {
-		faults.Addf(mapping.Pos{}, "give one of --group, --group-adjacent and --group-all; only the first two take --batch")
+		faults.Addf(mapping.Pos{},
+			"give one of --group, --group-adjacent and --group-all; only the first two take --batch")
 	}
 }
 

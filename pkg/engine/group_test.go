@@ -18,8 +18,9 @@ func TestGroups(t *testing.T) {
 	const shops = `{"s":"n","o":[{"id":1,"l":[{"k":"a"},{"k":"b"}]},{"id":2,"l":[{"k":"b"},{"k":"c"}]}]}`
 	checkExamples(t, []example{
 		{
-			name: "columns as a mapping finds them", mapping: "group: k\nmap: '{{ [k, a.b, $group[*].n, $index, $line] }}'",
-			input: rows, want: `["x","1",["1","3"],0,2] ["y","2",["2"],1,3]`,
+			name:    "columns as a mapping finds them",
+			mapping: "group: k\nmap: '{{ [k, a.b, $group[*].n, $index, $line] }}'",
+			input:   rows, want: `["x","1",["1","3"],0,2] ["y","2",["2"],1,3]`,
 		},
 		{
 			name: "null and missing are one key", mapping: "group: [k, j]\nmap: '{{ $group | length }}'",
@@ -183,7 +184,8 @@ func TestALimitEndsARunThatIsWaitingForInput(t *testing.T) {
 	for yaml, limit := range map[string]int64{"limit: 2": 0, "where: n > 0": 2, "unique: n": 2} {
 		open, feed := io.Pipe()
 		go func() { _, _ = io.WriteString(feed, "{\"n\":1}\n{\"n\":2}\n{bad}\n") }()
-		o := run(t, compile(t, engine.Options{Limit: limit, Jobs: 2}, yaml), engine.Reader("in", open), engine.File("none"))
+		o := run(t, compile(t, engine.Options{Limit: limit, Jobs: 2}, yaml), engine.Reader("in", open),
+			engine.File("none"))
 		if o.Output != "{\"n\":1}\n{\"n\":2}\n" || len(o.Messages) > 0 || !o.Stats.Complete() {
 			t.Errorf("%s gives %q with %q", yaml, o.Output, o.Messages)
 		}

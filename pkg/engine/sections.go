@@ -95,7 +95,8 @@ func (p *Program) chooseForTemplate(overrides format.Options, faults *mapping.Di
 	asked := overrides.Choice("format", f.Name)
 	switch {
 	case !f.TakesTemplates:
-		faults.Add(mapping.Pos{}, p.output.Errorf("format", "a template writes %s, not %s", p.templateFormats(), f.Name))
+		faults.Add(mapping.Pos{}, p.output.Errorf("format", "a template writes %s, not %s", p.templateFormats(),
+			f.Name))
 	case f.ReadTemplate != nil:
 		p.planInput.Converts = asked != f.Name || isTable(p.options.For)
 		return f.Name, asked

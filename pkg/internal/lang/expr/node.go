@@ -88,7 +88,8 @@ func (c *Compiler) single(n *mapping.Node, field string, shape *format.Shape) Ex
 // Whole is Node for a value that no object or list holds, and so cannot leave out.
 func (c *Compiler) Whole(n *mapping.Node, field string) (Expr, *format.Shape) {
 	if n.If != nil && n.Each == nil {
-		c.Faults.Addf(n.If.Pos, "$if leaves a field out of an object; for a whole event use where, and otherwise c ? a : b")
+		c.Faults.Addf(n.If.Pos,
+			"$if leaves a field out of an object; for a whole event use where, and otherwise c ? a : b")
 	}
 	return c.Node(n, field)
 }

@@ -115,7 +115,8 @@ func (b *builder) step(step mapping.Step) []*Entry {
 	if step.Where != nil {
 		put("where", String(step.Where.Text))
 	}
-	return slices.Concat(entries, selection(step), list("mask", step.Mask), b.set(step.Set), list("drop", step.Drop), b.result(step))
+	return slices.Concat(entries, selection(step), list("mask", step.Mask), b.set(step.Set), list("drop", step.Drop),
+		b.result(step))
 }
 
 func (b *builder) set(assignments []mapping.Assignment) []*Entry {
