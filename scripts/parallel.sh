@@ -18,7 +18,7 @@ fi
 shift
 
 # In the environment, since parallel would replace any {} on its own command line.
-EVMAP_COMMAND=$(printf '%q ' "${EVMAP:-evmap}" "$@")
+EVMAP_COMMAND=$(printf '%q ' "${EVMAP:-evmap}" --part "$@")
 export EVMAP_COMMAND
 exec parallel --pipe --block 64M --keep-order --halt now,fail=1 --env EVMAP_COMMAND \
   ${options[@]+"${options[@]}"} 'bash -c "$EVMAP_COMMAND"'

@@ -65,7 +65,8 @@ def main():
         # An executor works in the folder that its files are put in. Local mode has no executors.
         home = SparkFiles.getRootDirectory() if context.master.partition("[")[0] == "local" else "."
         command = [f"{home}/{PROGRAM}", "-m", f"{home}/{MAPPINGS}/{os.path.basename(args.mapping)}",
-                   "--from", args.format, "--jobs", context.getConf().get("spark.task.cpus", "1"), *args.flags]
+                   "--part", "--from", args.format, "--jobs", context.getConf().get("spark.task.cpus", "1"),
+                   *args.flags]
 
         lines = context.union([context.textFile(name, args.partitions) for name in args.inputs])
         lines.pipe(shlex.join(command), checkCode=True).saveAsTextFile(args.output)

@@ -14,7 +14,7 @@ import (
 type groupFlags struct {
 	unique, by, adjacent string
 	batch, limit         count
-	all                  bool
+	all, part            bool
 }
 
 func (f *groupFlags) add(flags *pflag.FlagSet) {
@@ -24,6 +24,7 @@ func (f *groupFlags) add(flags *pflag.FlagSet) {
 	flags.Var(&f.batch, "batch", "make groups of `N` events")
 	flags.BoolVar(&f.all, "group-all", false, "make one group of all events")
 	flags.Var(&f.limit, "limit", "stop when `N` events have been written")
+	flags.BoolVar(&f.part, "part", false, "the input is one part of a whole: refuse group, unique and limit")
 }
 
 func (f *groupFlags) needStep() bool { return f.unique != "" || f.groups() }
@@ -54,6 +55,31 @@ func (f *groupFlags) applyTo(step *mapping.Step, faults *mapping.Diagnostics) {
 	if f.by != "" && f.adjacent != "" || f.all && (f.by != "" || f.adjacent != "" || f.batch > 0) {
 		faults.Addf(mapping.Pos{},
 			"give one of --group, --group-adjacent and --group-all; only the first two take --batch")
+	}
+}
+
+// checkPart reports the steps that would give a wrong result if each part of an input went through them alone.
+func (f *groupFlags) checkPart(mappings []*mapping.Mapping, faults *mapping.Diagnostics) {
+	if !f.part {
+		return
+	}
+	refuse := func(pos mapping.Pos, name string) {
+		faults.Addf(pos, "%s has to see all events, and this run has only a part of them", name)
+	}
+	if f.limit > 0 {
+		refuse(mapping.Pos{}, "--limit")
+	}
+	for _, m := range mappings {
+		for _, step := range m.Steps {
+			switch {
+			case step.Group != nil:
+				refuse(step.Group.Pos, "group")
+			case len(step.Unique) > 0:
+				refuse(step.Unique[0].Pos, "unique")
+			case step.Limit > 0:
+				refuse(step.Pos, "limit")
+			}
+		}
 	}
 }
 

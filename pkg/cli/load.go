@@ -77,6 +77,7 @@ func (f *mappingFlags) addStepFlags(flags *pflag.FlagSet) {
 func (f *mappingFlags) compile(options engine.Options) (*engine.Program, []*mapping.Mapping, error) {
 	var faults mapping.Diagnostics
 	mappings := f.load(&faults)
+	f.grouping.checkPart(mappings, &faults)
 	options.Input = append(options.Input, settings("--from", f.from.value, "-I", f.inOpts, &faults)...)
 	options.Output = append(options.Output, settings("--to", f.to.value, "-O", f.outOpts, &faults)...)
 	options.Env = f.env.lookUp

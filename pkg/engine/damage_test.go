@@ -78,6 +78,10 @@ func layouts() []layout {
 			[]damage{badText, loseOne(" xy", ""), cutOff(" ")},
 		},
 		{
+			"CSV", "input: {format: csv}\n", "n,s,z\n", "\n", "\n", `ID,"x y",1`,
+			[]damage{badText, loseOne(`",`, ","), cutOff(",")},
+		},
+		{
 			"XML", "input: {format: xml}\n", "", "\n", "\n", `<e><n>ID</n><s k="1">x y</s></e>`,
 			[]damage{badText, replace("x y", "&z;"), loseOne(`<>/"`, "<e>"), cutOff("<e>")},
 		},

@@ -80,7 +80,7 @@ func (s *scanner) fillRest(event *format.Event, cells []cell, width, picked int)
 		if i < len(cells) {
 			v = s.cellValue(cells[i])
 		}
-		s.arena.Push(name.Key, v)
+		s.arena.Push(name.Key, v.With(name.Value.Flags()))
 	}
 	event.Value = s.arena.Object(mark).With(value.Flat)
 }

@@ -15,7 +15,7 @@ import (
 type header struct {
 	dialect
 	marked  string         // the marks of the dialect
-	names   []value.Member // only the keys are used
+	names   []value.Member // a value has the flags that the cells of its column get
 	picks   []pick
 	unnamed bool // the last column has no name
 

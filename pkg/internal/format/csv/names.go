@@ -35,6 +35,7 @@ func renameRepeats(names []value.Member) {
 		for n > 0 && taken[names[i].Key] {
 			n++
 			names[i].Key = name.Key + "_" + strconv.Itoa(n)
+			names[i].Value = value.NewNull().With(value.Renamed)
 		}
 		tried[name.Key] = max(n, 1)
 		taken[names[i].Key] = true

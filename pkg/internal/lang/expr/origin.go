@@ -54,7 +54,6 @@ func (c *Compiler) origin(n *syntax.Node, picks bool) (Expr, []syntax.Step) {
 		return c.compile(n.Args[0]), n.Steps
 	}
 	f := c.Frame
-	keys, use := leadingKeys(n.Steps)
 	switch c.originOf(n, c.filters > 0) {
 	case fromItem:
 		return Expr{Eval: func() value.Value { return f.item }}, n.Steps

@@ -14,9 +14,9 @@ import (
 // go in, and unpacks the groups that come out.
 type grouper struct {
 	*expr.Frame
-	*expr.Grouping
-	fields *path.Set            // that are kept of each event; nil for all
-	reads  []func() value.Value // by slot of fields, or the one that gives the event
+	grouping *expr.Grouping
+	fields   *path.Set            // that are kept of each event; nil for all
+	reads    []func() value.Value // by slot of fields, or the one that gives the event
 
 	packed []byte
 	slots  []value.Value
@@ -29,7 +29,7 @@ func (b *builder) group(steps []mapping.Step) {
 	g := b.newGrouper(steps)
 	b.endGatedPart()
 	b.isGated = false
-	b.groups = append(b.groups, groupAt{g.Grouping, how.Pos})
+	b.groups = append(b.groups, groupAt{g.grouping, how.Pos})
 	b.layout.Split = true
 	b.layout.Untouched = false
 	b.replaced(nil)
@@ -70,7 +70,7 @@ func (b *builder) newGrouper(steps []mapping.Step) *grouper {
 		b.Needs.Event = b.Needs.Event || b.FromReader
 		g.reads = []func() value.Value{func() value.Value { return g.Event.Present() }}
 	}
-	g.Grouping = b.Group()
+	g.grouping = b.Group()
 	return g
 }
 
@@ -113,7 +113,7 @@ func (g *grouper) pack(event *Event) {
 		g.packed = value.Encode(g.packed, read())
 	}
 	fields := len(g.packed)
-	for _, read := range g.Grouping.Carried {
+	for _, read := range g.grouping.Carried {
 		g.packed = value.Encode(g.packed, read())
 	}
 	event.Value = value.Value{}
@@ -128,12 +128,12 @@ func (g *grouper) unpack(group *gather.Group) {
 	for _, fields := range recordsOf(group) {
 		a.Push("", g.unpackEvent(fields))
 	}
-	g.Frame.Group = a.List(mark)
-	g.Event = a.Members(g.Frame.Group)[0].Value
+	g.Group = a.List(mark)
+	g.Event = a.Members(g.Group)[0].Value
 	g.Ancestors = g.Ancestors[len(g.Ancestors):]
-	g.Frame.Carried = nil
+	g.Carried = nil
 	for context := (value.Decoder{Arena: a, Rest: group.Head}); context.Rest != ""; {
-		g.Frame.Carried = append(g.Frame.Carried, context.Value())
+		g.Carried = append(g.Carried, context.Value())
 	}
 }
 
@@ -151,12 +151,12 @@ func (g *grouper) unpackEvent(fields string) value.Value {
 // standAlone makes the event a group of its own, so that the paths after a group can be checked on the first events.
 func (g *grouper) standAlone(next func()) {
 	var carried []value.Value
-	for _, read := range g.Grouping.Carried {
+	for _, read := range g.grouping.Carried {
 		carried = append(carried, read())
 	}
-	outerGroup, outerCarried := g.Frame.Group, g.Frame.Carried
-	g.Frame.Group = g.Arena.ListOf([]value.Member{{Value: g.Event}})
-	g.Frame.Carried = carried
+	outerGroup, outerCarried := g.Group, g.Carried
+	g.Group = g.Arena.ListOf([]value.Member{{Value: g.Event}})
+	g.Carried = carried
 	next()
-	g.Frame.Group, g.Frame.Carried = outerGroup, outerCarried
+	g.Group, g.Carried = outerGroup, outerCarried
 }

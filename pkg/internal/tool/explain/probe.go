@@ -3,7 +3,6 @@ package explain
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/evmap/evmap/pkg/engine"
 	"github.com/evmap/evmap/pkg/internal/data/value"
@@ -94,8 +93,7 @@ func (e explainer) fill(ctx context.Context, step *Step) error {
 			}
 			v = alone.value
 			if alone.problem != nil {
-				probeName := strings.Repeat("[*]."+probeKey, row.depth)
-				row.Failure = strings.TrimPrefix(alone.problem.Message, probeName+": ")
+				row.fail(alone.problem.Message)
 			}
 		}
 		row.set(arena, together.shape.Items[i], v)

@@ -18,14 +18,17 @@ type Row struct {
 	Failure string
 
 	node   *mapping.Node // computes the field
-	depth  int           // how many $each node has around it
+	depth  int           // how many $each and $if node has around it
 	counts bool          // the row is a $each, of whose items only the number is shown
 }
 
-// set takes the row's type and value from the first item of each $each around it.
+// set takes the row's type and value from the first item of each list around it.
 func (r *Row) set(a *value.Arena, shape *format.Shape, v value.Value) {
 	for range r.depth {
-		shape = shape.Items[0].Fields[0]
+		for !shape.Object {
+			shape = shape.Items[0]
+		}
+		shape = shape.Fields[0]
 		if items := a.Members(v); items != nil {
 			v = a.Get(items[0].Value, probeKey)
 		} else {
@@ -35,6 +38,14 @@ func (r *Row) set(a *value.Arena, shape *format.Shape, v value.Value) {
 	r.Value, r.Type = v, typeOf(v)
 	if shape.Type != value.AnyType {
 		r.Type = shape.Type.String()
+	}
+}
+
+// fail notes why the row rejects the event, without the names of the lists around it.
+func (r *Row) fail(reason string) {
+	r.Failure = reason
+	if _, rest, found := strings.Cut(reason, probeKey+": "); found && r.depth > 0 {
+		r.Failure = rest
 	}
 }
 

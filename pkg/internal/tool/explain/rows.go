@@ -12,38 +12,64 @@ import (
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
-// probeKey is the one field of the $each that a row's node is wrapped in.
+// probeKey is the one field of the $each or $if that a row's node is wrapped in.
 const probeKey = "field"
 
 // rowsOfNode returns a row for each value that a node builds at a path.
 func rowsOfNode(n *mapping.Node, path string) []Row {
-	if len(n.Fields) == 0 && n.Each == nil {
+	name := cmp.Or(path, "$")
+	if n.Each == nil && n.If == nil {
+		return rowsOfContent(n, path)
+	}
+	head := Row{Field: name, node: wrap(n, &mapping.Node{Value: value.NewBool(true)})}
+	var clauses []string
+	if n.Each != nil {
+		clauses = append(clauses, "$each: "+n.Each.Text)
+		head.counts = true
+		path = name + "[*]"
+	} else {
+		head.depth = 1
+	}
+	if n.If != nil {
+		clauses = append(clauses, "$if: "+n.If.Text)
+	}
+	head.From = strings.Join(clauses, ", ")
+	rows := []Row{head}
+	for _, row := range rowsOfContent(n, path) {
+		row.node = wrap(n, row.node)
+		row.depth++
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// rowsOfContent is rowsOfNode without regard to the node's own $each and $if.
+func rowsOfContent(n *mapping.Node, path string) []Row {
+	if n.Then != nil {
+		return rowsOfNode(n.Then, path)
+	}
+	if len(n.Fields) == 0 {
 		return []Row{{Field: cmp.Or(path, "$"), From: spell(n), node: n}}
 	}
-	inEach := func(inner *mapping.Node) *mapping.Node {
-		fields := []mapping.Field{{Key: probeKey, Value: inner}}
-		return &mapping.Node{Kind: mapping.Object, Each: n.Each, Fields: fields, Pos: n.Pos}
-	}
 	var rows []Row
-	if n.Each != nil {
-		items := inEach(&mapping.Node{Value: value.NewNull()})
-		rows = []Row{{Field: cmp.Or(path, "$"), From: "$each: " + n.Each.Text, node: items, counts: true}}
-		path = cmp.Or(path, "$") + "[*]"
-	}
 	for i, f := range n.Fields {
 		inner := strings.TrimPrefix(path+"."+syntax.Key(f.Key), ".")
 		if n.Kind == mapping.List {
 			inner = fmt.Sprintf("%s[%d]", cmp.Or(path, "$"), i)
 		}
-		for _, row := range rowsOfNode(f.Value, inner) {
-			if n.Each != nil {
-				row.node = inEach(row.node)
-				row.depth++
-			}
-			rows = append(rows, row)
-		}
+		rows = append(rows, rowsOfNode(f.Value, inner)...)
 	}
 	return rows
+}
+
+// wrap returns a list of objects that hold inner under probeKey, one for each time that outer would compute it.
+func wrap(outer, inner *mapping.Node) *mapping.Node {
+	object := &mapping.Node{Kind: mapping.Object, Each: outer.Each, If: outer.If, Pos: outer.Pos}
+	object.Fields = []mapping.Field{{Key: probeKey, Value: inner}}
+	if outer.Each != nil {
+		return object
+	}
+	return &mapping.Node{Kind: mapping.List, Fields: []mapping.Field{{Value: object}}, Pos: outer.Pos}
 }
 
 // What stands ahead of a placeholder in a template, each with the name as its one group.
