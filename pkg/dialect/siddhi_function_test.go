@@ -181,9 +181,9 @@ func siddhiJSONCalls() []example {
 		`json:setElement(map, '$.a', s)`, `{"a":"a,Bé a","z":null}`,
 		`json:setElement(map, '$', '{n: 1}', 'b')`, `{"a":1,"z":null,"b":{"n":1}}`,
 		`json:setElement('{l: [1]}', '$.l', 2)`, `{"l":[1,2]}`,
-		`json:setElement('[{k: 1}, {o: {k: 2}}]', '$..k', 0)`, `[{"k":0},{"o":{"k":0}}]`,
+		`json:setElement('[{k: 1}, {o: {k: [2]}}]', '$..k', 0)`, `[{"k":1},{"o":{"k":[2,0]}}]`,
 		`json:setElement(map, '$.gone', 1)`, `{"a":1,"z":null}`,
-		`json:setElement(map, '$.a', 1, 'k')`, `error: takes no key`,
+		`json:setElement(map, '$.a', 1, 'k')`, `{"a":1,"z":null}`,
 	)
 }
 

@@ -48,6 +48,12 @@ func siddhiMessageExamples() []example {
 		{name: "tabs trim cells", mapping: source(`type='csv', delimiter='\t'`), input: " a \t 2\n", want: event},
 		{name: "commas do not", mapping: source(`type='csv'`), input: " a,2\n", want: `{"sku":" a","qty":2}`},
 		{
+			name:    "a delimiter of several characters",
+			mapping: `@source(@map(type='csv', delimiter='|~')) @sink(@map(type='csv', delimiter='::'))` + stock,
+			input:   "a|b|~2\n",
+			want:    "a|b::2",
+		},
+		{
 			name:    "suffixes in csv",
 			mapping: `@source(@map(type='csv')) define stream S (f float, d double, s string);`,
 			input:   "1.5f,10.15d,2d\n1,2x,\n",

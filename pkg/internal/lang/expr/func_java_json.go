@@ -104,6 +104,8 @@ func parseJaywayPath(text string) (jaywayPath, error) {
 	}, nil
 }
 
+func (p jaywayPath) isSingular() bool { return len(p.steps) == len(p.segments) }
+
 func (p jaywayPath) queryOn(a *value.Arena, document value.Value) jsonQuery {
 	q := jsonQuery{arena: a}
 	if p.usesRoot {
@@ -119,10 +121,10 @@ func (c *call) findIn(document value.Value, p jaywayPath) value.Value {
 	for _, step := range p.steps {
 		found = c.member(found, step)
 	}
-	if rest := p.segments[len(p.steps):]; len(rest) > 0 && found.Kind() != value.Missing {
+	if !p.isSingular() && found.Kind() != value.Missing {
 		q := p.queryOn(c.a, document)
 		mark := c.a.Mark()
-		q.follow(found, rest)
+		q.follow(found, p.segments[len(p.steps):])
 		found = c.a.List(mark)
 	}
 	if p.counts {
@@ -178,7 +180,7 @@ func ofScalar(convert func(*converter, value.Value) value.Value) func(*call) Exp
 }
 
 // buildSetElement adds a value to the list at a path, puts it under a key of the object there, or else replaces
-// what is there. A path that leads nowhere changes nothing.
+// what is there. A path that may find several values only adds to lists. Any other case changes nothing.
 func buildSetElement(c *call) Expr {
 	var parser json.Parser
 	pathOf := prepared(c, 1, parseJaywayPath)
@@ -197,12 +199,13 @@ func buildSetElement(c *call) Expr {
 			switch {
 			case target.Kind() == value.List:
 				return c.a.ListOf(c.withMember(target, "", added))
+			case !p.isSingular():
 			case !hasKey:
 				return given
 			case target.Kind() == value.Object:
 				return c.a.ObjectOf(c.withMember(target, name, added))
 			}
-			return c.Frame.misfit(target, "is not an object, so it takes no key")
+			return target
 		})
 	})
 }
