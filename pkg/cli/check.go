@@ -31,6 +31,7 @@ func newCheckCommand(streams Streams) *cobra.Command {
 			return result
 		},
 	}
+	flags.addTableFlag(cmd.Flags())
 	flags.addDialectFlags(cmd.Flags())
 	return cmd
 }

@@ -76,7 +76,7 @@ func flagCompletion(flag *pflag.Flag) cobra.CompletionFunc {
 		}
 	}
 	switch placeholder, _ := pflag.UnquoteUsage(flag); placeholder {
-	case "FILE", "EXAMPLE":
+	case "FILE", "EXAMPLE", "NAME=FILE":
 		return cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)
 	case "DIR":
 		return cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
@@ -93,6 +93,9 @@ func (f optionFlag) completion() cobra.CompletionFunc {
 		}
 		options := f.options(formatName)
 		if key, _, hasKey := strings.Cut(typed, "="); hasKey {
+			if key == format.ValidateOption {
+				return nil, cobra.ShellCompDirectiveDefault
+			}
 			return beginningWith(typed, valueOffers(options, key)), cobra.ShellCompDirectiveNoFileComp
 		}
 		const valueFollows = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace

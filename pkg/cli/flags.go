@@ -83,6 +83,24 @@ func (v *variables) lookUp(name string) (string, bool) {
 	return os.LookupEnv(name)
 }
 
+// assignments is a flag that gives files by name.
+type assignments map[string]string
+
+func (a *assignments) String() string { return "" }
+func (a *assignments) Type() string   { return "NAME=FILE" }
+
+func (a *assignments) Set(text string) error {
+	name, file, _ := strings.Cut(text, "=")
+	if name == "" || file == "" {
+		return errors.New("it is written NAME=FILE")
+	}
+	if *a == nil {
+		*a = assignments{}
+	}
+	(*a)[name] = file
+	return nil
+}
+
 // instant is a flag that takes a time.
 type instant struct{ time.Time }
 

@@ -29,6 +29,7 @@ type mappingFlags struct {
 	grouping groupFlags
 	env      variables
 	now      instant
+	tables   assignments
 }
 
 func (f *mappingFlags) addFileFlags(flags *pflag.FlagSet) {
@@ -38,6 +39,11 @@ func (f *mappingFlags) addFileFlags(flags *pflag.FlagSet) {
 
 func (f *mappingFlags) addMappingFlag(flags *pflag.FlagSet) {
 	flags.StringArrayVarP(&f.files, "mapping", "m", nil, "a mapping `FILE` of any dialect; repeat it to chain")
+	f.addTableFlag(flags)
+}
+
+func (f *mappingFlags) addTableFlag(flags *pflag.FlagSet) {
+	flags.Var(&f.tables, "table", "give or replace the file of a lookup table, as `NAME=FILE`")
 }
 
 func (f *mappingFlags) addDialectFlags(flags *pflag.FlagSet) {
@@ -80,12 +86,16 @@ func (f *mappingFlags) compile(options engine.Options) (*engine.Program, []*mapp
 	f.grouping.checkPart(mappings, &faults)
 	options.Input = append(options.Input, settings("--from", f.from.value, "-I", f.inOpts, &faults)...)
 	options.Output = append(options.Output, settings("--to", f.to.value, "-O", f.outOpts, &faults)...)
+	options.Tables = f.tables
 	options.Env = f.env.lookUp
 	options.Limit = int64(f.grouping.limit)
 	options.Now = f.now.Time
 	options.MaxEventSize = int(f.maxEventSize)
 	program, err := engine.Compile(mappings, options)
 	faults.Add(mapping.Pos{}, err)
+	if err == nil {
+		mappings = program.Mappings()
+	}
 	return program, mappings, faults.Err()
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/evmap/evmap/pkg/dialect"
 	"github.com/evmap/evmap/pkg/engine"
 	"github.com/evmap/evmap/pkg/internal/lang/native"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 func newMigrateCommand(streams Streams) *cobra.Command {
@@ -16,7 +17,8 @@ func newMigrateCommand(streams Streams) *cobra.Command {
 		Use:   "migrate MAPPING...",
 		Short: "Print mappings of any dialect as one YAML file",
 		Long: "Print a mapping of any dialect as a YAML file that gives the same bytes. Stream definitions,\n" +
-			"registry templates and tables are written into it. Several mappings are a chain, as with -m.\n\n" +
+			"registry templates and two-column tables are written into it; other tables and schemas stay in\n" +
+			"their files. Several mappings are a chain, as with -m.\n\n" +
 			"It refuses what one file cannot say: a registry path with placeholders, and a chain in which two\n" +
 			"mappings share the name of a table, or do not agree on what a prefix of XPath stands for.",
 		Example: "evmap migrate receiver.xml publisher.xml > orders.yaml",
@@ -31,6 +33,13 @@ func newMigrateCommand(streams Streams) *cobra.Command {
 			joined, err := dialect.Join(chain)
 			if err != nil {
 				return err
+			}
+			folder, err := renameFiles(joined)
+			if err != nil {
+				return err
+			}
+			if folder != "" {
+				printf(streams.Err, "note: the result names its files from the folder %s, so save it there", message.Quote(folder))
 			}
 			text, err := native.Print(joined)
 			if err != nil {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/lang/syntax"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
@@ -26,6 +27,7 @@ func Join(chain []*mapping.Mapping) (*mapping.Mapping, error) {
 			}
 			steps[0].Reread = true
 		}
+		checkSchemas(m, i == 0, i == len(chain)-1, &faults)
 		joined.Steps = append(joined.Steps, steps...)
 		joined.Tables = append(joined.Tables, m.Tables...)
 		joined.Namespaces = append(joined.Namespaces, m.Namespaces...)
@@ -34,6 +36,17 @@ func Join(chain []*mapping.Mapping) (*mapping.Mapping, error) {
 		checkPrefixes(joined, m, &faults)
 	}
 	return joined, faults.Err()
+}
+
+// checkSchemas reports the schemas that stand between two mappings.
+func checkSchemas(m *mapping.Mapping, isFirst, isLast bool, faults *mapping.Diagnostics) {
+	const fault = cannotHold + "events are validated between two mappings"
+	if setting, ok := m.Input.Get(format.ValidateOption); ok && !isFirst {
+		faults.Addf(setting.Pos, fault)
+	}
+	if setting, ok := m.Output.Get(format.ValidateOption); ok && !isLast {
+		faults.Addf(setting.Pos, fault)
+	}
 }
 
 // checkNames reports the tables and prefixes of m that joined has already.

@@ -35,6 +35,8 @@ type Options struct {
 	// that its faults come with the mapping's. Otherwise that is any io.Writer.
 	// A JSON template's result can only go into a table that is named here.
 	For Destination
+	// Tables gives or replaces the files of lookup tables, by their names. They can be anywhere.
+	Tables map[string]string
 
 	// Env looks up the variables of env(). The default is the process's environment.
 	Env func(name string) (string, bool)
@@ -95,8 +97,10 @@ func compile(mappings []*mapping.Mapping, options Options, table formats.Table) 
 		formats:  table,
 		readings: map[string]*reading{},
 	}
+	p.loadTables(&faults)
 	p.settleSections(&faults)
 	p.planInput.Extras = p.extrasFor(p.options.For)
+	p.loadSchemas(&faults)
 
 	named, _ := table.Named(p.input.Choice("format", formats.Default().Name))
 	var err error
@@ -105,6 +109,7 @@ func compile(mappings []*mapping.Mapping, options Options, table formats.Table) 
 	p.applyLimit()
 	p.detector = formats.Detector{Formats: table.Readable(), Options: p.input, Wanted: p.anyPlan.Demand.Fields}
 	p.checkReaders(&faults)
+	p.checkGivenTables(mappings, &faults)
 
 	p.writer = sync.OnceValues(func() (format.Writer, error) { return p.newWriter(p.anyPlan.Layout, p.output) })
 	output, err := p.describeOutput()

@@ -15,6 +15,7 @@ type Mapping struct {
 	Namespaces Settings // XPath prefixes and their URIs
 	Tables     []Table
 	Steps      []Step
+	Files      []string // those that were read for it, such as tables and templates
 	// Partial says that steps or fields have been left out, so that what nothing reads is no fault.
 	Partial  bool
 	Warnings Diagnostics // what the dialect has to say about a file that it can run
@@ -37,13 +38,6 @@ func (s Settings) Get(key string) (Setting, bool) {
 		}
 	}
 	return Setting{}, false
-}
-
-// Table is a lookup table.
-type Table struct {
-	Name    string
-	Entries []value.Member
-	Pos     Pos
 }
 
 // Step turns one event into any number of events. Its parts run in the order of

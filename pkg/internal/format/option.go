@@ -43,6 +43,9 @@ func FindOption(options []Option, name string) (Option, bool) {
 	return Option{}, false
 }
 
+// ValidateOption is the option of both sections that names a JSON Schema.
+const ValidateOption = "validate"
+
 // CommonReadOptions returns the options that every reader takes.
 func CommonReadOptions() []Option {
 	return []Option{
@@ -59,6 +62,7 @@ func CommonReadOptions() []Option {
 			Name: "thousands", Values: []string{",", ".", "space"},
 			Help: "The mark between groups of digits in numbers that are written as text.",
 		},
+		{Name: ValidateOption, Help: "The file of a JSON Schema. An event that does not meet it is rejected."},
 	}
 }
 
@@ -72,6 +76,7 @@ func CommonWriteOptions() []Option {
 		{Name: "crlf", Type: Switch, Default: "false", Help: "End lines with CR LF."},
 		{Name: "before", Help: "Text ahead of all events. It may have placeholders that need no event."},
 		{Name: "after", Help: "The same, after all events."},
+		{Name: ValidateOption, Help: "The file of a JSON Schema. An event that does not meet it is rejected."},
 	}
 }
 

@@ -109,7 +109,7 @@ func keySchemas(keys []native.Key) map[string]*schema {
 		case "output":
 			s = sectionSchema(outputSection())
 		case "tables":
-			s = object(nil, &schema{Type: []string{"string", "object", "null"}})
+			s = object(nil, tableSchema())
 		case "steps":
 			s = &schema{Type: []string{"array"}, Items: &schema{Ref: "#/definitions/step"}}
 		case "keep-empty", "reread":
@@ -131,6 +131,15 @@ func keySchemas(keys []native.Key) map[string]*schema {
 		schemas[key.Name] = s
 	}
 	return schemas
+}
+
+// tableSchema describes a table. Its keys may be those of one that is written out, so they take any value.
+func tableSchema() *schema {
+	keys := map[string]*schema{}
+	for _, key := range native.TableKeys() {
+		keys[key.Name] = &schema{Description: key.Help}
+	}
+	return &schema{Type: []string{"string", "object", "null"}, Properties: keys}
 }
 
 func sectionSchema(s section) *schema {

@@ -54,7 +54,8 @@ type Compiler struct {
 	World      World
 	Notation   number.Notation
 	Namespaces map[string]string
-	Tables     map[string]map[string]value.Value
+	Tables     map[string]Table
+	LookedUp   []string // the names of the tables that have been used
 	StepIDs    []string // by index of Frame.Steps
 
 	// PathCheck, if set, is told how each path fares.

@@ -15,9 +15,10 @@ import (
 )
 
 func newCompiler() *expr.Compiler {
+	countries := mapping.Table{Entries: []value.Member{{Key: "se", Value: value.NewString("Sweden")}}}
 	return &expr.Compiler{
 		Frame:      &expr.Frame{Arena: new(value.Arena), Line: func() int64 { return 1 }},
-		Tables:     map[string]map[string]value.Value{"countries": {"se": value.NewString("Sweden")}},
+		Tables:     map[string]expr.Table{"countries": expr.NewTable(countries)},
 		World:      expr.World{Env: os.LookupEnv, MaxEventSize: 1 << 20},
 		Namespaces: map[string]string{"n": "urn:n"},
 	}

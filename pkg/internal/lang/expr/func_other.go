@@ -2,8 +2,6 @@ package expr
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
@@ -59,17 +57,9 @@ func otherFunctions() []Function {
 		},
 		{
 			Name: "lookup", Params: "key, table",
-			Help:     "The value for key in one of the mapping's tables, or null.",
+			Help:     "The value or row for key in one of the mapping's tables, or null.",
 			Examples: examples(`'se' | lookup('countries')`, `"Sweden"`, `'xx' | lookup('countries')`, `null`),
-			build: func(c *call) Expr {
-				name, ok := c.literal(1, "the table")
-				table, known := c.Tables[name]
-				if ok && !known {
-					hint := message.HintOrList(name, slices.Sorted(maps.Keys(c.Tables)))
-					c.faultf(c.node.Args[1], "there is no table %s%s", message.Quote(name), hint)
-				}
-				return c.onText(func(key string) value.Value { return table[key].Present() })
-			},
+			build:    buildLookup,
 		},
 	}
 }

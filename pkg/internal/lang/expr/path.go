@@ -17,6 +17,9 @@ const (
 
 // path compiles a path.
 func (c *Compiler) path(n *syntax.Node, plural plurality) Expr {
+	if cell, ok := c.tableCell(n); ok {
+		return cell
+	}
 	start, steps := c.origin(n, true)
 	if len(steps) == 0 && n.Args != nil {
 		return start

@@ -30,7 +30,7 @@ func FileKeys() []Key {
 	return []Key{
 		{"input", "How to read the input."},
 		{"output", "How to write the output."},
-		{"tables", "Lookup tables by name: inline, or a two-column CSV file in or below the mapping's folder."},
+		{"tables", "Lookup tables by name: inline, a two-column CSV file, or a file of any format with its key."},
 		{"steps", "Several steps, each of which takes the result of the one before."},
 	}
 }
@@ -65,10 +65,10 @@ func names(keys []Key) []string {
 // loader translates a YAML document into a mapping.
 type loader struct {
 	document
-	dir string // where table files are looked for
+	dir string // where tables and schemas are looked for
 }
 
-// Parse translates a YAML mapping. Table files are looked for in dir. Along with
+// Parse translates a YAML mapping. Files are looked for from dir. Along with
 // an error it returns the parts that have no fault.
 func Parse(source *mapping.Source, dir string) (*mapping.Mapping, error) {
 	l := &loader{document: newDocument(source), dir: dir}
@@ -121,7 +121,8 @@ func (l *loader) settings(section pair) (settings, namespaces mapping.Settings) 
 		if p.key == "namespaces" && section.key == "input" && p.value.Kind == yaml.MappingNode {
 			namespaces, _ = l.settings(p)
 		} else {
-			settings = append(settings, mapping.Setting{Key: p.key, Value: l.settingText(p), Pos: p.pos})
+			text := l.located(p.key, l.settingText(p))
+			settings = append(settings, mapping.Setting{Key: p.key, Value: text, Pos: p.pos})
 		}
 	}
 	return settings, namespaces

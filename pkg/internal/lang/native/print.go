@@ -75,7 +75,7 @@ func settingEntries(settings mapping.Settings) []*Entry {
 func (b *builder) tables(tables []mapping.Table) []*Entry {
 	var entries []*Entry
 	for _, table := range tables {
-		entries = append(entries, b.constantObject(table.Name, table.Entries))
+		entries = append(entries, b.tableEntry(table))
 	}
 	return entries
 }

@@ -1,47 +1,116 @@
 package native
 
 import (
-	"errors"
-	"fmt"
-	"math"
-	"os"
+	"cmp"
 	"path/filepath"
-	"strings"
+	"slices"
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/evmap/evmap/pkg/fileio"
-	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/format/csv"
-	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
+
+// TableEachKey is the key of a table's input that says where its rows are.
+const TableEachKey = "each"
+
+// TableKeys returns the keys of a table that names a file.
+func TableKeys() []Key {
+	return []Key{
+		{"file", "A file of any format, in or below the mapping's folder."},
+		{"key", "An expression for the key of a row, or a list of them. The default is the first field."},
+		{"many", "Let a key have any number of rows, which lookup gives as a list."},
+		{"input", "How to read the file. With each, the matches of that path are the rows."},
+	}
+}
+
+// namesFile reports whether a table with these entries names a file, as opposed to being written out.
+func namesFile[E any](entries []E, keyOf func(E) string) bool {
+	isFile := func(e E) bool { return keyOf(e) == "file" }
+	isOther := func(e E) bool { return !slices.Contains(names(TableKeys()), keyOf(e)) }
+	return slices.ContainsFunc(entries, isFile) && !slices.ContainsFunc(entries, isOther)
+}
 
 func (l *loader) tables(n *yaml.Node) []mapping.Table {
 	var tables []mapping.Table
 	for _, p := range l.pairs(n, "tables") {
-		tables = append(tables, mapping.Table{Name: p.key, Pos: p.pos, Entries: l.tableEntries(p.value)})
+		tables = append(tables, l.table(p))
 	}
 	return tables
 }
 
-// tableEntries reads a table, which is written out or is the name of a file.
-func (l *loader) tableEntries(n *yaml.Node) []value.Member {
-	if n.Kind == yaml.ScalarNode && !isNull(n) {
-		entries, err := readTable(l.dir, n.Value)
-		if err != nil {
-			l.faults.Addf(l.pos(n), "%s: %v", n.Value, err)
-		}
-		return entries
+// table reads a table, which is the name of a CSV file with two columns, or describes a file, or is written out.
+func (l *loader) table(p pair) mapping.Table {
+	table := mapping.Table{Name: p.key, Pos: p.pos}
+	if p.value.Kind == yaml.ScalarNode && !isNull(p.value) {
+		file := mapping.TableFile{Pairs: true, Input: mapping.Settings{{Key: "format", Value: csv.Format().Name}}}
+		table.File = l.named(file, p.value)
+		return table
+	}
+	pairs := l.pairs(p.value, "a table")
+	if namesFile(pairs, func(p pair) string { return p.key }) {
+		table.File = l.tableFile(pairs)
+		return table
 	}
 	var arena value.Arena // never reset, so what it holds lasts
-	var entries []value.Member
-	for _, row := range l.pairs(n, "a table") {
-		entries = append(entries, value.Member{Key: row.key, Value: l.constant(&arena, row.value)})
+	for _, row := range pairs {
+		table.Entries = append(table.Entries, value.Member{Key: row.key, Value: l.constant(&arena, row.value)})
 	}
-	return entries
+	return table
+}
+
+func (l *loader) tableFile(pairs []pair) *mapping.TableFile {
+	var file mapping.TableFile
+	var name *yaml.Node
+	for _, p := range pairs {
+		switch p.key {
+		case "file":
+			name = p.value
+		case "key":
+			file.Key = l.paths(p)
+		case "many":
+			file.Many = l.truth(p)
+		case "input":
+			l.tableInput(&file, p)
+		}
+	}
+	return l.named(file, name)
+}
+
+func (l *loader) tableInput(file *mapping.TableFile, input pair) {
+	for _, p := range l.pairs(input.value, input.key) {
+		if p.key == TableEachKey {
+			file.Each = l.expression(p.value, p.key)
+		}
+	}
+	file.Input, file.Namespaces = l.settings(input)
+	file.Input = slices.DeleteFunc(file.Input, func(s mapping.Setting) bool { return s.Key == TableEachKey })
+}
+
+// named returns the file with its name, or nil if that is not allowed.
+func (l *loader) named(file mapping.TableFile, name *yaml.Node) *mapping.TableFile {
+	if !l.isScalar(name, "file") {
+		return nil
+	}
+	if !filepath.IsLocal(name.Value) {
+		const fault = "%s: a table must be in or below the mapping's folder; --table takes a file from anywhere"
+		l.faults.Addf(l.pos(name), fault, name.Value)
+		return nil
+	}
+	file.Name = name.Value
+	file.Dir = cmp.Or(l.dir, ".")
+	file.Pos = l.pos(name)
+	return &file
+}
+
+// located returns a setting's value, which starts at the mapping's folder if it names a file.
+func (l *loader) located(key, text string) string {
+	if key != format.ValidateOption || text == "" || filepath.IsAbs(text) {
+		return text
+	}
+	return filepath.Join(l.dir, text)
 }
 
 // constant reads a value in which braces are just text.
@@ -62,56 +131,29 @@ func (l *loader) constant(a *value.Arena, n *yaml.Node) value.Value {
 	return scalarValue(n)
 }
 
-// readTable reads a CSV file with a header and two columns, which must be in or below dir.
-func readTable(dir, name string) ([]value.Member, error) {
-	if !filepath.IsLocal(name) {
-		return nil, errors.New("a table must be in or below the mapping's folder")
-	}
-	file, err := os.OpenInRoot(dir, name) // which no link can lead out of
-	if err != nil {
-		return nil, fileio.Cause(err)
-	}
-	defer file.Close()
-	text, err := fileio.ReadAllText(file)
-	if err != nil {
-		return nil, fileio.Cause(err)
-	}
-	return parseTable(text)
-}
-
-func parseTable(text string) ([]value.Member, error) {
-	demand := format.Demand{Fields: path.NewSet(), Whole: true, MaxEventSize: math.MaxInt32}
-	options := format.Options{Settings: mapping.Settings{{Key: "header", Value: "true"}}}
-	reader, err := csv.Format().NewReader(demand, options)
-	if err != nil {
-		return nil, err
-	}
-	fault := func(offset int, reason string) error {
-		return fmt.Errorf("line %d: %s", 1+format.CountLines(text[:offset]), reason)
-	}
-	var arena value.Arena
-	cursor := format.NewCursor(&arena, demand)
-	cursor.Scan(reader.NewScanner(&arena), text, nil, true)
-
-	var entries []value.Member
-	seen := map[string]string{}
-	for {
-		switch cursor.Next() {
-		case format.FoundProblem:
-			return nil, fault(cursor.Problem.Offset, cursor.Problem.Message)
-		case format.FoundEnd:
-			return entries, nil
+// tableEntry returns a table as a mapping spells it.
+func (b *builder) tableEntry(table mapping.Table) *Entry {
+	file := table.File
+	if file == nil {
+		entries := table.Entries
+		if namesFile(entries, func(m value.Member) string { return m.Key }) {
+			// lookup gives null for this key with or without it.
+			entries = append(slices.Clip(entries), value.Member{Key: "", Value: value.NewNull()})
 		}
-		offset, _ := value.Offset(text, cursor.Event.Source)
-		cells := arena.Members(cursor.Event.Value)
-		if len(cells) != 2 {
-			return nil, fault(offset, fmt.Sprintf("a table has two columns, not %d", len(cells)))
-		}
-		entry := value.Member{Key: strings.Clone(cells[0].Value.Raw()), Value: cells[1].Value.Clone()}
-		if earlier, taken := seen[entry.Key]; taken && earlier != entry.Value.Raw() {
-			return nil, fault(offset, "the key "+message.Quote(entry.Key)+" has another value above")
-		}
-		seen[entry.Key] = entry.Value.Raw()
-		entries = append(entries, entry)
+		return b.constantObject(table.Name, entries)
 	}
+	if file.Pairs {
+		return &Entry{Key: table.Name, Value: String(file.Name)}
+	}
+	entries := []*Entry{{Key: "file", Value: String(file.Name)}}
+	entries = append(entries, list("key", file.Key)...)
+	if file.Many {
+		entries = append(entries, &Entry{Key: "many", Value: Bare("true")})
+	}
+	input := settingEntries(file.Input)
+	if file.Each != nil {
+		input = append(input, &Entry{Key: TableEachKey, Value: String(file.Each.Text)})
+	}
+	input = append(input, optional("namespaces", settingEntries(file.Namespaces))...)
+	return objectEntry(table.Name, append(entries, optional("input", input)...))
 }

@@ -33,6 +33,7 @@ type builder struct {
 	isGated   bool         // a gate has come since the latest group
 	groups    []groupAt    // of the mapping
 
+	schemas    Schemas // of the latest mapping
 	stages     []stage
 	extras     *extras       // nil unless destinations ask for any
 	write      func()        // the last stage, if a step writes its result itself
@@ -87,6 +88,7 @@ func (b *builder) firstMapping() {
 }
 
 func (b *builder) laterMapping(index int) {
+	b.validateLink()
 	b.pipe()
 	if b.plan.numbered[index] {
 		b.number()
@@ -99,6 +101,7 @@ func (b *builder) laterMapping(index int) {
 func (b *builder) mapping(index int) {
 	m := b.plan.mappings[index]
 	b.Tables = b.plan.tables[index]
+	b.schemas = b.plan.schemas[index]
 	b.Namespaces = map[string]string{}
 	for _, namespace := range m.Namespaces {
 		b.Namespaces[namespace.Key] = namespace.Value
@@ -119,6 +122,7 @@ func (b *builder) mapping(index int) {
 			endsChain:   endsMapping && index == len(b.plan.mappings)-1,
 		})
 	}
+	b.validateInput()
 	b.checkGroups(m)
 	b.endGatedPart()
 	b.isGated = false
@@ -135,6 +139,7 @@ func (b *builder) step(step *mapping.Step, at place) {
 	if step.Each != nil {
 		b.each(step, at.beginsChain)
 	}
+	b.validateInput()
 	if step.Where != nil {
 		b.where(*step.Where)
 	}

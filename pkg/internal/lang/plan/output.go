@@ -117,6 +117,7 @@ func (b *builder) mapStage(node *mapping.Node) {
 
 // writeRecords makes the last stage, from a function that fills in a record.
 func (b *builder) writeRecords(fill func(*format.Record), pos mapping.Pos) {
+	fill = b.validated(fill)
 	record := new(format.Record)
 	fill = b.withExtras(fill)
 	b.write = func() {

@@ -24,9 +24,12 @@ type Plan struct {
 	Ordered []func(Resources) Ordered
 	// Serial says that events cannot wait at those steps, and so have to be evaluated in order.
 	Serial bool
+	// LookedUp has the names of the tables that are used.
+	LookedUp []string
 
 	mappings []*mapping.Mapping
-	tables   []map[string]map[string]value.Value // by mapping
+	tables   []map[string]expr.Table // by mapping
+	schemas  []Schemas               // by mapping
 	input    Input
 	numbered map[int]bool // the later mappings that use $index
 }
@@ -52,6 +55,8 @@ type Input struct {
 	Namespaces map[string]string // in addition to the first mapping's
 	// Extras are what the destinations ask of each record.
 	Extras []format.Extra
+	// Schemas are by mapping, and nil if there are none.
+	Schemas []Schemas
 	// Streams is that of the input's format.
 	Streams func(path.Pattern) bool
 	// TemplateFormat returns the format of the template that a mapping ends in, and whether that is a guess.
@@ -67,9 +72,10 @@ func New(mappings []*mapping.Mapping, input Input) (*Plan, error) {
 		input.World.Env = os.LookupEnv
 	}
 	p := &Plan{input: input}
-	for _, m := range mappings {
-		tables := tablesOf(m)
-		for _, link := range linksOf(m) {
+	for i, m := range mappings {
+		tables, links := tablesOf(m), linksOf(m)
+		p.schemas = append(p.schemas, input.schemasOf(i, len(links))...)
+		for _, link := range links {
 			p.mappings = append(p.mappings, link)
 			p.tables = append(p.tables, tables)
 		}
@@ -84,6 +90,7 @@ func New(mappings []*mapping.Mapping, input Input) (*Plan, error) {
 	}
 	p.Demand = b.demand
 	p.Layout = b.layout
+	p.LookedUp = b.LookedUp
 	p.Numbering = b.numbering
 	p.Ordered = b.ordered
 	p.Serial = b.serial
@@ -111,14 +118,10 @@ func linksOf(m *mapping.Mapping) []*mapping.Mapping {
 // linkFormat is the one that a chain's mappings pass events on in.
 const linkFormat = "json"
 
-func tablesOf(m *mapping.Mapping) map[string]map[string]value.Value {
-	tables := map[string]map[string]value.Value{}
+func tablesOf(m *mapping.Mapping) map[string]expr.Table {
+	tables := map[string]expr.Table{}
 	for _, table := range m.Tables {
-		entries := make(map[string]value.Value, len(table.Entries))
-		for _, entry := range table.Entries {
-			entries[entry.Key] = entry.Value
-		}
-		tables[table.Name] = entries
+		tables[table.Name] = expr.NewTable(table)
 	}
 	return tables
 }
