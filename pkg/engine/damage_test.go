@@ -131,6 +131,7 @@ func TestEachRefusesWhatItCannotCount(t *testing.T) {
 		{"cut off", each, "{\"l\":[1,{\"a\n{\"l\":[3]}", `1 3`, "invalid JSON"},
 		{"broken after the list", each, "{\"l\":[1],\"a\":x}\n{\"l\":[3]}", `1 3`, "invalid JSON"},
 		{"broken before the list", each, "{\"a\":x,\"l\":[1,2]}\n{\"l\":[3]}", ``, "failed"},
+		{"a seam in a string", "input: {format: json}", `{"n":1,"{"n":2}{n":3}`, ``, "failed"},
 		{"broken in the list", each, "{\"l\":[1 2,3]}\n{\"l\":[4]}", `1`, "failed"},
 		{"broken before a late field", each + "\nmap: '{{ $root.r }}'", "{\"l\":[1,2\n{\"l\":[3]}", ``, "failed"},
 	})

@@ -225,13 +225,13 @@ func (k *skim) moveInLine(c byte) {
 
 // isPlainlyOne reports whether all that the skim has taken is one event, with no closer look at the text.
 func (k *skim) isPlainlyOne() bool {
-	return k.phase == endedClosed || k.next == 0 && k.glue == 0 && k.seam == 0
+	return k.phase == endedClosed && !k.mayHideSeam() || k.next == 0 && k.glue == 0 && k.seam == 0
 }
 
 // length returns how much of text, which the skim has taken, is one event. It reports false if that cannot be told.
 func (k *skim) length(text string, isMidLine bool) (int, bool) {
 	if k.phase == endedClosed {
-		return len(text), true
+		return len(text), !k.hidesSeam(text)
 	}
 	end := len(text)
 	if k.next > 0 {
@@ -245,12 +245,19 @@ func (k *skim) length(text string, isMidLine bool) (int, bool) {
 	case k.hasGluedEvent(text[:end], isMidLine):
 		end = k.glue
 		atSeam = false
-	case k.inner || k.strays > 1 && (k.isObject || isMidLine):
+	case k.inner, k.strays > 1 && (k.isObject || isMidLine), k.hidesSeam(text[:end]):
 		return end, false
 	}
 	runTogether := atSeam || isMidLine && k.isObject
 	return end, !k.mayHaveTakenNext(text[:end], runTogether)
 }
+
+// hidesSeam reports whether two objects meet in text where a lost quote has made them seem a string.
+func (k *skim) hidesSeam(text string) bool {
+	return k.mayHideSeam() && k.glue < len(text) && strings.Contains(text[k.glue:], "}{")
+}
+
+func (k *skim) mayHideSeam() bool { return k.isObject && k.glue > 0 && k.seam == 0 }
 
 // mayHaveTakenNext reports whether text may be an event that is cut off before a value, and the next in its place.
 func (k *skim) mayHaveTakenNext(text string, runTogether bool) bool {
