@@ -21,7 +21,7 @@ test: ## all that needs only Go; the tag spoils memory as soon as nothing may bo
 test-race: ## the concurrent parts under the race detector; needs a C compiler
 	CGO_ENABLED=1 go test -race ./pkg/engine/... ./pkg/cli/... ./pkg/internal/database/...
 
-test-databases: ## against throwaway MariaDB and PostgreSQL servers
+test-databases: ## against throwaway MariaDB, MySQL, PostgreSQL and PgBouncer servers
 	scripts/test-databases.sh
 
 test-xpath: ## against libxml2, on generated queries and documents; needs python3-lxml

@@ -3,7 +3,7 @@
 # tools, and prints a table. It needs hyperfine, GNU time and the sqlite3 shell.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-[[ -n ${EVMAP_TEST_POSTGRES-} ]] || exec scripts/with-databases.sh scripts/bench-databases.sh
+[[ -n ${EVMAP_TEST_POSTGRES-} ]] || SERVERS="mariadb postgres" exec scripts/with-databases.sh scripts/bench-databases.sh
 
 dir=$(mktemp -d)
 trap 'rm -rf "$dir"' EXIT
@@ -43,7 +43,7 @@ echo "|---|--:|--:|--:|--:|"
 bench PostgreSQL "$EVMAP_TEST_POSTGRES" "psql -X -q -c" timestamp \
   "psql -X -q -c '\copy bench from rows.csv csv header'" "psql -X -q -c '\copy bench to stdout csv header'"
 load_data="LOAD DATA LOCAL INFILE 'rows.csv' INTO TABLE bench FIELDS TERMINATED BY ',' IGNORE 1 LINES"
-bench MariaDB "$EVMAP_TEST_MYSQL" "$mariadb -e" datetime \
+bench MariaDB "$EVMAP_TEST_MARIADB" "$mariadb -e" datetime \
   "$mariadb --local-infile -e \"$load_data\"" "$mariadb --batch --quick -e 'SELECT * FROM bench'"
 bench SQLite sqlite:bench.db "sqlite3 bench.db" datetime \
   "sqlite3 bench.db '.import --csv --skip 1 rows.csv bench'" "sqlite3 -csv -header bench.db 'SELECT * FROM bench'"
