@@ -32,25 +32,43 @@ func IsURL(s string) bool {
 	return hasHost && !isPath
 }
 
+var errURL = errors.New("a database URL reads SCHEME://USER:PASSWORD@HOST:PORT/DATABASE, " +
+	"with any of @ / ? # % in its parts written as %40 %2F %3F %23 %25")
+
+// urlPattern matches what follows a URL's scheme, and captures the hosts and the
+// database. Unlike package url, PostgreSQL takes several hosts, and a folder as one.
+var urlPattern = lazyPattern(`^(?:[^@]*@)?(` + hostPattern + `(?:,` + hostPattern + `)*(?:/[^?]*)?)(?:\?.*)?$`)
+
+const hostPattern = `(?:\[[\w:.%]+\]|[\pL\w.%~-]*)(?::\d*)?`
+
+func unescaped(part string) string {
+	plain, err := url.PathUnescape(part)
+	if err != nil {
+		return part
+	}
+	return plain
+}
+
 // ParseURL checks an address without connecting. Its error never quotes the URL.
 func ParseURL(text string) (Address, error) {
 	if file, ok := strings.CutPrefix(text, "sqlite:"); ok {
 		return sqliteAddress(text, strings.TrimPrefix(file, "//"))
 	}
 	scheme, rest, _ := strings.Cut(text, "://")
-	u, err := url.Parse(text)
-	if err != nil || hasStrayMark(rest) {
-		return Address{}, errors.New("a database URL reads SCHEME://USER:PASSWORD@HOST:PORT/DATABASE, " +
-			"with any of @ / ? # % in its parts written as %40 %2F %3F %23 %25")
+	parts := urlPattern().FindStringSubmatch(rest)
+	if parts == nil || hasStrayMark(rest) {
+		return Address{}, errURL
 	}
-	address := Address{Name: u.Scheme + "://" + u.Host + u.Path}
-	switch u.Scheme {
+	scheme = strings.ToLower(scheme)
+	address := Address{Name: scheme + "://" + unescaped(parts[1])}
+	var err error
+	switch scheme {
 	case "mysql", "mariadb":
 		address.dialect = sql.MySQL
-		address.connect, err = mysqlConnector(u)
+		address.connect, err = mysqlConnector(text)
 	case "postgres", "postgresql":
 		address.dialect = sql.Postgres
-		address.connect, err = postgresConnector(u.Scheme + "://" + rest)
+		address.connect, err = postgresConnector(scheme + "://" + rest)
 	default:
 		const known = "sqlite:, mysql:// and postgres://"
 		unknown := message.Quote(scheme + "://")

@@ -15,6 +15,9 @@ type Column struct {
 	// Automatic says that the database fills the column if a row leaves it out:
 	// it counts up by itself, is computed, or has a default.
 	Automatic bool
+	computed  bool // always, so that it takes no value
+	// hiddenDefault says that it may be automatic all the same, as the column of a view may.
+	hiddenDefault bool
 
 	storage
 }
@@ -37,23 +40,28 @@ const (
 	untyped  // of SQLite, which stores each value as it comes
 )
 
+// syntax fits text to a type that has rules of its own, such as an enum or a range.
+type syntax func(f fitter, text string) (value.Value, error)
+
 // storage is how a column keeps values.
 type storage struct {
 	class     class
-	length    int  // the most characters of text, if not 0
+	length    int  // if not 0, the most characters of text, or the very number of bytes
 	scaled    bool // digits past places are rounded away
 	places    int
 	precision int      // the digits of a decimal, if not 0
 	bits      int      // of a float
 	item      *storage // of an array
+	delimiter string   // between its items
+	syntax    syntax   // nil for text that is stored as it is
 	// affinity marks a column of SQLite that takes any text, but turns what looks like a number into one.
 	affinity bool
 	// strict marks one of those that takes only its own type: the row's number, or any of a STRICT table.
-	strict bool
-	// members is the declaration of an ENUM or SET of MySQL, which takes other numbers as positions.
-	members string
-	year    bool // MySQL reads 24 as 2024
-	packed  bool // MySQL sends a BIT as bytes
+	strict   bool
+	unsigned bool // a negative number would wrap around
+	year     bool // MySQL reads 24 as 2024
+	packed   bool // MySQL sends a BIT as bytes
+	stamped  bool // MariaDB stores the time of the load for null
 }
 
 func newColumn(name string, s storage) Column {

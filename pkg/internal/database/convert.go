@@ -80,6 +80,9 @@ func (b *batch) printedValue(arena *value.Arena, column *Column, c cell) (value.
 		return instantValue(arena, column, text), nil
 	case document, array:
 		v, err := b.parser.Parse(text)
+		if err == nil && column.holdsBytes() {
+			return withBytes(arena, v), nil
+		}
 		if err == nil {
 			return v, nil
 		}
@@ -88,4 +91,24 @@ func (b *batch) printedValue(arena *value.Arena, column *Column, c cell) (value.
 		}
 	}
 	return b.stringValue(c), nil
+}
+
+func (s *storage) holdsBytes() bool {
+	return s.class == array && (s.item.class == binary || s.item.holdsBytes())
+}
+
+// withBytes returns an array of bytea, whose items the server has written in hexadecimal, as lists of bytes.
+func withBytes(arena *value.Arena, v value.Value) value.Value {
+	if v.Kind() == value.String {
+		data, _ := hex.DecodeString(arena.Text(v)[len(`\x`):])
+		return arena.NewBytes(data)
+	}
+	if v.Kind() != value.List {
+		return v
+	}
+	items := arena.CopyMembers(arena.Members(v))
+	for i := range items {
+		items[i].Value = withBytes(arena, items[i].Value)
+	}
+	return arena.ListOf(items)
 }

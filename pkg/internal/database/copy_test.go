@@ -56,10 +56,14 @@ func TestCopyKeepsTypes(t *testing.T) {
 	each(t, func(from *db) {
 		from.createSource()
 		from.ok(lines(row, sparse), "-o", from.url, "-O", "table=s")
+		stored := row
+		if from.server == "mysql" { // whose JSON keeps the value of a number, and not its spelling
+			stored = strings.Replace(row, "1.50", "1.5", 1)
+		}
 		each(from.T, func(to *db) {
 			to.copyTable(from, func() {
 				to.wantSourceTypes()
-				to.wantRows(row, sparse)
+				to.wantRows(stored, sparse)
 			})
 			to.copyTable(from, func() {
 				to.wantTypes("decimal(8,2) blob text", "decimal(8,2) longblob longtext", "numeric(8,2) bytea text")

@@ -6,6 +6,9 @@ package database
 import (
 	"context"
 	"errors"
+	"fmt"
+	"regexp"
+	"sync"
 	"time"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
@@ -61,5 +64,19 @@ type loader interface {
 // errLost stands for the many ways in which drivers say so.
 var errLost = errors.New("the connection was lost")
 
+// errNotUndone is what close returns if it knows that rows have stayed.
+var errNotUndone = errors.New("some rows could not be undone, since they went to a table without transactions")
+
+// errSkipped is for rows that the database took without an error, and did not store.
+func errSkipped(rows string) error {
+	return fmt.Errorf("a trigger or rule of the table skipped %s; "+
+		"if that is meant, leave such events out with --where", rows)
+}
+
 // connectTimeout is how long a server has to answer at first.
 const connectTimeout = 30 * time.Second
+
+// lazyPattern compiles a regular expression at its first use, so that a run without a database does not pay for it.
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}

@@ -53,7 +53,7 @@ func (d *Destination) Open(ctx context.Context, output format.Output) (format.En
 		return nil, nil, errors.Join(err, conn.close())
 	}
 	if d.Live {
-		l.goLive(output.Abort)
+		l.goLive()
 	}
 	d.load = l
 	return l, l, nil

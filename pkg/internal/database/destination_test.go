@@ -44,6 +44,8 @@ func TestNoValueIsAltered(t *testing.T) {
 		{"date", `"2024-01-31T10:00:00Z"`, "time of day"},
 		{"date", `"01/02/2024"`, "day or the month"},
 		{"timestamp(3)", `"2024-01-31T10:00:00.1234Z"`, "finer"},
+		{"time", `"10:00:60"`, "not a time of day"},
+		{"time(1)", `"10:00.5"`, "not a time of day"},
 		{"time(0)", `"10:00:00.5"`, "finer"},
 		{"time", `"10:00:00+02:00"`, "not a time of day"},
 	}
@@ -52,12 +54,21 @@ func TestNoValueIsAltered(t *testing.T) {
 			{"integer", "18446744073709551615", "too large"},
 			{"real", "9007199254740993", "more digits"},
 			{"decimal(30,2)", "1234567890123456789.25", "more digits"},
-			{"uuid", `" 12"`, "not a number"},
-			{"json", "18446744073709551615", "more digits"},
+			{"uuid", `" 12"`, "turn into a number"},
+			{"string", `"123e4"`, "turn into a number"},
+			{"any", `"007"`, "turn into a number"},
+			{"json", "18446744073709551615", "too large"},
 			{"blob", `"a b"`, "base64"},
 		},
 		"mysql": append([]refusal{
 			{"enum('a','b')", "2", "not one of"},
+			{"enum('a','b')", `"á"`, "not one of"},
+			{"enum('a','b')", `"A"`, "not one of"},
+			{"enum('😀') collate utf8mb4_general_ci", `"😎"`, "not one of"},
+			{"set('a','b')", `"a,B"`, "not one of"},
+			{"bit(64)", "-1", "negative"},
+			{"binary(2)", `"AA=="`, "shorter"},
+			{"text charset cp932", `"😀"`, "would be stored as"},
 			{"year", "24", "four digits"},
 			{"double(5,1)", "1.25", "1 decimal place"},
 		}, servers...),
@@ -66,6 +77,25 @@ func TestNoValueIsAltered(t *testing.T) {
 			{"numeric(5,-2)", "1250", "decimal place"},
 			{"numeric(4,1)[]", "[1,2.25]", "has an item that"},
 			{"money", "1.005", "decimal places"},
+			{"money", `"$1.005"`, "decimal places"},
+			{"money", `"1,5"`, `would be stored as "$15.00"`},
+			{"cents[]", "[1.005]", "has an item that"},
+			{"cents[]", `"{1.005}"`, `would be stored as "{1.01}"`},
+			{"int[]", "[[]]", "empty list"},
+			{"pair", `"(1.005,a)"`, `would be stored as "(1.01,a)"`},
+			{"pair", `"(1,\"ab \")"`, "would be stored as"},
+			{"pair", `"oops"`, "is refused by the column: malformed record"},
+			{"interval day", `"P1DT5H"`, `would be stored as "P1D"`},
+			{"interval(0)", `"PT1.7S"`, `would be stored as "PT2S"`},
+			{"interval", `"PT0.0000007S"`, "fraction"},
+			{"interval", `"1.01 years"`, "fraction"},
+			{"timetz(0)", `"10:00:00.7+02"`, "finer"},
+			{"daterange", `"[2024-01-01 10:00,)"`, "has a bound that has a time of day"},
+			{"name", quote(strings.Repeat("é", 40)), "63 bytes"},
+			{`"char"`, `"é"`, "1 byte"},
+			{"oid", "-1", "negative"},
+			{"xid", `"4294967297"`, ""},
+			{"point", `"(0.1234567890123456789,1)"`, "would be stored as"},
 		}, servers...),
 	}
 	each(t, func(d *db) {
@@ -74,11 +104,12 @@ func TestNoValueIsAltered(t *testing.T) {
 			{"double precision", "0.1234567890123456789", "more digits"},
 			{"double precision", "1e-999", "more digits"},
 		}, refusals[d.dialect]...)
+		d.exec(d.pick("", "", "CREATE DOMAIN cents numeric(5,2); CREATE TYPE pair AS (a cents, b varchar(2));"))
 		var columns []string
 		for i, c := range cases {
 			columns = append(columns, fmt.Sprintf("c%d %s null", i, c.declared))
 		}
-		d.exec("CREATE TABLE t (" + strings.Join(columns, ",") + ");")
+		d.exec(d.pick("", "SET NAMES utf8mb4;", "") + "CREATE TABLE t (" + strings.Join(columns, ",") + ");")
 		for i, c := range cases {
 			r := d.evmap(lines(`{"c0":1}`, fmt.Sprintf(`{"c%d":%s}`, i, c.json)), d.into()...)
 			d.wantFailure(r, 1, fmt.Sprintf("stdin:2: c%d: ", i))
@@ -134,9 +165,10 @@ func TestLaxServerRefusesToo(t *testing.T) {
 	each(t, func(d *db) {
 		d.exec(`CREATE TABLE t (id int primary key auto_increment,
 			small tinyint, old varchar(5) charset latin1, note tinytext, must int not null);`)
+		unconvertible := map[string]string{"mariadb": "Incorrect string", "mysql": "Conversion from collation"}
 		for event, message := range map[string]string{
 			`{"must":1,"small":300}`:  "Out of range",
-			`{"must":1,"old":"😀"}`:    "Incorrect string",
+			`{"must":1,"old":"😀"}`:    unconvertible[d.server],
 			`{"must":1}{"must":null}`: "cannot be null",
 			`{"small":1}`:             "default value",
 			`{"must":1,"note":"x` + strings.Repeat(" ", 300) + `"}`: "truncated",

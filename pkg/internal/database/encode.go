@@ -29,14 +29,14 @@ type encoder struct {
 
 type match struct {
 	name   string
-	column *Column // nil if there is none, which is for the sink to report
+	column *Column // nil if there is none
 }
 
 func (l *load) newEncoder(arena *value.Arena) *encoder {
 	shape := l.target.Shape
 	nests := slices.ContainsFunc(shape.Fields, func(s *format.Shape) bool { return s.Object })
 	return &encoder{
-		fitter: fitter{l.dialect, arena},
+		fitter: fitter{l.dialect, arena, &l.examiner},
 		load:   l,
 		rows:   l.target.NewEncoder(arena),
 		flat:   shape.Object && !nests,
@@ -94,22 +94,45 @@ func (e *encoder) hasParts(name string) bool {
 }
 
 func (e *encoder) appendFitted(dst []byte, fields []value.Member) ([]byte, error) {
+	hasComputed := false
 	for i := range fields {
 		field := &fields[i]
 		if i == len(e.found) || e.found[i].name != field.Key {
 			e.found = append(e.found[:i], match{strings.Clone(field.Key), findColumn(e.table, field.Key)})
 		}
-		column := e.found[i].column
-		if column == nil {
-			continue
+		switch column := e.found[i].column; {
+		case column == nil && e.load.Live:
+			return dst, errNoColumn(e.load.target.Table, e.table, field.Key)
+		case column == nil: // the sink fails the load, which can still be undone
+		case column.computed:
+			hasComputed = true
+		default:
+			fitted, err := e.fit(&column.storage, field.Value)
+			if err != nil {
+				return dst, fmt.Errorf("%s: %s %w", field.Key, e.arena.Describe(field.Value), err)
+			}
+			field.Value = fitted
 		}
-		fitted, err := e.fit(&column.storage, field.Value)
-		if err != nil {
-			return dst, fmt.Errorf("%s: %s %w", field.Key, e.arena.Describe(field.Value), err)
-		}
-		field.Value = fitted
+	}
+	if hasComputed {
+		return e.appendWithoutComputed(dst, fields)
 	}
 	return e.rows.AppendRow(dst, fields)
+}
+
+// appendWithoutComputed leaves out the fields of computed columns, if that loses nothing.
+func (e *encoder) appendWithoutComputed(dst []byte, fields []value.Member) ([]byte, error) {
+	kept := fields[:0]
+	for i, field := range fields {
+		column := e.found[i].column
+		switch {
+		case column == nil || !column.computed:
+			kept = append(kept, field)
+		case !field.Value.IsNull() && !e.load.recomputed[field.Key]:
+			return dst, fmt.Errorf("%s: the table computes this column; leave the field out, as with --drop", field.Key)
+		}
+	}
+	return e.rows.AppendRow(dst, kept)
 }
 
 // refit returns the rows of a raw block as a fitted one.

@@ -4,7 +4,6 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
@@ -16,29 +15,30 @@ import (
 // in its strictest mode. A fitter refuses those before they are sent. What a
 // database refuses by itself, such as a number out of range, is left to it.
 type fitter struct {
-	dialect sql.Dialect
-	arena   *value.Arena
+	dialect  sql.Dialect
+	arena    *value.Arena
+	examiner *examiner
 }
 
 // fit returns v as a loader takes it: null, a number, bytes, or a string in the spelling of the database.
 func (f fitter) fit(s *storage, v value.Value) (value.Value, error) {
 	if v.IsNull() {
+		return s.null()
+	}
+	if s.affinity && v.Has(value.Binary) && !s.strict { // SQLite keeps bytes in any such column
 		return v, nil
 	}
 	switch s.class {
 	case textual:
-		return f.fitText(s, f.arena.Text(v))
+		return f.fitText(s, v)
 	case binary:
-		return f.fitBinary(v)
+		return f.fitBinary(s, v)
 	case document:
 		return f.fitDocument(s, v)
 	case untyped:
-		return f.fitUntyped(v), nil
+		return f.fitUntyped(s, v)
 	case array:
-		if v.Kind() == value.List {
-			literal, err := f.appendArray(nil, s.item, v)
-			return value.NewString(value.View(literal)), err
-		}
+		return f.fitArray(s, v)
 	}
 	text := f.arena.Text(v)
 	if f.dialect != sql.Postgres && isTruthValue(s, v, text) {
@@ -47,18 +47,25 @@ func (f fitter) fit(s *storage, v value.Value) (value.Value, error) {
 	return f.fitSpelling(s, text)
 }
 
-// fitSpelling fits a value to a column that parses it: one of numbers, bools, times or arrays.
+func (s *storage) null() (value.Value, error) {
+	if s.stamped {
+		return value.Value{}, errors.New("cannot be stored, since the column is NOT NULL")
+	}
+	return value.NewNull(), nil
+}
+
+// fitSpelling fits a value to a column that parses it: one of numbers, bools or times.
 func (f fitter) fitSpelling(s *storage, text string) (value.Value, error) {
 	switch {
 	case text == "": // as CSV says null
-		return value.NewNull(), nil
+		return s.null()
 	case s.affinity:
 		return f.fitAffinity(s, text)
 	case s.class == instant, s.class == date:
 		return f.fitTime(s, text)
 	case s.class == timeOfDay:
 		return value.NewString(text), checkTimeOfDay(s, text)
-	case s.class == array, s.class == boolean && f.dialect == sql.Postgres:
+	case s.class == boolean && f.dialect == sql.Postgres:
 		return value.NewString(text), nil
 	}
 	return f.fitNumber(s, text)
@@ -80,91 +87,66 @@ func zeroOrOne(truth string) value.Value {
 	return value.NewNumber("0")
 }
 
-func (f fitter) fitText(s *storage, text string) (value.Value, error) {
-	if s.affinity { // of a type that SQLite does not know, such as DATE or UUID
-		return f.fitAffinity(s, text)
+func (f fitter) fitText(s *storage, v value.Value) (value.Value, error) {
+	if s.affinity {
+		return f.fitUnknownToSQLite(s, v)
 	}
-	return value.NewString(text), checkText(s, text)
+	text := f.arena.Text(v)
+	mayBeTooLong := s.length > 0 && len(text) > s.length
+	if mayBeTooLong && utf8.RuneCountInString(text) > s.length {
+		return v, fmt.Errorf("is longer than the column's %s", message.Counted(s.length, "character"))
+	}
+	if s.syntax != nil {
+		return s.syntax(f, text)
+	}
+	return value.NewString(text), nil
 }
 
-func checkText(s *storage, text string) error {
-	mayBeTooLong := s.length > 0 && len(text) > s.length
-	switch {
-	case mayBeTooLong && utf8.RuneCountInString(text) > s.length:
-		return fmt.Errorf("is longer than the column's %s", message.Counted(s.length, "character"))
-	case s.members != "" && looksNumeric(text) && !strings.Contains(s.members, "'"+text+"'"):
-		return errors.New("is not one of the column's values")
-	case s.scaled && value.IsNumber(text): // money
-		return checkPlaces(s, text)
+// fitUnknownToSQLite is for a type such as UUID or STRING, in which the text 1e3 would become 1000.
+func (f fitter) fitUnknownToSQLite(s *storage, v value.Value) (value.Value, error) {
+	text := f.arena.Text(v)
+	if v.Kind() == value.String && looksNumeric(text) && !sql.IsSpeltAsInSQLite(text) {
+		return v, errors.New("is text that the column would turn into a number; only a TEXT column keeps it")
 	}
-	return nil
+	return f.fitAffinity(s, text)
 }
 
 // fitBinary takes bytes, and text that is the base64 of some.
-func (f fitter) fitBinary(v value.Value) (value.Value, error) {
-	if v.Has(value.Binary) {
-		return v, nil
+func (f fitter) fitBinary(s *storage, v value.Value) (value.Value, error) {
+	if !v.Has(value.Binary) {
+		data, err := base64.StdEncoding.Strict().DecodeString(f.arena.Text(v))
+		if err != nil {
+			return v, errors.New("is not base64, which a binary column takes; " +
+				"convert text with base64, or hexadecimal digits with unhex")
+		}
+		v = f.arena.NewBytes(data)
 	}
-	data, err := base64.StdEncoding.DecodeString(f.arena.Text(v))
-	if err != nil {
-		return v, errors.New("is not base64, which a binary column takes; convert it with base64")
+	if s.length > 0 && len(f.arena.AppendBytes(f.arena.Buffer(), v)) < s.length {
+		return v, fmt.Errorf("is shorter than the column's %s, and would get zeros", message.Counted(s.length, "byte"))
 	}
-	return f.arena.NewBytes(data), nil
+	return v, nil
 }
 
 func (f fitter) fitDocument(s *storage, v value.Value) (value.Value, error) {
-	becomesNumber := s.affinity && v.Kind() == value.Number
-	if becomesNumber && !f.dialect.KeepsNumber(v.Raw()) {
-		return v, errFloat
+	if s.affinity && v.Kind() == value.Number {
+		return f.fitAffinity(s, v.Raw())
 	}
-	text := f.arena.AppendJSON(f.arena.Buffer(), v)
-	return value.NewString(f.arena.Keep(text)), nil
+	text := f.arena.Keep(f.arena.AppendJSON(f.arena.Buffer(), v))
+	if s.syntax != nil {
+		return s.syntax(f, text)
+	}
+	return value.NewString(text), nil
 }
 
 // fitUntyped lets SQLite store a value as what it is, or else as its text.
-func (f fitter) fitUntyped(v value.Value) value.Value {
+func (f fitter) fitUntyped(s *storage, v value.Value) (value.Value, error) {
 	switch {
 	case v.Kind() == value.Bool:
-		return zeroOrOne(v.Raw())
-	case v.Has(value.Binary), v.Kind() == value.Number && f.dialect.KeepsNumber(v.Raw()):
-		return v
+		return zeroOrOne(v.Raw()), nil
+	case s.affinity:
+		return f.fitUnknownToSQLite(s, v)
+	case v.Has(value.Binary), v.Kind() == value.Number && sql.KeepsValueInSQLite(v.Raw()):
+		return v, nil
 	}
-	return value.NewString(f.arena.Text(v))
-}
-
-// appendArray appends a list as an array of PostgreSQL.
-func (f fitter) appendArray(dst []byte, item *storage, list value.Value) ([]byte, error) {
-	dst = append(dst, '{')
-	for i, member := range f.arena.Members(list) {
-		if i > 0 {
-			dst = append(dst, ',')
-		}
-		var err error
-		dst, err = f.appendItem(dst, item, member.Value)
-		if err != nil {
-			return dst, err
-		}
-	}
-	return append(dst, '}'), nil
-}
-
-func (f fitter) appendItem(dst []byte, item *storage, v value.Value) ([]byte, error) {
-	if v.Kind() == value.List && item.class != document {
-		return f.appendArray(dst, item, v)
-	}
-	v, err := f.fit(item, v)
-	switch {
-	case err != nil:
-		return dst, fmt.Errorf("has an item that %w", err)
-	case v.IsNull():
-		return append(dst, "NULL"...), nil
-	}
-	dst = append(dst, '"')
-	if v.Has(value.Binary) {
-		dst = appendEscapedBytea(dst, f.arena.AppendBytes(nil, v))
-	} else {
-		text := strings.ReplaceAll(v.Raw(), `\`, `\\`)
-		dst = append(dst, strings.ReplaceAll(text, `"`, `\"`)...)
-	}
-	return append(dst, '"'), nil
+	return value.NewString(f.arena.Text(v)), nil
 }

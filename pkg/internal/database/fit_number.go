@@ -18,6 +18,9 @@ var (
 	errFloat    = errors.New("has more digits than the column keeps; round it, or convert it with float or double")
 )
 
+// digitsInDouble is how many decimal digits every double keeps.
+const digitsInDouble = 15
+
 // fitNumber fits a value to a server's column of numbers.
 func (f fitter) fitNumber(s *storage, text string) (value.Value, error) {
 	if !value.IsNumber(text) {
@@ -41,8 +44,11 @@ func (f fitter) fitNumber(s *storage, text string) (value.Value, error) {
 
 func (f fitter) fitInteger(s *storage, digits string) (value.Value, error) {
 	digits, err := f.whole(digits)
-	if s.year && len(digits) < len("1901") && digits != "0" {
+	switch {
+	case s.year && len(digits) < len("1901") && digits != "0":
 		err = errors.New("is not a year of four digits")
+	case s.unsigned && digits[0] == '-':
+		err = errors.New("is negative, and the column has no sign")
 	}
 	return value.NewNumber(digits), err
 }
@@ -62,13 +68,28 @@ func (f fitter) fitAffinity(s *storage, text string) (value.Value, error) {
 		}
 		text = digits
 	}
-	if s.class == floating || !isInteger(text) {
+	if s.class == floating {
 		return value.NewNumber(text), checkFloat(text, 64)
 	}
-	if _, err := strconv.ParseInt(text, 10, 64); err != nil {
+	return f.fitNumeric(text)
+}
+
+// fitNumeric is for the columns of SQLite that keep a whole number as an integer, if it has no more than 64 bits.
+func (f fitter) fitNumeric(digits string) (value.Value, error) {
+	if len(digits) <= digitsInDouble && !hasExponent(digits) {
+		return value.NewNumber(digits), nil
+	}
+	whole, err := f.whole(digits)
+	if err != nil {
+		return value.NewNumber(digits), checkFloat(digits, 64)
+	}
+	if _, err := strconv.ParseInt(whole, 10, 64); err == nil {
+		return value.NewNumber(whole), nil
+	}
+	if !sql.KeepsValueInSQLite(digits) {
 		return value.Value{}, errors.New("is too large for the column, which would round it")
 	}
-	return value.NewNumber(text), nil
+	return value.NewNumber(digits), nil
 }
 
 // looksNumeric reports whether a database would read text as a number.
@@ -124,7 +145,7 @@ func checkPlaces(s *storage, digits string) error {
 
 // checkFloat refuses a number that is not the nearest float, printed as briefly as can be or to as many digits.
 func checkFloat(digits string, bits int) error {
-	sure := 15 // digits that every double keeps
+	sure := digitsInDouble
 	if bits == 32 {
 		sure = 6
 	}
@@ -136,19 +157,11 @@ func checkFloat(digits string, bits int) error {
 		return errFloat
 	}
 	const shortest = -1
-	wanted := significant(digits)
+	wanted := sql.Significant(digits)
 	for _, places := range [...]int{shortest, len(wanted) - 1} {
-		if significant(strconv.FormatFloat(nearest, 'e', places, bits)) == wanted {
+		if sql.Significant(strconv.FormatFloat(nearest, 'e', places, bits)) == wanted {
 			return nil
 		}
 	}
 	return errFloat
-}
-
-// significant returns a number's digits from the first to the last that is not zero.
-func significant(digits string) string {
-	if exponent := strings.IndexAny(digits, "eE"); exponent >= 0 {
-		digits = digits[:exponent]
-	}
-	return strings.Replace(strings.Trim(digits, "-0."), ".", "", 1)
 }

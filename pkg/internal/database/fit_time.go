@@ -1,6 +1,7 @@
 package database
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -52,13 +53,43 @@ func checkResolution(s *storage, t time.Time) error {
 // checkTimeOfDay refuses what is more than hours, minutes and seconds, since a date or an offset would be dropped.
 func checkTimeOfDay(s *storage, text string) error {
 	clock, fraction, _ := strings.Cut(strings.TrimPrefix(text, "-"), ".")
-	if !strings.Contains(clock, ":") || strings.Trim(clock+fraction, "0123456789:") != "" {
+	if !isClock(clock, fraction) {
 		return errors.New("is not a time of day such as 14:30:00")
 	}
 	if len(strings.TrimRight(fraction, "0")) > s.places {
 		return errTooFine(s)
 	}
 	return nil
+}
+
+// isClock reports whether text is hours and minutes, or those and seconds, which alone can have a fraction.
+// PostgreSQL would read 10:00.5 as ten minutes, and 10:00:60 as 10:01.
+func isClock(text, fraction string) bool {
+	hours, rest, _ := strings.Cut(text, ":")
+	minutes, seconds, hasSeconds := strings.Cut(rest, ":")
+	if !hasSeconds {
+		return areDigits(hours) && isBelowSixty(minutes) && fraction == ""
+	}
+	return areDigits(hours) && isBelowSixty(minutes) && isBelowSixty(seconds) && areDigits(cmp.Or(fraction, "0"))
+}
+
+func areDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
+
+func isBelowSixty(digits string) bool {
+	return areDigits(digits) && (len(digits) == 1 || len(digits) == 2 && digits < "60")
+}
+
+var offsetPattern = lazyPattern(`(Z| ?[+-]\d\d?(:?\d\d){0,2})$`)
+
+// zonedTimeSyntax is for PostgreSQL's time of day with an offset.
+func zonedTimeSyntax(places int) syntax {
+	clock := &storage{places: places}
+	return func(_ fitter, text string) (value.Value, error) {
+		if text == "" { // as CSV says null
+			return value.NewNull(), nil
+		}
+		return value.NewString(text), checkTimeOfDay(clock, offsetPattern().ReplaceAllString(text, ""))
+	}
 }
 
 func errTooFine(s *storage) error {

@@ -24,17 +24,27 @@ import (
 // db is an empty database that one test has to itself.
 type db struct {
 	*testing.T
-	dialect, url string
-	name         string   // on its server
-	client       []string // the command that reads SQL from standard input; nil if there is none
+	server, dialect, url string
+	name                 string   // on its server
+	client               []string // the command that reads SQL from standard input; nil if there is none
 }
 
 var databases atomic.Int32
 
+// servers returns those that speak a dialect.
+func servers(dialect string) []string {
+	return map[string][]string{
+		"sqlite":   {"sqlite"},
+		"mysql":    {"mariadb", "mysql"},
+		"postgres": {"postgres", "pgbouncer"},
+	}[dialect]
+}
+
 // open returns a new database. The servers are those of scripts/with-databases.sh.
-func open(t *testing.T, dialect string) *db {
+func open(t *testing.T, name string) *db {
 	t.Helper()
-	d := &db{T: t, dialect: dialect, name: fmt.Sprintf("test_%d_%d", os.Getpid(), databases.Add(1))}
+	dialect := strings.NewReplacer("mariadb", "mysql", "pgbouncer", "postgres").Replace(name)
+	d := &db{T: t, server: name, dialect: dialect, name: fmt.Sprintf("test_%d_%d", os.Getpid(), databases.Add(1))}
 	if dialect == "sqlite" {
 		d.name = filepath.Join(t.TempDir(), "test.db")
 		d.url = "sqlite:" + d.name
@@ -43,7 +53,7 @@ func open(t *testing.T, dialect string) *db {
 		}
 		return d
 	}
-	server, err := url.Parse(os.Getenv("EVMAP_TEST_" + strings.ToUpper(dialect)))
+	server, err := url.Parse(os.Getenv("EVMAP_TEST_" + strings.ToUpper(name)))
 	if err != nil || server.Scheme == "" {
 		t.Skip("needs a server: make test-databases")
 	}
@@ -65,15 +75,22 @@ func (d *db) use(server *url.URL, name string) {
 	d.client = []string{"mariadb", "--no-defaults", "--socket", socket, "-u", server.User.Username(), name}
 }
 
-// each runs a test against some databases, or else all.
+// each runs a test against the servers of some dialects, or else of all.
 func each(t *testing.T, test func(*db), dialects ...string) {
 	if len(dialects) == 0 {
 		dialects = []string{"sqlite", "mysql", "postgres"}
 	}
 	for _, dialect := range dialects {
-		t.Run(dialect, func(t *testing.T) {
+		on(t, test, servers(dialect)...)
+	}
+}
+
+// on runs a test against some servers.
+func on(t *testing.T, test func(*db), names ...string) {
+	for _, name := range names {
+		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			test(open(t, dialect))
+			test(open(t, name))
 		})
 	}
 }

@@ -55,7 +55,7 @@ func (in *inserter) rename(names []string) error {
 	if err != nil {
 		return err
 	}
-	needsDefault := func(c *Column) bool { return c.Automatic && !slices.Contains(given, c) }
+	needsDefault := func(c *Column) bool { return (c.Automatic || c.hiddenDefault) && !slices.Contains(given, c) }
 	loaded := slices.DeleteFunc(slices.Clone(in.loaded), needsDefault)
 	in.places = in.places[:0]
 	for _, column := range given {
@@ -79,7 +79,7 @@ func (in *inserter) find(names []string) ([]*Column, error) {
 	for _, name := range names {
 		column := findColumn(in.columns, name)
 		if column == nil {
-			return nil, in.errNoColumn(name)
+			return nil, errNoColumn(in.table, in.columns, name)
 		}
 		if other := slices.Index(found, column); other >= 0 {
 			first, second := message.Quote(names[other]), message.Quote(name)
@@ -90,13 +90,13 @@ func (in *inserter) find(names []string) ([]*Column, error) {
 	return found, nil
 }
 
-func (in *inserter) errNoColumn(name string) error {
+func errNoColumn(table string, columns []Column, name string) error {
 	var known []string
-	for _, column := range in.columns {
+	for _, column := range columns {
 		known = append(known, column.Name)
 	}
 	hint := message.HintOrList(name, known)
-	return fmt.Errorf("the table %s has no column %s%s", message.Quote(in.table), message.Quote(name), hint)
+	return fmt.Errorf("the table %s has no column %s%s", message.Quote(table), message.Quote(name), hint)
 }
 
 // create makes the table, in the transaction that its first rows go to.

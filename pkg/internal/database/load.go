@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -25,6 +26,10 @@ type load struct {
 	target  *sql.Target
 	columns atomic.Pointer[[]Column] // for the encoders
 	note    func(string)
+	abort   func(error)
+	// recomputed has the fields that an input table gives for columns which this one computes.
+	recomputed map[string]bool
+	examiner   examiner
 
 	closed  chan struct{}
 	ticking sync.WaitGroup
@@ -39,13 +44,15 @@ type load struct {
 }
 
 func newLoad(ctx context.Context, d *Destination, target *sql.Target, conn connection) *load {
-	return &load{
+	l := &load{
 		Destination: d,
 		ctx:         ctx,
 		target:      target,
 		closed:      make(chan struct{}),
 		inserter:    inserter{conn: conn, table: target.Table},
 	}
+	l.examiner.load = l
+	return l
 }
 
 // NewEncoder implements [format.Encoders].
@@ -53,6 +60,7 @@ func (l *load) NewEncoder(arena *value.Arena) format.Encoder { return l.newEncod
 
 func (l *load) findTable(output format.Output) error {
 	l.note = output.Note
+	l.abort = output.Abort
 	conn := l.inserter.conn
 	columns, err := conn.columns(l.ctx, l.target.Table)
 	if err != nil {
@@ -62,10 +70,25 @@ func (l *load) findTable(output format.Output) error {
 		return l.planTable(output)
 	}
 	l.useColumns(columns)
+	l.findRecomputed(output, columns)
 	if l.Live {
 		return nil
 	}
 	return conn.checkUndoable(l.ctx, l.target.Table)
+}
+
+// findRecomputed lets a table be copied to its twin, whose computed columns take no value.
+func (l *load) findRecomputed(output format.Output, columns []Column) {
+	if !slices.ContainsFunc(columns, func(c Column) bool { return c.computed }) {
+		return
+	}
+	l.recomputed = map[string]bool{}
+	for name := range l.target.Copies(output.TypedLayout()) {
+		if column := findColumn(columns, name); column != nil && column.computed {
+			l.recomputed[name] = true
+			l.note(fmt.Sprintf("%s computes its column %s, so that is not copied", l.Name, message.Quote(column.Name)))
+		}
+	}
 }
 
 // planTable makes a table that is not there, if that need not wait for rows.
@@ -167,14 +190,14 @@ func (l *load) commit() error {
 }
 
 // goLive commits every second until the sink is closed, and aborts the run if that fails.
-func (l *load) goLive(abort func(error)) {
+func (l *load) goLive() {
 	l.ctx = context.WithoutCancel(l.ctx) // a signal ends the input, and what has come is still committed
 	if l.afterInput {
 		return
 	}
 	l.ticking.Go(func() {
 		if err := l.commitEverySecond(); err != nil {
-			abort(err)
+			l.abort(err)
 		}
 	})
 }
@@ -222,5 +245,10 @@ func (l *load) end(keep bool) error {
 		err = l.explain(l.commit())
 	}
 	l.inserter.abandon()
-	return cmp.Or(err, l.inserter.conn.close(), l.spool.Close())
+	closing := l.inserter.conn.close()
+	if errors.Is(closing, errNotUndone) { // which the error that led to it would hide
+		l.note(l.blame(closing).Error())
+		closing = nil
+	}
+	return cmp.Or(err, closing, l.examiner.close(), l.spool.Close())
 }

@@ -31,6 +31,7 @@ type mysqlConn struct {
 	session mysqlSession
 	server  driver.Connector
 	made    string // a table that no commit has confirmed yet
+	begun   bool   // a load's transaction is open
 }
 
 func mysqlConfig(u *url.URL) (*mysql.Config, error) {
@@ -60,7 +61,11 @@ func mysqlConfig(u *url.URL) (*mysql.Config, error) {
 	return config, nil
 }
 
-func mysqlConnector(u *url.URL) (connector, error) {
+func mysqlConnector(text string) (connector, error) {
+	u, err := url.Parse(text)
+	if err != nil {
+		return nil, errURL
+	}
 	config, err := mysqlConfig(u)
 	if err != nil {
 		return nil, err
@@ -78,6 +83,8 @@ func mysqlSetup(a access) []string {
 		"SET NAMES utf8mb4",
 		// The timeouts would end a session whose pipe is slow or idle. This is the longest that every server takes.
 		"SET time_zone = '+00:00', net_write_timeout = 2147483, wait_timeout = 2147483",
+		// These would cut a result short.
+		"SET sql_select_limit = 18446744073709551615, group_concat_max_len = 1073741824",
 	}
 	if a == reading {
 		return append(setup, "SET SESSION TRANSACTION READ ONLY", "START TRANSACTION READ ONLY")
@@ -100,8 +107,8 @@ func openMySQL(ctx context.Context, server driver.Connector, statements []string
 }
 
 func mysqlError(err error) error {
-	if refusal, ok := errors.AsType[*mysql.MySQLError](err); ok {
-		return errors.New(withoutRow(refusal.Message))
+	if failure, ok := errors.AsType[*mysql.MySQLError](err); ok {
+		return errors.New(withoutRow(failure.Message))
 	}
 	if errors.Is(err, mysql.ErrInvalidConn) || errors.Is(err, driver.ErrBadConn) {
 		return errLost
@@ -125,13 +132,19 @@ func (c *mysqlConn) exec(ctx context.Context, statement string) error {
 	return mysqlError(err)
 }
 
-// ask returns the rows of a query as text, with null empty. Its error is the driver's own.
-func (c *mysqlConn) ask(ctx context.Context, query string) ([][]string, error) {
+// answer is a cell of a query that evmap asks itself.
+type answer struct {
+	text string
+	null bool
+}
+
+// ask returns the rows of a query. Its error is the driver's own.
+func (c *mysqlConn) ask(ctx context.Context, query string) ([][]answer, error) {
 	rows, err := c.session.QueryContext(ctx, query, nil)
 	if err != nil {
 		return nil, err
 	}
-	var all [][]string
+	var all [][]answer
 	cells := make([]driver.Value, len(rows.Columns()))
 	for {
 		err := rows.Next(cells)
@@ -141,61 +154,86 @@ func (c *mysqlConn) ask(ctx context.Context, query string) ([][]string, error) {
 		if err != nil {
 			return all, cmp.Or(err, rows.Close())
 		}
-		all = append(all, textsOf(cells))
+		all = append(all, answersOf(cells))
 	}
 }
 
-func textsOf(cells []driver.Value) []string {
-	texts := make([]string, len(cells))
+func answersOf(cells []driver.Value) []answer {
+	answers := make([]answer, len(cells))
 	for i, cell := range cells {
-		if text, ok := cell.([]byte); ok {
-			texts[i] = cmp.Or(string(text), "''") // so that a default of '' is told from none
-		} else if cell != nil {
-			texts[i] = fmt.Sprint(cell)
+		switch cell := cell.(type) {
+		case nil:
+			answers[i].null = true
+		case []byte:
+			answers[i].text = string(cell)
+		default:
+			answers[i].text = fmt.Sprint(cell)
 		}
 	}
-	return texts
+	return answers
 }
 
-func (c *mysqlConn) begin(ctx context.Context) error { return c.exec(ctx, "START TRANSACTION") }
+func (c *mysqlConn) try(ctx context.Context, query string) ([]string, error) {
+	rows, err := c.ask(ctx, query)
+	if failure, ok := errors.AsType[*mysql.MySQLError](err); ok && blamesValue(string(failure.SQLState[:])) {
+		return nil, refusal(failure.Message)
+	}
+	if err != nil {
+		return nil, mysqlError(err)
+	}
+	return []string{rows[0][0].text}, nil
+}
+
+// checkWarnings fails on the first warning of the last statement that is grave.
+func (c *mysqlConn) checkWarnings(ctx context.Context, isGrave func(code, text string) bool) error {
+	const code, text = 1, 2 // the fields of SHOW WARNINGS
+	warnings, err := c.ask(ctx, "SHOW WARNINGS")
+	for _, warning := range warnings {
+		if isGrave(warning[code].text, warning[text].text) {
+			return errors.New(withoutRow(warning[text].text))
+		}
+	}
+	return mysqlError(err)
+}
+
+func (c *mysqlConn) begin(ctx context.Context) error {
+	c.begun = true
+	return c.exec(ctx, "START TRANSACTION")
+}
 
 func (c *mysqlConn) commit(ctx context.Context) error {
 	c.made = "" // if the answer is lost, the rows may be there
+	c.begun = false
 	return c.exec(ctx, "COMMIT")
 }
 
 // create has no IF NOT EXISTS, so that close never drops a table that someone else has just made.
 func (c *mysqlConn) create(ctx context.Context, table, definition string) error {
-	if err := c.exec(ctx, "CREATE TABLE "+definition); err != nil {
-		return err
+	const rowTooLarge = 1118
+	statement := "CREATE TABLE " + definition
+	_, err := c.session.ExecContext(ctx, statement, nil)
+	if errors.Is(err, &mysql.MySQLError{Number: rowTooLarge}) && c.exec(ctx, sql.WideMySQL) == nil {
+		_, err = c.session.ExecContext(ctx, statement, nil)
+	}
+	if err != nil {
+		return mysqlError(err)
 	}
 	c.made = table
 	return c.begin(ctx)
 }
 
-func (c *mysqlConn) checkUndoable(ctx context.Context, table string) error {
-	const engineWithoutTransactions = `SELECT engine
-		FROM information_schema.tables JOIN information_schema.engines USING (engine)
-		WHERE table_schema = COALESCE(NULLIF(_utf8mb4 X'%x', ''), DATABASE())
-			AND table_name = _utf8mb4 X'%x' AND transactions = 'NO'`
-	schema, name := sql.MySQL.SplitTable(table)
-	rows, err := c.ask(ctx, fmt.Sprintf(engineWithoutTransactions, schema, name))
-	if len(rows) == 0 {
-		return mysqlError(err)
-	}
-	return fmt.Errorf(
-		"the table %s uses %s, which could not undo a load that fails; add --append to load it all the same",
-		message.Quote(table), rows[0][0])
-}
-
 func (c *mysqlConn) close() error {
-	_ = c.session.Close() // the server rolls back however the connection ends
-	if c.made == "" {
-		return nil
-	}
-	// No rollback undoes CREATE, and an interrupt takes the first connection with it.
 	ctx, cancel := context.WithTimeout(context.Background(), connectTimeout)
 	defer cancel()
+	var err error
+	if c.begun {
+		err = c.rollBack(ctx)
+	}
+	_ = c.session.Close() // nothing more depends on it
+	if c.made == "" {
+		return err
+	}
+	// No rollback undoes CREATE, and an interrupt takes the first connection with it.
 	dropping, err := openMySQL(ctx, c.server, []string{"DROP TABLE " + sql.MySQL.QuoteTable(c.made)})
 	if err != nil {
 		return fmt.Errorf("the new table %s is left empty: %w", message.Quote(c.made), err)

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"database/sql/driver"
-	"errors"
 	"strconv"
+	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format/sql"
@@ -72,7 +72,7 @@ func (l *mysqlLoader) send(args *arguments) error {
 	}
 	args.values = args.values[:0]
 	args.text = args.text[:0]
-	return l.checkWarnings()
+	return l.conn.checkWarnings(l.ctx, altersValue)
 }
 
 // prepare makes stmt the INSERT of so many rows.
@@ -92,17 +92,13 @@ func (l *mysqlLoader) prepare(rows int) error {
 	return nil
 }
 
-// checkWarnings fails on the changes that even strict mode only notes.
-func (l *mysqlLoader) checkWarnings() error {
-	const code, message = 1, 2 // the fields of SHOW WARNINGS
-	warnings, err := l.conn.ask(l.ctx, "SHOW WARNINGS")
-	for _, warning := range warnings {
-		switch warning[code] {
-		case "1264", "1265", "1292", "1366", "1406": // out of range, truncated, wrong time, wrong value, too long
-			return errors.New(withoutRow(warning[message]))
-		}
+// altersValue reports whether a warning is of a change that even strict mode only notes.
+func altersValue(code, text string) bool {
+	switch code {
+	case "1264", "1265", "1292", "1366", "1406": // out of range, truncated, wrong time, wrong value, too long
+		return true
 	}
-	return mysqlError(err)
+	return strings.Contains(text, " column ") || strings.Contains(text, " at row ")
 }
 
 func (l *mysqlLoader) closeStatement() error {

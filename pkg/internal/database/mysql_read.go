@@ -1,11 +1,15 @@
 package database
 
 import (
+	"cmp"
 	"context"
 	"database/sql/driver"
+	"errors"
 	"fmt"
+	"io"
 	"regexp"
 	"strconv"
+	"strings"
 )
 
 // mysqlRows is the driver's result.
@@ -14,27 +18,46 @@ type mysqlRows interface {
 	driver.RowsColumnTypePrecisionScale
 }
 
-// mysqlCursor is only closed with its connection, since closing it would first read the rows that are left.
+// mysqlCursor is only closed at its end, since closing it would first read the rows that are left.
 type mysqlCursor struct {
+	ctx     context.Context //nolint:containedctx // a cursor lasts for part of one run
+	conn    *mysqlConn
 	rows    mysqlRows
 	columns []Column
 	cells   []driver.Value
 }
 
 // isQuery reports whether a statement begins as one that reads. A read-only
-// transaction does not stop them all: SET, for one, can change the server.
+// transaction does not stop them all: SET can change the server, and CALL can end the transaction.
 func isQuery(statement string) bool {
 	const (
 		comment = `/\*(?:[^!M*][^*]*)?\*+(?:[^*/][^*]*\*+)*/|(?:#|--\s)[^\n]*\n` // but not /*! … */, which is run
-		verb    = `select|with|values|table|show|describe|call`
+		verb    = `select|with|values|table|show|describe`
 	)
 	return regexp.MustCompile(`^(?is)(?:[\s(]|` + comment + `)*(?:` + verb + `)\b`).MatchString(statement)
 }
 
+// checkReadsOnly refuses a statement that could write, to a table or to a file on the server.
+func (c *mysqlConn) checkReadsOnly(ctx context.Context, statement string) error {
+	if !isQuery(statement) {
+		return fmt.Errorf("%w, such as SELECT; not even CALL, as a procedure can write", errNoRows)
+	}
+	if !regexp.MustCompile(`(?is)into.*(outfile|dumpfile)`).MatchString(statement) {
+		return nil
+	}
+	// The words may be in a string. The server can tell, since it takes no INTO in a subquery.
+	nested := "SELECT 1 FROM (" + strings.TrimRight(statement, "; \t\r\n") + "\n) AS q"
+	stmt, err := c.session.PrepareContext(ctx, nested)
+	if err != nil {
+		return fmt.Errorf("%w, without INTO: %w", errNoRows, mysqlError(err))
+	}
+	return mysqlError(stmt.Close())
+}
+
 // query prepares the statement, because only then does a FLOAT come with all its digits.
 func (c *mysqlConn) query(ctx context.Context, statement string) (cursor, []Column, error) {
-	if !isQuery(statement) {
-		return nil, nil, errNoRows
+	if err := c.checkReadsOnly(ctx, statement); err != nil {
+		return nil, nil, err
 	}
 	stmt, err := c.session.PrepareContext(ctx, statement)
 	if err != nil {
@@ -49,13 +72,13 @@ func (c *mysqlConn) query(ctx context.Context, statement string) (cursor, []Colu
 	}
 	rows := result.(mysqlRows)
 	columns := resultColumns(rows)
-	return &mysqlCursor{rows, columns, make([]driver.Value, len(columns))}, columns, nil
+	return &mysqlCursor{ctx, c, rows, columns, make([]driver.Value, len(columns))}, columns, nil
 }
 
 func resultColumns(rows mysqlRows) []Column {
 	var columns []Column
 	for i, name := range rows.Columns() {
-		s := mysqlStorage(rows.ColumnTypeDatabaseTypeName(i))
+		s := mysqlStorage(rows.ColumnTypeDatabaseTypeName(i), "")
 		if s.class == decimal {
 			precision, places, _ := rows.ColumnTypePrecisionScale(i)
 			s.precision = int(precision)
@@ -67,7 +90,11 @@ func resultColumns(rows mysqlRows) []Column {
 }
 
 func (c *mysqlCursor) next(b *batch) error {
-	if err := c.rows.Next(c.cells); err != nil {
+	err := c.rows.Next(c.cells)
+	if errors.Is(err, io.EOF) {
+		return cmp.Or(mysqlError(c.rows.Close()), c.conn.checkWarnings(c.ctx, cutsResult), io.EOF)
+	}
+	if err != nil {
 		return mysqlError(err)
 	}
 	for i, cell := range c.cells {
@@ -87,6 +114,12 @@ func (c *mysqlCursor) next(b *batch) error {
 		}
 	}
 	return nil
+}
+
+// cutsResult reports whether a warning says that the server has left rows or text out of a result.
+func cutsResult(code, text string) bool {
+	const cutByGroupConcat, largerThanPacket = "1260", "1301"
+	return code == cutByGroupConcat || code == largerThanPacket || strings.Contains(text, "may be incomplete")
 }
 
 func addMySQLBytes(b *batch, column *Column, data []byte) {

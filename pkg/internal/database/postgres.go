@@ -12,24 +12,14 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
-// postgresSettings fix how values are spelt, whatever the server's own settings.
-const postgresSettings = `SET TimeZone = 'UTC'; SET DateStyle = ISO; SET IntervalStyle = iso_8601;
-	SET extra_float_digits = 3; SET bytea_output = hex`
+// postgresSettings fix how values are spelt, whatever the server's own settings. They last for
+// one transaction, since a pooler such as PgBouncer then gives the session to another client.
+const postgresSettings = `SET LOCAL TimeZone = 'UTC'; SET LOCAL DateStyle = ISO; SET LOCAL IntervalStyle = iso_8601;
+	SET LOCAL extra_float_digits = 3; SET LOCAL bytea_output = hex; SET LOCAL array_nulls = on;`
 
-type postgresConn struct{ pg *pgconn.PgConn }
-
-func postgresConnector(url string) (connector, error) {
-	config, err := pgconn.ParseConfig(url)
-	if invalid, ok := errors.AsType[*pgconn.ParseConfigError](err); ok {
-		invalid.ConnString = ""
-		return nil, errors.New(strings.TrimPrefix(invalid.Error(), "cannot parse ``: "))
-	}
-	if err != nil {
-		return nil, err
-	}
-	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
-	config.RuntimeParams["client_encoding"] = "UTF8"
-	return func(ctx context.Context, a access) (connection, error) { return openPostgres(ctx, config, a) }, nil
+type postgresConn struct {
+	pg     *pgconn.PgConn
+	target *postgresTarget // nil until the first load
 }
 
 func openPostgres(ctx context.Context, config *pgconn.Config, a access) (connection, error) {
@@ -38,12 +28,12 @@ func openPostgres(ctx context.Context, config *pgconn.Config, a access) (connect
 		attempts := strings.Split(err.Error(), "\n\t") // with and without TLS
 		return nil, errors.New(strings.Join(slices.Compact(attempts), " "))
 	}
-	setup := postgresSettings
-	if a == reading {
-		// Or a large table would begin wherever another reader of it happens to be.
-		setup += "; SET synchronize_seqscans = off; BEGIN READ ONLY"
+	c := &postgresConn{pg: pg}
+	if a != reading {
+		return c, nil
 	}
-	c := &postgresConn{pg}
+	// Or a large table would begin wherever another reader of it happens to be.
+	const setup = "BEGIN READ ONLY;" + postgresSettings + "SET LOCAL synchronize_seqscans = off"
 	if err := c.exec(ctx, setup); err != nil {
 		return nil, errors.Join(err, c.close())
 	}
@@ -51,13 +41,13 @@ func openPostgres(ctx context.Context, config *pgconn.Config, a access) (connect
 }
 
 func postgresError(err error) error {
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
-		message := refusal.Message
-		if refusal.Detail != "" {
-			message += ": " + strings.TrimSuffix(refusal.Detail, ".")
+	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
+		message := failure.Message
+		if failure.Detail != "" {
+			message += ": " + strings.TrimSuffix(failure.Detail, ".")
 		}
 		// The line is that of one COPY, and not of the input.
-		if _, column, ok := strings.Cut(refusal.Where, ", column "); ok {
+		if _, column, ok := strings.Cut(failure.Where, ", column "); ok {
 			message += " (column " + column + ")"
 		}
 		return errors.New(message)
@@ -73,21 +63,54 @@ func (c *postgresConn) exec(ctx context.Context, statements string) error {
 	return postgresError(c.pg.Exec(ctx, statements).Close())
 }
 
-// ask returns the one column of a query with one parameter as text, with null empty.
-func (c *postgresConn) ask(ctx context.Context, query, parameter string) ([]string, error) {
-	result := c.pg.ExecParams(ctx, query, [][]byte{[]byte(parameter)}, nil, nil, nil).Read()
-	answers := make([]string, len(result.Rows))
-	for i, row := range result.Rows {
-		answers[i] = string(row[0])
+// ask returns the rows of a query as text, with null empty.
+func (c *postgresConn) ask(ctx context.Context, query string, parameters ...string) ([][]string, error) {
+	var encoded [][]byte
+	for _, parameter := range parameters {
+		encoded = append(encoded, []byte(parameter))
 	}
-	return answers, postgresError(result.Err)
+	result := c.pg.ExecParams(ctx, query, encoded, nil, nil, nil).Read()
+	return rowsOf(result), postgresError(result.Err)
 }
 
-func (c *postgresConn) begin(ctx context.Context) error  { return c.exec(ctx, "BEGIN") }
+// askRow is ask for a query of one row.
+func (c *postgresConn) askRow(ctx context.Context, query string, parameters ...string) ([]string, error) {
+	rows, err := c.ask(ctx, query, parameters...)
+	if len(rows) == 0 {
+		return nil, cmp.Or(err, errors.New("the table has changed meanwhile"))
+	}
+	return rows[0], err
+}
+
+func rowsOf(result *pgconn.Result) [][]string {
+	rows := make([][]string, len(result.Rows))
+	for i, row := range result.Rows {
+		for _, cell := range row {
+			rows[i] = append(rows[i], string(cell))
+		}
+	}
+	return rows
+}
+
+// try sends the settings along, since statements that come together are one transaction.
+func (c *postgresConn) try(ctx context.Context, query string) ([]string, error) {
+	results, err := c.pg.Exec(ctx, postgresSettings+query).ReadAll()
+	if failure, ok := errors.AsType[*pgconn.PgError](err); ok && blamesValue(failure.Code) {
+		return nil, refusal(failure.Message)
+	}
+	if err != nil {
+		return nil, postgresError(err)
+	}
+	return rowsOf(results[len(results)-1])[0], nil
+}
+
+func (c *postgresConn) begin(ctx context.Context) error {
+	return c.exec(ctx, "BEGIN;"+postgresSettings)
+}
 func (c *postgresConn) commit(ctx context.Context) error { return c.exec(ctx, "COMMIT") }
 
 func (c *postgresConn) create(ctx context.Context, _, definition string) error {
-	return c.exec(ctx, "BEGIN; CREATE TABLE IF NOT EXISTS "+definition)
+	return c.exec(ctx, "BEGIN;"+postgresSettings+"CREATE TABLE IF NOT EXISTS "+definition)
 }
 
 func (c *postgresConn) checkUndoable(context.Context, string) error { return nil }

@@ -1,93 +1,101 @@
 package database
 
 import (
-	"cmp"
 	"context"
-	"encoding/hex"
-	"io"
-	"strings"
+	"strconv"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format/sql"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
-// copyLoader feeds one COPY in its text format, so that the server works while more rows are made.
-type copyLoader struct {
-	w     *io.PipeWriter
-	done  chan error // has the outcome of the COPY
-	buf   []byte
-	arena value.Arena
-	data  []byte // of the last binary cell
+// postgresTarget is what decides how a table is loaded.
+type postgresTarget struct {
+	table       string // quoted
+	refusesCopy bool   // as a view does, and a table with row-level security
+	// hasHeirs says that a trigger may pass rows on to tables that inherit from
+	// this one. The server counts those as skipped.
+	hasHeirs bool
+}
+
+// postgresWriter is a way to send rows.
+type postgresWriter interface {
+	add(cells []value.Value) error
+	// finish returns how many rows the server says that it has stored.
+	finish() (int64, error)
+}
+
+// postgresLoader sees to it that the server stores as many rows as it is sent.
+type postgresLoader struct {
+	ctx    context.Context //nolint:containedctx // a loader lasts for part of one run
+	conn   *postgresConn
+	writer postgresWriter
+
+	sent   int64
+	before int64 // what insertedInFamily gave at first
 }
 
 func (c *postgresConn) load(ctx context.Context, table string, columns []*Column) (loader, error) {
-	r, w := io.Pipe()
-	l := &copyLoader{w: w, done: make(chan error, 1)}
-	statement := "COPY " + sql.Postgres.Into(table, namesOf(columns)) + " FROM STDIN"
-	go func() {
-		_, err := c.pg.CopyFrom(ctx, r, statement)
-		err = postgresError(err)
-		r.CloseWithError(err)
-		l.done <- err
-	}()
+	if err := c.findTarget(ctx, table); err != nil {
+		return nil, err
+	}
+	before, err := c.insertedInFamily(ctx)
+	if err != nil {
+		return nil, err
+	}
+	l := &postgresLoader{ctx: ctx, conn: c, before: before}
+	if c.target.refusesCopy {
+		l.writer = c.insert(ctx, table, columns)
+	} else {
+		l.writer = c.copy(ctx, table, columns)
+	}
 	return l, nil
 }
 
-func (l *copyLoader) add(cells []value.Value) error {
-	const flushAt = 60 << 10 // the driver sends up to 64 KiB at a time
-	buf := l.buf
-	for _, cell := range cells {
-		switch {
-		case cell.IsNull():
-			buf = append(buf, `\N`...)
-		case cell.Kind() == value.Number:
-			buf = append(buf, cell.Raw()...)
-		case cell.Has(value.Binary):
-			l.data = l.arena.AppendBytes(l.data[:0], cell)
-			buf = appendEscapedBytea(buf, l.data)
-		default:
-			buf = appendCopyText(buf, cell.Raw())
-		}
-		buf = append(buf, '\t')
-	}
-	buf[len(buf)-1] = '\n'
-	l.buf = buf
-	if len(buf) < flushAt {
+func (c *postgresConn) findTarget(ctx context.Context, table string) error {
+	if c.target != nil {
 		return nil
 	}
-	return l.flush()
-}
-
-// appendEscapedBytea appends bytes for COPY or an array, both of which take a backslash doubled.
-func appendEscapedBytea(dst, data []byte) []byte {
-	dst = append(dst, `\\x`...)
-	return hex.AppendEncode(dst, data)
-}
-
-func appendCopyText(dst []byte, text string) []byte {
-	const special, letters = "\\\t\n\r", `\tnr`
-	start := 0
-	for i := range len(text) {
-		c := text[i]
-		if c != '\\' && c > '\r' {
-			continue
-		}
-		if which := strings.IndexByte(special, c); which >= 0 {
-			dst = append(dst, text[start:i]...)
-			dst = append(dst, '\\', letters[which])
-			start = i + 1
-		}
+	const query = `SELECT relkind = 'v' OR row_security_active(oid), relkind = 'r' AND relhassubclass
+		FROM pg_catalog.pg_class WHERE oid = to_regclass($1)`
+	table = sql.Postgres.QuoteTable(table)
+	row, err := c.askRow(ctx, query, table)
+	if err != nil {
+		return err
 	}
-	return append(dst, text[start:]...)
+	c.target = &postgresTarget{table: table, refusesCopy: row[0] == "t", hasHeirs: row[1] == "t"}
+	return nil
 }
 
-func (l *copyLoader) flush() error {
-	_, err := l.w.Write(l.buf)
-	l.buf = l.buf[:0]
-	return err
+// insertedInFamily returns the session's count of rows put into the target and its heirs, or 0 if it has none.
+func (c *postgresConn) insertedInFamily(ctx context.Context) (int64, error) {
+	if !c.target.hasHeirs {
+		return 0, nil
+	}
+	const query = `WITH RECURSIVE family (oid) AS (SELECT to_regclass($1)::oid
+			UNION SELECT inhrelid FROM pg_catalog.pg_inherits JOIN family ON inhparent = family.oid)
+		SELECT sum(pg_stat_get_xact_tuples_inserted(oid)) FROM family`
+	row, err := c.askRow(ctx, query, c.target.table)
+	if err != nil {
+		return 0, err
+	}
+	return strconv.ParseInt(row[0], 10, 64)
 }
 
-func (l *copyLoader) end() error {
-	err := cmp.Or(l.flush(), l.w.Close())
-	return cmp.Or(<-l.done, err)
+func (l *postgresLoader) add(cells []value.Value) error {
+	l.sent++
+	return l.writer.add(cells)
+}
+
+func (l *postgresLoader) end() error {
+	stored, err := l.writer.finish()
+	if err != nil || stored >= l.sent {
+		return err
+	}
+	after, err := l.conn.insertedInFamily(l.ctx)
+	stored = max(stored, after-l.before)
+	if err != nil || stored >= l.sent {
+		return err
+	}
+	return errSkipped(message.Counted(l.sent-stored, "row"))
 }

@@ -1,12 +1,17 @@
 package database_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"math"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/evmap/evmap/pkg/internal/format/sql"
 )
 
 // roundTrip makes a table of events, both directly and by passing SQL text to the
@@ -48,7 +53,8 @@ func quote(text string) string {
 
 // Settings of a session under which literals could mean something else.
 const (
-	oddMySQL    = "SET sql_mode = 'NO_BACKSLASH_ESCAPES,ANSI_QUOTES,EMPTY_STRING_IS_NULL'; SET NAMES latin1;"
+	oddMySQL    = "SET sql_mode = 'NO_BACKSLASH_ESCAPES,ANSI_QUOTES'; SET NAMES latin1;"
+	oddMariaDB  = "/*M! SET sql_mode = 'EMPTY_STRING_IS_NULL' */;"
 	oddPostgres = "SET standard_conforming_strings = off; SET backslash_quote = off; SET client_encoding = 'LATIN1';"
 )
 
@@ -72,41 +78,46 @@ func TestHardTextStaysText(t *testing.T) {
 		}
 		d.roundTrip(events.String(), events.String(), map[string][]string{
 			"sqlite":   {""},
-			"mysql":    {"", oddMySQL},
+			"mysql":    {"", oddMySQL, oddMariaDB},
 			"postgres": {"", oddPostgres},
 		}[d.dialect])
 	})
 }
 
 func TestNewTableKeepsEveryValue(t *testing.T) {
-	const text = "text"
-	// Each column has two values, and is text in the databases that are marked so.
-	columns := []struct{ a, b, sqlite, mysql, postgres string }{
-		{a: "1", b: "-9223372036854775808"},
-		{a: "1", b: "2.5"},
-		{a: "4.0", b: "2.5"},
-		{a: "0.1", b: "0.30000000000000004"},
-		{a: "true", b: "false"},
-		{a: "[1.50]", b: `[{"b":1,"a":"\\"}]`},
-		{a: `"007"`, b: "null"},
-		{a: "null", b: "null"},
-		{a: "19.90", b: "5.00", sqlite: text},
-		{a: "18446744073709551615", b: "1", sqlite: text},
-		{a: "1", b: "4.0", sqlite: text, mysql: text},
-		{a: "9007199254740993", b: "0.5", mysql: text},
-		{"1e5", "1", text, text, text},
-		{"-0", "1", text, text, text},
-		{"1.50", "true", text, text, text},
+	// Each column has two values. A database that reads them back in another spelling has that.
+	columns := []struct{ given, sqlite, mysql, postgres string }{
+		{given: "1 -9223372036854775808"},
+		{given: "1 2.5"},
+		{given: "4.0 2.5"},
+		{given: "0.1 0.30000000000000004"},
+		{given: "true false"},
+		{given: `[1.50] [{"b":1,"a":"\\"}]`},
+		{given: `"007" null`},
+		{given: "null null"},
+		{given: "19.90 5.00", sqlite: "19.9 5.0"},
+		{given: "19.90 1.5", sqlite: "19.9 1.5", mysql: "19.90 1.50"},
+		{given: "18446744073709551615 1", sqlite: `"18446744073709551615" "1"`},
+		{given: "100000000000000000000 1", sqlite: "100000000000000000000.0 1"},
+		{given: "0.1234567890123456789 1", sqlite: `"0.1234567890123456789" "1"`,
+			mysql: "0.1234567890123456789 1.0000000000000000000"},
+		{given: "1 4.0", sqlite: "1 4", mysql: "1.0 4.0"},
+		{given: "9007199254740993 0.5", mysql: "9007199254740993.0 0.5"},
+		{"1e5 1", "100000 1", "100000 1", "100000 1"},
+		{given: "-0 1", sqlite: "0 1", postgres: "0 1"},
+		{"1e99999 1", `"1e99999" "1"`, `"1e99999" "1"`, `"1e99999" "1"`},
+		{"1.50 true", `"1.50" "true"`, `"1.50" "true"`, `"1.50" "true"`},
 	}
 	each(t, func(d *db) {
 		var given, wanted [2][]string
 		for i, c := range columns {
-			for row, v := range []string{c.a, c.b} {
+			stored := strings.Fields(cmp.Or(d.pick(c.sqlite, c.mysql, c.postgres), c.given))
+			if stored[0] == "-0" && d.server == "mariadb" {
+				stored[0] = "0"
+			}
+			for row, v := range strings.Fields(c.given) {
 				given[row] = append(given[row], fmt.Sprint("c", i), v)
-				if d.pick(c.sqlite, c.mysql, c.postgres) == text {
-					v = quote(v)
-				}
-				wanted[row] = append(wanted[row], fmt.Sprint("c", i), v)
+				wanted[row] = append(wanted[row], fmt.Sprint("c", i), stored[row])
 			}
 		}
 		d.roundTrip(event(given[0]...)+event(given[1]...), event(wanted[0]...)+event(wanted[1]...), []string{""})
@@ -141,4 +152,29 @@ func TestIncompleteScriptChangesNothing(t *testing.T) {
 		d.exec(r.stdout)
 		d.wantRows()
 	})
+}
+
+func TestEveryDoubleSurvives(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var events strings.Builder
+	for range 10000 {
+		anySize := math.Float64frombits(random.Uint64N(math.Float64bits(math.MaxFloat64)))
+		short := float64(random.Int64N(1e14)) / math.Pow10(1+random.IntN(14))
+		for _, f := range []float64{anySize, short, -random.Float64()} {
+			digits := string(sql.AppendFloat(nil, f, 64))
+			if !strings.ContainsAny(digits, ".e") {
+				continue
+			}
+			events.WriteString(event("f", digits))
+		}
+	}
+	on(t, func(d *db) { d.roundTrip(events.String(), events.String(), []string{""}) }, "sqlite", "mariadb", "mysql")
+}
+
+func TestManyTextColumns(t *testing.T) {
+	var fields []string
+	for i := range 500 {
+		fields = append(fields, fmt.Sprint("c", i), `"text"`)
+	}
+	each(t, func(d *db) { d.roundTrip(event(fields...), event(fields...), []string{""}) })
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/text/message"
@@ -31,9 +32,7 @@ func NewSource(url string, options format.Options) (*Source, error) {
 	switch {
 	case s.Table != "" && s.query != "":
 		return nil, options.Errorf("query", "a database is read by table or by query, not by both")
-	case s.Table != "":
-		s.query = "SELECT * FROM " + s.dialect.QuoteTable(s.Table)
-	case s.query == "":
+	case s.Table == "" && s.query == "":
 		return nil, s.blame(errors.New("say what to read, with -I table=NAME or -I query=SELECT…"))
 	}
 	return s, nil
@@ -76,7 +75,7 @@ func (s *Source) begin(ctx context.Context, conn connection) (cursor, []Column, 
 	if err != nil {
 		return nil, nil, err
 	}
-	result, columns, err := conn.query(ctx, s.query)
+	result, columns, err := conn.query(ctx, s.statement(declared))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -90,6 +89,18 @@ func (s *Source) begin(ctx context.Context, conn connection) (cursor, []Column, 
 		columns[i].Name = freeName(columns, i)
 	}
 	return result, columns, nil
+}
+
+// statement names each column of a table, since * leaves out those that MySQL calls invisible.
+func (s *Source) statement(declared []Column) string {
+	if s.Table == "" {
+		return s.query
+	}
+	names := make([]string, len(declared))
+	for i, column := range declared {
+		names[i] = s.dialect.Quote(column.Name)
+	}
+	return "SELECT " + strings.Join(names, ", ") + " FROM " + s.dialect.QuoteTable(s.Table)
 }
 
 // tableColumns returns none for a query.

@@ -25,7 +25,7 @@ func typeCases(dialect string) []typeCase {
 		{"text", "''", `""`},
 		{"text", "NULL", "null"},
 		{"date", "'2024-02-29'", `"2024-02-29"`},
-		{"json", `'{"b": 1.50, "a": [null, "x"]}'`, `{"b":1.50,"a":[null,"x"]}`},
+		{"json", `'{"a": 1.5, "b": [null, "x"]}'`, `{"a":1.5,"b":[null,"x"]}`},
 		{"json", `'"x"'`, `"x"`},
 		{"time", "'14:30:00'", `"14:30:00"`},
 	}
@@ -46,6 +46,8 @@ func typeCases(dialect string) []typeCase {
 			{"timestamp", "'2024-01-31'", `"2024-01-31T00:00:00Z"`},
 			{"timestamp", "'2024-02-30 10:00'", `"2024-02-30 10:00"`},
 			{"datetime", "1700000000", "1700000000"},
+			{"json", `'{"b": 1.50, "a": 1}'`, `{"b":1.50,"a":1}`},
+			{"uuid", "X'00ff'", `"AP8="`},
 			{"json", "'{oops'", `"{oops"`},
 			{"", "'12'", `"12"`},
 			{"", "12", "12"},
@@ -73,6 +75,11 @@ func typeCases(dialect string) []typeCase {
 			{"real", "1.2345678", "1.2345678"},
 			{"real", "'-Infinity'", `"-Infinity"`},
 			{"bytea", `'\x00ff'`, `"AP8="`},
+			{"json", `'{"b": 1.50, "a": 1}'`, `{"b":1.50,"a":1}`},
+			{"bytea[]", `ARRAY[['\x00ff'::bytea, NULL]]`, `[["AP8=",null]]`},
+			{"box[]", "'{(1,1),(0,0);(3,3),(2,2)}'", `["(1,1),(0,0)","(3,3),(2,2)"]`},
+			{"money", "1234.5", `"$1,234.50"`},
+			{"tstzrange", "'[2024-01-31 12:00+02,)'", `"[\"2024-01-31 10:00:00+00\",)"`},
 			{"jsonb", "'[1.50]'", "[1.50]"},
 			{"timestamptz", "'2024-01-31 12:00:00.12+02'", `"2024-01-31T10:00:00.12Z"`},
 			{"timestamp", "'2024-01-31 10:00:00'", `"2024-01-31T10:00:00Z"`},
@@ -199,18 +206,19 @@ func TestColumns(t *testing.T) {
 
 func TestPasswords(t *testing.T) {
 	const password = "s3cr@t/x"
-	for _, dialect := range []string{"mysql", "postgres"} {
-		t.Run(dialect, func(t *testing.T) {
-			d := open(t, dialect)
+	for _, server := range []string{"mariadb", "mysql", "postgres"} {
+		t.Run(server, func(t *testing.T) {
+			d := open(t, server)
 			d.exec(fmt.Sprintf(d.pick("",
-				"CREATE OR REPLACE USER guest@localhost IDENTIFIED BY '%s'; GRANT SELECT ON *.* TO guest@localhost;",
+				`DROP USER IF EXISTS guest@localhost; CREATE USER guest@localhost IDENTIFIED BY '%s';
+				GRANT SELECT ON *.* TO guest@localhost;`,
 				"DROP USER IF EXISTS guest; CREATE USER guest PASSWORD '%s';"), password))
 			as := func(user *url.Userinfo) string {
 				u, _ := url.Parse(d.url)
 				u.User = user
 				return u.String()
 			}
-			d.equal(lines(`{"from":"`+dialect+"://"+d.pick("", "localhost", "")+"/"+d.name+`"}`),
+			d.equal(lines(`{"from":"`+d.dialect+"://"+d.pick("", "localhost", "")+"/"+d.name+`"}`),
 				d.ok("", as(url.UserPassword("guest", password)), "-I", "query=SELECT 1", "--select", "from=$file"))
 
 			wrong := as(url.UserPassword("guest", password+"!"))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -11,6 +12,8 @@ import (
 	"time"
 
 	"github.com/ncruces/go-sqlite3"
+	"github.com/ncruces/go-sqlite3/ext/fts5"
+	"github.com/ncruces/go-sqlite3/ext/rtree"
 
 	"github.com/evmap/evmap/pkg/fileio"
 )
@@ -46,10 +49,39 @@ func openSQLite(ctx context.Context, file string, a access) (connection, error) 
 		c.made = file
 	}
 	db.SetInterrupt(ctx)
-	if err := cmp.Or(db.BusyTimeout(lockTimeout), db.Exec("PRAGMA foreign_keys = ON")); err != nil {
+	err = c.setUp()
+	if errors.Is(err, sqlite3.READONLY_ROLLBACK) && a == reading {
+		err = c.undoKilledWriter(ctx, file)
+	}
+	if err != nil {
 		return nil, errors.Join(sqliteError(err), c.close())
 	}
 	return c, nil
+}
+
+// readSchema makes SQLite look at its file.
+const readSchema = "SELECT 1 FROM sqlite_schema LIMIT 1"
+
+func (c *sqliteConn) setUp() error {
+	_, err := c.db.Config(sqlite3.DBCONFIG_DQS_DML, true) // see prepare
+	return cmp.Or(
+		err,
+		c.db.BusyTimeout(lockTimeout),
+		fts5.Register(c.db),
+		rtree.Register(c.db),
+		c.db.Exec("PRAGMA foreign_keys = ON"),
+		c.db.Exec(readSchema),
+	)
+}
+
+// undoKilledWriter rolls back the half-written transaction of a program that
+// was killed. Any connection that may write does so when it first reads.
+func (c *sqliteConn) undoKilledWriter(ctx context.Context, file string) error {
+	writer, err := openSQLite(ctx, file, writing)
+	if err != nil {
+		return fmt.Errorf("a program was killed while it wrote the file, which could not be undone: %w", err)
+	}
+	return cmp.Or(writer.close(), c.db.Exec(readSchema))
 }
 
 // sqliteFlags returns how to open a file. They ask to create it only if it is not there.

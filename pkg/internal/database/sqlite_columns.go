@@ -56,16 +56,21 @@ func (c *sqliteConn) columns(ctx context.Context, table string) ([]Column, error
 	// A key that has no index of its own is the row's number.
 	const query = `SELECT name, type,
 			dflt_value IS NOT NULL OR hidden OR counts,
-			counts OR (SELECT strict FROM pragma_table_list(?1))
+			counts OR (SELECT strict FROM pragma_table_list(?1)),
+			hidden
 		FROM (SELECT *, pk AND NOT EXISTS (SELECT 1 FROM pragma_index_list(?1) WHERE origin = 'pk') AS counts
 			FROM pragma_table_xinfo(?1) WHERE hidden != 1)`
-	const name, declared, automatic, strict = 0, 1, 2, 3
+	const name, declared, automatic, strict, computed = 0, 1, 2, 3, 4
 	c.db.SetInterrupt(ctx)
 	var columns []Column
 	err := c.ask(query, table, func(row *sqlite3.Stmt) {
 		column := sqliteColumn(row.ColumnText(name), row.ColumnText(declared))
 		column.Automatic = row.ColumnBool(automatic)
 		column.strict = row.ColumnBool(strict)
+		column.computed = row.ColumnBool(computed)
+		if strings.EqualFold(row.ColumnText(declared), "ANY") { // which only a STRICT table knows
+			column.affinity = !column.strict
+		}
 		columns = append(columns, column)
 	})
 	return columns, err

@@ -17,7 +17,9 @@ import (
 
 // sqliteLoader runs one INSERT for each row.
 type sqliteLoader struct {
+	db      *sqlite3.Conn
 	stmt    *sqlite3.Stmt
+	isView  bool
 	columns []*Column
 	arena   value.Arena
 	data    []byte // of the last binary cell
@@ -25,25 +27,40 @@ type sqliteLoader struct {
 
 func (c *sqliteConn) load(ctx context.Context, table string, columns []*Column) (loader, error) {
 	c.db.SetInterrupt(ctx)
-	verb, err := c.insertVerb(table)
+	target, err := c.target(table)
 	if err != nil {
 		return nil, err
 	}
-	stmt, _, err := c.db.Prepare(verb + " " + intoValues(sql.SQLite, table, columns, 1))
-	if err != nil {
-		return nil, sqliteError(err)
+	if target.isVirtual && !target.isFullText {
+		return nil, errors.New("a virtual table may alter values, as an R-tree does; let a trigger fill it")
 	}
-	return &sqliteLoader{stmt: stmt, columns: columns}, nil
+	// OR ABORT overrides the table's clause, but also the OR IGNORE of a trigger, so other tables go without.
+	verb := "INSERT "
+	if target.dropsConflicts {
+		verb = "INSERT OR ABORT "
+	}
+	stmt, _, err := c.prepare(verb + intoValues(sql.SQLite, table, columns, 1))
+	if err != nil {
+		return nil, err
+	}
+	return &sqliteLoader{db: c.db, stmt: stmt, isView: target.isView, columns: columns}, nil
 }
 
-// insertVerb overrides a table's ON CONFLICT clause, which could drop or replace rows in silence.
-// Other tables get a plain INSERT, since OR ABORT also overrides the OR IGNORE of a trigger.
-func (c *sqliteConn) insertVerb(table string) (string, error) {
-	const hasClause = `SELECT 1 FROM sqlite_schema WHERE type = 'table' AND name = ? COLLATE NOCASE
-		AND (sql LIKE '%on%conflict%ignore%' OR sql LIKE '%on%conflict%replace%')`
-	verb := "INSERT"
-	err := c.ask(hasClause, table, func(*sqlite3.Stmt) { verb = "INSERT OR ABORT" })
-	return verb, err
+// sqliteTarget is what decides how a table is loaded.
+type sqliteTarget struct {
+	isView, isVirtual, isFullText bool
+	dropsConflicts                bool // by an ON CONFLICT clause
+}
+
+func (c *sqliteConn) target(table string) (sqliteTarget, error) {
+	const query = `SELECT type = 'view', sql LIKE 'create virtual %', sql LIKE '%using%fts5%',
+			sql LIKE '%on%conflict%ignore%' OR sql LIKE '%on%conflict%replace%'
+		FROM sqlite_schema WHERE type IN ('table', 'view') AND name = ? COLLATE NOCASE`
+	var target sqliteTarget
+	err := c.ask(query, table, func(row *sqlite3.Stmt) {
+		target = sqliteTarget{row.ColumnBool(0), row.ColumnBool(1), row.ColumnBool(2), row.ColumnBool(3)}
+	})
+	return target, err
 }
 
 func (l *sqliteLoader) add(cells []value.Value) error {
@@ -52,11 +69,25 @@ func (l *sqliteLoader) add(cells []value.Value) error {
 			return sqliteError(err)
 		}
 	}
-	err := l.stmt.Exec()
-	if err != nil && errors.Is(err, sqlite3.CONSTRAINT) { // SQLite names only the column
+	stored, err := l.exec()
+	switch {
+	case err == nil && !stored:
+		return errSkipped("the row with " + l.describe(cells))
+	case err != nil && errors.Is(err, sqlite3.CONSTRAINT): // SQLite names only the column
 		return fmt.Errorf("%w, in the row with %s", sqliteError(err), l.describe(cells))
 	}
 	return sqliteError(err)
+}
+
+// exec reports whether the row was stored: in the table, or for a view anywhere.
+func (l *sqliteLoader) exec() (bool, error) {
+	if !l.isView {
+		err := l.stmt.Exec()
+		return l.db.Changes() > 0, err
+	}
+	before := l.db.TotalChanges()
+	err := l.stmt.Exec()
+	return l.db.TotalChanges() > before, err
 }
 
 // describe returns the first cells of a row, for a message.
@@ -80,12 +111,12 @@ func (l *sqliteLoader) bind(parameter int, column *Column, cell value.Value) err
 	case cell.Kind() != value.Number:
 		return l.stmt.BindText(parameter, text)
 	case column.class != floating && isInteger(text):
-		n, err := strconv.ParseInt(text, 10, 64)
-		return cmp.Or(err, l.stmt.BindInt64(parameter, n))
-	default:
-		f, err := strconv.ParseFloat(text, 64)
-		return cmp.Or(err, l.stmt.BindFloat(parameter, f))
+		if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+			return l.stmt.BindInt64(parameter, n)
+		}
 	}
+	f, err := strconv.ParseFloat(text, 64)
+	return cmp.Or(err, l.stmt.BindFloat(parameter, f))
 }
 
 func (l *sqliteLoader) end() error { return sqliteError(l.stmt.Close()) }

@@ -17,9 +17,9 @@ type sqliteCursor struct {
 
 func (c *sqliteConn) query(ctx context.Context, statement string) (cursor, []Column, error) {
 	c.db.SetInterrupt(ctx)
-	stmt, rest, err := c.db.Prepare(statement)
+	stmt, rest, err := c.prepare(statement)
 	if err != nil {
-		return nil, nil, sqliteError(err)
+		return nil, nil, err
 	}
 	c.reading = stmt
 	returnsRows := stmt != nil && stmt.ReadOnly() && stmt.ColumnCount() > 0

@@ -21,6 +21,10 @@ const (
 // StrictMySQL makes a MySQL session store what it is given or fail, whatever the server's own mode.
 const StrictMySQL = "SET SESSION sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION'"
 
+// WideMySQL lets InnoDB make a table whose rows would be too large if every text in them were of the worst length.
+// A row that really is too large is still refused.
+const WideMySQL = "SET SESSION innodb_strict_mode = OFF"
+
 // Quote returns a name as an identifier.
 func (d Dialect) Quote(name string) string {
 	quote := `"`
@@ -55,6 +59,11 @@ func (d Dialect) Into(table string, columns []string) string {
 		quoted[i] = d.Quote(name)
 	}
 	return d.QuoteTable(table) + " (" + strings.Join(quoted, ", ") + ")"
+}
+
+// Insert returns a statement up to its rows. As with COPY, they can give values to an identity column.
+func (d Dialect) Insert(table string, columns []string) string {
+	return "INSERT INTO " + d.Into(table, columns) + d.pick("", "", " OVERRIDING SYSTEM VALUE") + " VALUES"
 }
 
 // checkName refuses a name that the database or its client would alter.

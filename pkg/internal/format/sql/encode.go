@@ -2,6 +2,7 @@ package sql
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,6 +18,9 @@ const (
 	rowPacket   = 'R' // holds a packet for each cell, whose tag is the value's kind, or bytesCell
 	bytesCell   = 'B' // holds base64
 )
+
+// ErrNUL follows the value that it is about.
+var ErrNUL = errors.New("has a NUL in it, which PostgreSQL cannot store")
 
 // Encoder turns records into blocks for a [Decoder].
 type Encoder struct {
@@ -81,8 +85,7 @@ func (e *Encoder) AppendRow(dst []byte, fields []value.Member) ([]byte, error) {
 		dst = format.EndPacket(dst, cell)
 		refusesNUL := e.target.Dialect == Postgres && v.Kind() == value.String
 		if refusesNUL && bytes.IndexByte(dst[text:], 0) >= 0 {
-			const reason = "has a NUL in it, which PostgreSQL cannot store"
-			return dst, fmt.Errorf("%s: %s %s", field.Key, e.arena.Describe(v), reason)
+			return dst, fmt.Errorf("%s: %s %w", field.Key, e.arena.Describe(v), ErrNUL)
 		}
 	}
 	e.end = len(dst)

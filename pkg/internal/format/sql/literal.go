@@ -2,14 +2,16 @@ package sql
 
 import (
 	"encoding/hex"
+	"math"
+	"strconv"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 )
 
-// appendString appends a literal that means text in every quoting mode of the
+// AppendString appends a literal that means text in every quoting mode of the
 // server. It is on one line, because the clients drop a CR before a line end.
-func (d Dialect) appendString(dst []byte, text string) []byte {
+func (d Dialect) AppendString(dst []byte, text string) []byte {
 	special := "\x00\r\n\\"
 	if d == SQLite {
 		special = "\x00\r\n"
@@ -21,13 +23,13 @@ func (d Dialect) appendString(dst []byte, text string) []byte {
 		return appendQuoted(append(dst, 'E'), text, true)
 	case d == MySQL: // what a backslash means depends on NO_BACKSLASH_ESCAPES
 		dst = append(dst, "_utf8mb4 "...)
-		return d.appendBytes(dst, value.Bytes(text))
+		return d.AppendBytes(dst, value.Bytes(text))
 	}
 	return appendReplaced(dst, text)
 }
 
-// appendBytes appends a literal that means data in every quoting mode of the server.
-func (d Dialect) appendBytes(dst, data []byte) []byte {
+// AppendBytes appends a literal that means data in every quoting mode of the server.
+func (d Dialect) AppendBytes(dst, data []byte) []byte {
 	dst = append(dst, d.pick("X'", "X'", "decode('")...)
 	dst = hex.AppendEncode(dst, data)
 	return append(dst, d.pick("'", "'", "', 'hex')")...)
@@ -77,4 +79,61 @@ func appendReplaced(dst []byte, text string) []byte {
 	}
 	dst = appendQuoted(dst, text, true)
 	return append(dst, undo...)
+}
+
+// appendNumber appends a number, in quotes if the database would drop a digit before it has seen the column.
+func (d Dialect) appendNumber(dst []byte, digits string) []byte {
+	const longestInMySQL = 30
+	if d == SQLite {
+		return appendSQLiteNumber(dst, digits)
+	}
+	if len(digits) <= longestInMySQL && spellingOf(digits) != unusual {
+		return append(dst, digits...)
+	}
+	return d.AppendString(dst, digits)
+}
+
+func appendSQLiteNumber(dst []byte, digits string) []byte {
+	spelt := spellingOf(digits)
+	if spelt&integer != 0 {
+		return append(dst, digits...)
+	}
+	f, _ := strconv.ParseFloat(digits, 64)
+	switch {
+	case !isEasyToParse(digits, f) && (spelt == fraction || keepsValueInDouble(digits)):
+		return appendExactDouble(dst, f)
+	case spelt&(wholeFloat|fraction) != 0:
+		return append(dst, digits...)
+	}
+	return SQLite.AppendString(dst, digits)
+}
+
+// isEasyToParse reports whether SQLite reads digits as f, their nearest double. It
+// rounds twice, first to 11 bits more, which goes wrong halfway between two doubles.
+func isEasyToParse(digits string, f float64) bool {
+	size := math.Abs(f)
+	if size == math.Trunc(size) && size < 1<<53 {
+		return true
+	}
+	whole, fraction, _ := strings.Cut(strings.TrimPrefix(digits, "-"), ".")
+	fraction = strings.TrimRight(fraction, "0")
+	if len(whole)+len(fraction) > digitsInDouble || strings.ContainsAny(digits, "eE") {
+		return false
+	}
+	scale := math.Pow10(len(fraction))
+	distance := math.Abs(math.FMA(size, scale, -math.Round(size*scale))) / scale
+	gap := size - math.Nextafter(size, 0)
+	return distance < gap*(0.5-1.0/2048)
+}
+
+// appendExactDouble appends 18 digits, which are too near to f for any rounding
+// to miss it. SQLite is less exact with the least doubles, so those are a product.
+func appendExactDouble(dst []byte, f float64) []byte {
+	const least, shift = 1e-250, 0x1p300
+	if math.Abs(f) >= least {
+		return strconv.AppendFloat(dst, f, 'g', 18, 64)
+	}
+	dst = appendExactDouble(dst, f*shift)
+	dst = append(dst, " / "...)
+	return appendExactDouble(dst, shift)
 }

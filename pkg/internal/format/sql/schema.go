@@ -97,3 +97,20 @@ func (s *Schema) Definition() string {
 	}
 	return definition
 }
+
+// isWideForMySQL reports whether InnoDB would doubt that a row fits half a page of 16 KiB.
+func (s *Schema) isWideForMySQL() bool {
+	const room, textWidth, decimalWidth, otherWidth = 8000, 42, 30, 8
+	width := 0
+	for _, c := range s.columns {
+		switch definition := c.definition(); {
+		case strings.HasPrefix(definition, "LONG"):
+			width += textWidth
+		case strings.HasPrefix(definition, "DECIMAL"):
+			width += decimalWidth
+		default:
+			width += otherWidth
+		}
+	}
+	return s.target.Dialect == MySQL && width > room
+}

@@ -4,6 +4,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/evmap/evmap/pkg/internal/data/value"
 )
 
 // spelling sorts numbers by which types would give back their digits.
@@ -67,21 +69,48 @@ func isShortestFloat(digits string) bool {
 		string(strconv.AppendFloat(buf[:0], f, 'e', -1, 64)) == digits
 }
 
-// keepsValueInSQLite reports whether the integer or float that SQLite makes of a decimal is read as the same number.
-func keepsValueInSQLite(digits string) bool {
-	if !strings.Contains(digits, ".") {
-		return spellingOf(digits)&integer != 0
+// Significant returns a number's digits from the first to the last that is not zero.
+func Significant(digits string) string {
+	if exponent := strings.IndexAny(digits, "eE"); exponent >= 0 {
+		digits = digits[:exponent]
 	}
-	if strings.ContainsAny(digits, "eE") {
-		return isShortestFloat(digits)
+	return strings.Replace(strings.Trim(digits, "-0."), ".", "", 1)
+}
+
+// isShort reports whether a number has so few digits that every double keeps them.
+func isShort(digits string) bool {
+	return len(digits) <= digitsInDouble && !strings.ContainsAny(digits, "eE")
+}
+
+// keepsValueInDouble reports whether the double that is nearest to a number is read as the same number.
+func keepsValueInDouble(digits string) bool {
+	if isShort(digits) {
+		return true
 	}
-	trimmed := strings.TrimRight(digits, "0")
-	if whole, isWhole := strings.CutSuffix(trimmed, "."); isWhole {
-		return spellingOf(whole) == smallInteger
+	f, err := strconv.ParseFloat(digits, 64)
+	var buf [32]byte
+	return err == nil && Significant(string(strconv.AppendFloat(buf[:0], f, 'e', -1, 64))) == Significant(digits)
+}
+
+// KeepsValueInSQLite reports whether the integer or float that SQLite makes of a number is read as the same number.
+func KeepsValueInSQLite(digits string) bool {
+	return spellingOf(digits)&integer != 0 || keepsValueInDouble(digits)
+}
+
+// keepsValueInNumeric is KeepsValueInSQLite for a NUMERIC column, which turns a
+// float of up to 63 bits into an integer, and so shows digits that it never had.
+func keepsValueInNumeric(digits string) bool {
+	if isShort(digits) || spellingOf(digits)&integer != 0 {
+		return true
 	}
-	const leastNormal = 307 // the places within which a double has all its digits
-	isShort := len(strings.TrimLeft(trimmed, "-0.")) <= digitsInDouble && len(trimmed) < leastNormal
-	return isShort || spellingOf(trimmed) == fraction
+	f, _ := strconv.ParseFloat(digits, 64)
+	gainsDigits := 1<<53 < math.Abs(f) && math.Abs(f) <= 1<<63
+	return !gainsDigits && keepsValueInDouble(digits)
+}
+
+// IsSpeltAsInSQLite reports whether a NUMERIC column gives text back as a number with the very same spelling.
+func IsSpeltAsInSQLite(text string) bool {
+	return value.IsNumber(text) && spellingOf(text)&(integer|fraction) != 0
 }
 
 // IsNonFinite reports whether text is one of the floats that are read as strings, and that only PostgreSQL stores.
@@ -93,13 +122,4 @@ func AppendFloat(dst []byte, f float64, bits int) []byte {
 		return strconv.AppendFloat(dst, f, 'e', -1, bits)
 	}
 	return strconv.AppendFloat(dst, f, 'f', -1, bits)
-}
-
-// KeepsNumber reports whether the database, given digits as a number and not as text, keeps every one of them.
-func (d Dialect) KeepsNumber(digits string) bool {
-	const inMySQL = 30
-	if d == SQLite {
-		return spellingOf(digits)&(integer|wholeFloat|fraction) != 0
-	}
-	return len(digits) <= inMySQL && spellingOf(digits) != unusual
 }

@@ -25,7 +25,9 @@ type survey struct {
 	whole   int  // the most digits before the point of a number
 	places  int  // the most after it, or after the point of a time of day
 	uneven  bool // not all numbers have that many
-	tooFine bool // a time has more than microseconds
+	// Whether there is a number whose value would change in a double, in SQLite's NUMERIC, or in PostgreSQL's.
+	pastDouble, pastNumeric, extreme bool
+	tooFine                          bool // a time has more than microseconds
 }
 
 // kinds is a set of what values can be besides null.
@@ -80,11 +82,21 @@ func (c *survey) addNumber(digits string) {
 	isFirst := c.numbers == 0
 	c.uneven = c.uneven || !isFirst && c.places != len(fraction)
 	c.numbers |= spellingOf(digits)
+	if !isShort(digits) {
+		c.addLongNumber(digits)
+	}
 	c.longest = max(c.longest, len(digits))
 	c.places = max(c.places, len(fraction))
 	if whole != "0" {
 		c.whole = max(c.whole, len(whole))
 	}
+}
+
+func (c *survey) addLongNumber(digits string) {
+	c.pastDouble = c.pastDouble || !keepsValueInDouble(digits)
+	c.pastNumeric = c.pastNumeric || !keepsValueInNumeric(digits)
+	exponent := strings.IndexAny(digits, "eE")
+	c.extreme = c.extreme || exponent >= 0 && len(strings.TrimLeft(digits[exponent+1:], "+-")) > len("999")
 }
 
 // confirm reports whether a column of the source's type would keep v, which has just been added.
@@ -114,7 +126,7 @@ func (c *survey) confirmDecimal(v value.Value) bool {
 		return c.dialect == Postgres && v.Raw() == "NaN"
 	}
 	if c.dialect == SQLite {
-		return keepsValueInSQLite(v.Raw())
+		return !c.pastNumeric
 	}
 	return c.spelt(plain)
 }

@@ -2,6 +2,7 @@ package sql
 
 import (
 	"errors"
+	"iter"
 
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/mapping"
@@ -60,5 +61,22 @@ func (t *Target) UseTypes(layout format.Layout) {
 	}
 	if t.Dialect.checkColumns(names) == nil { // or else each row is rejected
 		t.Columns = layout.Columns
+	}
+}
+
+// Copies yields the fields that copy a column of the input as it is, each with that column.
+func (t *Target) Copies(typed format.Layout) iter.Seq2[string, format.Column] {
+	return func(yield func(string, format.Column) bool) {
+		for _, column := range typed.Columns {
+			if !yield(column.Name, column) {
+				return
+			}
+		}
+		leaves := typed.Shape.Leaves()
+		for i, name := range t.Names {
+			if column := leaves[i].Shape.Column; column != nil && !yield(name, *column) {
+				return
+			}
+		}
 	}
 }

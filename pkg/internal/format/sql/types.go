@@ -104,14 +104,15 @@ func (c *survey) typeOfValues() string {
 		return c.typeFor(value.ObjectType)
 	case c.only(numbers):
 		return c.numberType()
-	case c.kinds == 0 && c.declared == value.NumberType && c.dialect == Postgres:
-		return "NUMERIC"
+	case c.kinds == 0 && c.declared == value.NumberType:
+		return c.dialect.pick("NUMERIC", "DOUBLE", "NUMERIC")
 	}
 	return c.dialect.textType()
 }
 
+// numberType returns text only if every type of number would change a value.
 func (c *survey) numberType() string {
-	isNumeric := c.dialect == Postgres && c.spelt(plain) && c.longest < postgresPlaces
+	isNumeric := c.dialect == Postgres && !c.extreme && c.longest+postgresDigits < postgresPlaces
 	switch {
 	case isNumeric && (c.declared == value.NumberType || !c.spelt(integer)):
 		return "NUMERIC"
@@ -127,19 +128,21 @@ func (c *survey) numberType() string {
 
 func (c *survey) sqliteNumberType() string {
 	switch {
-	case c.spelt(wholeFloat | fraction):
-		return "REAL"
-	case c.spelt(integer | fraction):
+	case c.numbers&integer != 0 && !c.pastNumeric: // so that 1 is not read as 1.0
 		return "NUMERIC"
+	case !c.pastDouble:
+		return "REAL"
 	}
 	return SQLite.textType()
 }
 
 func (c *survey) mysqlNumberType() string {
 	switch {
-	case c.spelt(plain) && !c.uneven && MySQL.hasDecimal(c.longest, c.places):
+	case c.spelt(smallInteger|fraction) && c.uneven: // so that 2.5 is not read as 2.500
+		return "DOUBLE"
+	case c.spelt(plain) && MySQL.hasDecimal(c.whole+c.places, c.places):
 		return fmt.Sprintf("DECIMAL(%d,%d)", mysqlDigits, c.places)
-	case c.spelt(smallInteger | fraction):
+	case !c.pastDouble:
 		return "DOUBLE"
 	}
 	return MySQL.textType()

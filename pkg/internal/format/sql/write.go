@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
@@ -54,7 +55,6 @@ const (
 	byKind     style = iota
 	asText           // or SQLite would read 1.50 as a number before it stored it as text
 	asDatetime       // MySQL takes no zone
-	asBytes
 )
 
 type sink struct {
@@ -126,6 +126,9 @@ func (s *sink) begin() {
 	if s.Create && !s.schema.Empty() {
 		create = []string{"CREATE TABLE IF NOT EXISTS " + s.schema.Definition()}
 	}
+	if s.Create && s.schema.isWideForMySQL() {
+		create = slices.Insert(create, 0, WideMySQL)
+	}
 	switch s.Dialect {
 	case SQLite:
 		s.appendStatements("BEGIN")
@@ -134,14 +137,14 @@ func (s *sink) begin() {
 		s.appendStatements("SET NAMES utf8mb4", "SET time_zone = '+00:00'", StrictMySQL)
 		s.appendStatements(create...)
 		s.appendStatements("START TRANSACTION")
-	case Postgres:
-		s.appendStatements("SET client_encoding = 'UTF8'", "SET TimeZone = 'UTC'", "BEGIN")
+	case Postgres: // whose session a pooler may give to another client after the transaction
+		s.appendStatements("BEGIN", "SET LOCAL client_encoding = 'UTF8'", "SET LOCAL TimeZone = 'UTC'")
 		s.appendStatements(create...)
 	}
 }
 
 func (s *sink) rename(names []string) {
-	s.insert = "INSERT INTO " + s.Dialect.Into(s.Table, names) + " VALUES"
+	s.insert = s.Dialect.Insert(s.Table, names)
 	s.styles = s.styles[:0]
 	for _, name := range names {
 		s.styles = append(s.styles, s.styleOf(name))
@@ -158,8 +161,6 @@ func (s *sink) styleOf(name string) style {
 	switch {
 	case s.Create && definition == s.Dialect.textType():
 		return asText
-	case s.Create && definition == c.typeFor(value.BytesType):
-		return asBytes
 	case s.Dialect == MySQL && isDatetime:
 		return asDatetime
 	}
@@ -192,23 +193,17 @@ func (s *sink) appendCell(dst []byte, cell value.Value, how style) []byte {
 	switch {
 	case cell.IsNull():
 		return append(dst, "NULL"...)
-	case how == asBytes:
+	case how != asText && cell.Has(value.Binary):
 		s.data = s.arena.AppendBytes(s.data[:0], cell)
-		return s.Dialect.appendBytes(dst, s.data)
+		return s.Dialect.AppendBytes(dst, s.data)
 	case how == asDatetime:
 		text = strings.Replace(strings.TrimSuffix(text, "Z"), "T", " ", 1)
-	case how == byKind && s.standsBare(cell):
+	case how == byKind && cell.Kind() == value.Bool:
 		return append(dst, text...)
+	case how == byKind && cell.Kind() == value.Number:
+		return s.Dialect.appendNumber(dst, text)
 	}
-	return s.Dialect.appendString(dst, text)
-}
-
-// standsBare reports whether a cell needs no quotes.
-func (s *sink) standsBare(cell value.Value) bool {
-	if cell.Kind() == value.Number {
-		return s.Dialect.KeepsNumber(cell.Raw())
-	}
-	return cell.Kind() == value.Bool
+	return s.Dialect.AppendString(dst, text)
 }
 
 func (s *sink) endStatement() {
