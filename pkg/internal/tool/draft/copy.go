@@ -121,7 +121,7 @@ func (s *Survey) copyConverted(e *native.Entry, f *field, expression string) {
 	case s.sample.Partial:
 		e.Notef("%s so far", fits)
 	default:
-		expression += pipe + fits.String()
+		expression += pipe + exactConversion(fits)
 		if f.emptyTexts > 0 {
 			e.Notef("null where empty")
 		}
@@ -129,8 +129,22 @@ func (s *Survey) copyConverted(e *native.Entry, f *field, expression string) {
 	e.Value = native.Placeholder(expression)
 }
 
+// exactConversion returns the function that gives text a type, and rejects a later value that it would change.
+func exactConversion(t value.Type) string {
+	switch t {
+	case value.IntType:
+		return "exactInt"
+	case value.NumberType:
+		return "exactNumber"
+	}
+	return t.String()
+}
+
 // outerFields returns the scalars around the events, as lines that are ready to be switched on.
 func (s *Survey) outerFields(events route) []*native.Entry {
+	if events.isTelemetry() {
+		return telemetryGroups()
+	}
 	const most = 12
 	isList := func(f *field) bool { return f.hasItems() || f == events.last() }
 	var entries []*native.Entry

@@ -109,3 +109,16 @@ func TestCopyFindsTheEventsOfALargeDocument(t *testing.T) {
 		}
 	}
 }
+
+func TestCopyFindsTheRecordsOfATelemetryExport(t *testing.T) {
+	resource := func(body string) string {
+		return `{"resource":{"attributes":[]},"scopeLogs":[{"scope":{},"logRecords":[{"body":"` + body + `"}]}]}`
+	}
+	export := `{"resourceLogs":[` + resource("a") + "," + resource("b") + "]}\n"
+	input := file{"in.json", export + export}
+	want := strings.Repeat(`{"body":"a"}`+"\n"+`{"body":"b"}`+"\n", 2)
+	d := copyOf(t, t, input)
+	if got := run(t, t, d, input); got != want {
+		t.Errorf("got %s by\n%s", got, d.Text)
+	}
+}

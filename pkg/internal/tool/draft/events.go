@@ -40,6 +40,9 @@ func isPlural(many, one string) bool {
 
 // chooseEvents returns the list whose items are the events, or nil if the documents are.
 func (s *Survey) chooseEvents(lists []route) route {
+	if at := slices.IndexFunc(lists, route.isTelemetry); at >= 0 {
+		return lists[at]
+	}
 	total := s.root.size()
 	var best route
 	for _, r := range lists {

@@ -37,7 +37,13 @@ func (e *Example) readDocuments(ctx context.Context) error {
 // rootLayout returns the layout in which the root element is the event, and reports whether there is one.
 func (e *Example) rootLayout() (layout, bool) {
 	text := e.sample.Text()
-	rootName := regexp.MustCompile(`^(?s:\s|<\?.*?\?>|<!--.*?-->|<![^>]*>)*<([^\s/>]+)`)
+	const (
+		remark  = `<\?.*?\?>|<!--.*?-->`
+		quoted  = `"[^"]*"|'[^']*'`
+		subset  = `\[(?:` + remark + `|` + quoted + `|[^\]"'])*\]`
+		doctype = `<!DOCTYPE(?:` + quoted + `|` + subset + `|[^>\["'])*>`
+	)
+	rootName := regexp.MustCompile(`^(?s:\s|` + remark + `|` + doctype + `)*<([^\s/>!?]+)`)
 	found := rootName.FindStringSubmatchIndex(text)
 	if found == nil {
 		return layout{}, false

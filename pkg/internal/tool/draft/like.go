@@ -18,6 +18,7 @@ type reading struct {
 	rows    []int // for each event of the example, the input's
 	total   int   // of the example's events
 	byName  bool
+	totals  totals
 }
 
 // coversExample reports whether every event of the example has been paired.
@@ -42,13 +43,16 @@ func (s *Survey) Like(ctx context.Context, example *Example, output mapping.Sett
 	if example.isDatabaseTable() {
 		example.leaveOutUnmatched(r.match)
 	}
-	d := s.newDocument(r.events, r.Entry, slices.Concat(r.layout.settings, output))
+	settings := slices.Concat(r.layout.settings, output)
+	d := s.newDocument(r.events, r.Entry, settings)
 	if r.readsGrandparent() {
 		d.streams = false
 	}
 	if r.layout.envelope {
 		d.output.Above = []string{"The text before and after the events is copied from the example."}
 	}
+	r.totals.doubtConstants(r.match)
+	r.totals.doubtSurroundings(d.output, settings)
 	d.sayf("Drafted from %s, to give output like %s.", s.origin(s.root.at(r.events).count()), example.name)
 	switch {
 	case len(r.rows) == 0:
@@ -90,6 +94,7 @@ func (s *Survey) bestReading(example *Example) reading {
 			}
 		}
 	}
+	best.totals = m.totalsAt(best.layout.events)
 	return best
 }
 
@@ -101,7 +106,7 @@ func (s *Survey) eventChoices() []route {
 	var choices []route
 	for _, r := range append(likeliest, lists[:min(len(lists), mostLists)]...) {
 		isRepeat := slices.ContainsFunc(choices, func(earlier route) bool { return slices.Equal(earlier, r) })
-		if !isRepeat && (r == nil || s.inEveryDocument(r)) {
+		if !isRepeat && (r == nil || r.isTelemetry() || s.inEveryDocument(r)) {
 			choices = append(choices, r)
 		}
 	}

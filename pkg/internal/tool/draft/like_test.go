@@ -399,3 +399,46 @@ func FuzzLike(f *testing.F) {
 		}
 	})
 }
+
+func TestLikeDoubtsControlFigures(t *testing.T) {
+	input := file{"in.csv", "name,amount\nAnn,10.50\nBob,1200.00\n"}
+	const (
+		elements = "<Tx><Amt>10.50</Amt><Nm>Ann</Nm></Tx>\n<Tx><Amt>1200.00</Amt><Nm>Bob</Nm></Tx>\n</B>\n"
+		objects  = `[{"a":"10.50","n":"Ann"},{"a":"1200.00","n":"Bob"}]`
+		count    = `" is the number of events`
+	)
+	for _, c := range []struct {
+		example file
+		doubts  []string
+	}{
+		{
+			file{"a.xml", "<B><H><N>0002</N><S>1210.5</S></H>\n" + elements},
+			[]string{`"0002` + count, `"1210.5" is the total of Amt`},
+		},
+		{file{"a.xml", `<B sum="1.210,50">` + elements}, []string{`"1.210,50" is the total of Amt`}},
+		{file{"a.xml", `<B day="2024-01-2" at="10:2" id="v2" n="3">` + elements}, nil},
+		{file{"a.json", `{"rows":` + objects + `,"count":2}`}, []string{`"2` + count}},
+		{file{"a.csv", "n,of\nAnn,2\nBob,2\n"}, []string{`"2` + count}},
+		{file{"a.csv", "n,version\nAnn,3\nBob,3\n"}, nil},
+	} {
+		d := like(t, t, input, c.example)
+		for _, doubt := range c.doubts {
+			if !strings.Contains(d.Text, doubt) {
+				t.Errorf("no %s in\n%s", doubt, d.Text)
+			}
+		}
+		if d.Doubts != len(c.doubts) {
+			t.Errorf("want %d doubts in\n%s", len(c.doubts), d.Text)
+		}
+	}
+}
+
+func TestLikePassesOverADocumentType(t *testing.T) {
+	input := file{"in.json", `{"to":"Ann Ek"}`}
+	want := "<!DOCTYPE note [\n<!ELEMENT note ANY>\n<!-- it's ]> -->\n<!ENTITY e \"]><x>\">\n]>\n" +
+		"<note><to>Ann Ek</to></note>\n"
+	d := like(t, t, input, file{"want.xml", want})
+	if got := run(t, t, d, input); got != want {
+		t.Errorf("got %s by\n%s", got, d.Text)
+	}
+}

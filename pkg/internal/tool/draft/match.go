@@ -10,8 +10,9 @@ import (
 // match is an entry of a draft, and how well it explains the example.
 type match struct {
 	*native.Entry
-	sources []*source // what its value reads
-	parts   []match   // one for each of its members
+	sources  []*source // what its value reads
+	constant string    // its value, if that reads nothing
+	parts    []match   // one for each of its members
 
 	score  int
 	hits   int // fields whose values were found

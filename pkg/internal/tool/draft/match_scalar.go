@@ -84,6 +84,7 @@ func (m *matcher) lastResort(want series, named []*source) match {
 // doubtedConstant returns the one value of a series, with any reason to think that it is no constant.
 func (m *matcher) doubtedConstant(want series, named []*source) match {
 	found := m.constant(want.rows[0])
+	found.constant = m.Text(want.rows[0])
 	switch {
 	case m.isSilent(want):
 		found.doubtf("empty in the example, and no field has this name")

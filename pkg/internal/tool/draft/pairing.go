@@ -9,11 +9,17 @@ const mostPairs = 200
 
 // eventsAt returns the example's events, which are at the end of a route.
 func (m *matcher) eventsAt(r route) series {
+	at := m.allEventsAt(r)
+	at.rows = at.rows[:min(len(at.rows), mostPairs)]
+	return at
+}
+
+// allEventsAt is eventsAt with as many events as the survey has kept.
+func (m *matcher) allEventsAt(r route) series {
 	at := m.events(m.example.Survey)
 	for _, f := range r {
 		at, _ = m.flatten(m.member(at, f), takeAll)
 	}
-	at.rows = at.rows[:min(len(at.rows), mostPairs)]
 	return at
 }
 
