@@ -51,6 +51,12 @@ def pack(args, folder):
     return name
 
 
+def variables(conf):
+    """Returns what spark.executorEnv.* sets, since pipe gives a program no environment of its own accord."""
+    prefix = "spark.executorEnv."
+    return {key.removeprefix(prefix): text for key, text in conf.getAll() if key.startswith(prefix)}
+
+
 def main():
     args = parse_arguments(sys.argv[1:])
     with SparkSession.builder.appName("evmap").getOrCreate() as spark, tempfile.TemporaryDirectory() as folder:
@@ -69,7 +75,7 @@ def main():
                    *args.flags]
 
         lines = context.union([context.textFile(name, args.partitions) for name in args.inputs])
-        lines.pipe(shlex.join(command), checkCode=True).saveAsTextFile(args.output)
+        lines.pipe(shlex.join(command), variables(context.getConf()), checkCode=True).saveAsTextFile(args.output)
 
 
 if __name__ == "__main__":

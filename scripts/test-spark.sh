@@ -24,6 +24,7 @@ map:
   depot: "{{ depot | lookup('depots') }}"
   kilos: "{{ grams / 1000 }}"
   note: "{{ note }}"
+  site: "{{ env('SITE') }}"
 YAML
 awk 'BEGIN {
   for (i = 1; i <= 200000; i++)
@@ -37,6 +38,7 @@ submit() {
   "$SPARK_HOME/bin/spark-submit" --master 'local-cluster[2,1,1024]' \
     --conf spark.driver.host=127.0.0.1 --conf spark.driver.bindAddress=127.0.0.1 \
     --conf spark.ui.enabled=false --conf spark.master.rest.enabled=false --conf spark.task.maxFailures=1 \
+    --conf spark.executorEnv.SITE=north \
     "$stage" --evmap "$evmap" -m job/parcels.yaml --ship tables -f json --partitions 6 -o "$1" "$1.json" >"$1.log" 2>&1
 }
 
@@ -47,7 +49,7 @@ fail() {
 }
 
 submit good || fail good "the job failed"
-"$evmap" -m job/parcels.yaml good.json >single.json
+"$evmap" --env SITE=north -m job/parcels.yaml good.json >single.json
 parts=(good/part-*)
 cat "${parts[@]}" | cmp - single.json || fail good "the parts differ from a single run"
 echo "ok: ${#parts[@]} parts hold the $(wc -l <single.json) events of a single run"
