@@ -60,3 +60,42 @@ func TestClosedPipeIsQuiet(t *testing.T) {
 		t.Errorf("got %q, %v", out, err)
 	}
 }
+
+// runWithClosedPipe runs evmap on a bad event and a good one, with a pipe that no one reads as its
+// descriptor 3, and also as its standard error if asked. It returns the exit status.
+func runWithClosedPipe(t *testing.T, asStderr bool, args ...string) int {
+	t.Helper()
+	r, w, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer w.Close()
+	cmd := exec.CommandContext(t.Context(), "evmap", append(args, "--select", "n=n | int")...)
+	cmd.Stdin = strings.NewReader("n=x\nn=1\n")
+	cmd.ExtraFiles = []*os.File{w}
+	if asStderr {
+		cmd.Stderr = w
+	}
+	if err := errors.Join(r.Close(), cmd.Start()); err != nil {
+		t.Fatal(err)
+	}
+	_ = cmd.Wait() // the status is the result
+	return cmd.ProcessState.ExitCode()
+}
+
+func TestClosedStandardErrorLosesNoOutput(t *testing.T) {
+	dir := t.TempDir()
+	name := filepath.Join(dir, "out.json")
+	status := runWithClosedPipe(t, true, "-o", name)
+	text, _ := os.ReadFile(name)
+	if files, _ := os.ReadDir(dir); status != 1 || string(text) != "{\"n\":1}\n" || len(files) != 1 {
+		t.Errorf("exit status %d, the file has %q, and the folder %v", status, text, files)
+	}
+}
+
+func TestClosedPipeOfRejectsIsAFailure(t *testing.T) {
+	name := filepath.Join(t.TempDir(), "out.json")
+	if status := runWithClosedPipe(t, false, "-o", name, "--rejects", "/dev/fd/3"); status != 3 {
+		t.Errorf("exit status %d", status)
+	}
+}

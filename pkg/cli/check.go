@@ -12,6 +12,7 @@ import (
 
 func newCheckCommand(streams Streams) *cobra.Command {
 	var flags mappingFlags
+	var strict bool
 	cmd := &cobra.Command{
 		Use:     "check MAPPING...",
 		Short:   "Load mappings and report what is wrong with them",
@@ -22,7 +23,10 @@ func newCheckCommand(streams Streams) *cobra.Command {
 			for _, name := range names {
 				flags.files = []string{name}
 				_, mappings, err := flags.compile(engine.Options{})
-				printWarnings(streams.Err, mappings)
+				warnings := printWarnings(streams.Err, mappings)
+				if strict && warnings > 0 && result == nil {
+					result = exitRejected
+				}
 				if err != nil {
 					printError(streams.Err, err)
 					result = exitUsage
@@ -32,14 +36,19 @@ func newCheckCommand(streams Streams) *cobra.Command {
 		},
 	}
 	flags.addTableFlag(cmd.Flags())
+	cmd.Flags().BoolVar(&strict, "strict", false, "fail at any warning")
 	flags.addDialectFlags(cmd.Flags())
 	return cmd
 }
 
-func printWarnings(w io.Writer, mappings []*mapping.Mapping) {
+// printWarnings prints those of some mappings, and returns their number.
+func printWarnings(w io.Writer, mappings []*mapping.Mapping) int {
+	count := 0
 	for _, m := range mappings {
 		for _, warning := range m.Warnings {
 			fmt.Fprintf(w, "evmap: warning: %s\n", warning)
+			count++
 		}
 	}
+	return count
 }

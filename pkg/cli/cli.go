@@ -26,7 +26,7 @@ type exitStatus int
 
 // The exit statuses besides 0.
 const (
-	exitRejected exitStatus = 1 // some events were rejected, or a fixture failed
+	exitRejected exitStatus = 1 // some events were rejected, a fixture failed, or --strict met a warning
 	exitUsage    exitStatus = 2 // bad usage or a bad mapping
 	exitFailed   exitStatus = 3 // an input or the output failed
 )
@@ -67,7 +67,7 @@ func execute(ctx context.Context, cmd *cobra.Command, args []string, streams Str
 
 // NewCommand returns the tree of commands, from which the manual is made too.
 func NewCommand(streams Streams) *cobra.Command {
-	root := newConvertCommand(streams)
+	root := newConversion(streams).command()
 	root.AddCommand(
 		newInitCommand(streams),
 		newFieldsCommand(streams),

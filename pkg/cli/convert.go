@@ -1,11 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -14,6 +17,7 @@ import (
 	"github.com/evmap/evmap/pkg/internal/database"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/format/formats"
+	"github.com/evmap/evmap/pkg/mapping"
 )
 
 // conversion is the main command.
@@ -21,36 +25,48 @@ type conversion struct {
 	mappingFlags
 	streams Streams
 
-	output, outDir, rejects string
-	appends, quiet, stats   bool
-	onError, colour         choice
-	jobs                    int
+	output, outDir, rejects       string
+	appends, quiet, stats, strict bool
+	onError, colour               choice
+	jobs                          int
+
+	// A fixture sets these.
+	outputLike string // the file whose extension gives the format in place of that of -o
+	openFile   func(name string, flags int, mode fs.FileMode) (*os.File, error)
+
+	program *engine.Program // once it has compiled
 }
 
 // work is what a conversion has been checked to do.
 type work struct {
-	program *engine.Program
-	inputs  []input
-	targets []string              // under --out-dir, the file of each input
-	table   *database.Destination // or nil
+	program  *engine.Program
+	mappings []*mapping.Mapping
+	warnings []string // besides those of the mappings
+	inputs   []input
+	targets  []string              // under --out-dir, the file of each input
+	table    *database.Destination // or nil
 
 	destination engine.Destination // unless there are targets
 	name        string             // of the destination, for messages
 }
 
-func newConvertCommand(streams Streams) *cobra.Command {
-	c := &conversion{
-		streams: streams,
-		colour:  choice{"auto", []string{"auto", "always", "never"}},
-		onError: choice{"continue", []string{"continue", "stop", "ignore"}},
+func newConversion(streams Streams) *conversion {
+	return &conversion{
+		streams:  streams,
+		openFile: os.OpenFile,
+		colour:   choice{"auto", []string{"auto", "always", "never"}},
+		onError:  choice{"continue", []string{"continue", "stop", "ignore"}},
 	}
+}
+
+func (c *conversion) command() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "evmap [-m MAPPING]... [flags] [INPUT...]",
 		Short: "Map events between JSON, XML, CSV, key-value and text",
 		Args:  cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 && isTerminal(streams.In) {
-				fmt.Fprint(streams.Err, shortHelp(cmd))
+			if len(args) == 0 && isTerminal(c.streams.In) {
+				fmt.Fprint(c.streams.Err, shortHelp(cmd))
 				return exitUsage
 			}
 			return c.run(cmd.Context(), args)
@@ -68,6 +84,7 @@ func newConvertCommand(streams Streams) *cobra.Command {
 	flags.StringVar(&c.outDir, "out-dir", "", "write one file into `DIR` for each input")
 	flags.Var(&c.onError, "on-error", "the `ACTION` on a bad event: continue, stop or ignore")
 	flags.StringVar(&c.rejects, "rejects", "", "keep bad events in `FILE`, as JSON lines")
+	flags.BoolVar(&c.strict, "strict", false, "fail at any warning, and publish nothing")
 	flags.IntVarP(&c.jobs, "jobs", "j", 0, "use at most `N` workers; the default is one for each core")
 	flags.BoolVar(&c.stats, "stats", false, "print counts and speed at the end")
 	flags.BoolVarP(&c.quiet, "quiet", "q", false, "print no warnings and no progress")
@@ -83,6 +100,9 @@ func (c *conversion) run(ctx context.Context, args []string) error {
 	if err := c.checkFlags(); err != nil {
 		return err
 	}
+	if !c.writesStdout() {
+		defer surviveClosedPipes()()
+	}
 	w, err := c.compileWork()
 	if err != nil {
 		return err
@@ -94,10 +114,30 @@ func (c *conversion) run(ctx context.Context, args []string) error {
 	if err := c.checkWork(w, args); err != nil {
 		return err
 	}
+	if err := c.reportWarnings(w); err != nil {
+		return err
+	}
 	return c.execute(ctx, w)
 }
 
-// compileWork returns the program with its destination, and prints what is wrong with the two.
+// reportWarnings prints those that are known before any input is read.
+func (c *conversion) reportWarnings(w *work) error {
+	if c.quiet && !c.strict {
+		return nil
+	}
+	messages := c.messagesTo(c.streams.Err)
+	count := printWarnings(messages, w.mappings) + len(w.warnings)
+	for _, warning := range w.warnings {
+		printf(messages, "warning: %s", warning)
+	}
+	if c.strict && count > 0 {
+		printf(messages, "%v", errStrict)
+		return exitRejected
+	}
+	return nil
+}
+
+// compileWork returns the program with its destination, and prints the faults of the two.
 func (c *conversion) compileWork() (*work, error) {
 	w := &work{name: c.output}
 	var err error
@@ -115,19 +155,17 @@ func (c *conversion) compileWork() (*work, error) {
 	}
 	options := engine.Options{For: w.destination, StopOnError: c.stopsOnError(), Jobs: c.jobs}
 	if w.table == nil {
-		options.DefaultFormat = formats.All().Writable().OfFile(c.output)
+		options.DefaultFormat = formats.All().Writable().OfFile(cmp.Or(c.output, c.outputLike))
 	}
 	program, mappings, err := c.compile(options)
-	messages := c.messagesTo(c.streams.Err)
 	if err != nil {
-		printError(messages, err)
+		printError(c.messagesTo(c.streams.Err), err)
 		return nil, exitUsage
 	}
 	w.program = program
-	if !c.quiet {
-		printWarnings(messages, mappings)
-		c.warnOfIdleOptions(messages, w)
-	}
+	w.mappings = mappings
+	w.warnings = c.idleOptions(w)
+	c.program = program
 	if c.writesStdout() {
 		w.destination, w.name = engine.ToWriter(c.stdout(program)), "stdout"
 	}
@@ -167,9 +205,9 @@ func (c *conversion) messagesTo(w io.Writer) io.Writer {
 func (c *conversion) execute(ctx context.Context, w *work) error {
 	// Without a file to clean up or to finish, a signal can end the process as usual.
 	if !c.writesStdout() && !fileio.IsDirect(c.output) {
-		var stop func()
-		ctx, stop = catchSignals(ctx)
-		defer stop()
+		var release func()
+		ctx, release = catchSignals(ctx)
+		defer release()
 	}
 
 	stderr := c.streams.Err
@@ -178,7 +216,9 @@ func (c *conversion) execute(ctx context.Context, w *work) error {
 		defer progress.stop()
 		stderr = progress
 	}
-	log, err := newRunLog(c, c.messagesTo(stderr))
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	log, err := newRunLog(c, c.messagesTo(stderr), stop)
 	if err != nil {
 		printf(stderr, "%v", blame(c.rejects, err))
 		return exitFailed
@@ -189,8 +229,15 @@ func (c *conversion) execute(ctx context.Context, w *work) error {
 		return log.finish(ctx, stats, err)
 	}
 	stats, err := w.program.RunTo(ctx, engineInputs(w.inputs), []engine.Destination{w.destination}, reporter)
+	_, isOfRejects := errors.AsType[*outputError](err)
+	if errors.Is(err, syscall.EPIPE) && !isOfRejects && w.table == nil {
+		err = errReaderLeft
+	}
 	return log.finish(ctx, stats, blame(w.name, err))
 }
+
+// errReaderLeft stands for a closed pipe at the output. Any other, to a database or the rejects, is a failure.
+var errReaderLeft = errors.New("the reader has all that it wants")
 
 // outputError is a failure to write a file.
 type outputError struct {

@@ -25,9 +25,11 @@ func newFieldsCommand(streams Streams) *cobra.Command {
 		Use:   "fields [INPUT...]",
 		Short: "List the paths in a sample of events",
 		Long: `List every path in the beginning of the input, or every column of a table, with
-its type, how often it occurs and an example. With --to, each path is an event.`,
+its type, how often it occurs and an example. Of a database without a table,
+list the tables. With --to, each line of the list is an event.`,
 		Example: `evmap fields events.json
 evmap fields --each orders.order orders.xml
+evmap fields sqlite:shop.db
 evmap fields sqlite:shop.db -I table=orders -t json`,
 		RunE: func(cmd *cobra.Command, args []string) error { return runFields(cmd.Context(), &flags, args, streams) },
 	}
@@ -36,6 +38,9 @@ evmap fields sqlite:shop.db -I table=orders -t json`,
 }
 
 func runFields(ctx context.Context, flags *mappingFlags, args []string, streams Streams) error {
+	if flags.asksForTables(args) {
+		return listTables(ctx, flags, args[0], streams)
+	}
 	found, err := flags.survey(ctx, args, streams)
 	if err != nil {
 		return err

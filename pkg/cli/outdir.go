@@ -8,27 +8,25 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/evmap/evmap/pkg/engine"
 	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/internal/flow"
+	"github.com/evmap/evmap/pkg/internal/format"
 )
 
 // targetsIn returns the file in dir that each input is written to.
-func targetsIn(dir string, inputs []input, extension string) ([]string, error) {
+func targetsIn(dir string, inputs []input, output format.Format) ([]string, error) {
 	targets := make([]string, len(inputs))
 	sources := make(map[string]string, len(inputs))
 	for i, in := range inputs {
 		if in.relative == "" {
 			return nil, errors.New("--out-dir names each output after its input, so it needs files or folders to read")
 		}
-		name, _ := fileio.SplitCompression(in.relative)
-		if old := filepath.Ext(name); old != filepath.Base(name) {
-			name = strings.TrimSuffix(name, old)
-		}
-		targets[i] = filepath.Join(dir, name+extension)
+		targets[i] = filepath.Join(dir, nameFor(in.relative, output))
 		if other, taken := sources[targets[i]]; taken {
 			return nil, fmt.Errorf("%s and %s would both be written to %s", other, in.Name, targets[i])
 		}
@@ -37,9 +35,40 @@ func targetsIn(dir string, inputs []input, extension string) ([]string, error) {
 	return targets, nil
 }
 
-// convertEach converts each input into a file of its own. Small inputs are done
-// several at a time, but report in order.
+// nameFor returns an input's name with an extension that tells the output's format, which may be its own.
+func nameFor(input string, output format.Format) string {
+	name, _ := fileio.SplitCompression(input)
+	old := filepath.Ext(name)
+	switch {
+	case slices.Contains(output.Extensions, strings.ToLower(old)):
+		return name
+	case old == filepath.Base(name):
+		return name + output.Extension
+	}
+	return strings.TrimSuffix(name, old) + output.Extension
+}
+
+// convertEach converts each input into a file of its own. Under --strict, none is published before all are done.
 func (c *conversion) convertEach(ctx context.Context, w *work, reporter engine.Reporter) (engine.Stats, error) {
+	if !c.strict {
+		return c.convertInOrder(ctx, w, engine.ToFile, reporter)
+	}
+	var files engine.Files
+	stats, err := c.convertInOrder(ctx, w, files.To, reporter)
+	settle := files.Commit
+	if ctx.Err() != nil {
+		settle = files.Discard
+	}
+	return stats, cmp.Or(settle(), err, ctx.Err())
+}
+
+// toFile returns the destination for a file's name.
+type toFile func(name string) engine.Destination
+
+// convertInOrder converts small inputs several at a time, but has them report in order.
+func (c *conversion) convertInOrder(
+	ctx context.Context, w *work, to toFile, reporter engine.Reporter,
+) (engine.Stats, error) {
 	const small = 1 << 20 // a larger input keeps all workers busy by itself
 	jobs := cmp.Or(c.jobs, runtime.GOMAXPROCS(0))
 	if c.stopsOnError() {
@@ -63,7 +92,7 @@ func (c *conversion) convertEach(ctx context.Context, w *work, reporter engine.R
 			own := waitingReporter(reporter, awaitTurn)
 			var format string // kept for later, since waiting for it would hold up every input
 			own.Format = func(name string) { format = name }
-			stats, err := w.convertOne(ctx, i, own)
+			stats, err := w.convertOne(ctx, i, to, own)
 			awaitTurn()
 			if format != "" && reporter.Format != nil {
 				reporter.Format(format)
@@ -88,13 +117,13 @@ func (c *conversion) convertEach(ctx context.Context, w *work, reporter engine.R
 }
 
 // convertOne converts an input into its target.
-func (w *work) convertOne(ctx context.Context, index int, reporter engine.Reporter) (engine.Stats, error) {
+func (w *work) convertOne(ctx context.Context, index int, to toFile, reporter engine.Reporter) (engine.Stats, error) {
 	target := w.targets[index]
 	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
 		return engine.Stats{}, blame(target, err)
 	}
 	inputs := []engine.Input{w.inputs[index].Input}
-	stats, err := w.program.RunTo(ctx, inputs, []engine.Destination{engine.ToFile(target)}, reporter)
+	stats, err := w.program.RunTo(ctx, inputs, []engine.Destination{to(target)}, reporter)
 	return stats, blame(target, err)
 }
 

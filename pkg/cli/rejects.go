@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/base64"
 	"errors"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/evmap/evmap/pkg/engine"
+	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 )
 
@@ -17,27 +19,42 @@ import (
 type rejectsFile struct {
 	file *os.File
 	line []byte
+	// stale says that the file still has the events of an earlier run. They stay until this one has others, or is whole.
+	stale bool
 }
 
-func createRejects(name string, appends bool) (*rejectsFile, error) {
+func (c *conversion) openRejects() (*rejectsFile, error) {
 	const private = 0o600 // it holds the events' data
-	flags := os.O_WRONLY | os.O_CREATE | os.O_TRUNC
-	if appends {
-		flags = os.O_WRONLY | os.O_CREATE | os.O_APPEND
+	isDirect := fileio.IsDirect(c.rejects)
+	flags := os.O_WRONLY | os.O_CREATE
+	if c.appends || isDirect {
+		flags |= os.O_APPEND
 	}
-	file, err := os.OpenFile(name, flags, private)
+	file, err := c.openFile(c.rejects, flags, private)
 	if err != nil {
 		return nil, err
 	}
-	if regularFile(file) != nil {
-		if err := file.Chmod(private); err != nil { // for a file that was there
-			return nil, errors.Join(err, file.Close())
-		}
+	if isDirect {
+		return &rejectsFile{file: file}, nil
 	}
-	return &rejectsFile{file: file}, nil
+	if err := file.Chmod(private); err != nil { // for a file that was there
+		return nil, errors.Join(err, file.Close())
+	}
+	return &rejectsFile{file: file, stale: !c.appends}, nil
+}
+
+func (r *rejectsFile) dropStale() error {
+	if !r.stale {
+		return nil
+	}
+	r.stale = false
+	return r.file.Truncate(0)
 }
 
 func (r *rejectsFile) add(e *engine.InputError) error {
+	if err := r.dropStale(); err != nil {
+		return blame(r.file.Name(), err)
+	}
 	line := appendText(r.line[:0], `{"file":`, e.File)
 	line = append(line, `,"line":`...)
 	line = strconv.AppendInt(line, e.Line, 10)
@@ -62,4 +79,11 @@ func appendText(line []byte, lead, text string) []byte {
 	return append(line, '"')
 }
 
-func (r *rejectsFile) close() error { return blame(r.file.Name(), r.file.Close()) }
+// close ends the file. isWhole says that the run has read all of its input.
+func (r *rejectsFile) close(isWhole bool) error {
+	var err error
+	if isWhole {
+		err = r.dropStale()
+	}
+	return blame(r.file.Name(), cmp.Or(err, r.file.Close()))
+}

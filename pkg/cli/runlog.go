@@ -5,16 +5,19 @@ import (
 	"context"
 	"errors"
 	"io"
-	"syscall"
 	"time"
 
 	"github.com/evmap/evmap/pkg/engine"
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // mostMessages is how many bad events, and how many warnings, are described.
 const mostMessages = 20
+
+// errStrict ends a run that has given a warning.
+var errStrict = errors.New("--strict makes a warning an error")
 
 // runLog tells the user what a conversion meets, and works out its exit status.
 type runLog struct {
@@ -22,24 +25,28 @@ type runLog struct {
 	quiet    bool
 	ignore   bool
 	stats    bool
+	strict   bool
+	stop     context.CancelCauseFunc // ends the run
 	rejects  *rejectsFile
 	started  time.Time
 	rejected int
 	warnings map[string]bool
 }
 
-func newRunLog(c *conversion, stderr io.Writer) (*runLog, error) {
+func newRunLog(c *conversion, stderr io.Writer, stop context.CancelCauseFunc) (*runLog, error) {
 	l := &runLog{
 		stderr:   stderr,
 		quiet:    c.quiet,
 		ignore:   c.onError.value == "ignore",
 		stats:    c.stats,
+		strict:   c.strict,
+		stop:     stop,
 		started:  time.Now(),
 		warnings: map[string]bool{},
 	}
 	var err error
 	if c.rejects != "" {
-		l.rejects, err = createRejects(c.rejects, c.appends)
+		l.rejects, err = c.openRejects()
 	}
 	return l, err
 }
@@ -47,8 +54,10 @@ func newRunLog(c *conversion, stderr io.Writer) (*runLog, error) {
 func (l *runLog) reporter() engine.Reporter {
 	r := engine.Reporter{Rejected: l.reject, Failed: func(e *engine.InputError) { printf(l.stderr, "%v", e) }}
 	r.SkipsEvents = l.rejects == nil
+	if !l.quiet || l.strict {
+		r.Warn = l.warn
+	}
 	if !l.quiet {
-		r.Warn = func(message string) { l.once("warning: " + message) }
 		r.Note = func(message string) { l.once("note: " + message) }
 		r.Idle = func(held string) {
 			if held != "" {
@@ -70,6 +79,15 @@ func (l *runLog) reject(e *engine.InputError) error {
 	return l.rejects.add(e)
 }
 
+func (l *runLog) warn(message string) {
+	if !l.strict {
+		l.once("warning: " + message)
+		return
+	}
+	printf(l.stderr, "warning: %s", message) // however many notes have come before
+	l.stop(errStrict)
+}
+
 // once prints a message, unless it or too many others have been printed.
 func (l *runLog) once(message string) {
 	if !l.warnings[message] && len(l.warnings) < mostMessages {
@@ -81,28 +99,46 @@ func (l *runLog) once(message string) {
 // finish prints the closing counts, and returns the exit status as an error.
 func (l *runLog) finish(ctx context.Context, stats engine.Stats, err error) error {
 	if l.rejects != nil {
-		err = cmp.Or(err, l.rejects.close())
+		isWhole := err == nil && stats.FailedInputs == 0
+		err = cmp.Or(err, l.rejects.close(isWhole))
 	}
-	if errors.Is(err, syscall.EPIPE) {
-		return nil // the reader has all that it wants
+	if errors.Is(err, errReaderLeft) {
+		return nil
 	}
 	if !l.quiet {
 		l.printChanges(stats.Changes)
 	}
 	l.printCounts(stats)
+	if err != nil {
+		return l.fail(ctx, stats, err)
+	}
 	switch {
-	case errors.Is(err, context.Canceled):
-		printf(l.stderr, "interrupted")
-		return interruptedStatus(ctx)
-	case err != nil:
-		printf(l.stderr, "%v", err)
-		return exitFailed
 	case stats.FailedInputs > 0:
 		return exitFailed
 	case stats.Rejected > 0 && (!l.ignore || !stats.Complete()):
 		return exitRejected
 	}
 	return nil
+}
+
+// fail reports what has ended a run, and returns the exit status.
+func (l *runLog) fail(ctx context.Context, stats engine.Stats, err error) exitStatus {
+	_, cannotAppend := errors.AsType[format.Obstacle](err)
+	switch {
+	case cannotAppend:
+		printf(l.stderr, "%v", err)
+		return exitUsage
+	case !errors.Is(err, context.Canceled):
+		printf(l.stderr, "%v", err)
+		return exitFailed
+	case !errors.Is(context.Cause(ctx), errStrict):
+		printf(l.stderr, "interrupted")
+		return interruptedStatus(ctx)
+	case stats.FailedInputs > 0:
+		return exitFailed
+	}
+	printf(l.stderr, "%v", errStrict)
+	return exitRejected
 }
 
 func (l *runLog) printCounts(stats engine.Stats) {

@@ -43,3 +43,10 @@ func interruptedStatus(ctx context.Context) exitStatus {
 	}
 	return exitStatus(128 + number)
 }
+
+// surviveClosedPipes makes a write to a closed standard error fail, where it would end the process and leave its files.
+func surviveClosedPipes() (release func()) {
+	unread := make(chan os.Signal, 1)
+	signal.Notify(unread, syscall.SIGPIPE)
+	return func() { signal.Stop(unread) }
+}

@@ -1,17 +1,17 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
-	"github.com/evmap/evmap/pkg/engine"
-	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/database"
 	"github.com/evmap/evmap/pkg/internal/format/formats"
 	"github.com/evmap/evmap/pkg/internal/tool/fixture"
 )
@@ -60,12 +60,15 @@ func newTestCommand(streams Streams) *cobra.Command {
 	return cmd
 }
 
-// runFixture runs the main command. It moves the process to the fixture's
-// folder meanwhile, so fixtures have to run one at a time.
+// fixtureTime is what now() gives in a fixture, unless its args say otherwise.
+func fixtureTime() time.Time { return time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC) }
+
+// runFixture runs the main command. The dialects find and name their files from the
+// current folder, so it moves the process to the fixture's, and fixtures run one at a time.
 func runFixture(ctx context.Context, command fixture.Command) (outcome fixture.Outcome, err error) {
 	home, err := os.Getwd()
 	if err == nil {
-		err = os.Chdir(command.Dir)
+		err = os.Chdir(command.Folder.Dir())
 	}
 	if err != nil {
 		return outcome, err
@@ -73,46 +76,46 @@ func runFixture(ctx context.Context, command fixture.Command) (outcome fixture.O
 	defer func() { err = errors.Join(err, os.Chdir(home)) }()
 
 	var stdout, stderr strings.Builder
-	streams := Streams{In: strings.NewReader(""), Out: &stdout, Err: &stderr}
-	cmd := newConvertCommand(streams)
-	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
-		if cmd.Flags().Changed("output") || cmd.Flags().Changed("out-dir") {
-			return errors.New("a fixture's output is compared, so its args cannot have -o or --out-dir")
-		}
-		wanted := formats.All().Writable().OfFile(command.Output)
-		written, err := outputFormat(command.Args, wanted)
-		if err != nil {
-			return err
-		}
-		outcome.Extension = written.Extension
-		needsFlag := written.Name == wanted && wanted != formats.Default().Name && !cmd.Flags().Changed("to")
-		if !needsFlag {
-			return nil
-		}
-		outcome.Args = append(outcome.Args, "-t", wanted)
-		return cmd.Flags().Set("to", wanted)
-	}
+	c := newConversion(Streams{In: strings.NewReader(""), Out: &stdout, Err: &stderr})
+	c.outputLike = command.Output
+	c.openFile = command.Folder.OpenFile
+	c.env.alone = true
+	c.now.Time = fixtureTime()
+	cmd := c.command()
+	cmd.PreRunE = func(_ *cobra.Command, inputs []string) error { return c.checkFixture(command.Folder, inputs) }
+
+	outcome.Status = execute(ctx, cmd, command.Args, c.streams)
+	outcome.Stdout = stdout.String()
+	outcome.Stderr = stderr.String()
 	outcome.Args = command.Args
-	outcome.Status = execute(ctx, cmd, command.Args, streams)
-	outcome.Stdout, outcome.Stderr = stdout.String(), stderr.String()
+	if c.program == nil {
+		return outcome, nil
+	}
+	outcome.Format = outputFormatOf(c.program)
+	told := formats.All().Writable().OfFile(command.Output)
+	if outcome.Format.Name == told && told != formats.Default().Name && c.to.value == "" {
+		outcome.Args = append(outcome.Args, "-t", told)
+	}
 	return outcome, nil
 }
 
-// outputFormat returns the format that a command line writes, given the one to fall back on.
-func outputFormat(args []string, fallback string) (format.Format, error) {
-	var f mappingFlags
-	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
-	flags.ParseErrorsAllowlist.UnknownFlags = true
-	f.addFileFlags(flags)
-	f.addInputFlags(flags)
-	f.addOutputFlags(flags)
-	f.addStepFlags(flags)
-	if err := flags.Parse(args); err != nil {
-		return format.Format{}, err
+// checkFixture refuses the arguments by which a fixture would write outside its folder.
+func (c *conversion) checkFixture(folder fixture.Folder, inputs []string) error {
+	if c.output != "" || c.outDir != "" {
+		return errors.New("a fixture's output is compared, so its args cannot have -o or --out-dir")
 	}
-	program, _, err := f.compile(engine.Options{DefaultFormat: fallback})
-	if err != nil {
-		return format.Format{}, err
+	// Even to read a database, SQLite may write files beside it.
+	for _, name := range inputs {
+		if !database.IsURL(name) {
+			continue
+		}
+		address, _ := database.ParseURL(name) // the run reports one that is wrong
+		if err := folder.Check(cmp.Or(address.File, ".")); err != nil {
+			return err
+		}
 	}
-	return outputFormatOf(program), nil
+	if c.rejects == "" || c.rejects == os.DevNull {
+		return nil
+	}
+	return folder.Check(c.rejects)
 }

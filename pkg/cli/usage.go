@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,6 +19,8 @@ func (c *conversion) checkFlags() error {
 		return errors.New("-o and --out-dir cannot be used together")
 	case c.appends && c.output == "":
 		return errors.New("--append needs -o")
+	case isCompressed(c.rejects):
+		return fmt.Errorf("%s: --rejects is written as events come, and so is never compressed", c.rejects)
 	case c.jobs < 0 || c.jobs > mostJobs:
 		return fmt.Errorf("--jobs is a number from 1 to %d", mostJobs)
 	}
@@ -37,47 +38,18 @@ func (c *conversion) checkWork(w *work, args []string) error {
 	}
 	if c.outDir != "" {
 		var err error
-		w.targets, err = targetsIn(c.outDir, w.inputs, output.Extension)
+		w.targets, err = targetsIn(c.outDir, w.inputs, output)
 		if err != nil {
 			return err
 		}
 	}
-	if err := c.checkOverwriting(w); err != nil || w.table == nil {
+	if err := c.checkOverwriting(w); err != nil {
 		return err
 	}
-	return c.checkOverlap(w.table, w.inputs, w.program)
-}
-
-// checkOverwriting refuses any output that would destroy something that is read, or another output.
-func (c *conversion) checkOverwriting(w *work) error {
-	written := newFileSet(append([]string{c.output, c.rejects}, w.targets...)...)
-	if info := regularFile(c.streams.Out); info != nil && c.writesStdout() {
-		if _, found := written.find(input{}.behind(info)); found {
-			return errors.New("--rejects and standard output are the same file")
-		}
-		written.add("standard output", info)
+	if w.table != nil {
+		return c.checkOverlap(w.table, w.inputs, w.program)
 	}
-	var mappings []input
-	for _, name := range c.files {
-		mappings = appendPath(mappings, name, "")
-	}
-	for _, read := range [][]input{w.inputs, mappings} {
-		for _, in := range read {
-			if name, found := written.find(in); found {
-				return fmt.Errorf("%s is both an input and an output", name)
-			}
-		}
-	}
-	if c.rejects != "" && isSamePath(c.rejects, c.output) {
-		return errors.New("--rejects and -o name the same file")
-	}
-	return nil
-}
-
-func isSamePath(a, b string) bool {
-	a, _ = filepath.Abs(a)
-	b, _ = filepath.Abs(b)
-	return a == b && !strings.HasPrefix(a, "/dev/")
+	return c.checkOutputName(w)
 }
 
 // checkInputNames refuses a mapping that was given without its -m, and would pass for key-value text.
@@ -95,23 +67,25 @@ func checkInputNames(args []string, program *engine.Program) error {
 
 const idleOption = "%s %s does nothing for %s; %s names another format"
 
-// warnOfIdleOptions points out -I and -O options that mean nothing to the format
-// in use. A mapping's own are left alone, since it may serve several formats.
-func (c *conversion) warnOfIdleOptions(messages io.Writer, w *work) {
+// idleOptions returns a warning for each -I and -O option that means nothing to the
+// format in use. A mapping's own are left alone, since it may serve several formats.
+func (c *conversion) idleOptions(w *work) []string {
 	if len(c.outOpts)+len(c.inOpts) == 0 {
-		return
+		return nil
 	}
+	var warnings []string
 	table := formats.All()
 	if out, _ := table.Named(w.program.OutputFormat()); w.table == nil {
 		for _, key := range undeclared(c.outOpts, slices.Concat(table.CommonOutputOptions(), out.WriteOptions)) {
-			printf(messages, "warning: "+idleOption, "-O", key, out.Name, "--to")
+			warnings = append(warnings, fmt.Sprintf(idleOption, "-O", key, out.Name, "--to"))
 		}
 	}
 	if in, named := table.Named(c.from.value); named {
 		for _, key := range undeclared(c.inOpts, slices.Concat(table.CommonInputOptions(), in.ReadOptions)) {
-			printf(messages, "warning: "+idleOption, "-I", key, in.Name, "--from")
+			warnings = append(warnings, fmt.Sprintf(idleOption, "-I", key, in.Name, "--from"))
 		}
 	}
+	return warnings
 }
 
 // watchFormats returns a reporter that also points out the -I options that none

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -11,7 +12,8 @@ import (
 	"github.com/evmap/evmap/pkg/internal/format"
 )
 
-// AppendToFile returns the destination that adds to a file as events come. What it has added stays if a run fails.
+// AppendToFile returns the destination that adds to a file as events come. What it has added stays
+// if a run fails. A run waits until no other appends to the file.
 func AppendToFile(name string) Destination { return &appendDestination{fileDestination{name: name}} }
 
 type appendDestination struct{ fileDestination }
@@ -56,7 +58,25 @@ func (d *appendDestination) hasContent() bool {
 	return err == nil && info.Mode().IsRegular() && info.Size() > 0
 }
 
-func (d *appendDestination) Open(_ context.Context, output format.Output) (format.Encoders, format.Sink, error) {
+func (d *appendDestination) Open(ctx context.Context, output format.Output) (format.Encoders, format.Sink, error) {
+	if err := d.Check(output); err != nil {
+		return nil, nil, err
+	}
+	var err error
+	waiting := func() { output.Note("waiting for another run that appends to " + d.name) }
+	d.file, err = fileio.AppendContext(ctx, d.name, waiting)
+	if err != nil {
+		return nil, nil, err
+	}
+	encoders, sink, err := d.begin(output)
+	if err != nil {
+		return nil, nil, cmp.Or(err, d.file.Discard())
+	}
+	return encoders, sink, nil
+}
+
+// begin goes on from what the file has, now that no other run can change that.
+func (d *appendDestination) begin(output format.Output) (format.Encoders, format.Sink, error) {
 	if err := d.Check(output); err != nil {
 		return nil, nil, err
 	}
@@ -64,11 +84,8 @@ func (d *appendDestination) Open(_ context.Context, output format.Output) (forma
 	if err != nil {
 		return nil, nil, err
 	}
-	w, err := d.openEnd(output)
-	if err != nil {
-		return nil, nil, err
-	}
-	return writer, &liveSink{Sink: writer.Open(format.Target{Writer: w, Note: output.Note})}, nil
+	target := format.Target{Writer: d.end(output), Continues: d.hasContent(), Note: output.Note}
+	return writer, &liveSink{Sink: writer.Open(target)}, nil
 }
 
 // writerFor returns the writer that goes on from what the file has.
@@ -92,18 +109,16 @@ func (d *appendDestination) writerFor(output format.Output) (format.Writer, erro
 	return writer, nil
 }
 
-// openEnd opens the file, and returns the writer that joins a new output to what it has.
-func (d *appendDestination) openEnd(output format.Output) (_ io.Writer, err error) {
-	hadContent := d.hasContent()
-	d.file, err = fileio.Append(d.name)
-	if err != nil || !hadContent {
-		return d.file, err
+// end returns the writer that joins a new output to what the file has.
+func (d *appendDestination) end(output format.Output) io.Writer {
+	if !d.hasContent() {
+		return d.file
 	}
 	w := &leadingWriter{w: d.file, lead: output.Format.Appending(output.Layout, output.Options).Lead}
-	if !fileio.EndsLine(d.name) {
+	if d.file.InLine() {
 		w.lead = output.Options.Newline() + w.lead
 	}
-	return w, nil
+	return w
 }
 
 // readHead returns the beginning of a file's text.

@@ -30,8 +30,18 @@ func (r *run) commit(j *job, w *worker) {
 func (r *run) moveOnTo(s *source) {
 	if r.latest != nil && r.latest != s {
 		r.latest.release()
+		r.warnOfEmptyInput()
 	}
 	r.latest = s
+}
+
+// warnOfEmptyInput says why the input that has just ended gave no event, if it did not and that is known.
+func (r *run) warnOfEmptyInput() {
+	if r.ifEmpty != "" && !r.hasEvents {
+		r.warn(r.ifEmpty)
+	}
+	r.ifEmpty = ""
+	r.hasEvents = false
 }
 
 // settle publishes a block, after scanning it again if it was scanned on a wrong
@@ -136,6 +146,7 @@ func (r *run) publish(j *job, b *block) {
 		return
 	}
 	r.stats.Add(j.stats)
+	r.hasEvents = r.hasEvents || j.stats.Events() > 0 || j.numbers > 0
 	for _, report := range j.reports {
 		r.deliver(report, j.source)
 	}

@@ -3,7 +3,10 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"io"
+	"sync"
 
 	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/internal/format"
@@ -81,4 +84,48 @@ type replacingSink struct {
 func (s replacingSink) HoldsBack() string {
 	const why = " is written when the input ends; add --append to write events as they come"
 	return cmp.Or(s.Sink.HoldsBack(), s.name+why)
+}
+
+// Files are files that several runs write, and that are published together or
+// not at all. The zero Files is ready to use, also by runs at the same time.
+type Files struct {
+	mu       sync.Mutex
+	finished []*fileDestination
+}
+
+// To is ToFile for a file that waits for Commit after its run.
+func (f *Files) To(name string) Destination {
+	return &waitingDestination{fileDestination{name: name}, f}
+}
+
+type waitingDestination struct {
+	fileDestination
+	files *Files
+}
+
+func (d *waitingDestination) Commit() error {
+	if err := d.file.Finish(); err != nil {
+		return errors.Join(err, d.file.Discard())
+	}
+	d.files.mu.Lock()
+	defer d.files.mu.Unlock()
+	d.files.finished = append(d.files.finished, &d.fileDestination)
+	return nil
+}
+
+// Commit puts the file of each complete run in its place, once the runs are over.
+func (f *Files) Commit() error { return f.settle((*fileDestination).Commit) }
+
+// Discard leaves all files as they were.
+func (f *Files) Discard() error { return f.settle((*fileDestination).Discard) }
+
+func (f *Files) settle(how func(*fileDestination) error) error {
+	var first error
+	for _, d := range f.finished {
+		if err := how(d); err != nil && first == nil {
+			first = fmt.Errorf("%s: %w", d.name, err)
+		}
+	}
+	f.finished = nil
+	return first
 }

@@ -95,7 +95,8 @@ type run struct {
 	latest    *source // of the job that was committed last
 	stats     Stats
 	pathCheck pathCheck
-	ifEmpty   string
+	ifEmpty   string // the warning that is due if the latest input has no event
+	hasEvents bool   // the latest input has
 	idled     bool
 }
 
@@ -146,9 +147,7 @@ func (r *run) convert() {
 	r.running.Wait()
 
 	r.finishPathCheck()
-	if r.stats.Events() == 0 && r.ifEmpty != "" {
-		r.warn(r.ifEmpty)
-	}
+	r.warnOfEmptyInput()
 }
 
 // close ends every output before it publishes any.

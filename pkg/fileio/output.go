@@ -1,9 +1,9 @@
 package fileio
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -16,49 +16,80 @@ type Output struct {
 	compressor compressor
 	target     string // to rename the file to; empty if it is written in place
 	replaces   bool
+	finished   bool // the file is closed
+
+	// Of a file that is appended to:
 	live       bool
+	hadContent bool // and is compressed
+	written    bool
+	inLine     bool // its text does not end a line
 }
 
-// Create begins a file beside name, which takes its place on Commit. A device
-// or a pipe is written directly.
+// Create begins a file beside name, which takes its place on Commit, with its mode
+// and its owner. A device or a pipe is written directly, and a read-only file is refused.
 func Create(name string) (*Output, error) {
 	old, err := os.Stat(name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return openBeside(name, followDanglingLink(name), newFileMode)
+		return openBeside(name, Resolve(name), newFileMode)
 	case err != nil:
 		return nil, err
 	case IsDirect(name):
 		return open(name, name, os.O_WRONLY|os.O_APPEND, newFileMode)
+	case old.Mode()&writeBits == 0 || !mayWrite(name):
+		return nil, errors.New("the file is read-only")
 	}
-	target, err := filepath.EvalSymlinks(name)
-	if err != nil {
-		return nil, err
-	}
-	mode := old.Mode().Perm()
-	out, err := openBeside(name, target, mode)
+	const private = 0o600 // until it has its owner
+	out, err := openBeside(name, Resolve(name), private)
 	if err != nil {
 		return nil, err
 	}
 	out.replaces = true
-	if err := out.file.Chmod(mode); err != nil { // the umask has narrowed it
+	if err := inheritRights(out.file, old); err != nil {
 		return nil, errors.Join(err, out.Discard())
 	}
 	return out, nil
 }
 
-const newFileMode = 0o666
+const (
+	newFileMode = 0o666
+	writeBits   = 0o222
+)
 
-// followDanglingLink returns the file that is still to be made for name, which may be a link to it.
-func followDanglingLink(name string) string {
-	link, err := os.Readlink(name)
-	switch {
-	case err != nil:
-		return name
-	case filepath.IsAbs(link):
-		return link
+// inheritRights gives a file the owner and the mode of another. If it has to
+// stay in another group, that gets no more than anyone had.
+func inheritRights(file *os.File, old fs.FileInfo) error {
+	mode := old.Mode().Perm()
+	if !inheritOwner(file, old) {
+		const groupBits, otherBits = 0o070, 0o007
+		mode = mode&^groupBits | (mode&otherBits)<<3
 	}
-	return filepath.Join(filepath.Dir(name), link)
+	return file.Chmod(mode)
+}
+
+// Resolve returns the name, without links, of a file that need not be there yet.
+func Resolve(name string) string {
+	const mostLinks = 255
+	for range mostLinks {
+		dir, base := filepath.Split(name) // which leaves a .. after a link as it is
+		if base == "" {
+			break
+		}
+		dir, err := filepath.EvalSymlinks(cmp.Or(dir, "."))
+		if err != nil {
+			break
+		}
+		name = filepath.Join(dir, base)
+		link, err := os.Readlink(name)
+		if err != nil {
+			break
+		}
+		name = link
+		if !filepath.IsAbs(link) {
+			name = dir + string(filepath.Separator) + link
+		}
+	}
+	return name
 }
 
 // openBeside opens a temporary file in the folder of target.
@@ -78,31 +109,6 @@ func isDescriptor(name string) bool {
 		return true
 	}
 	return strings.HasPrefix(name, "/dev/fd/") || strings.HasPrefix(name, "/proc/self/fd/")
-}
-
-// Append opens name so that each write reaches its end at once.
-func Append(name string) (*Output, error) {
-	out, err := open(name, name, os.O_WRONLY|os.O_CREATE|os.O_APPEND, newFileMode)
-	if err == nil {
-		out.live = true
-	}
-	return out, err
-}
-
-// EndsLine reports false for a plain file whose last line has no end.
-func EndsLine(name string) bool {
-	file, err := os.Open(name)
-	if err != nil {
-		return true
-	}
-	defer file.Close()
-	last := []byte{'\n'}
-	if _, compression := SplitCompression(name); compression == "" {
-		if size, err := file.Seek(0, io.SeekEnd); err == nil && size > 0 {
-			_, _ = file.ReadAt(last, size-1) // if it fails, nothing is added
-		}
-	}
-	return last[0] == '\n' || last[0] == '\r'
 }
 
 // IsDirect reports whether name is a device or a pipe, which is written in place.
@@ -133,21 +139,29 @@ func (o *Output) Write(p []byte) (int, error) {
 	}
 	n, err := o.compressor.Write(p)
 	if err == nil && o.live {
+		o.written = true
+		o.noteEnd(p)
 		err = o.compressor.Flush()
 	}
 	return n, err
 }
 
-// Commit finishes the file and puts it in its place.
-func (o *Output) Commit() error {
-	var err error
-	if o.compressor != nil {
-		err = o.compressor.Close()
+// Finish closes the file, and leaves it to Commit or Discard to say whether it takes its place.
+func (o *Output) Finish() error {
+	if o.finished {
+		return nil
 	}
+	o.finished = true
+	err := o.endCompression()
 	if err == nil && o.replaces {
 		err = o.file.Sync() // or a crash could leave neither the old file nor the new
 	}
-	err = errors.Join(err, o.file.Close())
+	return errors.Join(err, o.file.Close())
+}
+
+// Commit finishes the file and puts it in its place.
+func (o *Output) Commit() error {
+	err := o.Finish()
 	if o.target == "" {
 		return err
 	}
@@ -165,5 +179,6 @@ func (o *Output) Discard() error {
 	if o.target == "" {
 		return o.Commit()
 	}
-	return errors.Join(o.file.Close(), os.Remove(o.file.Name()))
+	_ = o.file.Close() // it may be finished, and what it holds is not wanted
+	return os.Remove(o.file.Name())
 }

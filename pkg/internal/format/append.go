@@ -13,5 +13,13 @@ type Appending struct {
 	ReadsHead bool
 }
 
+// Obstacle is the error of a run that finds, before it has written anything, an
+// end of the file that events cannot follow. Its text is as that of Appending.Obstacle.
+type Obstacle string
+
+func (o Obstacle) Error() string {
+	return "the file is not empty, and --append cannot add to " + string(o)
+}
+
 // AppendsAsItIs is the Appending of a format whose events only follow one another.
 func AppendsAsItIs(Layout, Options) Appending { return Appending{} }

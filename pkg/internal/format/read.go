@@ -112,7 +112,7 @@ const (
 	Fatal
 	// Note tells the user of something that was skipped by design.
 	Note
-	// NoteIfEmpty is a Note that only matters if the run finds no event at all.
+	// NoteIfEmpty is a Note that only matters if its input has no event at all.
 	NoteIfEmpty
 )
 

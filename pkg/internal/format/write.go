@@ -29,6 +29,8 @@ type Target struct {
 	// WholeFile says that the output is all of one file. It is false for
 	// standard output, a pipe, and a file that is added to.
 	WholeFile bool
+	// Continues says that the output is added to a file which has some already.
+	Continues bool
 	// Note tells the user something. A run never leaves it nil.
 	Note func(string)
 }

@@ -30,6 +30,7 @@ func (l *loader) fromRegistry(step *mapping.Step, registry element, source *stre
 	defer root.Close() //nolint:errcheck // it was only read
 	load := func(name string) (template mapping.Template) {
 		file := &mapping.Source{Name: filepath.Join(dir, name)}
+		l.m.Files = append(l.m.Files, file.Name)
 		opened, err := root.Open(name)
 		if err == nil {
 			defer opened.Close()

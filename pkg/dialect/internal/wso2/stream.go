@@ -28,6 +28,7 @@ func (id streamID) String() string { return id.name + ":" + id.version }
 type stream struct {
 	streamID
 	attributes []attribute
+	file       string // that defines it, if that is not the mapping's own
 }
 
 // find returns the place of an attribute, or -1. A nil stream has none.

@@ -17,7 +17,11 @@ func readStreams(name string) ([]*stream, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parseStreams(&mapping.Source{Name: name, Text: text})
+	streams, err := parseStreams(&mapping.Source{Name: name, Text: text})
+	for _, s := range streams {
+		s.file = name
+	}
+	return streams, err
 }
 
 // givenStreams returns the definitions in a file or folder that the user has named.
@@ -75,6 +79,14 @@ func mayDefine(entry os.DirEntry) bool {
 
 // stream returns the definition of a stream, or nil if there is none.
 func (l *loader) stream(id streamID, pos mapping.Pos) *stream {
+	s := l.findStream(id, pos)
+	if s != nil {
+		l.m.Files = append(l.m.Files, s.file)
+	}
+	return s
+}
+
+func (l *loader) findStream(id streamID, pos mapping.Pos) *stream {
 	pick := func(streams []*stream) *stream {
 		if at := slices.IndexFunc(streams, func(s *stream) bool { return s.streamID == id }); at >= 0 {
 			return streams[at]

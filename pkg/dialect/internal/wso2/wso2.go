@@ -76,7 +76,11 @@ func defaultBuilder(file string, streams []*stream, pick string) (*mapping.Mappi
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
-	return passThrough(only, mapping.Pos{}), nil
+	m := passThrough(only, mapping.Pos{})
+	if only.file != "" {
+		m.Files = []string{only.file}
+	}
+	return m, nil
 }
 
 func (l *loader) translate() {

@@ -26,6 +26,7 @@ type documentSink struct {
 	batchTag   string // the start tag of the batch that has been adopted
 	closer     string // ends another batch that is open in the output
 	tail       string // ends the root
+	refused    bool   // a root is due, but the output continues a file
 }
 
 // mode is what the output is. It only ever moves down this list.
@@ -148,6 +149,7 @@ func (s *documentSink) putProlog() {
 
 func (s *documentSink) wrap() {
 	s.mode = wrapped
+	s.refused = s.wraps && s.target.Continues
 	s.tail = s.envelope.Tail
 	s.write(s.envelope.Head)
 }
@@ -245,6 +247,9 @@ func (s *documentSink) endLine() {
 }
 
 func (s *documentSink) flush() error {
+	if s.refused {
+		return format.Obstacle(rootObstacle)
+	}
 	if len(s.out) == 0 {
 		return nil
 	}
@@ -256,7 +261,7 @@ func (s *documentSink) flush() error {
 func (s *documentSink) Close(complete bool) error {
 	s.leaveBatch()
 	switch {
-	case s.mode == undecided && complete:
+	case s.mode == undecided && complete && !s.target.Continues:
 		s.wrap()
 	case s.mode == holding:
 		s.mode = loose

@@ -51,9 +51,13 @@ func canStream(each path.Pattern) bool {
 	return !slices.ContainsFunc(each, func(step path.Step) bool { return step.Values })
 }
 
+const rootObstacle = "a root element; write it with -O wrap=false"
+
 func appending(layout format.Layout, options format.Options) format.Appending {
-	if hasRoot(layout, options) {
-		return format.Appending{Obstacle: "a root element; write it with -O wrap=false"}
+	// Events that are passed on only get a root if they are no XML, which their sink finds out.
+	mayBeDocuments := layout.PassesOn && !layout.Split && !options.Has("root") && !options.Has("wrap")
+	if hasRoot(layout, options) && !mayBeDocuments {
+		return format.Appending{Obstacle: rootObstacle}
 	}
 	return format.Appending{}
 }

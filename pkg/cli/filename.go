@@ -1,0 +1,110 @@
+package cli
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/evmap/evmap/pkg/engine"
+	"github.com/evmap/evmap/pkg/fileio"
+	"github.com/evmap/evmap/pkg/internal/format/formats"
+)
+
+// The extensions that are well known as something that evmap may not write. One
+// that the table of formats writes is never looked for here.
+const (
+	archiveExtensions = ".7z .br .bz .bz2 .bzip2 .cab .gzip .jar .lz .lz4 .lzma .lzo .rar .snappy .svgz .sz .tar " +
+		".tbz .tbz2 .tgz .txz .tzst .xz .z .zip .zstd"
+	databaseExtensions = ".db .db3 .sqlite .sqlite3"
+	binaryExtensions   = ".accdb .arrow .avro .bmp .bson .cbor .dbf .doc .docx .dta .duckdb .feather .gif .gpkg .h5 " +
+		".hdf5 .jpeg .jpg .mdb .msgpack .npy .npz .numbers .ods .odt .orc .parquet .pb .pcap .pdf .pickle .pkl .png " +
+		".ppt .pptx .rds .sas7bdat .sav .shp .webp .xls .xlsb .xlsm .xlsx"
+	// A template can write these.
+	textExtensions = ".cef .edi .htm .html .ics .ini .markdown .md .properties .psv .rst .rtf .tab .tex .toml .ttl " +
+		".vcf .xsl .xslt .yaml .yml"
+	// These promise no format.
+	neutralExtensions = ".bak .dat .data .geojson .har .json5 .jsonld .log .new .out .part .temp .tmp .txt"
+)
+
+func isAmong(extension, extensions string) bool {
+	return slices.Contains(strings.Fields(extensions), extension)
+}
+
+// extensionOf returns the last extension of a file's name that is not a compression which evmap writes.
+func extensionOf(name string) string {
+	name, _ = fileio.SplitCompression(name)
+	return strings.ToLower(filepath.Ext(name))
+}
+
+// isArchive reports whether a name promises a compression or an archive that evmap does not write.
+func isArchive(name string) bool { return isAmong(extensionOf(name), archiveExtensions+" .gz .zst") }
+
+func isCompressed(name string) bool {
+	_, compression := fileio.SplitCompression(name)
+	return compression != "" || isArchive(name)
+}
+
+// checkOutputName refuses an -o whose name promises what the file would not hold.
+// Where that is less than sure, it adds a warning.
+func (c *conversion) checkOutputName(w *work) error {
+	switch {
+	case c.output == "" || fileio.IsDirect(c.output):
+		return nil
+	case isArchive(c.output):
+		return fmt.Errorf("%s: evmap cannot write %s; it compresses a file whose name ends in .gz or .zst",
+			c.output, extensionOf(c.output))
+	case c.namesOutputFormat():
+		return nil
+	}
+	told := formats.All().Writable().OfFile(c.output)
+	if told == "" {
+		if err := checkWritable(c.output, w.program.Layout().Templates != nil); err != nil {
+			return err
+		}
+	}
+	if doubt := doubtName(c.output, told, w.program); doubt != "" {
+		w.warnings = append(w.warnings, doubt)
+	}
+	return nil
+}
+
+// doubtName returns a warning if a file may not get what its name says, which is the format told or an unknown one.
+func doubtName(name, told string, program *engine.Program) string {
+	written := program.OutputFormat()
+	extension := extensionOf(name)
+	isAnyText := written == formats.DefaultForTemplates().Name
+	isChosen := program.Layout().Templates != nil || program.OutputOptions().Has("format")
+	saysNothing := isAmong(extension, neutralExtensions) || !strings.ContainsFunc(extension, unicode.IsLetter)
+	switch {
+	case told == written || isAnyText || saysNothing:
+		return ""
+	case told != "":
+		return fmt.Sprintf("%s gets %s, as the mapping says, though its name says %s", name, written, told)
+	case !isChosen:
+		return fmt.Sprintf("%s gets %s, since %s tells no format; --to names one", name, written, extension)
+	}
+	return ""
+}
+
+// checkWritable refuses a name that is known for a format which evmap does not write.
+func checkWritable(name string, isTemplate bool) error {
+	extension := extensionOf(name)
+	isText := isAmong(extension, textExtensions)
+	switch {
+	case isAmong(extension, databaseExtensions):
+		return fmt.Errorf("%s is the name of a database; to load a table, write -o sqlite:%[1]s -O table=NAME", name)
+	case isText && isTemplate:
+	case isText, isAmong(extension, binaryExtensions), formats.All().OfFile(name) != "":
+		return fmt.Errorf("%s: evmap cannot write %s; it writes %s",
+			name, extension, strings.Join(formats.All().Writable().Names(), ", "))
+	}
+	return nil
+}
+
+// namesOutputFormat reports whether the command line itself says which format to write.
+func (c *conversion) namesOutputFormat() bool {
+	setsFormat := func(pair string) bool { return strings.HasPrefix(pair, "format=") }
+	return c.to.value != "" || slices.ContainsFunc(c.outOpts, setsFormat)
+}
