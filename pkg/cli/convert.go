@@ -107,10 +107,12 @@ func (c *conversion) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	w.inputs, err = listInputs(args, c.streams.In, w.program.InputOptions())
+	listed, err := listInputs(args, c.streams.In, w.program.InputOptions())
 	if err != nil {
 		return err
 	}
+	w.inputs = listed.inputs
+	w.warnings = append(w.warnings, listed.warnings...)
 	if err := c.checkWork(w, args); err != nil {
 		return err
 	}

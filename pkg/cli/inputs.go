@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"io"
 	"io/fs"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/engine"
+	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/internal/database"
 	"github.com/evmap/evmap/pkg/internal/format"
 )
@@ -23,72 +25,79 @@ type input struct {
 	relative string
 }
 
+// listing is the inputs of a command line, with a warning for what it might be expected to have too.
+type listing struct {
+	inputs   []input
+	warnings []string
+}
+
 // listInputs returns the inputs that args name. A folder stands for its files,
 // sorted, without the hidden ones. A database stands for the
 // table or query that the input options name.
-func listInputs(args []string, stdin io.Reader, options format.Options) ([]input, error) {
+func listInputs(args []string, stdin io.Reader, options format.Options) (listing, error) {
 	if len(args) == 0 {
 		args = []string{"-"}
 	}
-	var inputs []input
+	var l listing
 	for _, arg := range args {
+		before := len(l.inputs)
 		switch {
 		case arg == "-":
-			inputs = append(inputs, input{Input: engine.Reader("stdin", stdin)}.behind(regularFile(stdin)))
+			l.inputs = append(l.inputs, input{Input: engine.Reader("stdin", stdin)}.behind(regularFile(stdin)))
 		case database.IsURL(arg):
 			in, err := databaseInput(arg, options)
 			if err != nil {
-				return nil, err
+				return listing{}, err
 			}
-			inputs = append(inputs, in)
+			l.inputs = append(l.inputs, in)
 		default:
-			inputs = appendPath(inputs, arg, "")
+			l.addPath(arg, "")
+		}
+		if len(l.inputs) == before {
+			l.warnings = append(l.warnings, arg+" has no file to read")
 		}
 	}
-	return inputs, nil
+	return l, nil
 }
 
-// appendPath appends a file, or the files of a folder. One that cannot be read fails in its turn.
-func appendPath(inputs []input, name, relative string) []input {
+// addPath adds a file, or the files of a folder. One that cannot be read fails in its turn.
+func (l *listing) addPath(name, relative string) {
 	info, err := os.Stat(name)
 	if err == nil && info.IsDir() {
 		var entries []fs.DirEntry
 		entries, err = os.ReadDir(name)
 		if err == nil {
-			return appendEntries(inputs, name, relative, entries)
+			l.addEntries(name, relative, entries)
+			return
 		}
 	}
-	in := input{relative: relative}
-	if relative == "" {
-		in.relative = filepath.Base(name)
-	}
+	in := input{relative: cmp.Or(relative, filepath.Base(name))}
 	if err != nil {
 		in.Input = engine.Input{Name: name, Open: func() (io.ReadCloser, error) { return nil, err }}
-		return append(inputs, in)
+		l.inputs = append(l.inputs, in)
+		return
 	}
 	in.Input = engine.FileOf(name, info)
 	if info.Mode().IsRegular() {
 		in.traits = traitsOf(info)
 	}
-	return append(inputs, in)
+	l.inputs = append(l.inputs, in)
 }
 
-func appendEntries(inputs []input, dir, relative string, entries []fs.DirEntry) []input {
-	inputs = slices.Grow(inputs, len(entries))
+func (l *listing) addEntries(dir, relative string, entries []fs.DirEntry) {
+	l.inputs = slices.Grow(l.inputs, len(entries))
 	for _, entry := range entries {
 		name := filepath.Join(dir, entry.Name())
-		if strings.HasPrefix(entry.Name(), ".") {
-			continue
+		switch {
+		case strings.HasPrefix(entry.Name(), "."):
+		case !entry.IsDir() && !entry.Type().IsRegular() && fileio.IsDirect(name):
+			// A link to a folder could lead in a circle, and a socket or a pipe would never end.
+			const warning = " is passed over: a link to a folder, a pipe or a device is only read if it is named"
+			l.warnings = append(l.warnings, name+warning)
+		default:
+			l.addPath(name, filepath.Join(relative, entry.Name()))
 		}
-		// A link to a folder could lead in a circle, and a socket or a pipe would never end.
-		if !entry.IsDir() && !entry.Type().IsRegular() {
-			if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
-				continue
-			}
-		}
-		inputs = appendPath(inputs, name, filepath.Join(relative, entry.Name()))
 	}
-	return inputs
 }
 
 // regularFile describes the file behind a stream, or returns nil if there is none.

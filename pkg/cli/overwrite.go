@@ -42,11 +42,11 @@ func (c *conversion) mappingFiles(w *work) []input {
 	for _, m := range w.mappings {
 		names = append(names, m.Files...)
 	}
-	var files []input
+	var files listing
 	for _, name := range names {
-		files = appendPath(files, name, "")
+		files.addPath(name, "")
 	}
-	return files
+	return files.inputs
 }
 
 func (c *conversion) checkRejectsApart(outputs []string) error {

@@ -60,9 +60,9 @@ type noOutput struct{ engine.Destination }
 func (noOutput) Check(format.Output) error { return nil }
 
 func takeSample(ctx context.Context, program *engine.Program, args []string, streams Streams) (*sample.Sample, error) {
-	inputs, err := listInputs(args, streams.In, program.InputOptions())
+	listed, err := listInputs(args, streams.In, program.InputOptions())
 	if err != nil {
 		return nil, err
 	}
-	return sample.Take(ctx, program, engineInputs(inputs))
+	return sample.Take(ctx, program, engineInputs(listed.inputs))
 }

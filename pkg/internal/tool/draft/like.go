@@ -94,7 +94,9 @@ func (s *Survey) bestReading(example *Example) reading {
 			}
 		}
 	}
-	best.totals = m.totalsAt(best.layout.events)
+	if !example.isDatabaseTable() { // which gives no constants
+		best.totals = m.totalsAt(best.layout.events)
+	}
 	return best
 }
 
