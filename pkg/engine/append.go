@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/mapping"
 )
 
 // AppendToFile returns the destination that adds to a file as events come. What it has added stays
@@ -68,7 +70,7 @@ func (d *appendDestination) Open(ctx context.Context, output format.Output) (for
 	if err != nil {
 		return nil, nil, err
 	}
-	encoders, sink, err := d.begin(output)
+	encoders, sink, err := d.begin(ctx, output)
 	if err != nil {
 		return nil, nil, cmp.Or(err, d.file.Discard())
 	}
@@ -76,8 +78,11 @@ func (d *appendDestination) Open(ctx context.Context, output format.Output) (for
 }
 
 // begin goes on from what the file has, now that no other run can change that.
-func (d *appendDestination) begin(output format.Output) (format.Encoders, format.Sink, error) {
+func (d *appendDestination) begin(ctx context.Context, output format.Output) (format.Encoders, format.Sink, error) {
 	if err := d.Check(output); err != nil {
+		return nil, nil, err
+	}
+	if err := d.checkLastLine(ctx, output); err != nil {
 		return nil, nil, err
 	}
 	writer, err := d.writerFor(output)
@@ -86,6 +91,32 @@ func (d *appendDestination) begin(output format.Output) (format.Encoders, format
 	}
 	target := format.Target{Writer: d.end(output), Continues: d.hasContent(), Note: output.Note}
 	return writer, &liveSink{Sink: writer.Open(target)}, nil
+}
+
+// checkLastLine reads a file through if its last line has no end. It may have been
+// cut off inside a quote or an element, which would take in all that is added.
+func (d *appendDestination) checkLastLine(ctx context.Context, output format.Output) error {
+	if !d.file.InLine() || !output.Format.CanRead() {
+		return nil
+	}
+	settings := mapping.Settings{{Key: "format", Value: output.Format.Name}}
+	for _, s := range output.Options.Settings {
+		isShared := slices.Contains([]string{"delimiter", "escape", "header", "encoding"}, s.Key)
+		if isShared || s.Key == "quote" && s.Value != "all" {
+			settings = append(settings, s)
+		}
+	}
+	program, err := Compile(nil, Options{Input: settings})
+	if err != nil {
+		return err
+	}
+	var damage error
+	reporter := Reporter{Failed: func(e *InputError) {
+		damage = fmt.Errorf("it is damaged (line %d: %s), so what is added could not be read; "+
+			"mend it, or append to another file", e.Line, e.Message)
+	}}
+	_, err = program.Run(ctx, []Input{File(d.name)}, io.Discard, reporter)
+	return cmp.Or(err, damage)
 }
 
 // writerFor returns the writer that goes on from what the file has.

@@ -124,8 +124,10 @@ func firstBytes(content io.ReaderAt, most int) string {
 // well and the text ends a line. It spares the next run from reading the whole file.
 func seal(compression string) string {
 	if compression == ".gz" {
-		const header, comment, noText = "\x1f\x8b\x08\x10\x00\x00\x00\x00\x00\xff", "evmap\x00", "\x03\x00"
-		return header + comment + noText + "\x00\x00\x00\x00" + "\x00\x00\x00\x00"
+		// Its time tells it from other empty members. Some readers refuse a comment.
+		const header, noText = "\x1f\x8b\x08\x00" + "evm\x00" + "\x00\xff", "\x03\x00"
+		const sumAndLength = "\x00\x00\x00\x00" + "\x00\x00\x00\x00"
+		return header + noText + sumAndLength
 	}
 	const skippable, length = "\x5e\x2a\x4d\x18", "\x05\x00\x00\x00"
 	return skippable + length + "evmap"

@@ -268,7 +268,7 @@ func (s *documentSink) Close(complete bool) error {
 		for _, p := range s.held {
 			s.put(p)
 		}
-	case s.mode == loose && (s.begun > 1 || s.isCut):
+	case s.mode == loose && (s.begun > 1 || s.isCut || s.target.Continues):
 		s.endLine()
 	}
 	s.write(s.tail)
