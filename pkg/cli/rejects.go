@@ -19,7 +19,8 @@ import (
 type rejectsFile struct {
 	file *os.File
 	line []byte
-	// stale says that the file still has the events of an earlier run. They stay until this one has others, or is whole.
+	// stale says that the file still has the events of an earlier run.
+	// They stay until this one has others, or is whole.
 	stale bool
 }
 
