@@ -94,33 +94,36 @@ func (d Dialect) appendNumber(dst []byte, digits string) []byte {
 }
 
 func appendSQLiteNumber(dst []byte, digits string) []byte {
-	spelt := spellingOf(digits)
-	if spelt&integer != 0 {
-		return append(dst, digits...)
+	if strings.ContainsAny(digits, ".eE") && !isEasyToParse(digits) {
+		if f, kept := nearestDouble(digits); kept {
+			return appendExactDouble(dst, f)
+		}
 	}
-	f, _ := strconv.ParseFloat(digits, 64)
-	switch {
-	case !isEasyToParse(digits, f) && (spelt == fraction || keepsValueInDouble(digits)):
-		return appendExactDouble(dst, f)
-	case spelt&(wholeFloat|fraction) != 0:
+	if spellingOf(digits)&(integer|wholeFloat|fraction) != 0 {
 		return append(dst, digits...)
 	}
 	return SQLite.AppendString(dst, digits)
 }
 
-// isEasyToParse reports whether SQLite reads digits as f, their nearest double. It
+// isEasyToParse reports whether SQLite reads a number as its nearest double. It
 // rounds twice, first to 11 bits more, which goes wrong halfway between two doubles.
-func isEasyToParse(digits string, f float64) bool {
-	size := math.Abs(f)
-	if size == math.Trunc(size) && size < 1<<53 {
-		return true
-	}
-	whole, fraction, _ := strings.Cut(strings.TrimPrefix(digits, "-"), ".")
-	fraction = strings.TrimRight(fraction, "0")
-	if len(whole)+len(fraction) > digitsInDouble || strings.ContainsAny(digits, "eE") {
+func isEasyToParse(digits string) bool {
+	const neverHalfway = 4 // places, since 2 * 5^4 < 2^11
+	whole, places, _ := strings.Cut(strings.TrimPrefix(digits, "-"), ".")
+	places = strings.TrimRight(places, "0")
+	if len(whole)+len(places) > digitsInDouble {
 		return false
 	}
-	scale := math.Pow10(len(fraction))
+	hasExponent := strings.ContainsAny(digits, "eE")
+	if !hasExponent && len(places) <= neverHalfway {
+		return true
+	}
+	f, _ := strconv.ParseFloat(digits, 64)
+	size := math.Abs(f)
+	if hasExponent {
+		return size == math.Trunc(size) && size < 1<<53
+	}
+	scale := math.Pow10(len(places))
 	distance := math.Abs(math.FMA(size, scale, -math.Round(size*scale))) / scale
 	gap := size - math.Nextafter(size, 0)
 	return distance < gap*(0.5-1.0/2048)
@@ -130,7 +133,7 @@ func isEasyToParse(digits string, f float64) bool {
 // to miss it. SQLite is less exact with the least doubles, so those are a product.
 func appendExactDouble(dst []byte, f float64) []byte {
 	const least, shift = 1e-250, 0x1p300
-	if math.Abs(f) >= least {
+	if f == 0 || math.Abs(f) >= least {
 		return strconv.AppendFloat(dst, f, 'g', 18, 64)
 	}
 	dst = appendExactDouble(dst, f*shift)

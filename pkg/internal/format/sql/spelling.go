@@ -82,14 +82,20 @@ func isShort(digits string) bool {
 	return len(digits) <= digitsInDouble && !strings.ContainsAny(digits, "eE")
 }
 
-// keepsValueInDouble reports whether the double that is nearest to a number is read as the same number.
+// nearestDouble also reports whether that double is read as the same number.
+func nearestDouble(digits string) (float64, bool) {
+	f, err := strconv.ParseFloat(digits, 64)
+	var buf [32]byte
+	shortest := value.View(AppendFloat(buf[:0], f, 64))
+	return f, err == nil && (shortest == digits || Significant(shortest) == Significant(digits))
+}
+
 func keepsValueInDouble(digits string) bool {
 	if isShort(digits) {
 		return true
 	}
-	f, err := strconv.ParseFloat(digits, 64)
-	var buf [32]byte
-	return err == nil && Significant(string(strconv.AppendFloat(buf[:0], f, 'e', -1, 64))) == Significant(digits)
+	_, kept := nearestDouble(digits)
+	return kept
 }
 
 // KeepsValueInSQLite reports whether the integer or float that SQLite makes of a number is read as the same number.
@@ -103,9 +109,9 @@ func keepsValueInNumeric(digits string) bool {
 	if isShort(digits) || spellingOf(digits)&integer != 0 {
 		return true
 	}
-	f, _ := strconv.ParseFloat(digits, 64)
+	f, kept := nearestDouble(digits)
 	gainsDigits := 1<<53 < math.Abs(f) && math.Abs(f) <= 1<<63
-	return !gainsDigits && keepsValueInDouble(digits)
+	return kept && !gainsDigits
 }
 
 // IsSpeltAsInSQLite reports whether a NUMERIC column gives text back as a number with the very same spelling.

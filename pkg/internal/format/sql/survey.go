@@ -78,15 +78,16 @@ func (c *survey) add(v value.Value) {
 }
 
 func (c *survey) addNumber(digits string) {
-	whole, fraction, _ := strings.Cut(strings.TrimPrefix(digits, "-"), ".")
+	whole, places, _ := strings.Cut(strings.TrimPrefix(digits, "-"), ".")
 	isFirst := c.numbers == 0
-	c.uneven = c.uneven || !isFirst && c.places != len(fraction)
-	c.numbers |= spellingOf(digits)
-	if !isShort(digits) {
+	c.uneven = c.uneven || !isFirst && c.places != len(places)
+	spelt := spellingOf(digits)
+	c.numbers |= spelt
+	if spelt != fraction && !isShort(digits) {
 		c.addLongNumber(digits)
 	}
 	c.longest = max(c.longest, len(digits))
-	c.places = max(c.places, len(fraction))
+	c.places = max(c.places, len(places))
 	if whole != "0" {
 		c.whole = max(c.whole, len(whole))
 	}
