@@ -3,18 +3,16 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"syscall"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/evmap/evmap/pkg/engine"
 	"github.com/evmap/evmap/pkg/fileio"
-	"github.com/evmap/evmap/pkg/internal/database"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/format/formats"
 	"github.com/evmap/evmap/pkg/mapping"
@@ -25,7 +23,8 @@ type conversion struct {
 	mappingFlags
 	streams Streams
 
-	output, outDir, rejects       string
+	outputs                       []string
+	outDir, rejects               string
 	appends, quiet, stats, strict bool
 	onError, colour               choice
 	jobs                          int
@@ -43,11 +42,9 @@ type work struct {
 	mappings []*mapping.Mapping
 	warnings []string // besides those of the mappings
 	inputs   []input
-	targets  []string              // under --out-dir, the file of each input
-	table    *database.Destination // or nil
-
-	destination engine.Destination // unless there are targets
-	name        string             // of the destination, for messages
+	targets  []string    // under --out-dir, the file of each input
+	outputs  []*output   // unless there are targets
+	guard    *routeGuard // nil unless an output is routed
 }
 
 func newConversion(streams Streams) *conversion {
@@ -78,8 +75,8 @@ func (c *conversion) command() *cobra.Command {
 	c.addInputFlags(flags)
 	c.addOutputFlags(flags)
 	c.addStepFlags(flags)
-	flags.StringVarP(&c.output, "output", "o", "",
-		"write to `FILE` or a database, which is changed only if all goes well")
+	flags.StringArrayVarP(&c.outputs, "output", "o", nil,
+		"write to `FILE` or a database if all goes well; repeat it, or name files as in 'out/{{ type }}.csv'")
 	flags.BoolVar(&c.appends, "append", false, "add to the output as events come, for live streams")
 	flags.StringVar(&c.outDir, "out-dir", "", "write one file into `DIR` for each input")
 	flags.Var(&c.onError, "on-error", "the `ACTION` on a bad event: continue, stop or ignore")
@@ -94,13 +91,11 @@ func (c *conversion) command() *cobra.Command {
 }
 
 func (c *conversion) run(ctx context.Context, args []string) error {
-	if c.output == "-" {
-		c.output = ""
-	}
+	c.settleOutputs()
 	if err := c.checkFlags(); err != nil {
 		return err
 	}
-	if !c.writesStdout() {
+	if !c.writesOnlyStdout() {
 		defer surviveClosedPipes()()
 	}
 	w, err := c.compileWork()
@@ -141,23 +136,13 @@ func (c *conversion) reportWarnings(w *work) error {
 
 // compileWork returns the program with its destination, and prints the faults of the two.
 func (c *conversion) compileWork() (*work, error) {
-	w := &work{name: c.output}
-	var err error
-	switch {
-	case database.IsURL(c.output):
-		w.table, err = c.tableDestination()
-		if err != nil {
-			return nil, err
-		}
-		w.destination, w.name = w.table, w.table.Name
-	case c.appends:
-		w.destination = engine.AppendToFile(c.output)
-	case c.output != "":
-		w.destination = engine.ToFile(c.output)
+	w := new(work)
+	if err := c.listOutputs(w); err != nil {
+		return nil, err
 	}
-	options := engine.Options{For: w.destination, StopOnError: c.stopsOnError(), Jobs: c.jobs}
-	if w.table == nil {
-		options.DefaultFormat = formats.All().Writable().OfFile(cmp.Or(c.output, c.outputLike))
+	options := engine.Options{For: w.destinations(), StopOnError: c.stopsOnError(), Jobs: c.jobs}
+	if len(w.outputs) == 1 {
+		options.DefaultFormat = formats.All().Writable().OfFile(cmp.Or(w.outputs[0].likeFile, c.outputLike))
 	}
 	program, mappings, err := c.compile(options)
 	if err != nil {
@@ -168,15 +153,21 @@ func (c *conversion) compileWork() (*work, error) {
 	w.mappings = mappings
 	w.warnings = c.idleOptions(w)
 	c.program = program
-	if c.writesStdout() {
-		w.destination, w.name = engine.ToWriter(c.stdout(program)), "stdout"
+	for _, o := range w.outputs {
+		if o.arg == standardOutput {
+			o.Destination = engine.ToWriter(c.stdout(program))
+		}
 	}
 	return w, nil
 }
 
-func (c *conversion) stopsOnError() bool { return c.onError.value == "stop" }
-func (c *conversion) writesStdout() bool { return c.output == "" && c.outDir == "" }
-func (c *conversion) writesScreen() bool { return c.writesStdout() && isTerminal(c.streams.Out) }
+func (c *conversion) stopsOnError() bool     { return c.onError.value == "stop" }
+func (c *conversion) writesOnlyStdout() bool { return len(c.outputs) == 0 && c.outDir == "" }
+func (c *conversion) writesScreen() bool     { return c.writesStdout() && isTerminal(c.streams.Out) }
+
+func (c *conversion) writesStdout() bool {
+	return c.writesOnlyStdout() || slices.Contains(c.outputs, standardOutput)
+}
 
 func outputFormatOf(program *engine.Program) format.Format {
 	f, _ := formats.All().Named(program.OutputFormat())
@@ -206,7 +197,8 @@ func (c *conversion) messagesTo(w io.Writer) io.Writer {
 // execute runs a conversion that has passed all checks.
 func (c *conversion) execute(ctx context.Context, w *work) error {
 	// Without a file to clean up or to finish, a signal can end the process as usual.
-	if !c.writesStdout() && !fileio.IsDirect(c.output) {
+	writesDevice := len(c.outputs) == 1 && fileio.IsDirect(c.outputs[0])
+	if !c.writesOnlyStdout() && !writesDevice {
 		var release func()
 		ctx, release = catchSignals(ctx)
 		defer release()
@@ -222,7 +214,7 @@ func (c *conversion) execute(ctx context.Context, w *work) error {
 	defer stop(nil)
 	log, err := newRunLog(c, c.messagesTo(stderr), stop)
 	if err != nil {
-		printf(stderr, "%v", blame(c.rejects, err))
+		printf(stderr, "%v", fileio.Blame(c.rejects, err))
 		return exitFailed
 	}
 	reporter := c.watchFormats(log.reporter(), len(w.inputs))
@@ -230,30 +222,6 @@ func (c *conversion) execute(ctx context.Context, w *work) error {
 		stats, err := c.convertEach(ctx, w, reporter)
 		return log.finish(ctx, stats, err)
 	}
-	stats, err := w.program.RunTo(ctx, engineInputs(w.inputs), []engine.Destination{w.destination}, reporter)
-	_, isOfRejects := errors.AsType[*outputError](err)
-	if errors.Is(err, syscall.EPIPE) && !isOfRejects && w.table == nil {
-		err = errReaderLeft
-	}
-	return log.finish(ctx, stats, blame(w.name, err))
-}
-
-// errReaderLeft stands for a closed pipe at the output. Any other, to a database or the rejects, is a failure.
-var errReaderLeft = errors.New("the reader has all that it wants")
-
-// outputError is a failure to write a file.
-type outputError struct {
-	name string
-	err  error
-}
-
-func (e *outputError) Error() string { return e.name + ": " + fileio.Cause(e.err).Error() }
-func (e *outputError) Unwrap() error { return e.err }
-
-// blame names the file in an error that does not have one yet.
-func blame(name string, err error) error {
-	if _, named := errors.AsType[*outputError](err); err == nil || named {
-		return err
-	}
-	return &outputError{name, err}
+	stats, err := w.program.RunTo(ctx, engineInputs(w.inputs), w.destinations(), reporter)
+	return log.finish(ctx, stats, w.blameOutput(err))
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/evmap/evmap/pkg/engine"
 	"github.com/evmap/evmap/pkg/internal/database"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/route"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
@@ -24,20 +25,24 @@ func databaseInput(url string, options format.Options) (input, error) {
 	return in, nil
 }
 
-// tableDestination returns the database that -o names.
-func (c *conversion) tableDestination() (*database.Destination, error) {
-	address, err := database.ParseURL(c.output)
-	if err != nil {
+// tableOutput returns the database that an -o names.
+func (c *conversion) tableOutput(url string) (*output, error) {
+	address, err := database.ParseURL(url)
+	switch {
+	case err != nil:
 		return nil, err
-	}
-	if c.to.value != "" && c.to.value != "sql" {
+	case route.HasPlaceholders(address.Name):
+		return nil, fmt.Errorf("%s: the URL of a database takes no placeholders", address.Name)
+	case len(c.outputs) == 1 && c.to.value != "" && c.to.value != "sql":
 		return nil, fmt.Errorf("%s takes rows, not %s; leave out --to", address.Name, c.to.value)
 	}
-	return &database.Destination{Address: address, Live: c.appends}, nil
+	table := &database.Destination{Address: address, Live: c.appends}
+	return &output{Destination: table, arg: url, name: table.Name, table: table}, nil
 }
 
-// checkOverlap refuses a destination that is also read, unless what is read is another table of it.
-func (c *conversion) checkOverlap(d *database.Destination, inputs []input, program *engine.Program) error {
+// checkOverlap refuses a database that is also read, unless what is read is another table of it.
+func (c *conversion) checkOverlap(o *output, inputs []input, program *engine.Program) error {
+	d := o.table
 	if c.rejects != "" && d.File != "" && isSamePath(c.rejects, d.File) {
 		return errors.New("--rejects and -o name the same file")
 	}
@@ -51,7 +56,7 @@ func (c *conversion) checkOverlap(d *database.Destination, inputs []input, progr
 			}
 			continue
 		}
-		sameDatabase := sameFile || c.output == in.database.URL
+		sameDatabase := sameFile || o.arg == in.database.URL
 		if sameDatabase && in.database.Table == table {
 			return fmt.Errorf("the table %s of %s is both an input and an output", message.Quote(table), d.Name)
 		}

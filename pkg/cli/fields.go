@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evmap/evmap/pkg/engine"
+	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/database"
 	"github.com/evmap/evmap/pkg/internal/text/message"
@@ -123,7 +124,7 @@ func failedOutput(streams Streams, err error) error {
 	if err == nil || errors.Is(err, syscall.EPIPE) {
 		return nil
 	}
-	printf(streams.Err, "%v", blame("stdout", err))
+	printf(streams.Err, "%v", fileio.Blame("stdout", err))
 	return exitFailed
 }
 

@@ -48,23 +48,24 @@ func isCompressed(name string) bool {
 
 // checkOutputName refuses an -o whose name promises what the file would not hold.
 // Where that is less than sure, it adds a warning.
-func (c *conversion) checkOutputName(w *work) error {
+func (c *conversion) checkOutputName(w *work, o *output) error {
+	name := o.likeFile
 	switch {
-	case c.output == "" || fileio.IsDirect(c.output):
+	case name == "" || fileio.IsDirect(name):
 		return nil
-	case isArchive(c.output):
+	case isArchive(name):
 		return fmt.Errorf("%s: evmap cannot write %s; it compresses a file whose name ends in .gz or .zst",
-			c.output, extensionOf(c.output))
-	case c.namesOutputFormat():
+			o.name, extensionOf(name))
+	case c.namesOutputFormat() || o.ownFormat != "":
 		return nil
 	}
-	told := formats.All().Writable().OfFile(c.output)
+	told := formats.All().Writable().OfFile(name)
 	if told == "" {
-		if err := checkWritable(c.output, w.program.Layout().Templates != nil); err != nil {
+		if err := checkWritable(name, w.program.Layout().Templates != nil); err != nil {
 			return err
 		}
 	}
-	if doubt := doubtName(c.output, told, w.program); doubt != "" {
+	if doubt := doubtName(name, told, w.program); doubt != "" {
 		w.warnings = append(w.warnings, doubt)
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evmap/evmap/pkg/cli/internal/manual"
+	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/internal/format/formats"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 )
@@ -29,6 +30,8 @@ evmap -m orders.yaml orders.csv -o orders.json`
 const furtherExamples = `
 # Mask a field wherever it is, in a live stream
 tail -f events.json | evmap --mask password
+# Split events into a file for each type, and keep all in one more
+evmap events.json -o 'out/{{ type }}.csv' -o all.json.gz
 # Read a spreadsheet's export, and keep the rows that do not fit
 evmap -m orders.yaml -I decimal=, --rejects bad.json export.csv`
 
@@ -103,7 +106,7 @@ func commandNames(root *cobra.Command) []string {
 // printReference writes a text that is all the output of a command.
 func printReference(streams Streams, text string) error {
 	if _, err := io.WriteString(streams.Out, text); err != nil {
-		printf(streams.Err, "%v", blame("stdout", err))
+		printf(streams.Err, "%v", fileio.Blame("stdout", err))
 		return exitFailed
 	}
 	return nil

@@ -120,11 +120,11 @@ func (c *conversion) convertInOrder(
 func (w *work) convertOne(ctx context.Context, index int, to toFile, reporter engine.Reporter) (engine.Stats, error) {
 	target := w.targets[index]
 	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
-		return engine.Stats{}, blame(target, err)
+		return engine.Stats{}, fileio.Blame(target, err)
 	}
 	inputs := []engine.Input{w.inputs[index].Input}
 	stats, err := w.program.RunTo(ctx, inputs, []engine.Destination{to(target)}, reporter)
-	return stats, blame(target, err)
+	return stats, fileio.Blame(target, err)
 }
 
 // waitingReporter returns a reporter that waits before it passes anything on.

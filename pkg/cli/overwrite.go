@@ -14,12 +14,17 @@ import (
 
 // checkOverwriting refuses any output that would destroy a database, something that is read, or another output.
 func (c *conversion) checkOverwriting(w *work) error {
-	outputs := append([]string{c.output}, w.targets...)
+	outputs := slices.Clone(w.targets)
+	for _, o := range w.outputs {
+		if o.file != "" {
+			outputs = append(outputs, o.file)
+		}
+	}
 	names := append([]string{c.rejects}, outputs...)
 	written := newFileSet(names...)
 	if info := regularFile(c.streams.Out); info != nil && c.writesStdout() {
-		if _, found := written.find(input{}.behind(info)); found {
-			return errors.New("--rejects and standard output are the same file")
+		if name, found := written.find(input{}.behind(info)); found {
+			return fmt.Errorf("%s and standard output are the same file", c.flagOf(name))
 		}
 		written.add("standard output", info)
 	}
@@ -34,6 +39,14 @@ func (c *conversion) checkOverwriting(w *work) error {
 		return fmt.Errorf("%s is a database, which this would destroy%s", names[at], loadingHint(names[at]))
 	}
 	return c.checkRejectsApart(outputs)
+}
+
+// flagOf returns the flag that names a file which is written.
+func (c *conversion) flagOf(name string) string {
+	if name == c.rejects {
+		return "--rejects"
+	}
+	return "-o " + name
 }
 
 // mappingFiles returns the mappings, and the files that they have read.

@@ -54,7 +54,7 @@ func (r *rejectsFile) dropStale() error {
 
 func (r *rejectsFile) add(e *engine.InputError) error {
 	if err := r.dropStale(); err != nil {
-		return blame(r.file.Name(), err)
+		return fileio.Blame(r.file.Name(), err)
 	}
 	line := appendText(r.line[:0], `{"file":`, e.File)
 	line = append(line, `,"line":`...)
@@ -69,7 +69,7 @@ func (r *rejectsFile) add(e *engine.InputError) error {
 	}
 	r.line = append(line, "}\n"...)
 	_, err := r.file.Write(r.line)
-	return blame(r.file.Name(), err)
+	return fileio.Blame(r.file.Name(), err)
 }
 
 // appendText appends lead as it is, and text as a JSON string.
@@ -86,5 +86,5 @@ func (r *rejectsFile) close(isWhole bool) error {
 	if isWhole {
 		err = r.dropStale()
 	}
-	return blame(r.file.Name(), cmp.Or(err, r.file.Close()))
+	return fileio.Blame(r.file.Name(), cmp.Or(err, r.file.Close()))
 }

@@ -31,7 +31,7 @@ type surveyed struct {
 // survey reads a sample of the inputs.
 func (f *mappingFlags) survey(ctx context.Context, args []string, streams Streams) (*surveyed, error) {
 	// Whether the output settings are enough is only known once there is a draft.
-	program, _, err := f.compile(engine.Options{For: noOutput{}})
+	program, _, err := f.compile(engine.Options{For: []engine.Destination{noOutput{}}})
 	if err != nil {
 		return nil, err
 	}

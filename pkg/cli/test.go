@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/internal/database"
 	"github.com/evmap/evmap/pkg/internal/format/formats"
 	"github.com/evmap/evmap/pkg/internal/tool/fixture"
@@ -45,7 +46,7 @@ func newTestCommand(streams Streams) *cobra.Command {
 			fmt.Fprintln(streams.Out, results.Summary())
 			if junit != "" {
 				if err := results.WriteJUnit(junit); err != nil {
-					printf(streams.Err, "%v", blame(junit, err))
+					printf(streams.Err, "%v", fileio.Blame(junit, err))
 					return exitFailed
 				}
 			}
@@ -101,7 +102,7 @@ func runFixture(ctx context.Context, command fixture.Command) (outcome fixture.O
 
 // checkFixture refuses the arguments by which a fixture would write outside its folder.
 func (c *conversion) checkFixture(folder fixture.Folder, inputs []string) error {
-	if c.output != "" || c.outDir != "" {
+	if len(c.outputs) > 0 || c.outDir != "" {
 		return errors.New("a fixture's output is compared, so its args cannot have -o or --out-dir")
 	}
 	// Even to read a database, SQLite may write files beside it.

@@ -15,9 +15,9 @@ import (
 func (c *conversion) checkFlags() error {
 	const mostJobs = 1024
 	switch {
-	case c.output != "" && c.outDir != "":
+	case len(c.outputs) > 0 && c.outDir != "":
 		return errors.New("-o and --out-dir cannot be used together")
-	case c.appends && c.output == "":
+	case c.appends && len(c.outputs) == 0:
 		return errors.New("--append needs -o")
 	case isCompressed(c.rejects):
 		return fmt.Errorf("%s: --rejects is written as events come, and so is never compressed", c.rejects)
@@ -46,10 +46,26 @@ func (c *conversion) checkWork(w *work, args []string) error {
 	if err := c.checkOverwriting(w); err != nil {
 		return err
 	}
-	if w.table != nil {
-		return c.checkOverlap(w.table, w.inputs, w.program)
+	return c.checkOutputs(w)
+}
+
+// checkOutputs checks each -o, and makes ready to check the names that events will give.
+func (c *conversion) checkOutputs(w *work) error {
+	for _, o := range w.outputs {
+		var err error
+		if o.table != nil {
+			err = c.checkOverlap(o, w.inputs, w.program)
+		} else {
+			err = c.checkOutputName(w, o)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	return c.checkOutputName(w)
+	if slices.ContainsFunc(w.outputs, (*output).isRouted) {
+		w.guard = c.newRouteGuard(w)
+	}
+	return checkOutputsApart(w.outputs)
 }
 
 // checkInputNames refuses a mapping that was given without its -m, and would pass for key-value text.
@@ -70,16 +86,11 @@ const idleOption = "%s %s does nothing for %s; %s names another format"
 // idleOptions returns a warning for each -I and -O option that means nothing to the
 // format in use. A mapping's own are left alone, since it may serve several formats.
 func (c *conversion) idleOptions(w *work) []string {
-	if len(c.outOpts)+len(c.inOpts) == 0 {
+	if len(c.outOpts)+len(c.inOpts) == 0 && len(w.outputs) <= 1 {
 		return nil
 	}
-	var warnings []string
+	warnings := c.idleOutputOptions(w)
 	table := formats.All()
-	if out, _ := table.Named(w.program.OutputFormat()); w.table == nil {
-		for _, key := range undeclared(c.outOpts, slices.Concat(table.CommonOutputOptions(), out.WriteOptions)) {
-			warnings = append(warnings, fmt.Sprintf(idleOption, "-O", key, out.Name, "--to"))
-		}
-	}
 	if in, named := table.Named(c.from.value); named {
 		for _, key := range undeclared(c.inOpts, slices.Concat(table.CommonInputOptions(), in.ReadOptions)) {
 			warnings = append(warnings, fmt.Sprintf(idleOption, "-I", key, in.Name, "--from"))

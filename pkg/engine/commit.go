@@ -169,7 +169,7 @@ func (r *run) write(outputs [][]byte) error {
 			continue
 		}
 		if err := r.sinks[i].Write(out); err != nil {
-			return err
+			return attribute(err, i, len(r.sinks))
 		}
 	}
 	return nil

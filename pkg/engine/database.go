@@ -38,6 +38,7 @@ func newTableDestination(url string, inputs []Input, live bool) (Destination, er
 }
 
 func isTable(d Destination) bool {
+	d, _ = unwrap(d)
 	_, ok := d.(*database.Destination)
 	return ok
 }

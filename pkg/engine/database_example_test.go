@@ -43,7 +43,7 @@ func loadOrders(ctx context.Context, url, events string) error {
 	}
 	program, err := engine.Compile(nil, engine.Options{
 		Output: mapping.Settings{{Key: "table", Value: "orders"}, {Key: "create", Value: "true"}},
-		For:    table,
+		For:    []engine.Destination{table},
 	})
 	if err != nil {
 		return err

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"sync"
 
@@ -73,6 +72,8 @@ func (d *fileDestination) Open(_ context.Context, output format.Output) (format.
 	return writer, sink, nil
 }
 
+func (d *fileDestination) staged() []*fileio.Output { return []*fileio.Output{d.file} }
+
 func (d *fileDestination) Commit() error  { return d.file.Commit() }
 func (d *fileDestination) Discard() error { return d.file.Discard() }
 
@@ -90,42 +91,39 @@ func (s replacingSink) HoldsBack() string {
 // not at all. The zero Files is ready to use, also by runs at the same time.
 type Files struct {
 	mu       sync.Mutex
-	finished []*fileDestination
+	finished []Destination
 }
 
 // To is ToFile for a file that waits for Commit after its run.
 func (f *Files) To(name string) Destination {
-	return &waitingDestination{fileDestination{name: name}, f}
+	own := &fileDestination{name: name}
+	return &waitingDestination{own, own, f}
 }
 
 type waitingDestination struct {
-	fileDestination
-	files *Files
+	Destination // own, but no stager
+	own         *fileDestination
+	files       *Files
 }
 
 func (d *waitingDestination) Commit() error {
-	if err := d.file.Finish(); err != nil {
-		return errors.Join(err, d.file.Discard())
+	if err := d.own.file.Finish(); err != nil {
+		return errors.Join(err, d.Discard())
 	}
 	d.files.mu.Lock()
 	defer d.files.mu.Unlock()
-	d.files.finished = append(d.files.finished, &d.fileDestination)
+	d.files.finished = append(d.files.finished, new(*d.own))
 	return nil
 }
 
 // Commit puts the file of each complete run in its place, once the runs are over.
-func (f *Files) Commit() error { return f.settle((*fileDestination).Commit) }
+func (f *Files) Commit() error { return commitTogether(f.take()) }
 
 // Discard leaves all files as they were.
-func (f *Files) Discard() error { return f.settle((*fileDestination).Discard) }
+func (f *Files) Discard() error { return discardAll(f.take()) }
 
-func (f *Files) settle(how func(*fileDestination) error) error {
-	var first error
-	for _, d := range f.finished {
-		if err := how(d); err != nil && first == nil {
-			first = fmt.Errorf("%s: %w", d.name, err)
-		}
-	}
+func (f *Files) take() []Destination {
+	finished := f.finished
 	f.finished = nil
-	return first
+	return finished
 }

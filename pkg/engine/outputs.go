@@ -1,20 +1,167 @@
 package engine
 
-import "github.com/evmap/evmap/pkg/internal/format"
+import (
+	"cmp"
+	"slices"
 
-// extrasFor returns what destinations ask of each record, each expression once.
-func (p *Program) extrasFor(destinations ...Destination) []format.Extra {
+	"github.com/evmap/evmap/pkg/fileio"
+	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/format/formats"
+	"github.com/evmap/evmap/pkg/internal/text/message"
+	"github.com/evmap/evmap/pkg/mapping"
+)
+
+// InFormat returns a destination that is written in the named format, and not
+// in the program's. It has to be among Options.For. A template of plain text
+// is written as it is, whatever the format.
+func InFormat(name string, d Destination) Destination { return &inFormat{d, name} }
+
+type inFormat struct {
+	Destination
+	name string
+}
+
+// unwrap returns a destination itself, and the name of its own format or "".
+func unwrap(d Destination) (_ Destination, formatName string) {
+	if own, ok := d.(*inFormat); ok {
+		inner, _ := unwrap(own.Destination)
+		return inner, own.name
+	}
+	return d, ""
+}
+
+// FormatOf returns the name of the format that the program writes to a destination, or "" if it cannot.
+func (p *Program) FormatOf(d Destination) string {
+	_, name := unwrap(d)
+	if w := p.writings[name]; w != nil {
+		return w.format.Name
+	}
+	return ""
+}
+
+// ownFormats returns the formats that destinations name, each once, and reports those that cannot be written.
+func (p *Program) ownFormats(faults *mapping.Diagnostics) []string {
+	var names []string
+	for _, destination := range p.options.For {
+		_, name := unwrap(destination)
+		if name != "" && !slices.Contains(names, name) && checkWritable(p.formats, name, faults) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// checkWritable reports whether there is an output format of a name, and a fault if not.
+func checkWritable(table formats.Table, name string, faults *mapping.Diagnostics) bool {
+	f, _ := table.Named(name)
+	if !f.CanWrite() {
+		hint := message.HintOrList(name, table.Writable().Names())
+		faults.Addf(mapping.Pos{}, "there is no output format %s%s", message.Quote(name), hint)
+	}
+	return f.CanWrite()
+}
+
+// served yields the destinations that the program is compiled for, each with how it is written.
+func (p *Program) served(yield func(Destination, *writing) bool) {
+	for _, destination := range p.options.For {
+		destination, name := unwrap(destination)
+		if w := p.writings[name]; w != nil && !yield(destination, w) {
+			return
+		}
+	}
+}
+
+func (p *Program) checkDestinations(faults *mapping.Diagnostics) {
+	for destination, w := range p.served {
+		output, err := w.describe()
+		if err == nil {
+			err = destination.Check(output)
+		}
+		faults.Add(mapping.Pos{}, err)
+	}
+}
+
+func (p *Program) keepsAsides() bool {
+	for _, w := range p.writings {
+		if w.format.KeepsAsides {
+			return true
+		}
+	}
+	return false
+}
+
+// extras returns what the destinations ask of each record, each expression once.
+func (p *Program) extras() []format.Extra {
 	var extras []format.Extra
-	for _, destination := range destinations {
+	for destination, w := range p.served {
 		asker, ok := destination.(format.Asker)
 		if !ok {
 			continue
 		}
-		for _, extra := range asker.Extras(p.output) {
+		for _, extra := range asker.Extras(w.options) {
 			if extra.Index(extras) < 0 {
 				extras = append(extras, extra)
 			}
 		}
 	}
 	return extras
+}
+
+// DestinationError is the failure of one among several destinations.
+type DestinationError struct {
+	Index int // in the list that the run was given
+	Err   error
+}
+
+func (e *DestinationError) Error() string { return e.Err.Error() }
+func (e *DestinationError) Unwrap() error { return e.Err }
+
+// attribute says which destination has failed, if there are several.
+func attribute(err error, index, count int) error {
+	if err == nil || count == 1 {
+		return err
+	}
+	return &DestinationError{index, err}
+}
+
+// stager is a destination whose Commit does no more than put files in their places.
+type stager interface{ staged() []*fileio.Output }
+
+// commitTogether publishes all files, and then commits the other destinations.
+// If anything fails, it takes the files back and discards what is not committed.
+func commitTogether(destinations []Destination) error {
+	var files []*fileio.Output
+	for _, d := range destinations {
+		if s, ok := d.(stager); ok {
+			files = append(files, s.staged()...)
+		}
+	}
+	open := slices.Clone(destinations)
+	err := fileio.Publish(files, func() error {
+		for i, d := range destinations {
+			if _, isPublished := d.(stager); isPublished {
+				continue
+			}
+			open[i] = nil
+			if err := d.Commit(); err != nil {
+				return attribute(err, i, len(destinations))
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		_ = discardAll(open) // whose errors follow from the first
+	}
+	return err
+}
+
+// discardAll discards the destinations that are not nil.
+func discardAll(destinations []Destination) error {
+	var err error
+	for i, d := range destinations {
+		if d != nil {
+			err = cmp.Or(err, attribute(d.Discard(), i, len(destinations)))
+		}
+	}
+	return err
 }

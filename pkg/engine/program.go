@@ -12,7 +12,6 @@ import (
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/format/formats"
 	"github.com/evmap/evmap/pkg/internal/lang/plan"
-	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -31,10 +30,11 @@ type Options struct {
 	Input, Output mapping.Settings
 	// DefaultFormat is the output format if no setting or template names one. It is JSON otherwise.
 	DefaultFormat string
-	// For, if set, is the destination that Compile checks the output against, so
-	// that its faults come with the mapping's. Otherwise that is any io.Writer.
-	// A JSON template's result can only go into a table that is named here.
-	For Destination
+	// For, if set, are the destinations that Compile checks the output against, so
+	// that their faults come with the mapping's. Otherwise that is any io.Writer.
+	// One that has a format of its own, or placeholders, has to be named here, and
+	// so has a table that takes a JSON template's result.
+	For []Destination
 	// Tables gives or replaces the files of lookup tables, by their names. They can be anywhere.
 	Tables map[string]string
 
@@ -69,10 +69,9 @@ type Program struct {
 	planInput plan.Input
 	anyPlan   *plan.Plan // for what does not depend on the input's format
 
-	output       format.Options
-	outputFormat format.Format
-	encoding     *fileio.Encoding
-	writer       func() (format.Writer, error) // made once, for input without types
+	output   *writing
+	writings map[string]*writing // by the format that InFormat names; that of "" is output
+	encoding *fileio.Encoding
 
 	mu       sync.Mutex
 	readings map[string]*reading // by the format's name
@@ -99,7 +98,7 @@ func compile(mappings []*mapping.Mapping, options Options, table formats.Table) 
 	}
 	p.loadTables(&faults)
 	p.settleSections(&faults)
-	p.planInput.Extras = p.extrasFor(p.options.For)
+	p.planInput.Extras = p.extras()
 	p.loadSchemas(&faults)
 
 	named, _ := table.Named(p.input.Choice("format", formats.Default().Name))
@@ -111,12 +110,7 @@ func compile(mappings []*mapping.Mapping, options Options, table formats.Table) 
 	p.checkReaders(&faults)
 	p.checkGivenTables(mappings, &faults)
 
-	p.writer = sync.OnceValues(func() (format.Writer, error) { return p.newWriter(p.anyPlan.Layout, p.output) })
-	output, err := p.describeOutput()
-	if err == nil {
-		err = p.options.For.Check(output)
-	}
-	faults.Add(mapping.Pos{}, err)
+	p.checkDestinations(&faults)
 	if err := faults.Err(); err != nil {
 		return nil, err
 	}
@@ -142,13 +136,11 @@ func (o Options) completed(table formats.Table, faults *mapping.Diagnostics) Opt
 	if o.BlockSize < 0 {
 		faults.Addf(mapping.Pos{}, "BlockSize cannot be negative")
 	}
-	if f, _ := table.Named(o.DefaultFormat); o.DefaultFormat != "" && !f.CanWrite() {
-		hint := message.HintOrList(o.DefaultFormat, table.Writable().Names())
-		faults.Addf(mapping.Pos{}, "there is no output format %s%s", message.Quote(o.DefaultFormat), hint)
+	if o.DefaultFormat != "" && !checkWritable(table, o.DefaultFormat, faults) {
 		o.DefaultFormat = ""
 	}
-	if o.For == nil {
-		o.For = ToWriter(nil)
+	if len(o.For) == 0 {
+		o.For = []Destination{ToWriter(nil)}
 	}
 	o.DefaultFormat = cmp.Or(o.DefaultFormat, formats.Default().Name)
 	o.MaxEventSize = cmp.Or(o.MaxEventSize, DefaultMaxEventSize)
@@ -168,13 +160,13 @@ type Layout = format.Layout
 type Shape = format.Shape
 
 // OutputFormat returns the name of the format that the program writes.
-func (p *Program) OutputFormat() string { return p.outputFormat.Name }
+func (p *Program) OutputFormat() string { return p.output.format.Name }
 
 // InputOptions returns the input section with the overrides applied.
 func (p *Program) InputOptions() Section { return p.input }
 
 // OutputOptions returns the output section with the overrides applied.
-func (p *Program) OutputOptions() Section { return p.output }
+func (p *Program) OutputOptions() Section { return p.output.options }
 
 // Layout returns what all output events have in common.
 func (p *Program) Layout() Layout { return p.anyPlan.Layout }

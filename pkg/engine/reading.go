@@ -52,7 +52,7 @@ func (p *Program) newPlan(f format.Format) (*plan.Plan, error) {
 func (p *Program) demandOf(of *plan.Plan) format.Demand {
 	demand := of.Demand
 	demand.MaxEventSize = p.options.MaxEventSize
-	demand.Asides = p.outputFormat.KeepsAsides && of.Layout.PassesOn && !of.Layout.Split
+	demand.Asides = p.keepsAsides() && of.Layout.PassesOn && !of.Layout.Split
 	return demand
 }
 

@@ -34,8 +34,8 @@ func (p *Program) Run(ctx context.Context, inputs []Input, out io.Writer, report
 }
 
 // RunTo is Run into destinations. An event is written to all of them, or is
-// rejected. They are committed, one after another, if there is no error and the
-// stats are complete, and are discarded otherwise.
+// rejected. They are committed if there is no error and the stats are complete,
+// and are discarded otherwise. Files go first, and are taken back if anything fails.
 func (p *Program) RunTo(ctx context.Context, inputs []Input, to []Destination, reporter Reporter) (Stats, error) {
 	r := p.newRun(ctx, inputs, reporter)
 	defer r.cancel()
@@ -109,28 +109,38 @@ func (p *Program) newRun(ctx context.Context, inputs []Input, reporter Reporter)
 
 // open opens the destinations, up to the first that fails.
 func (r *run) open(ctx context.Context, destinations []Destination) error {
-	output, err := r.program.describeOutput()
-	if err != nil {
-		return err
-	}
-	output.Columns = sync.OnceValue(r.inputColumns)
-	output.Note = r.note
-	output.Abort = r.abort
-	if output.Format.Typed {
-		output.Writer = sync.OnceValues(func() (format.Writer, error) {
-			return r.program.newWriter(output.TypedLayout(), output.Options)
-		})
-	}
-	for _, destination := range destinations {
+	columns := sync.OnceValue(r.inputColumns)
+	for i, destination := range destinations {
+		destination, formatName := unwrap(destination)
+		output, err := r.describeOutput(formatName, columns)
+		if err != nil {
+			return err
+		}
 		encoders, sink, err := destination.Open(ctx, output)
 		if err != nil {
-			return cmp.Or(ctx.Err(), err)
+			return cmp.Or(ctx.Err(), attribute(err, i, len(destinations)))
 		}
 		r.destinations = append(r.destinations, destination)
 		r.encoders = append(r.encoders, encoders)
 		r.sinks = append(r.sinks, sink)
 	}
 	return nil
+}
+
+// describeOutput returns what a destination is told when it is opened.
+func (r *run) describeOutput(formatName string, columns func() []format.Column) (format.Output, error) {
+	w := r.program.writings[formatName]
+	if w == nil {
+		return format.Output{}, format.ErrNotCompiledFor
+	}
+	output, err := w.describe()
+	output.Columns = columns
+	output.Note = r.note
+	output.Abort = r.abort
+	if output.Format.Typed {
+		output.Writer = sync.OnceValues(func() (format.Writer, error) { return output.WriterFor(output.TypedLayout()) })
+	}
+	return output, err
 }
 
 func (r *run) convert() {
@@ -153,17 +163,16 @@ func (r *run) convert() {
 // close ends every output before it publishes any.
 func (r *run) close(complete bool) error {
 	var err error
-	for _, sink := range r.sinks {
-		err = cmp.Or(err, sink.Close(complete && err == nil))
+	for i, sink := range r.sinks {
+		err = cmp.Or(err, attribute(sink.Close(complete && err == nil), i, len(r.sinks)))
 	}
-	for _, destination := range r.destinations {
-		if complete && err == nil {
-			err = destination.Commit()
-		} else {
-			err = cmp.Or(err, destination.Discard())
-		}
+	switch {
+	case !complete || err != nil:
+		return cmp.Or(err, discardAll(r.destinations))
+	case len(r.destinations) == 1:
+		return r.destinations[0].Commit()
 	}
-	return err
+	return commitTogether(r.destinations)
 }
 
 // release closes what a run that ended early has left open, and keeps its buffers for the next.

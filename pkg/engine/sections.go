@@ -18,16 +18,17 @@ import (
 func (p *Program) settleSections(faults *mapping.Diagnostics) {
 	input := sectionCheck{"input", p.formats.InputOptions(), faults}
 	output := sectionCheck{"output", p.formats.OutputOptions(), faults}
+	var section format.Options
 	for i, m := range p.mappings {
 		settings := input.valid(m.Input)
-		p.output.Settings = output.valid(m.Output)
+		section.Settings = output.valid(m.Output)
 		if i == 0 {
 			p.input.Settings = append(settings, input.valid(p.options.Input)...)
 		}
 	}
-	p.chooseOutput(format.Options{Settings: output.valid(p.options.Output)}, faults)
+	p.chooseOutput(section, format.Options{Settings: output.valid(p.options.Output)}, faults)
 	p.decoding = encodingOf(p.input, faults)
-	p.encoding = encodingOf(p.output, faults)
+	p.encoding = encodingOf(p.output.options, faults)
 	p.applyInputOptions(faults)
 }
 
@@ -64,47 +65,77 @@ func (c sectionCheck) hint(key string) string {
 	return message.Hint(key, names)
 }
 
-// chooseOutput settles the output's format and options.
-func (p *Program) chooseOutput(overrides format.Options, faults *mapping.Diagnostics) {
-	own := p.output.Choice("format", "")
-	name := overrides.Choice("format", own)
-	if steps := p.mappings[len(p.mappings)-1].Steps; len(steps) > 0 && steps[len(steps)-1].HasTemplate() {
-		own, name = p.chooseForTemplate(overrides, faults)
+// chooseOutput settles the format and the options of the output, and of each destination that has its own format.
+func (p *Program) chooseOutput(section, overrides format.Options, faults *mapping.Diagnostics) {
+	own := section.Choice("format", "")
+	written := func(asked format.Options) string { return asked.Choice("format", own) }
+	if p.endsInTemplate() {
+		f := p.settleTemplate(section, overrides, faults)
+		own = f.Name
+		written = func(asked format.Options) string { return p.chooseForTemplate(f, asked, faults) }
 	}
-	if own != "" && name != own {
-		// These spell out the mapping's own format, and would spoil another.
-		p.output.Settings = slices.DeleteFunc(p.output.Settings, func(s mapping.Setting) bool {
-			return s.Key == "before" || s.Key == "after" || s.Key == "delimiter"
-		})
+	writingFor := func(asked format.Options) *writing {
+		name := written(asked)
+		settings := slices.Clone(section.Settings)
+		if own != "" && name != own {
+			settings = slices.DeleteFunc(settings, spellsFormat)
+		}
+		settings = append(settings, asked.Settings...)
+		return p.newWriting(cmp.Or(name, p.options.DefaultFormat), format.Options{Settings: settings})
 	}
-	p.output.Settings = append(p.output.Settings, overrides.Settings...)
-	p.outputFormat, _ = p.formats.Named(cmp.Or(name, p.options.DefaultFormat))
+	p.output = writingFor(overrides)
+	p.writings = map[string]*writing{"": p.output}
+	isPlainTemplate := own == formats.DefaultForTemplates().Name && p.endsInTemplate()
+	for _, name := range p.ownFormats(faults) {
+		p.writings[name] = p.output
+		if !isPlainTemplate {
+			asked := append(slices.Clip(overrides.Settings), mapping.Setting{Key: "format", Value: name})
+			p.writings[name] = writingFor(format.Options{Settings: asked})
+		}
+	}
 }
 
-// chooseForTemplate returns the format of the last mapping's template, and the one that its result is written in.
-func (p *Program) chooseForTemplate(overrides format.Options, faults *mapping.Diagnostics) (own, written string) {
+func (p *Program) endsInTemplate() bool {
+	steps := p.mappings[len(p.mappings)-1].Steps
+	return len(steps) > 0 && steps[len(steps)-1].HasTemplate()
+}
+
+// spellsFormat reports whether a setting spells out the mapping's own format, and would spoil another.
+func spellsFormat(s mapping.Setting) bool {
+	return s.Key == "before" || s.Key == "after" || s.Key == "delimiter"
+}
+
+// settleTemplate returns the format of the last mapping's template.
+func (p *Program) settleTemplate(section, overrides format.Options, faults *mapping.Diagnostics) format.Format {
 	last := *p.mappings[len(p.mappings)-1]
-	last.Output = p.output.Settings
+	last.Output = section.Settings
 	plain := formats.DefaultForTemplates().Name
-	if !p.output.Has("format") && overrides.Choice("format", "") == plain {
+	if !section.Has("format") && overrides.Choice("format", "") == plain {
 		last.Output = append(slices.Clip(last.Output), mapping.Setting{Key: "format", Value: plain})
 	}
 	p.mappings = append(slices.Clip(p.mappings[:len(p.mappings)-1]), &last)
 
 	f, _ := p.formats.OfTemplate(&last)
-	asked := overrides.Choice("format", f.Name)
-	switch {
-	case !f.TakesTemplates:
-		faults.Add(mapping.Pos{}, p.output.Errorf("format", "a template writes %s, not %s", p.templateFormats(),
-			f.Name))
-	case f.ReadTemplate != nil:
-		p.planInput.Converts = asked != f.Name || isTable(p.options.For)
-		return f.Name, asked
-	case asked != f.Name:
-		const fault = "the mapping's template writes %s, so the output cannot be %s"
-		faults.Add(mapping.Pos{}, overrides.Errorf("format", fault, f.Name, asked))
+	if !f.TakesTemplates {
+		faults.Add(mapping.Pos{}, section.Errorf("format", "a template writes %s, not %s", p.templateFormats(), f.Name))
 	}
-	return f.Name, f.Name
+	return f
+}
+
+// chooseForTemplate returns the format that the result of a template is written in.
+func (p *Program) chooseForTemplate(own format.Format, overrides format.Options, faults *mapping.Diagnostics) string {
+	switch asked := overrides.Choice("format", own.Name); {
+	case !own.TakesTemplates:
+	case own.ReadTemplate != nil:
+		if asked != own.Name || slices.ContainsFunc(p.options.For, isTable) {
+			p.planInput.Converts = true
+		}
+		return asked
+	case asked != own.Name:
+		const fault = "the mapping's template writes %s, so the output cannot be %s"
+		faults.Add(mapping.Pos{}, overrides.Errorf("format", fault, own.Name, asked))
+	}
+	return own.Name
 }
 
 // templateFormats lists the formats that take templates, with the default first.

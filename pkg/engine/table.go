@@ -115,7 +115,7 @@ func withFile(t mapping.Table, name string) mapping.Table {
 // readTable runs a table's file into rows, as any input is run. The first bad row ends that.
 func (p *Program) readTable(rows *tableRows) error {
 	reader, err := compile([]*mapping.Mapping{rows.mapping()}, Options{
-		For:          rows,
+		For:          []Destination{rows},
 		Env:          p.options.Env,
 		Now:          p.options.Now,
 		StopOnError:  true,

@@ -17,8 +17,8 @@ func (p *Program) loadSchemas(faults *mapping.Diagnostics) {
 			input = p.input
 		}
 		if i == len(p.mappings)-1 {
-			output = p.output
-			_, canOmit := format.FindOption(p.outputFormat.WriteOptions, "omit-null")
+			output = p.output.options
+			_, canOmit := format.FindOption(p.output.format.WriteOptions, "omit-null")
 			schemas.OmitsNull = canOmit && output.Switch("omit-null", false)
 		}
 		schemas.Input = loadSchema(input, m, faults)

@@ -14,11 +14,26 @@ import (
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
-// describeOutput returns what a destination is told. The placeholders of before and after are filled anew each time.
-func (p *Program) describeOutput() (format.Output, error) {
-	options, varies, err := p.fillAround()
-	output := format.Output{Layout: p.anyPlan.Layout, Options: options, Format: p.outputFormat, Writer: p.writer}
-	output.WriterFor = func(layout format.Layout) (format.Writer, error) { return p.newWriter(layout, options) }
+// writing is a program for one output format.
+type writing struct {
+	program *Program
+	format  format.Format
+	options format.Options
+	writer  func() (format.Writer, error) // made once, for input without types
+}
+
+func (p *Program) newWriting(name string, options format.Options) *writing {
+	w := &writing{program: p, options: options}
+	w.format, _ = p.formats.Named(name)
+	w.writer = sync.OnceValues(func() (format.Writer, error) { return w.newWriter(p.anyPlan.Layout, options) })
+	return w
+}
+
+// describe returns what a destination is told. The placeholders of before and after are filled anew each time.
+func (w *writing) describe() (format.Output, error) {
+	options, varies, err := w.fillAround()
+	output := format.Output{Layout: w.program.anyPlan.Layout, Options: options, Format: w.format, Writer: w.writer}
+	output.WriterFor = func(layout format.Layout) (format.Writer, error) { return w.newWriter(layout, options) }
 	if varies {
 		output.Writer = sync.OnceValues(func() (format.Writer, error) { return output.WriterFor(output.Layout) })
 	}
@@ -26,11 +41,11 @@ func (p *Program) describeOutput() (format.Output, error) {
 }
 
 // fillAround returns the output's options with the placeholders of before and after filled, and whether there are any.
-func (p *Program) fillAround() (filled format.Options, varies bool, err error) {
+func (w *writing) fillAround() (filled format.Options, varies bool, err error) {
 	var faults mapping.Diagnostics
-	filled.Settings = slices.Clip(p.output.Settings)
+	filled.Settings = slices.Clip(w.options.Settings)
 	for number, key := range []string{"before", "after"} {
-		setting, _ := p.output.Get(key)
+		setting, _ := w.options.Get(key)
 		source, err := syntax.ParseTemplate(setting.Value, func(offset int) mapping.Pos {
 			return setting.Pos.Within(setting.Value, offset)
 		})
@@ -40,9 +55,9 @@ func (p *Program) fillAround() (filled format.Options, varies bool, err error) {
 			continue
 		}
 		var arena value.Arena
-		holes, err := p.anyPlan.Around(&arena, source, number)
+		holes, err := w.program.anyPlan.Around(&arena, source, number)
 		if err == nil {
-			setting.Value, err = p.outputFormat.Fill(&arena, template, holes, p.output)
+			setting.Value, err = w.format.Fill(&arena, template, holes, w.options)
 		}
 		faults.Add(setting.Pos, err)
 		filled.Settings = append(filled.Settings, setting)
@@ -52,12 +67,13 @@ func (p *Program) fillAround() (filled format.Options, varies bool, err error) {
 }
 
 // newWriter returns the output format's writer, in the output's character encoding.
-func (p *Program) newWriter(layout format.Layout, options format.Options) (format.Writer, error) {
-	if layout.Shape == nil && !p.outputFormat.TakesTemplates {
+func (w *writing) newWriter(layout format.Layout, options format.Options) (format.Writer, error) {
+	if layout.Shape == nil && !w.format.TakesTemplates {
 		return nil, nil // Compile fails for it already
 	}
-	writer, err := p.outputFormat.NewWriter(layout, options)
-	if p.encoding == nil || p.outputFormat.Binary {
+	writer, err := w.format.NewWriter(layout, options)
+	p := w.program
+	if p.encoding == nil || w.format.Binary {
 		return writer, err
 	}
 	var faults mapping.Diagnostics

@@ -12,6 +12,7 @@ import (
 
 // Output is a file that is being written, compressed if its name ends in .gz or .zst.
 type Output struct {
+	name       string
 	file       *os.File
 	compressor compressor
 	target     string // to rename the file to; empty if it is written in place
@@ -127,7 +128,7 @@ func open(name, path string, flags int, mode fs.FileMode) (*Output, error) {
 	if err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
-	return &Output{file: file, compressor: compressor}, nil
+	return &Output{name: name, file: file, compressor: compressor}, nil
 }
 
 // HoldsBack reports whether nothing shows under the file's name before Commit.
@@ -153,6 +154,7 @@ func (o *Output) Finish() error {
 	}
 	o.finished = true
 	err := o.endCompression()
+	o.compressor = nil // many finished files may wait to be published
 	if err == nil && o.replaces {
 		err = o.file.Sync() // or a crash could leave neither the old file nor the new
 	}

@@ -9,6 +9,8 @@ type Appending struct {
 	Obstacle string
 	// Lead goes between the file's last line and the first new event.
 	Lead string
+	// HasEnd says that an output may follow another, but must not come between its events.
+	HasEnd bool
 	// ReadsHead asks for a writer whose Layout has the beginning of the file, as Existing.
 	ReadsHead bool
 }

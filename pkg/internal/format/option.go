@@ -66,6 +66,17 @@ func CommonReadOptions() []Option {
 	}
 }
 
+// DefaultMaxFiles is how many files one name with placeholders may give, unless the options say otherwise.
+const DefaultMaxFiles = 10000
+
+// MaxFilesOption returns the option that bounds routing.
+func MaxFilesOption() Option {
+	return Option{
+		Name: "max-files", Type: Count, Default: strconv.Itoa(DefaultMaxFiles),
+		Help: "The most files that an -o with placeholders may name. One more ends the run.",
+	}
+}
+
 // CommonWriteOptions returns the options that every writer takes.
 func CommonWriteOptions() []Option {
 	return []Option{

@@ -31,7 +31,7 @@ func (t Table) CommonOutputOptions() []format.Option {
 		Name: "format", Type: format.Choice, Values: t.Writable().Names(), Default: Default().Name,
 		Help: "The format to write.",
 	}
-	return append([]format.Option{name}, format.CommonWriteOptions()...)
+	return slices.Concat([]format.Option{name}, format.CommonWriteOptions(), []format.Option{format.MaxFilesOption()})
 }
 
 // InputOptions returns every key of the input section. A key that several formats take comes once for each.

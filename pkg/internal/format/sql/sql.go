@@ -20,7 +20,7 @@ func Format() format.Format {
 		},
 		NewWriter: newWriter,
 		Typed:     true,
-		Appending: format.AppendsAsItIs,
+		Appending: appending,
 	}
 }
 
@@ -31,3 +31,5 @@ func SourceOptions() []format.Option {
 		{Name: "query", Help: "A statement whose rows are read from a database, in place of a table."},
 	}
 }
+
+func appending(format.Layout, format.Options) format.Appending { return format.Appending{HasEnd: true} }

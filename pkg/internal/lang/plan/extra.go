@@ -1,9 +1,12 @@
 package plan
 
 import (
+	"slices"
+
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/lang/expr"
+	"github.com/evmap/evmap/pkg/mapping"
 )
 
 // extras evaluates what destinations have asked for. The expressions are compiled
@@ -57,6 +60,15 @@ func (b *builder) compileExtras(changes bool) {
 	})
 }
 
+// withExtraSteps returns the steps with one more for each extra, so that a search of what they read finds its paths.
+func (b *builder) withExtraSteps(steps []mapping.Step) []mapping.Step {
+	steps = slices.Clip(steps)
+	for _, extra := range b.plan.input.Extras {
+		steps = append(steps, mapping.Step{Where: &extra.Expr})
+	}
+	return steps
+}
+
 func (b *builder) extra(extra format.Extra) expr.Expr {
 	if !extra.Condition {
 		return b.Expression(extra.Expr)
@@ -88,10 +100,32 @@ func (b *builder) withExtras(fill func(*format.Record)) func(*format.Record) {
 func (b *builder) outputEvent() func(*format.Record) value.Value {
 	a, shape := b.Frame.Arena, b.layout.Shape
 	if shape == nil {
-		return func(*format.Record) value.Value { return value.Value{} }
+		return b.templateEvent()
 	}
 	return func(record *format.Record) value.Value {
 		event, _ := shape.Assemble(a, record.Holes)
+		return event
+	}
+}
+
+// templateEvent is outputEvent for templates, whose first value is read back if their format allows.
+func (b *builder) templateEvent() func(*format.Record) value.Value {
+	none := func(*format.Record) value.Value { return value.Value{} }
+	as, _ := b.plan.input.TemplateFormat(b.plan.mappings[len(b.plan.mappings)-1])
+	if as.ReadTemplate == nil {
+		return none
+	}
+	writer, err := as.NewWriter(format.Layout{Templates: b.layout.Templates}, format.Options{})
+	if err != nil {
+		return none // and the destination's own writer fails too
+	}
+	a := b.Frame.Arena
+	encoder := writer.NewEncoder(a)
+	return func(record *format.Record) value.Value {
+		counted := a.Changes
+		text, _ := encoder.Append(a.Buffer(), record) // a template rejects nothing
+		a.Changes = counted
+		event, _ := as.ReadTemplate(a.Keep(text))
 		return event
 	}
 }

@@ -59,7 +59,7 @@ func (b *builder) newGrouper(steps []mapping.Step) *grouper {
 	g := &grouper{Frame: b.Frame}
 	after := slices.Clone(steps)
 	after[0].Each, after[0].Where, after[0].Unique, after[0].Group = nil, nil, nil, nil
-	if paths, all := b.UsedFields(after); !all && rebuildsAtOnce(after) && b.PathCheck == nil {
+	if paths, all := b.UsedFields(b.withExtraSteps(after)); !all && rebuildsAtOnce(after) && b.PathCheck == nil {
 		g.fields = path.NewSet()
 		for _, keys := range paths {
 			g.fields.Add(keys, 0)
