@@ -64,7 +64,15 @@ func (s *scanner) candidateAt(i int, delimiter string) (*candidate, error) {
 func (s *scanner) readCandidate(i int, delimiter string) (*candidate, error) {
 	split := &s.splitter
 	d := dialect{syntax: s.given.with(delimiter), trim: s.trim}
-	split.use(d, s.marksToTry(delimiter))
+	marks := s.marksToTry(delimiter)
+	if d.backslash {
+		var err error
+		d.keepsCR, err = split.endsInLF(i, d, marks)
+		if err != nil {
+			return nil, err
+		}
+	}
+	split.use(d, marks)
 	end, result := split.row(i)
 	if s.headerRule != noHeader && result != cutOff && split.looksPadded() {
 		end, result = split.paddedRow(i)
@@ -83,6 +91,23 @@ func (s *scanner) readCandidate(i int, delimiter string) (*candidate, error) {
 	}
 	s.readNames(row)
 	return row, nil
+}
+
+// endsInLF reports whether the row at i ends in LF alone, if a CR in it is taken for text.
+func (s *splitter) endsInLF(i int, d dialect, marks string) (bool, error) {
+	const furthest = 1 << 20 // any further, and the lines are likelier to end in CR
+	d.keepsCR = true
+	s.use(d, marks)
+	end, _ := s.row(i)
+	switch {
+	case end-i > furthest:
+		return false, nil
+	case end < len(s.text):
+		return !strings.HasSuffix(s.text[i:end], "\r"), nil
+	case !s.last:
+		return false, format.ErrEndOfBlock
+	}
+	return false, nil
 }
 
 // marksToTry returns marks that do for every usual delimiter, so that trying one after another marks the block once.

@@ -47,7 +47,7 @@ func (s *splitter) quotedCell(start int) (cell, int, outcome) {
 	}
 	closed := c.end + len(s.quote)
 	end, _ := s.cellEnd(closed)
-	if after := s.text[closed:end]; after != "" && strings.Trim(after, " \t") != "" {
+	if after := s.text[closed:end]; after != "" && strings.Trim(after, " \t\r") != "" {
 		return c, end, junk
 	}
 	return c, end, complete
@@ -85,16 +85,24 @@ func (s *splitter) cellEnd(i int) (int, quoting) {
 	found := plain
 	for i = s.marks.Next(i); i < len(text); i = s.marks.Next(i + 1) {
 		switch {
-		case isLineEnd(text[i]), hasAt(text, i, s.delimiter):
+		case text[i] == '\n', text[i] == '\r' && !s.keepsCR, hasAt(text, i, s.delimiter):
 			return i, found
 		case s.backslash && text[i] == '\\':
 			found |= coded
-			i = min(i+1, len(text)-1)
+			i = lastEscaped(text, i)
 		case s.quoteAt(text[i:]):
 			found |= stray
 		}
 	}
 	return i, found
+}
+
+// lastEscaped returns the offset of the last byte that the backslash at i escapes. A CRLF is escaped as one.
+func lastEscaped(text string, i int) int {
+	if strings.HasPrefix(text[i+1:], "\r\n") {
+		return i + len("\r\n")
+	}
+	return min(i+1, len(text)-1)
 }
 
 func (d *dialect) isBlank(c byte) bool { return (c == ' ' || c == '\t') && c != d.delimiter[0] }

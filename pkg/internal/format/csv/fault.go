@@ -48,12 +48,15 @@ func (s *scanner) textAfterQuote(start, end int) error {
 	return format.Reject(s.text, start, end, reason, s.escapeHint(text))
 }
 
-// escapeHint names the option for a bad row that has a backslash before a quote.
+// escapeHint names the option for a row with a bad quote, if the input may be the dump of a database.
 func (s *scanner) escapeHint(row string) string {
-	if s.backslash || !strings.Contains(row, `\`+s.quote) {
-		return ""
+	switch {
+	case s.backslash && !s.quoteGiven:
+		return "; if quotes are mere text in this file, give -I quote=none"
+	case !s.backslash && strings.Contains(row, `\`+s.quote):
+		return "; if backslashes are escapes in this file, give -I escape=backslash"
 	}
-	return "; if backslashes are escapes in this file, give -I escape=backslash"
+	return ""
 }
 
 func (s *scanner) wrongWidth(start, end, width int) error {
@@ -74,7 +77,7 @@ func (s *scanner) widthHint(row string, width int) string {
 	opensWithApostrophe := func(c cell) bool { return strings.HasPrefix(split.rawText(c), "'") }
 	short := split.width() < width
 	switch {
-	case short && s.hasLooseQuotes() && 1+strings.Count(row, s.delimiter) == width:
+	case short && split.loose && 1+strings.Count(row, s.delimiter) == width:
 		return "if quotes are mere text in this file, give -I quote=none"
 	case short:
 		return "if it only lacks its last cells, -I ragged=true pads it"

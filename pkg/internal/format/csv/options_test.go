@@ -44,6 +44,7 @@ func TestQuotesAndEscapes(t *testing.T) {
 		read("escapes", "escape=backslash", "a,b\n"+`"\"\n\\",\,\d`, `{"a":"\"\n\\","b":",\\d"}`, ""),
 		read("null", "escape=backslash", "a,b\n"+`\N,\\N`, `{"a":null,"b":"\\N"}`, ""),
 		read("a dump has no quotes", "escape=backslash", "a\tb\n\"1\"\t\\\n\n", `{"a":"\"1\"","b":"\n"}`, ""),
+		read("a dump with commas", "escape=backslash", "a,b\n\"1\" x,2\n", "", "quote=none"),
 		read("escapes not asked for", "", "a,b\n"+`"1\"x",2`, "", "escape=backslash"),
 		read("single quotes not asked for", "", "a,b\n'1,x',2\n", "", "quote='"),
 		read("rows in a broken quote", "", "a,b\n1,\"x\n1,2\n3,\"y\"\n1,2\n", "", "where rows end"),
@@ -85,5 +86,29 @@ func TestRowsThatAreNoEvents(t *testing.T) {
 		read("the names as data", "", "a,b\n\"a\",b\n", `{"a":"a","b":"b"}`, ""),
 		read("one name again", "", "a\na\n", `{"a":"a"}`, ""),
 		read("data as the header", "", "7,Bo\n1,2\n", `{"7":"1","Bo":"2"}`, "header=false"),
+	})
+}
+
+func TestLineBreaksInDumps(t *testing.T) {
+	const dump = "escape=backslash columns=a,b"
+	formattest.Check(t, csv.Format(), []formattest.Case{
+		read("CRLF in a cell", dump, "1\tx\r\\\ny\n1\t2\n", `{"a":"1","b":"x\r\ny"} `+oneTwo, ""),
+		read("CR in cells", dump, "1,2\nx\ry,z\r\n", oneTwo+` {"a":"x\ry","b":"z\r"}`, ""),
+		read("rows end in CRLF", dump, "1,x\\\r\ny\r\n1,2\r\n", `{"a":"1","b":"x\r\ny"} `+oneTwo, ""),
+		read("LF in quotes, and CRLF", dump, "\"x\ny\",2\r\n1,2\r\n", `{"a":"x\ny","b":"2"} `+oneTwo, ""),
+		read("rows end in CR", dump, "1,2\r1,2\r", oneTwo+" "+oneTwo, ""),
+	})
+}
+
+func TestDoubtfulFirstRows(t *testing.T) {
+	formattest.Check(t, csv.Format(), []formattest.Case{
+		read("data with empty cells", "", "Bo;-3,87;;\nAl;2;;\n", "", "-I header=false"),
+		read("data with a quote", "", "5\" disk,2\n1,2\n", "", "-I header=false"),
+		read("empty names", "", "a,,b,\n1,2,3,4\n", "", "-I header=true"),
+		read("empty names, stated", "header=true", "a,,b,\n1,2,3,4\n", `{"a":"1","":"2","b":"3","_2":"4"}`, ""),
+		read("a title with a number", "", "Account;7\na;b\n", `{"Account":"a","7":"b"}`, "-I skip=N"),
+		read("a title over two columns", "", "Sales,\na,b\n1,2\n", "", "-I skip=N"),
+		read("no title, stated", "header=true", "a,\nx,y\n", `{"a":"x","":"y"}`, ""),
+		read("no title over data", "", "a,\nx,2\n", `{"a":"x","":"2"}`, ""),
 	})
 }

@@ -65,7 +65,8 @@ func misleads(name string, column, width int) bool {
 	case column == 0 && (strings.HasPrefix(name, byteOrderMark) || strings.HasPrefix(name, commentStart)):
 		return true
 	}
-	return width == 1 && (name == "" || needsQuotesAlone(name))
+	isLikeTitle := name == "" && column == width-1 && width <= 2
+	return isLikeTitle || width == 1 && needsQuotesAlone(name)
 }
 
 // appendText appends a cell. betterQuoted asks for quotes if there are any, though it can do without.

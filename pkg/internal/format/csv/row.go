@@ -12,6 +12,7 @@ type dialect struct {
 	syntax
 	padding int  // how many blanks after a delimiter are not part of the cell
 	trim    bool // no outer blank is
+	keepsCR bool // only LF ends a row, since MySQL does not escape a CR in its dumps
 }
 
 // cell is the bounds of a cell's text, inside its quotes if it has any.

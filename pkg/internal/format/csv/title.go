@@ -82,12 +82,16 @@ func (s *scanner) checkIsHeader(row *candidate, delimiter string) error {
 		const text = "%s is no CSV header: %s; if it is a title, pass over it with -I skip=N, or else %s"
 		return lasting(format.Fail(row.start, text, message.Quote(line), reason, otherwise))
 	}
+	const asData = "give -I header=false if it is data, or "
+	lacksNames, err := s.lacksNames(row)
 	alone := len(row.names) == 1
 	switch {
-	case len(row.names)-row.filled() > 1:
-		return refuse("several names are empty", "give names with -I columns=A,B and -I header=true")
+	case err != nil:
+		return err
+	case lacksNames:
+		return refuse("some names are empty", asData+"-I header=true if it is the header all the same")
 	case row.strayQuote && (alone || !row.hasLooseQuotes()):
-		return refuse("a name has a quote in it", "give -I quote, or name the format with --from")
+		return refuse("a name has a quote in it", asData+"give -I quote, or name the format with --from")
 	case delimiter == "" || alone && delimiter == "\t":
 		next, err := s.lineAfter(row)
 		if err != nil {
@@ -98,11 +102,34 @@ func (s *scanner) checkIsHeader(row *candidate, delimiter string) error {
 			return refuse(reason, "give -I delimiter, or name the format with --from")
 		}
 	}
+	s.noteValuesIn(row)
+	return nil
+}
+
+// noteValuesIn gives a note if a header that is only assumed looks like data.
+func (s *scanner) noteValuesIn(row *candidate) {
 	if s.headerRule == assumedHeader && hasValues(keysOf(row.names)) {
-		const text = "this row is taken for the header, though it looks like data; if it is, give -I header=false"
+		const text = "this row is taken for the header, though it looks like data; if it is, give -I header=false, " +
+			"and if it is a title, -I skip=N"
 		s.note = &format.Problem{Severity: format.Note, Offset: row.start, Message: text}
 	}
-	return nil
+}
+
+// lacksNames reports whether row has the empty cells of a title in a spreadsheet: several or, in a table of two
+// columns, the second, with two names below.
+func (s *scanner) lacksNames(row *candidate) (bool, error) {
+	if s.headerRule == statedHeader {
+		return false, nil
+	}
+	isHalfEmpty := len(row.names) == 2 && strings.HasSuffix(s.text[row.start:row.end], row.delimiter)
+	if !isHalfEmpty {
+		return len(row.names)-row.filled() > 1, nil
+	}
+	next, err := s.candidateAt(row.end, row.delimiter)
+	if next == nil {
+		return false, err
+	}
+	return next.filled() == 2 && !hasValues(keysOf(next.names)), nil
 }
 
 // lineAfter returns the first line after row that is neither blank nor a comment.
