@@ -14,11 +14,11 @@ func TestAGuessNeedsGoodEvidence(t *testing.T) {
 		"xml":  {`<?xml?>`, `<!-- -->`, `<é/>`},
 		"kv": {
 			`a=1 b`, `ns:key=1`, `"a b"=1`, `@t=1`, `a:1`, `symbol: 'G, N' price:55.6f`, `name: Jo Smith, city: York`,
-			`symbol:"A",`, `at:10:00 tags:a,b`, "a:1\tb:x y",
+			`symbol:"A",`, `at:10:00 tags:a,b`, "a:1\tb:x y", `Data Source=x;Password=y`,
 		},
 		"csv": {
 			`name`, `"full name"`, `dc:title,b`, `First name, Last name`, `land,2019,2020`, `,0,1,2`, `# a, b`,
-			`Land;1/22/20;1/23/20`, `Time (h:m),Level`, `INFO,WARN`, `"a, 1",b`,
+			`Land;1/22/20;1/23/20`, `Time (h:m),Level`, `INFO,WARN`, `"a, 1",b`, `Sex (1=m);Age (0=no);Job (0=no)`,
 		},
 	}
 	for want, lines := range linesByFormat {

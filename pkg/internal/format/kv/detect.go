@@ -12,7 +12,7 @@ func detect(head format.Head) format.Evidence {
 	line := head.Line
 	switch sign := assignAt(line, 0, 0); {
 	case sign == 0:
-		return format.NoEvidence
+		return format.Likely.If(beginsWithWords(line))
 	case head.Options.Has("assign"):
 		return format.Likely
 	case !beginsWithName(line) || format.IsLogLine(line):
@@ -21,6 +21,15 @@ func detect(head format.Head) format.Evidence {
 		return format.Likely
 	}
 	return format.Likely.If(isAllPairs(line))
+}
+
+// beginsWithWords reports whether line is nothing but pairs, of which the first has a key of several words.
+func beginsWithWords(line string) bool {
+	s := spelling{assign: '='}
+	if !s.hasKeyOfWords(line) || format.IsLogLine(line) {
+		return false
+	}
+	return !isBlank(s.rareDelimiter(line))
 }
 
 // beginsWithName reports whether the key that text begins with is no number, time or address.

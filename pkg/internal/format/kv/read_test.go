@@ -137,3 +137,16 @@ func FuzzAgainstStrconv(f *testing.F) {
 		}
 	})
 }
+
+func TestKeysOfSeveralWords(t *testing.T) {
+	formattest.Check(t, kv.Format(), []formattest.Case{
+		{Name: "semicolons", Input: "Db=x;User Id=sa;Pwd=p w;", Want: `{"Db":"x","User Id":"sa","Pwd":"p w"}`},
+		{Name: "all of them", Input: "a b=1; c d=2; e f=3", Want: `{"a b":"1","c d":"2","e f":"3"}`},
+		{Name: "commas", Input: "id=1,first name=Bo,pwd=x", Want: `{"id":"1","first name":"Bo","pwd":"x"}`},
+		{Name: "bars", Input: "a b=1|c=x y", Want: `{"a b":"1","c":"x y"}`},
+		{Name: "lists", Input: "f=A|B g=C|D n=1", Want: `{"f":"A|B","g":"C|D","n":"1"}`},
+		{Name: "nested pairs", Input: "t=a,b dn=cn=x,ou=y", Want: `{"t":"a,b","dn":"cn=x,ou=y"}`},
+		{Name: "nested pairs first", Input: "dn=cn=x,ou=y pwd=z", Want: `{"dn":"cn=x,ou=y","pwd":"z"}`},
+		{Name: "a sentence", Input: "msg=up; all well n=1", Want: `{"msg":"up; all well","n":"1"}`},
+	})
+}

@@ -64,16 +64,24 @@ func (s *spelling) learn(line string) {
 	}
 	switch {
 	case !paired || s.delimiter != 0:
-	case afterComma:
+	case afterComma && !beginsWithNestedPairs(line):
 		s.delimiter = ','
 	default:
 		s.delimiter = s.rareDelimiter(line)
 	}
 }
 
+// beginsWithNestedPairs reports whether the commas of line are in its first value, as in dn=cn=a,ou=b user=x.
+func beginsWithNestedPairs(line string) bool {
+	first, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
+	_, written, _ := strings.Cut(first, "=")
+	isWhole := !strings.HasSuffix(written, ",") && !strings.ContainsAny(written, `"'`)
+	return isWhole && assignAt(written, 0, '=') != 0 && assignAt(rest, 0, '=') != 0
+}
+
 // rareDelimiter returns the character that stands between all the pairs of line, or else a space.
 func (s spelling) rareDelimiter(line string) byte {
-	for _, s.delimiter = range []byte("\t;|&") {
+	for _, s.delimiter = range []byte("\t;|&,") {
 		if s.partsAll(line) {
 			return s.delimiter
 		}
@@ -84,23 +92,42 @@ func (s spelling) rareDelimiter(line string) byte {
 // partsAll reports whether the delimiter divides line into several parts, each of which is one pair.
 func (s spelling) partsAll(line string) bool {
 	count := 0
+	isSure := false // which flags=A|B n=1 is not, though "B n" could be a key
 	for i := s.nextKey(line, 0); i < len(line); i = s.nextKey(line, i) {
 		_, start := s.word(line, i)
-		if start == noPair || s.delimiter != '\t' && assignAt(line, i, s.assign) == 0 {
+		if start == noPair {
+			return false
+		}
+		hasPlainKey := s.delimiter == '\t' || assignAt(line, i, s.assign) != 0
+		if !hasPlainKey && !s.hasKeyOfWords(line[i:]) {
 			return false
 		}
 		i = s.plainValueEnd(line, start)
-		if i < 0 {
+		provesDelimiter := count > 0 && hasPlainKey
+		if i < 0 || !provesDelimiter && s.isNested(line[start:i]) {
 			return false
 		}
-		// In url=/?a=1&b=2 the pairs are a part of the value.
-		isNested := !isQuote(bytescan.At(line, start)) && strings.Contains(line[start:i], "=")
-		if isNested && count == 0 && s.delimiter != '\t' {
-			return false
-		}
+		isSure = isSure || provesDelimiter
 		count++
 	}
-	return count > 1
+	return isSure || s.delimiter == ';' && count > 2
+}
+
+// hasKeyOfWords reports whether text begins with names that blanks part, and then =, as in User Id=sa.
+func (s spelling) hasKeyOfWords(text string) bool {
+	if s.assign != '=' || !beginsWithName(text) {
+		return false
+	}
+	i := 0
+	for i < len(text) && (isKeyChar(text[i]) || text[i] == ' ') {
+		i++
+	}
+	return bytescan.At(text, i) == '='
+}
+
+// isNested reports whether the pairs after a value may be a part of it, as in url=/?a=1&b=2.
+func (s spelling) isNested(written string) bool {
+	return s.delimiter != '\t' && !isQuote(bytescan.At(written, 0)) && strings.Contains(written, "=")
 }
 
 // plainValueEnd returns the end of the value at i, or -1 if more than one value seems to stand before the delimiter.
