@@ -23,6 +23,10 @@ func TestMask(t *testing.T) {
 			name: "CSV", mapping: "mask: pin", input: "Pin ,pin_3,user.pin.old\n1,2,3\n",
 			want: `{"Pin ":"***","pin_3":"2","user.pin.old":"***"}`,
 		},
+		{
+			name: "brackets", mapping: "mask: pin", input: `{"u[pin]":1,"pin[0]":2,"u[pins]":3}`,
+			want: `{"u[pin]":"***","pin[0]":"***","u[pins]":3}`,
+		},
 		{name: "a repeated column", mapping: "mask: pin", input: "pin,pin\n1,2\n", want: `{"pin":"***","pin_2":"***"}`},
 		{name: "and in drop", mapping: "drop: ..pin", input: "pin,pin,a,pin_3\n1,2,3,4\n", want: `{"a":"3","pin_3":"4"}`},
 		{

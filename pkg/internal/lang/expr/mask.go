@@ -194,7 +194,8 @@ func (m *masker) underMaskedAncestors(element value.Value, withContent bool) val
 	return inner
 }
 
-// matches reports whether a key has one of the names: as a whole, or as a part that dots or colons set off.
+// matches reports whether a key has one of the names: as a whole, or as a part that dots, colons or brackets
+// set off.
 func (m *masker) matches(key string) bool {
 	m.folded = m.folded[:0]
 	for _, r := range strings.TrimSpace(key) {
@@ -202,14 +203,17 @@ func (m *masker) matches(key string) bool {
 	}
 	name := value.View(m.folded)
 	found := m.matchesPart(strings.TrimPrefix(name, "@"))
-	if strings.ContainsAny(name, ".:") {
-		for part := range strings.SplitSeq(name, ".") {
+	if strings.ContainsAny(name, ".:[") {
+		for part := range strings.FieldsFuncSeq(name, partsName) {
 			local := part[strings.LastIndexByte(part, ':')+1:]
 			found = m.matchesPart(strings.TrimPrefix(local, "@")) || found
 		}
 	}
 	return found
 }
+
+// partsName reports whether r stands between the names in a key, as in db.password and user[password].
+func partsName(r rune) bool { return r == '.' || r == '[' || r == ']' }
 
 func (m *masker) matchesPart(name string) bool {
 	found := false
