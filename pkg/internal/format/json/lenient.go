@@ -1,9 +1,7 @@
 package json
 
 import (
-	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
@@ -73,13 +71,13 @@ func (r *repairer) space(i int) int {
 }
 
 func (r *repairer) value(i, depth int) int {
-	switch r.at(i) {
-	case '{', '[':
+	switch {
+	case isOpener(r.at(i)):
 		if depth >= format.MaxDepth {
 			return r.fail(i, tooDeep)
 		}
 		return r.composite(i, depth+1)
-	case '"', '\'':
+	case r.beginsString(i):
 		return r.quoted(i)
 	}
 	word, end := r.bare(i, ",}]\r\n")
@@ -112,7 +110,7 @@ func fromPython(word string) string {
 // beginsPythonList reports whether text, after a bracket, begins with an item that only Python would write.
 func beginsPythonList(text string) bool {
 	word := text[:max(0, strings.IndexAny(text, ",]"))]
-	return strings.HasPrefix(text, "'") || fromPython(word) != word
+	return strings.HasPrefix(strings.TrimLeft(text, "ub"), "'") || fromPython(word) != word
 }
 
 func isLiteral(word string) bool {
@@ -183,7 +181,7 @@ func (r *repairer) member(i, depth int) int {
 
 // key writes a key in quotes, and skips the colon or equals sign after it.
 func (r *repairer) key(i int) int {
-	if c := r.at(i); c == '"' || c == '\'' {
+	if r.beginsString(i) {
 		i = r.quoted(i)
 	} else {
 		var word string
@@ -216,58 +214,4 @@ func (r *repairer) bare(i int, stops string) (string, int) {
 		}
 	}
 	return "", r.fail(len(r.text), "a closing bracket")
-}
-
-func (r *repairer) quoted(i int) int {
-	quote := r.text[i]
-	r.out = append(r.out, '"')
-	for i++; i < len(r.text); i++ {
-		switch c := r.text[i]; {
-		case c == quote:
-			r.out = append(r.out, '"')
-			return i + 1
-		case c == '\\' && r.at(i+1) == '\'':
-			r.out = append(r.out, '\'')
-			i++
-		case c == '\\' && r.at(i+1) == 'x':
-			i = r.bytes(i)
-			if i == failed {
-				return failed
-			}
-			i--
-		case c == '\\':
-			r.out = append(r.out, c, r.at(i+1))
-			i++
-		case isLineEnd(c):
-			return r.fail(i, "a closing quote")
-		case c < ' ' || c == '"':
-			r.out = value.AppendJSONEscaped(r.out, r.text[i:i+1])
-		default:
-			r.out = append(r.out, c)
-		}
-	}
-	return r.fail(i, "a closing quote")
-}
-
-// bytes reads a run of escapes such as \xC3\xA9, which must be UTF-8.
-func (r *repairer) bytes(i int) int {
-	const length = len(`\x00`)
-	var decoded []byte
-	for ; strings.HasPrefix(r.text[i:], `\x`); i += length {
-		for digit := i + 2; digit < i+length; digit++ {
-			if !isHexDigit(r.at(digit)) {
-				return r.fail(digit, "a hexadecimal digit")
-			}
-		}
-		b, _ := strconv.ParseUint(r.text[i+2:i+length], 16, 8)
-		decoded = append(decoded, byte(b))
-	}
-	if r.at(i) == '\\' && i+1 == len(r.text) { // the run may go on
-		return r.fail(i+1, "an escape after the backslash")
-	}
-	if !utf8.Valid(decoded) {
-		return r.fail(i, `the bytes of \x escapes to be UTF-8`)
-	}
-	r.out = value.AppendJSONEscaped(r.out, string(decoded))
-	return i
 }
