@@ -39,7 +39,8 @@ func newMigrateCommand(streams Streams) *cobra.Command {
 				return err
 			}
 			if folder != "" {
-				printf(streams.Err, "note: the result names its files from the folder %s, so save it there", message.Quote(folder))
+				const note = "note: the result names its files from the folder %s, so save it there"
+				printf(streams.Err, note, message.Quote(folder))
 			}
 			text, err := native.Print(joined)
 			if err != nil {

@@ -26,7 +26,7 @@ func renameFiles(m *mapping.Mapping) (folder string, _ error) {
 		file.Name = r.nameOf(file.Path())
 		file.Input = r.settings(file.Input)
 		if !filepath.IsLocal(file.Name) {
-			faults.Addf(file.Pos, "one file cannot hold this chain from here: run migrate in a folder above all its tables")
+			faults.Addf(file.Pos, "this chain has tables in several folders; run migrate in one above them all")
 		}
 		m.Tables[i].File = &file
 	}

@@ -54,12 +54,16 @@ func Load(name string) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
+	absolute, err := filepath.Abs(name)
+	if err != nil {
+		return nil, err
+	}
 	l := &loader{dir: filepath.Dir(name), resources: map[string]*resource{}, nodes: map[mapping.Pos]*node{}}
-	// No reference that leaves the folder can come back into it by chance.
-	address := &url.URL{Scheme: "file", Path: "/schema folder/" + filepath.Base(name)}
+	address := &url.URL{Scheme: "file", Path: path.Join("/", filepath.ToSlash(absolute))}
 	root := l.document(filepath.Base(name), text, address, false)
-	for i := 0; i < len(l.references); i++ { // a file adds more
-		l.resolve(l.references[i])
+	for resolved := 0; resolved < len(l.references); { // a file adds more
+		l.resolve(l.references[resolved])
+		resolved++
 	}
 	if len(l.faults) == 0 {
 		l.checkLoops()

@@ -79,13 +79,17 @@ func TestMessagesNameTheFieldAndTheRule(t *testing.T) {
 	cases := [][3]string{
 		{`{"type":"array"}`, `{}`, `the event is an object, which fails "type": "array" (s.json:1)`},
 		{
-			"{\"properties\":{\"l\":{\"items\":{\"properties\":{\"a b\":\n{\"enum\":[1, 2]}}}}}}", `{"l":[{},{"a b":3}]}`,
+			"{\"properties\":{\"l\":{\"items\":{\"properties\":{\"a b\":\n{\"enum\":[1, 2]}}}}}}",
+			`{"l":[{},{"a b":3}]}`,
 			"l[1].`a b`: fails \"enum\": [1,2] (s.json:2)",
 		},
 		{`{"additionalProperties":false}`, `{"z":1,"a":2}`, `z: fails "additionalProperties": false (s.json:1)`},
 		{`{"items":{"required":["a"]}}`, `[{}]`, `[0].a: is missing, which fails "required" (s.json:1)`},
 		{`{"anyOf":[{"items":false}]}`, `[1]`, `the event fails "anyOf" (s.json:1)`},
-		{`{"uniqueItems":true}`, `[{"a":1,"b":2},{"b":2.0,"a":1}]`, `[1]: is a repeat, which fails "uniqueItems" (s.json:1)`},
+		{
+			`{"uniqueItems":true}`, `[{"a":1,"b":2},{"b":2.0,"a":1}]`,
+			`[1]: is a repeat, which fails "uniqueItems" (s.json:1)`,
+		},
 		{`{"pattern":"^(?!x)[\\u0041-\\u005a]$"}`, `"\u0042"`, ``},
 		{`{"pattern":"^\\ud83d\\ude00\\\\u0041$"}`, `"😀\\u0041"`, ``},
 		{`{"not":{"minimum":1}}`, `1e99999`, `a number has more than 10000 digits`},
