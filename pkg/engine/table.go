@@ -3,10 +3,12 @@ package engine
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"maps"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/table"
 	"github.com/evmap/evmap/pkg/internal/data/value"
@@ -76,18 +78,14 @@ func (p *Program) loadTable(t mapping.Table, m *mapping.Mapping, faults *mapping
 	m.Files = append(m.Files, t.File.Path())
 	rows := &tableRows{file: t.File}
 	err := p.readTable(rows)
-	switch {
-	case t.File.Pairs && err == nil:
-		t.Entries, err = rows.pairs()
-	case err == nil:
-		t.Rows, err = rows.index()
+	if err == nil {
+		t, err = rows.fill(t)
 	}
-	if t.File.Pairs {
-		t.File = nil
-	} else {
-		t.Rows = cmp.Or(t.Rows, new(table.Table))
+	if err != nil {
+		faults.Add(t.File.Pos, err)
+		t.Rows = table.Empty()
+		return t
 	}
-	faults.Add(rows.file.Pos, err)
 	for _, warning := range rows.warnings {
 		m.Warnings.Addf(rows.file.Pos, "%s", warning)
 	}
@@ -133,11 +131,19 @@ func (p *Program) readTable(rows *tableRows) error {
 	rows.name = input.Name
 	var failed error
 	_, err = reader.RunTo(context.Background(), []Input{input}, []Destination{rows}, Reporter{
-		Rejected: func(e *InputError) error { return e },
-		Failed:   func(e *InputError) { failed = e },
+		Rejected: func(e *InputError) error { return aboutTable(e) },
+		Failed:   func(e *InputError) { failed = aboutTable(e) },
 		Warn:     func(warning string) { rows.warnings = append(rows.warnings, input.Name+": "+warning) },
 	})
 	return cmp.Or(failed, err)
+}
+
+// aboutTable adds to a hint that names -I, since that flag does not reach a table.
+func aboutTable(e *InputError) error {
+	if strings.Contains(e.Message, "-I ") {
+		return fmt.Errorf("%w; a table takes such options under its own input, beside file", e)
+	}
+	return e
 }
 
 func (p *Program) tableInput(file *mapping.TableFile) (Input, error) {

@@ -66,38 +66,48 @@ func (*tableRows) HoldsBack() string         { return "" }
 func (*tableRows) Commit() error             { return nil }
 func (*tableRows) Discard() error            { return nil }
 
-// index returns the table of the rows that have been gathered.
+// fill returns a table with what has been gathered for it. Pairs take the place of their file.
+func (t *tableRows) fill(empty mapping.Table) (mapping.Table, error) {
+	filled := empty
+	err := t.checkKey()
+	switch {
+	case err != nil:
+	case t.file.Pairs:
+		filled.Entries, err = t.pairs()
+		filled.File = nil
+	default:
+		filled.Rows, err = t.index()
+	}
+	if err != nil {
+		return empty, err
+	}
+	return filled, nil
+}
+
 func (t *tableRows) index() (*table.Table, error) {
-	if err := t.checkKey(); err != nil {
-		return nil, err
-	}
-	if t.file.Many {
-		return t.builder.Lists(), nil
-	}
-	unique, repeat := t.builder.Unique()
-	if repeat != nil {
+	rows, err := t.builder.Table(t.file.Many)
+	if repeat, ok := errors.AsType[*table.RepeatError](err); ok {
 		const fault = "the key %s is also on line %d; with many: true, a key has a list of rows"
-		return nil, t.errorAt(repeat.Later, fault, expr.DescribeKey(repeat.Later.Key()), repeat.Earlier.Line())
+		return nil, t.errorAt(repeat.Later, fault, expr.DescribeKey(repeat.Key), repeat.Earlier)
 	}
-	return unique, nil
+	return rows, err
 }
 
 // checkKey returns an error if no row has a part of the key, or if rows differ in the field that is taken for it.
 func (t *tableRows) checkKey() error {
 	var first table.Row
-	for row := range t.builder.Rows() {
+	for line, row := range t.builder.Rows() {
 		if first == "" {
 			first = row
 		}
 		own, usual := t.builder.FirstField(row), t.builder.FirstField(first)
 		if len(t.file.Key) == 0 && own != usual {
 			const fault = "the first field is %s here and %s above, so the table needs a key"
-			return t.errorAt(row, fault, message.Quote(own), message.Quote(usual))
+			return t.errorAt(line, fault, message.Quote(own), message.Quote(usual))
 		}
 	}
 	for i, part := range t.file.Key {
 		if first != "" && !t.hasPart[i].Load() {
-			t.warnings = nil // they say the same
 			arena := new(value.Arena)
 			hint := message.HintOrList(part.Text, path.Names(arena, t.builder.Value(arena, first)))
 			return mapping.Errorf(part.Pos, "no row of %s has %s%s", t.name, message.Quote(part.Text), hint)
@@ -108,18 +118,15 @@ func (t *tableRows) checkKey() error {
 
 // pairs returns rows of two fields as keys and values. A row may come again as it is.
 func (t *tableRows) pairs() ([]value.Member, error) {
-	if err := t.checkKey(); err != nil {
-		return nil, err
-	}
 	var arena value.Arena
 	var entries []value.Member
 	seen := map[string]string{}
-	for row := range t.builder.Rows() {
+	for line, row := range t.builder.Rows() {
 		arena.Reset()
 		cells := arena.Members(arena.AsData(t.builder.Value(&arena, row)))
 		if len(cells) != 2 {
 			const fault = "a table has two columns, not %d; for whole rows, write it as {file: …}"
-			return nil, t.errorAt(row, fault, len(cells))
+			return nil, t.errorAt(line, fault, len(cells))
 		}
 		key, text := strings.Clone(arena.Text(cells[0].Value)), arena.Text(cells[1].Value)
 		switch earlier, taken := seen[key]; {
@@ -127,14 +134,14 @@ func (t *tableRows) pairs() ([]value.Member, error) {
 			seen[key] = strings.Clone(text)
 			entries = append(entries, value.Member{Key: key, Value: cells[1].Value.Clone()})
 		case earlier != text:
-			return nil, t.errorAt(row, "the key %s has another value above", message.Quote(key))
+			return nil, t.errorAt(line, "the key %s has another value above", message.Quote(key))
 		}
 	}
 	return entries, nil
 }
 
-func (t *tableRows) errorAt(row table.Row, format string, args ...any) error {
-	return &InputError{File: t.name, Line: int64(row.Line()), Message: fmt.Sprintf(format, args...)}
+func (t *tableRows) errorAt(line int, format string, args ...any) error {
+	return &InputError{File: t.name, Line: int64(line), Message: fmt.Sprintf(format, args...)}
 }
 
 type rowEncoder struct {
@@ -163,7 +170,7 @@ func (e *rowEncoder) Append(dst []byte, record *format.Record) ([]byte, error) {
 		e.key = expr.AppendKey(e.key, e.arena, part)
 	}
 	line, _ := strconv.Atoi(record.Holes[lineHole].Raw())
-	return e.packer.Append(dst, e.key, line, row)
+	return e.packer.Append(dst, e.key, line, row), nil
 }
 
 // firstField returns the default key. A row that has no fields is its own.

@@ -84,9 +84,24 @@ func TestAKeyThatDoesNotFitRejectsItsEvent(t *testing.T) {
 
 func TestLookupAllocatesNothing(t *testing.T) {
 	options := withTable(t, filepath.Join(t.TempDir(), "t.csv"), "k,v\n7,x\n")
-	program := compile(t, options, `map: {cell: "{{ lookup(id, 't').v }}", row: "{{ lookup([id], 't') }}"}`)
+	program := compile(t, options, `map: {cell: "{{ lookup(id, 't').v }}", row: "{{ lookup([id], 't') }}"}`+chainMark+
+		"tables: {t: {file: x, many: true}}\nmap: \"{{ lookup(row.k, 't') }}\"")
 	events := repeating("", `{"id":7}`+"\n"+`{"id":8}`+"\n", "")
 	if few, many := allocations(t, program, events, 100), allocations(t, program, events, 400); many > few {
 		t.Errorf("a block of 100 events takes %v allocations, and one of 400 takes %v", few, many)
+	}
+}
+
+func TestEveryRowOfALargeTableIsFound(t *testing.T) {
+	var rows, want strings.Builder
+	rows.WriteString("k,pad,v\n")
+	for n := range 8000 {
+		fmt.Fprintf(&rows, "%d,%s,v%d\n", n, strings.Repeat("x", n%400), n)
+		fmt.Fprintf(&want, "\"v%d\"\n", n)
+	}
+	options := withTable(t, filepath.Join(t.TempDir(), "t.csv"), rows.String())
+	program := compile(t, options, `map: "{{ lookup(k, 't').v }}"`)
+	if got := run(t, program, text(rows.String())).Output; got != want.String() {
+		t.Errorf("got %.200s", got)
 	}
 }

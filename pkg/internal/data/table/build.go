@@ -4,8 +4,10 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"iter"
 	"math"
+	"math/bits"
 	"slices"
 	"strings"
 	"sync"
@@ -19,8 +21,7 @@ type Builder struct {
 	store
 	headerIDs map[string]int
 
-	blocks []Row // each is several rows
-	count  int
+	blocks []string // of rows, each after its line and its length
 }
 
 // Packer packs rows in one goroutine.
@@ -40,7 +41,7 @@ func (b *Builder) NewPacker(a *value.Arena) *Packer {
 }
 
 // Append adds the data v to a block of rows, which only count once [Builder.Add] has them.
-func (p *Packer) Append(block, key []byte, line int, v value.Value) ([]byte, error) {
+func (p *Packer) Append(block, key []byte, line int, v value.Value) []byte {
 	h := header{fields: p.fieldsOf(v), flags: v.Flags() & value.Flat}
 	element, isXML := value.ElementOf(v)
 	h.isTree = isXML || v.Kind() != value.Object
@@ -51,22 +52,16 @@ func (p *Packer) Append(block, key []byte, line int, v value.Value) ([]byte, err
 		p.header, p.headerID = p.builder.intern(h)
 	}
 
-	row := append(p.row[:0], make([]byte, headSize)...)
-	row = append(row, key...)
-	putNumber(row, lineAt, line)
-	putNumber(row, headerAt, p.headerID)
-	putNumber(row, keyEndAt, len(row))
+	row := value.AppendSized(p.row[:0], value.View(key))
+	row = binary.AppendUvarint(row, uint64(p.headerID))
 	if h.isTree {
-		row = binary.LittleEndian.AppendUint32(row, uint32(p.builder.keep(v.Clone())))
+		row = binary.AppendUvarint(row, uint64(p.builder.keep(v.Clone())))
 	} else {
 		row = appendCells(row, p.arena, h.fields)
 	}
-	if len(row) > math.MaxInt32 {
-		return block, errors.New("the row is too large for a table")
-	}
-	putNumber(row, sizeAt, len(row))
 	p.row = row
-	return append(block, row...), nil
+	block = binary.AppendUvarint(block, uint64(line))
+	return value.AppendSized(block, value.View(row))
 }
 
 func (p *Packer) fieldsOf(v value.Value) []value.Member {
@@ -113,49 +108,93 @@ func (b *Builder) keep(tree value.Value) int {
 }
 
 // Add copies a block of packed rows. Blocks are added one at a time, in the order of their file.
-func (b *Builder) Add(block []byte) {
-	rows := Row(block)
-	b.blocks = append(b.blocks, rows)
-	for ; rows != ""; rows = rows[rows.number(sizeAt):] {
-		b.count++
-	}
-}
+func (b *Builder) Add(block []byte) { b.blocks = append(b.blocks, string(block)) }
 
-// Rows returns the rows that have been added, in order.
-func (b *Builder) Rows() iter.Seq[Row] {
-	return func(yield func(Row) bool) {
-		for _, rest := range b.blocks {
-			for rest != "" {
-				size := rest.number(sizeAt)
-				if !yield(rest[:size]) {
+// Rows returns the rows that have been added, in order and with their lines.
+func (b *Builder) Rows() iter.Seq2[int, Row] {
+	return func(yield func(int, Row) bool) {
+		for _, block := range b.blocks {
+			for block != "" {
+				line, rest := cutNumber(block)
+				row, rest := cutSized(rest)
+				if !yield(line, Row(row)) {
 					return
 				}
-				rest = rest[size:]
+				block = rest
 			}
 		}
 	}
 }
 
-// Repeat is two rows with one key.
-type Repeat struct{ Earlier, Later Row }
+// RepeatError is a key that two rows have.
+type RepeatError struct {
+	Key            string
+	Earlier, Later int // their lines
+}
 
-// Unique returns the table in which each key has one row, or else the first key that has more.
-func (b *Builder) Unique() (*Table, *Repeat) {
-	rows := make(map[string]Row, b.count)
-	for row := range b.Rows() {
-		if earlier, taken := rows[row.Key()]; taken {
-			return nil, &Repeat{earlier, row}
+func (e *RepeatError) Error() string {
+	return fmt.Sprintf("lines %d and %d have the same key", e.Earlier, e.Later)
+}
+
+// Table returns the table of the rows. Unless a key can have many, the first that does is a [RepeatError].
+func (b *Builder) Table(many bool) (*Table, error) {
+	t, err := b.layOut()
+	if err != nil {
+		return nil, err
+	}
+	rows := newMemory(int(t.starts[len(t.starts)-1]))
+	ends := slices.Clone(t.starts) // of what each bucket has so far
+	for line, row := range b.Rows() {
+		key := row.Key()
+		i := t.bucketOf(key)
+		bucket := rows[t.starts[i]:ends[i]]
+		if !many && has(bucket, key) {
+			return nil, &RepeatError{Key: key, Earlier: b.firstLine(key), Later: line}
 		}
-		rows[row.Key()] = row
+		ends[i] = t.starts[i] + uint32(len(value.AppendSized(bucket, string(row))))
 	}
-	return &Table{store: b.store, only: rows}, nil
+	t.rows = value.View(rows)
+	return t, nil
 }
 
-// Lists returns the table in which a key has any number of rows.
-func (b *Builder) Lists() *Table {
-	rows := map[string][]Row{}
-	for row := range b.Rows() {
-		rows[row.Key()] = append(rows[row.Key()], row)
-	}
-	return &Table{store: b.store, many: rows}
+func has(bucket []byte, key string) bool {
+	row, _ := search(value.View(bucket), key)
+	return row != ""
 }
+
+// layOut returns a table that knows where its buckets begin, and has no rows yet.
+func (b *Builder) layOut() (*Table, error) {
+	const rowsInBucket = 2 // at most, on average
+	var count uint
+	for range b.Rows() {
+		count++
+	}
+	buckets := 1 << bits.Len(count/rowsInBucket)
+	t := &Table{store: b.store, seed: maphash.MakeSeed(), starts: make([]uint32, buckets+1)}
+	var total uint64
+	var length [binary.MaxVarintLen64]byte
+	for _, row := range b.Rows() {
+		size := binary.PutUvarint(length[:], uint64(len(row))) + len(row)
+		t.starts[t.bucketOf(row.Key())+1] += uint32(size)
+		total += uint64(size)
+	}
+	if total > math.MaxUint32 {
+		return nil, errors.New("a table can hold 4 GiB")
+	}
+	for i := range buckets {
+		t.starts[i+1] += t.starts[i]
+	}
+	return t, nil
+}
+
+func (b *Builder) firstLine(key string) int {
+	for line, row := range b.Rows() {
+		if row.Key() == key {
+			return line
+		}
+	}
+	return 0
+}
+
+// Empty returns a table without rows.
+func Empty() *Table { return &Table{seed: maphash.MakeSeed(), starts: make([]uint32, 2)} }

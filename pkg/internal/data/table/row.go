@@ -6,67 +6,71 @@ import (
 	"github.com/evmap/evmap/pkg/internal/data/value"
 )
 
-// Row is one row with its key. It is a head, the key, and then either the number
-// of a tree, or an entry for each cell followed by the cells' texts. All numbers
-// take four bytes, and offsets count from the start of the row.
+// Row is one row: its key, the number of its header, and then either the number
+// of a tree, or a directory followed by the texts of the cells. The directory has
+// the length and the style of each. Numbers are varints, and the key and the
+// directory come after their lengths.
 type Row string
 
-// The offsets of the numbers in a row's head.
-const (
-	sizeAt   = 0
-	lineAt   = 4
-	headerAt = 8
-	keyEndAt = 12
-	headSize = 16
-)
+// kindBits is how many of a style's bits are the kind. The rest are the flags.
+const kindBits = 3
 
-// The offsets in the entry of a cell.
-const (
-	startAt   = 0
-	endAt     = 4
-	flagsAt   = 8
-	kindAt    = 12 // one byte
-	entrySize = 13
-)
-
-// Key returns the key that the row was given.
-func (r Row) Key() string { return string(r[headSize:r.number(keyEndAt)]) }
-
-// Line returns where the row begins in its file.
-func (r Row) Line() int { return r.number(lineAt) }
-
-func (r Row) header() int { return r.number(headerAt) }
-func (r Row) tree() int   { return r.number(r.number(keyEndAt)) }
-
-func (r Row) cell(index int) value.Value {
-	entry := r[r.number(keyEndAt)+index*entrySize:]
-	text := string(r[entry.number(startAt):entry.number(endAt)])
-	return value.New(value.Kind(entry[kindAt]), text, value.Flags(entry.number(flagsAt)))
+// cutNumber reads a varint. Unlike the standard library's reader, it is inlined.
+func cutNumber(text string) (n int, rest string) {
+	for i := 0; ; i++ {
+		n |= int(text[i]&0x7f) << (7 * uint(i) & 63)
+		if text[i] < 0x80 {
+			return n, text[i+1:]
+		}
+	}
 }
 
-func (r Row) number(at int) int { return int(binary.LittleEndian.Uint32(value.Bytes(string(r[at:])))) }
+// cutSized reads what [value.AppendSized] has written.
+func cutSized(text string) (sized, rest string) {
+	size, rest := cutNumber(text)
+	return rest[:size], rest[size:]
+}
 
-func putNumber(dst []byte, at, n int) { binary.LittleEndian.PutUint32(dst[at:], uint32(n)) }
+// Key returns the key that the row was given.
+func (r Row) Key() string {
+	size, rest := cutNumber(string(r))
+	return rest[:size]
+}
 
-// appendCells adds the entries and texts of fields to a row. A list or object is kept as JSON.
+// open returns the number of the row's header, and what follows that.
+func (r Row) open() (header int, rest string) {
+	_, rest = cutSized(string(r))
+	return cutNumber(rest)
+}
+
+// cutCell reads the next entry of a directory.
+func cutCell(directory string) (length, style int, rest string) {
+	length, rest = cutNumber(directory)
+	style, rest = cutNumber(rest)
+	return length, style, rest
+}
+
+func newCell(text string, style int) value.Value {
+	return value.New(value.Kind(style&(1<<kindBits-1)), text, value.Flags(style>>kindBits))
+}
+
+// appendCells adds the directory and the texts of fields to a row. A list or object is kept as JSON.
 func appendCells(row []byte, a *value.Arena, fields []value.Member) []byte {
-	entries := len(row)
-	row = append(row, make([]byte, len(fields)*entrySize)...)
+	directory, texts := a.Buffer(), a.Buffer()
 	for i := range fields {
 		v := fields[i].Value
-		start := len(row)
-		var flags value.Flags
+		start := len(texts)
+		style := uint64(v.Kind())
 		if v.Kind() <= value.String {
-			flags = v.Flags()
-			row = append(row, v.Raw()...)
+			style |= uint64(v.Flags()) << kindBits
+			texts = append(texts, v.Raw()...)
 		} else {
-			row = a.AppendJSON(row, v)
+			texts = a.AppendJSON(texts, v)
 		}
-		entry := row[entries+i*entrySize:]
-		putNumber(entry, startAt, start)
-		putNumber(entry, endAt, len(row))
-		putNumber(entry, flagsAt, int(flags))
-		entry[kindAt] = byte(v.Kind())
+		directory = binary.AppendUvarint(directory, uint64(len(texts)-start))
+		directory = binary.AppendUvarint(directory, style)
 	}
-	return row
+	kept := a.Keep(texts) // the inner buffer first
+	row = value.AppendSized(row, a.Keep(directory))
+	return append(row, kept...)
 }

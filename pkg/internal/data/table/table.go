@@ -1,17 +1,24 @@
-// Package table keeps the rows of a lookup table, packed into a few large
-// strings so that they take little memory and the collector has little to scan.
+// Package table keeps the rows of a lookup table in one string, so that they
+// take little memory and the collector has nothing to scan.
 package table
 
 import (
+	"hash/maphash"
+	"iter"
+
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 )
 
-// Table finds rows by their keys. It never changes, so all workers share it. The zero Table has no rows.
+// Table finds rows by their keys. It never changes, so all workers share it.
+//
+// The rows themselves are sorted into buckets by the hash of their keys. A search
+// then misses the processor's cache once, where a Go map of them misses it twice.
 type Table struct {
 	store
-	only map[string]Row   // unless a key can have many
-	many map[string][]Row // if it can
+	seed   maphash.Seed
+	rows   string   // each after its length; within a bucket, in the order of their file
+	starts []uint32 // where each bucket begins in rows, and where the last ends
 }
 
 // store has what rows refer to by number.
@@ -27,31 +34,68 @@ type header struct {
 	isTree bool
 }
 
-// Find returns the row of a key.
-func (t *Table) Find(key []byte) (Row, bool) {
-	row, ok := t.only[string(key)]
-	return row, ok
+// bucketOf relies on the number of buckets being a power of two.
+func (t *Table) bucketOf(key string) int {
+	buckets := len(t.starts) - 1
+	return int(maphash.String(t.seed, key) & uint64(buckets-1))
 }
 
-// FindAll returns the rows of a key, in the order of their file, from a table that [Builder.Lists] has made.
-func (t *Table) FindAll(key []byte) []Row { return t.many[string(key)] }
+func (t *Table) bucket(key string) string {
+	i := t.bucketOf(key)
+	return t.rows[t.starts[i]:t.starts[i+1]]
+}
+
+// search returns the first of rows that has the key, or "", and the rows after it.
+func search(rows, key string) (found Row, rest string) {
+	for rows != "" {
+		var row string
+		row, rows = cutSized(rows)
+		if Row(row).Key() == key {
+			return Row(row), rows
+		}
+	}
+	return "", ""
+}
+
+// Find returns the first row of a key.
+func (t *Table) Find(key string) (Row, bool) {
+	row, _ := search(t.bucket(key), key)
+	return row, row != ""
+}
+
+// FindAll returns the rows of a key, in the order of their file.
+func (t *Table) FindAll(key string) iter.Seq[Row] {
+	return func(yield func(Row) bool) {
+		row, rest := search(t.bucket(key), key)
+		for row != "" && yield(row) {
+			row, rest = search(rest, key)
+		}
+	}
+}
 
 // Value returns a whole row. Its text lasts as long as the table.
 func (s *store) Value(a *value.Arena, row Row) value.Value {
-	h := &s.headers[row.header()]
+	id, rest := row.open()
+	h := &s.headers[id]
 	if h.isTree {
-		return s.trees[row.tree()]
+		tree, _ := cutNumber(rest)
+		return s.trees[tree]
 	}
 	fields := a.CopyMembers(h.fields)
+	directory, texts := cutSized(rest)
 	for i := range fields {
-		fields[i].Value = row.cell(i)
+		var length, style int
+		length, style, directory = cutCell(directory)
+		fields[i].Value = newCell(texts[:length], style)
+		texts = texts[length:]
 	}
 	return a.ObjectOf(fields).With(h.flags)
 }
 
 // FirstField returns the name of a row's first field, or "" if it has none.
 func (s *store) FirstField(row Row) string {
-	if fields := s.headers[row.header()].fields; len(fields) > 0 {
+	id, _ := row.open()
+	if fields := s.headers[id].fields; len(fields) > 0 {
 		return fields[0].Key
 	}
 	return ""
@@ -80,10 +124,14 @@ func (h header) find(name string) int {
 	return at
 }
 
-// Of returns the field of a row, in a time that does not depend on the row's width.
+// Of returns the field of a row.
 func (c Column) Of(row Row) value.Value {
-	if at := c[row.header()]; at >= 0 {
-		return row.cell(at)
+	id, rest := row.open()
+	directory, texts := cutSized(rest)
+	var start, length, style int // so Missing, unless the row has the field
+	for range c[id] + 1 {
+		start += length
+		length, style, directory = cutCell(directory)
 	}
-	return value.Value{}
+	return newCell(texts[start:start+length], style)
 }

@@ -48,9 +48,9 @@ func buildLookup(c *call) Expr {
 		}}
 	}
 	return Expr{Type: value.ListType, Eval: func() value.Value {
-		rows := t.rows.FindAll(key())
+		wanted := key()
 		mark := a.Mark()
-		for _, row := range rows {
+		for row := range t.rows.FindAll(wanted) {
 			a.Push("", t.rows.Value(a, row))
 		}
 		return a.List(mark)
@@ -72,7 +72,7 @@ func (c *call) table() Table {
 const wrongKeyLength = "the table's key has %s, and this has %d"
 
 // tableKey compiles the first argument of lookup. Its result is good until the next call.
-func (c *call) tableKey(t Table) func() []byte {
+func (c *call) tableKey(t Table) func() string {
 	f, n := c.Frame, c.node.Args[0]
 	length := message.Counted(t.parts, "part")
 	if n.Kind == syntax.ListNode && len(n.Args) != t.parts {
@@ -87,7 +87,7 @@ func (c *call) tableKey(t Table) func() []byte {
 		}
 		key = AppendKey(key, f.Arena, part)
 	}
-	return func() []byte {
+	return func() string {
 		v := argument()
 		key = key[:0]
 		count := 1
@@ -103,7 +103,7 @@ func (c *call) tableKey(t Table) func() []byte {
 		if count != t.parts && !v.IsNull() {
 			f.failf(wrongKeyLength, length, count)
 		}
-		return key
+		return value.View(key)
 	}
 }
 

@@ -65,7 +65,8 @@ func names(keys []Key) []string {
 // loader translates a YAML document into a mapping.
 type loader struct {
 	document
-	dir string // where tables and schemas are looked for
+	dir      string // where tables and schemas are looked for
+	warnings mapping.Diagnostics
 }
 
 // Parse translates a YAML mapping. Files are looked for from dir. Along with
@@ -87,6 +88,7 @@ func Parse(source *mapping.Source, dir string) (*mapping.Mapping, error) {
 			m.Output, _ = l.settings(p)
 		case "tables":
 			m.Tables = l.tables(p.value)
+			m.Warnings = l.warnings
 		case "steps":
 			steps = p.value
 		default:

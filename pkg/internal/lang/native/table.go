@@ -2,6 +2,7 @@ package native
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/format/csv"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -45,8 +47,8 @@ func (l *loader) tables(n *yaml.Node) []mapping.Table {
 func (l *loader) table(p pair) mapping.Table {
 	table := mapping.Table{Name: p.key, Pos: p.pos}
 	if p.value.Kind == yaml.ScalarNode && !isNull(p.value) {
-		file := mapping.TableFile{Pairs: true, Input: mapping.Settings{{Key: "format", Value: csv.Format().Name}}}
-		table.File = l.named(file, p.value)
+		input := mapping.Settings{{Key: "format", Value: csv.Format().Name}, {Key: "header", Value: "true"}}
+		table.File = l.named(mapping.TableFile{Pairs: true, Input: input}, p.value)
 		return table
 	}
 	pairs := l.pairs(p.value, "a table")
@@ -54,11 +56,27 @@ func (l *loader) table(p pair) mapping.Table {
 		table.File = l.tableFile(pairs)
 		return table
 	}
+	l.warnOfStrayKeys(pairs)
 	var arena value.Arena // never reset, so what it holds lasts
 	for _, row := range pairs {
 		table.Entries = append(table.Entries, value.Member{Key: row.key, Value: l.constant(&arena, row.value)})
 	}
 	return table
+}
+
+// warnOfStrayKeys reports a table that names a file which is there, and is inline only by some other key.
+func (l *loader) warnOfStrayKeys(pairs []pair) {
+	at := slices.IndexFunc(pairs, func(p pair) bool { return p.key == "file" })
+	if at < 0 || !filepath.IsLocal(pairs[at].value.Value) {
+		return
+	}
+	if info, err := os.Stat(filepath.Join(l.dir, pairs[at].value.Value)); err != nil || info.IsDir() {
+		return
+	}
+	known := names(TableKeys())
+	stray := pairs[slices.IndexFunc(pairs, func(p pair) bool { return !slices.Contains(known, p.key) })]
+	const warning = "with the key %s, this table is written out and its file is not read%s"
+	l.warnings.Addf(stray.pos, warning, message.Quote(stray.key), message.HintOrList(stray.key, known))
 }
 
 func (l *loader) tableFile(pairs []pair) *mapping.TableFile {

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package table
+
+func newMemory(size int) []byte { return make([]byte, size) }
