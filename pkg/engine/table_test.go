@@ -84,7 +84,8 @@ func TestAKeyThatDoesNotFitRejectsItsEvent(t *testing.T) {
 
 func TestLookupAllocatesNothing(t *testing.T) {
 	options := withTable(t, filepath.Join(t.TempDir(), "t.csv"), "k,v\n7,x\n")
-	program := compile(t, options, `map: {cell: "{{ lookup(id, 't').v }}", row: "{{ lookup([id], 't') }}"}`+chainMark+
+	program := compile(t, options,
+		`map: {cell: "{{ lookup(id, 't').v }}", row: "{{ lookup([id], 't') }}"}`,
 		"tables: {t: {file: x, many: true}}\nmap: \"{{ lookup(row.k, 't') }}\"")
 	events := repeating("", `{"id":7}`+"\n"+`{"id":8}`+"\n", "")
 	if few, many := allocations(t, program, events, 100), allocations(t, program, events, 400); many > few {

@@ -114,6 +114,7 @@ func TestFaultsOfASchema(t *testing.T) {
 		`{"$ref":"https://schemas.invalid/s.json"}`: outside,
 		`{"$ref":"none.json"}`:                      `"none.json"`,
 		`{"$ref":"empty.json"}`:                     "empty.json:1",
+		`{"$ref":"../schemas/empty.json"}`:          "empty.json:1",
 		`{"$ref":"#/$defs/a"}`:                      "leads to no schema",
 		`{"anyOf":[{"$ref":"#"}]}`:                  "refers to itself without end",
 		`{"minimum":"1"}`:                           `"minimum" cannot be a JSON string`,
