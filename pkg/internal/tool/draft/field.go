@@ -152,7 +152,8 @@ func (f *field) isPair() bool {
 
 // hasListableMembers reports whether a map can list the field's members.
 func (f *field) hasListableMembers() bool {
-	return len(f.members) > 0 && f.byKey[native.EachKey] == nil && f.byKey[native.IfKey] == nil && f.byKey[native.ThenKey] == nil
+	hasDirective := f.byKey[native.EachKey] != nil || f.byKey[native.IfKey] != nil || f.byKey[native.ThenKey] != nil
+	return len(f.members) > 0 && !hasDirective
 }
 
 // isSpeltOut reports whether the field holds only objects, whose members a map can list.
