@@ -112,7 +112,13 @@ func (c *converter) rank(a, b value.Value) int {
 
 // areNumbers reports whether two texts are ordered as numbers, of which one may be empty.
 func (c *converter) areNumbers(x, y string) bool {
-	_, leftIsNumber := c.notation.Read(c.Arena, x)
-	_, rightIsNumber := c.notation.Read(c.Arena, y)
+	leftIsNumber, rightIsNumber := c.looksLikeNumber(x), c.looksLikeNumber(y)
 	return leftIsNumber && (rightIsNumber || y == "") || x == "" && rightIsNumber
+}
+
+// looksLikeNumber also takes digits with a comma that the notation cannot read. They
+// then reject their event, where as text 9,5 would be more than 10,5.
+func (c *converter) looksLikeNumber(text string) bool {
+	_, isNumber := c.notation.Read(c.Arena, text)
+	return isNumber || strings.Contains(text, ",") && number.NeedsNotation(text)
 }
