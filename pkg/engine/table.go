@@ -131,7 +131,7 @@ func (p *Program) readTable(rows *tableRows) error {
 	rows.name = input.Name
 	var failed error
 	_, err = reader.RunTo(context.Background(), []Input{input}, []Destination{rows}, Reporter{
-		Rejected: func(e *InputError) error { return aboutTable(e) },
+		Rejected: aboutTable,
 		Failed:   func(e *InputError) { failed = aboutTable(e) },
 		Warn:     func(warning string) { rows.warnings = append(rows.warnings, input.Name+": "+warning) },
 	})

@@ -14,7 +14,9 @@ import (
 	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/flow"
+	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/format/formats"
+	"github.com/evmap/evmap/pkg/mapping"
 )
 
 const chunkSize = 64 << 10
@@ -94,7 +96,9 @@ func readHead(pump *flow.Pump, limit int, begun func() <-chan time.Time) (string
 
 // takeRows writes the first rows of a typed input as JSON, which then stands for it.
 func takeRows(ctx context.Context, program *engine.Program, input engine.Input, limit int) (head, error) {
-	options := engine.Options{Input: program.InputOptions().Settings, MaxEventSize: math.MaxInt}
+	// A schema is for the events of whatever reads the sample, which may be parts of these rows.
+	settings := append(slices.Clip(program.InputOptions().Settings), mapping.Setting{Key: format.ValidateOption})
+	options := engine.Options{Input: settings, MaxEventSize: math.MaxInt}
 	toJSON, err := engine.Compile(nil, options)
 	if err != nil {
 		return head{}, err
