@@ -233,6 +233,10 @@ func (s *appendFilesSink) goOn(f *appendedFile) error {
 	if err := f.Check(s.output); err != nil {
 		return err
 	}
+	// An interrupt is how a live run ends, and its last events are still to be written.
+	if err := f.checkLastLine(context.WithoutCancel(s.ctx), s.output); err != nil {
+		return err
+	}
 	f.out = f.end(s.output)
 	f.sink = f.writer.Open(format.Target{Writer: f, Continues: hasContent, Note: s.note})
 	return nil

@@ -119,9 +119,9 @@ func TestRoutingIsFiltering(t *testing.T) {
 		"template: '<n>{{ a }}</n>'",
 		"template: 'a is {{ a }}'\noutput: {separator: '--'}",
 	}
-	base := t.TempDir()
+	newDir := t.TempDir
 	rapid.Check(t, func(t *rapid.T) {
-		dir, _ := os.MkdirTemp(base, "")
+		dir := newDir()
 		yaml := rapid.SampledFrom(outputs).Draw(t, "mapping")
 		extension := rapid.SampledFrom([]string{"", "", ".gz", ".zst"}).Draw(t, "compression")
 		toOne, toMany := engine.ToFile, engine.ToFiles
@@ -255,4 +255,18 @@ func TestRoutedEventsAreAppendedWhileThePipeIsOpen(t *testing.T) {
 		t.Fatal(err)
 	}
 	checkTree(t, dir, map[string]string{"a.csv.gz": "n\n1\n2\n"})
+}
+
+func TestNothingIsRoutedBehindAnOpenQuote(t *testing.T) {
+	dir := t.TempDir()
+	const cutOff = "t\n\"open"
+	if err := os.WriteFile(dir+"/a", []byte(cutOff), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	options := to(engine.AppendToFiles(dir+"/{{ t }}", nil))
+	_, err := runFor(t, options, "output: {format: csv}", text(`{"t":"a"}{"t":"b"}`))
+	if err == nil || !strings.Contains(err.Error(), "damaged") {
+		t.Errorf("got %v", err)
+	}
+	checkTree(t, dir, map[string]string{"a": cutOff, "b": "t\nb\n"})
 }

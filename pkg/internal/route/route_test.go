@@ -70,7 +70,7 @@ func FuzzAValueIsOnePartOfAName(f *testing.F) {
 func TestPilesGiveBackWhatWasAdded(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		piles := Piles{Memory: rapid.SampledFrom([]int{0, 100, 3 * blockSize}).Draw(t, "memory")}
-		defer piles.Close()
+		t.Cleanup(func() { _ = piles.Close() })
 		model := map[*File]string{}
 		for range 3 {
 			model[piles.newFile("")] = ""
