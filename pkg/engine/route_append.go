@@ -61,8 +61,9 @@ type appendFilesSink struct {
 
 	writing sync.Mutex // the timer writes too
 	sorter  *route.Sorter
-	timer   *time.Timer // of the next round, or nil
-	held    string      // why some file waits for the end of the input
+	timer   *time.Timer   // of the next round, or nil
+	took    time.Duration // the latest round; the next waits as long, so that there is time to read
+	held    string        // why some file waits for the end of the input
 	notes   []string
 }
 
@@ -137,7 +138,7 @@ func (s *appendFilesSink) Write(block []byte) error {
 		return s.round()
 	}
 	if s.timer == nil {
-		s.timer = time.AfterFunc(roundInterval, s.timedRound)
+		s.timer = time.AfterFunc(max(roundInterval, s.took), s.timedRound)
 	}
 	return nil
 }
@@ -155,6 +156,7 @@ func (s *appendFilesSink) timedRound() {
 }
 
 func (s *appendFilesSink) round() error {
+	defer func(start time.Time) { s.took = time.Since(start) }(time.Now())
 	for _, pile := range s.sorter.Files {
 		if pile.IsEmpty() {
 			continue
@@ -197,6 +199,7 @@ func (s *appendFilesSink) add(f *appendedFile, pile *route.File, isLast bool) er
 		err = s.sorter.Take(pile, f.sink.Write)
 		if isLast || err != nil {
 			err = cmp.Or(err, f.sink.Close(err == nil))
+			f.sink = nil // with all that it has held back
 		}
 		err = cmp.Or(err, f.file.Commit())
 	}
