@@ -9,5 +9,6 @@ import (
 )
 
 func main() {
+	cli.FitMemory()
 	os.Exit(cli.Main(context.Background(), os.Args[1:], cli.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}))
 }

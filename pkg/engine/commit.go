@@ -10,6 +10,8 @@ import (
 func (r *run) commit(j *job, w *worker) {
 	r.writing.Lock()
 	defer r.writing.Unlock()
+	w.job = j
+	w.commits = true
 	r.moveOnTo(j.source)
 	if j.progress == finished {
 		r.publish(j, &j.block)
@@ -141,18 +143,26 @@ func (r *run) publish(j *job, b *block) {
 		r.announce(j)
 		r.checkPaths(b)
 	}
-	if err := r.write(j.outputs); err != nil {
-		r.abort(err)
+	if !r.emit(j) {
 		return
 	}
 	r.stats.Add(j.stats)
 	r.hasEvents = r.hasEvents || j.stats.Events() > 0 || j.numbers > 0
-	for _, report := range j.reports {
-		r.deliver(report, j.source)
-	}
 	if j.err != nil && !j.fatal && !j.ends && r.ctx.Err() == nil {
 		r.fail(j.source, &InputError{File: j.source.Name, Message: fileio.Cause(j.err).Error()})
 	}
+}
+
+// emit writes a job's output and delivers its reports. It reports whether the output could be written.
+func (r *run) emit(j *job) bool {
+	if err := r.write(j.outputs); err != nil {
+		r.abort(err)
+		return false
+	}
+	for _, report := range j.reports {
+		r.deliver(report, j.source)
+	}
+	return true
 }
 
 // announce tells the reporter the format of a job's input, once that has turned out to have text.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 
+	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/format/formats"
 	"github.com/evmap/evmap/pkg/internal/lang/plan"
@@ -39,4 +40,11 @@ func (p *Program) Converter(ctx context.Context, input Input) (func() Stats, err
 		}
 		return j.stats
 	}, j.err
+}
+
+// Lower sets the limits on an event's values and text, and on what a block gathers before it is written.
+func (p *Program) Lower(values, text, held int) {
+	p.limits.arena = value.Limits{Values: values, Text: text}
+	p.limits.held = held
+	p.limits.journal = 100 * held
 }

@@ -47,6 +47,7 @@ type progress uint8
 const (
 	unscanned progress = iota
 	guessed            // the result is right if the guess is
+	checked            // the guess is right, and the result is still being made
 	finished           // the block has been checked, and has passed all ordered steps
 )
 
@@ -81,10 +82,11 @@ func (j *job) releaseBatch() {
 
 // result is what a worker makes of a block.
 type result struct {
-	outputs [][]byte // the encoded records, by destination
-	reports []report
-	ends    bool // a limit is reached in the block, or has been before it
-	stats   Stats
+	outputs  [][]byte // the encoded records, by destination
+	reports  []report
+	reported int  // the bytes in those
+	ends     bool // a limit is reached in the block, or has been before it
+	stats    Stats
 	reach
 }
 
@@ -101,6 +103,17 @@ type report struct {
 	InputError
 	severity format.Severity
 	unread   bool // it is the reader's
+}
+
+// drain empties the outputs and reports, once they have been passed on.
+func (r *result) drain() {
+	for i, data := range r.outputs {
+		value.Poison(data)
+		r.outputs[i] = data[:0]
+	}
+	clear(r.reports)
+	r.reports = r.reports[:0]
+	r.reported = 0
 }
 
 // reset empties the result, and keeps its memory unless a large event has blown that up.

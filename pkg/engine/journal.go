@@ -12,6 +12,8 @@ import (
 type journal struct {
 	entries []entry
 	arena   value.Arena // of the events
+	// mayOverflow says that no step has seen the block yet, so the worker can stop and do without a journal.
+	mayOverflow bool
 }
 
 type entry struct {
@@ -41,6 +43,7 @@ func (w *worker) beginJournal(step int) {
 	w.journal = &w.journals[step%len(w.journals)]
 	w.journal.entries = w.journal.entries[:0]
 	w.journal.arena.Reset()
+	w.journal.mayOverflow = step == 0
 }
 
 // record adds an entry, with the changes that were made to values since the last.
@@ -48,6 +51,15 @@ func (w *worker) record(e entry) {
 	e.changes = w.arena.Changes
 	w.arena.Changes = value.Changes{}
 	w.journal.entries = append(w.journal.entries, e)
+	if w.journal.mayOverflow && w.journal.size() > w.limits.journal {
+		w.overflow()
+	}
+}
+
+// size returns about how many bytes the journal holds.
+func (j *journal) size() int {
+	const entrySize = 256
+	return len(j.entries)*entrySize + j.arena.Spent.Bytes()
 }
 
 // passedEntries is a journal's entries after an ordered step, of which it is the [plan.Emitter].

@@ -61,21 +61,36 @@ func (r *run) stage(j *job, w *worker) {
 
 	r.checking.Wait(j.ticket)
 	c := &j.source.committed
-	if c.failed.Load() || !c.confirms(j) {
+	if w.overflowed || c.failed.Load() || !c.confirms(j) {
 		return
 	}
 	j.index = c.index
 	c.advance(&j.block, j.reach)
 	r.checking.Pass()
+	j.progress = checked
 
 	if counts {
 		w.beginJournal(0)
 		w.convert(&j.block, &j.result)
 	}
-	for i := range r.steps {
-		r.passStep(i, j, w, false)
+	if w.overflowed {
+		r.convertInTurn(j, w)
+	} else {
+		for i := range r.steps {
+			r.passStep(i, j, w, false)
+		}
 	}
 	j.progress = finished
+}
+
+// convertInTurn converts a checked job in one pass, once it is its turn at every step.
+func (r *run) convertInTurn(j *job, w *worker) {
+	r.awaitTurn(j)
+	w.journal = nil
+	w.convert(&j.block, &j.result)
+	for _, step := range r.steps {
+		step.turns.Pass()
+	}
 }
 
 // passStep takes the worker's journal through a step, and evaluates what follows.
@@ -110,6 +125,7 @@ func (r *run) flush(j *job, w *worker) {
 
 	// What follows a step is the same for every format, and was compiled without a fault.
 	anyReading, _ := r.program.readingFor(format.Format{})
+	j.progress = checked
 	w.begin(anyReading, &j.result)
 	flushed := true
 	if r.program.options.Jobs == 1 {

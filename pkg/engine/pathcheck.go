@@ -25,6 +25,7 @@ type pathCheck struct {
 	current   *pipeline
 	steps     []plan.Ordered
 	events    int
+	cutShort  bool // by a limit, so a path may match in what was not seen
 	over      bool
 }
 
@@ -40,8 +41,12 @@ func (c *pathCheck) Write(*format.Record) error {
 	return nil
 }
 
-func (c *pathCheck) Reject(error) { c.events++ }
-func (c *pathCheck) Filter()      { c.events++ }
+func (c *pathCheck) Reject(err error) {
+	c.events++
+	c.cutShort = c.cutShort || isLimit(err)
+}
+
+func (c *pathCheck) Filter() { c.events++ }
 
 func (c *pathCheck) Hold(step int, event plan.Event) {
 	event.Origin = c.current.origin()
@@ -72,7 +77,20 @@ func (r *run) checkPaths(b *block) {
 	}
 	c.current = p
 	p.begin(b)
-	for !c.paths.Done() && c.events < checkedEvents {
+	p.evaluator.Guard(func() { c.readEvents(demand, whole) }, c.Reject)
+	if c.hasSeenEnough() {
+		r.finishPathCheck()
+	}
+}
+
+func (c *pathCheck) hasSeenEnough() bool {
+	return c.paths.Done() || c.cutShort || c.events >= checkedEvents
+}
+
+// readEvents evaluates the current block, as far as it has to.
+func (c *pathCheck) readEvents(demand format.Demand, whole bool) {
+	p := c.current
+	for !c.hasSeenEnough() {
 		switch p.cursor.Next() {
 		case format.FoundEnd:
 			return
@@ -86,12 +104,14 @@ func (r *run) checkPaths(b *block) {
 			p.evaluator.Run(event)
 		}
 	}
-	r.finishPathCheck()
 }
 
 func (c *pathCheck) pipelineFor(program *Program, key checkedReading) *pipeline {
 	if c.pipelines == nil {
 		c.pipelines = map[checkedReading]*pipeline{}
+		// The worker still holds the same event, so the check leaves a very large one alone.
+		c.arena.Limits = program.limits.arena
+		c.arena.Limits.Values /= 8
 		c.steps = program.anyPlan.NewSteps(plan.Resources{})
 	}
 	if c.pipelines[key] == nil {
@@ -108,7 +128,10 @@ func (r *run) finishPathCheck() {
 	if c.over {
 		return
 	}
-	warnings := c.paths.Warnings()
+	var warnings []string
+	if !c.cutShort {
+		warnings = c.paths.Warnings()
+	}
 	*c = pathCheck{over: true}
 	for _, warning := range warnings {
 		r.warn(warning)

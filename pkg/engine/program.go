@@ -60,6 +60,7 @@ type Options struct {
 // Program is a compiled chain of mappings. It can be run many times, also concurrently.
 type Program struct {
 	options  Options
+	limits   limits
 	mappings []*mapping.Mapping
 	formats  formats.Table
 
@@ -96,6 +97,7 @@ func compile(mappings []*mapping.Mapping, options Options, table formats.Table) 
 		formats:  table,
 		readings: map[string]*reading{},
 	}
+	p.limits = limitsFor(p.options.MaxEventSize)
 	p.loadTables(&faults)
 	p.settleSections(&faults)
 	p.planInput.Extras = p.extras()

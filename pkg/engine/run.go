@@ -88,6 +88,7 @@ type run struct {
 	ready      []*job // by ticket, in a ring
 	turn       int
 	committing bool
+	committed  sync.Cond // of handing; committing has ended
 
 	// The rest belongs to the worker that is committing.
 	writing   sync.Mutex // also held to report an idle stream
@@ -102,6 +103,7 @@ type run struct {
 
 func (p *Program) newRun(ctx context.Context, inputs []Input, reporter Reporter) *run {
 	r := &run{program: p, inputs: inputs, reporter: reporter, openedEarly: map[int]*source{}}
+	r.committed.L = &r.handing
 	r.ctx, r.cancel = context.WithCancel(ctx)
 	r.readCtx, r.stopReading = context.WithCancel(r.ctx)
 	return r

@@ -108,6 +108,8 @@ func (r *run) addWorker() {
 
 // prepare does as much of a job as can be done before its turn to be committed.
 func (r *run) prepare(j *job, w *worker) {
+	w.job = j
+	w.commits = false
 	switch {
 	case j.source == nil:
 		r.flush(j, w)
@@ -115,7 +117,9 @@ func (r *run) prepare(j *job, w *worker) {
 	case r.checking == nil:
 		w.quota = 0 // if it passes the limit, it is converted again
 		w.convert(&j.block, &j.result)
-		j.progress = guessed
+		if !w.overflowed {
+			j.progress = guessed
+		}
 	case r.isWorthStaging(j):
 		r.stage(j, w)
 	}
@@ -137,6 +141,16 @@ func (r *run) handIn(j *job, w *worker) {
 		r.handing.Lock()
 	}
 	r.committing = false
+	r.committed.Broadcast()
+}
+
+// awaitTurn returns when all jobs before j have been committed. No other will be until j is handed in.
+func (r *run) awaitTurn(j *job) {
+	r.handing.Lock()
+	defer r.handing.Unlock()
+	for r.committing || r.turn != j.ticket {
+		r.committed.Wait()
+	}
 }
 
 // takeDue returns the job whose turn it is, if that has been handed in.

@@ -15,6 +15,7 @@ type worker struct {
 	arena       value.Arena
 	pipelines   map[*reading]*pipeline
 	stopOnError bool
+	limits      limits
 
 	run      *run
 	makers   []format.Encoders // by destination
@@ -22,10 +23,14 @@ type worker struct {
 	grown    [][]byte  // the outputs with a record that not all have taken yet
 	resumers []resumer // by ordered step
 
+	job      *job // whose result it is making
+	commits  bool // it is the job's turn, and the worker holds run.writing
 	pipeline *pipeline
 	result   *result
 	quota    int64 // how many events may be written of the block; 0 for any number
 	stopped  bool  // by a problem, after which nothing in the block counts
+	// overflowed says that it has stopped since the block gives too much to be converted ahead of its turn.
+	overflowed bool
 	// journal, if set, takes all that becomes of events, since an ordered step is still to come.
 	journal  *journal
 	journals [2]journal // one to write while the other is replayed
@@ -37,14 +42,13 @@ func (r *run) takeWorker() *worker {
 	w, ok := r.program.workers.Get().(*worker)
 	if !ok {
 		w = &worker{pipelines: map[*reading]*pipeline{}, stopOnError: r.program.options.StopOnError}
+		w.limits = r.program.limits
+		w.arena.Limits = w.limits.arena
 	}
 	w.run = r
 	if !slices.Equal(w.makers, r.encoders) {
 		w.makers = r.encoders
-		w.encoders = nil
-		for _, maker := range r.encoders {
-			w.encoders = append(w.encoders, maker.NewEncoder(&w.arena))
-		}
+		w.newEncoders()
 	}
 	for step := len(w.resumers); step < len(r.steps); step++ {
 		w.resumers = append(w.resumers, resumer{w, step})
@@ -52,9 +56,17 @@ func (r *run) takeWorker() *worker {
 	return w
 }
 
+func (w *worker) newEncoders() {
+	w.encoders = nil
+	for _, maker := range w.makers {
+		w.encoders = append(w.encoders, maker.NewEncoder(&w.arena))
+	}
+}
+
 // dismiss keeps a worker for another run.
 func (r *run) dismiss(w *worker) {
 	w.run = nil
+	w.job = nil
 	r.program.workers.Put(w)
 }
 
@@ -69,14 +81,19 @@ func (w *worker) begin(of *reading, r *result) {
 	r.outputs = slices.Grow(r.outputs[:0], len(w.encoders))[:len(w.encoders)]
 	w.result = r
 	w.stopped = false
+	w.overflowed = false
 	w.arena.Changes = value.Changes{}
 }
 
 // convert evaluates the events of a block.
 func (w *worker) convert(b *block, r *result) {
 	w.begin(b.source.reading, r)
+	w.pipeline.begin(b)
+	w.pipeline.evaluator.Guard(func() { w.convertEvents(b, r) }, w.Reject)
+}
+
+func (w *worker) convertEvents(b *block, r *result) {
 	p := w.pipeline
-	p.begin(b)
 	cursor := p.cursor
 	for !w.stopped {
 		switch cursor.Next() {
@@ -99,8 +116,12 @@ func (w *worker) convert(b *block, r *result) {
 // count finds out no more than how far a block reaches.
 func (w *worker) count(b *block, r *result) {
 	w.begin(b.source.reading, r)
+	w.pipeline.begin(b)
+	w.pipeline.evaluator.Guard(func() { w.countEvents(b, r) }, func(error) {}) // converting it reports the error
+}
+
+func (w *worker) countEvents(b *block, r *result) {
 	p := w.pipeline
-	p.begin(b)
 	for {
 		switch p.cursor.Next() {
 		case format.FoundEvent:
@@ -142,6 +163,10 @@ func (w *worker) report(severity format.Severity, message string, origin plan.Or
 	}
 	r.reports = append(r.reports, report{at, severity, origin.Unread})
 	r.stats.Changes = w.arena.Changes
+	r.reported += len(at.Event) + len(at.Message)
+	if r.reported > w.limits.held && severity == format.Rejected && !w.stopped {
+		w.spill()
+	}
 }
 
 func (w *worker) aside(text string) {
@@ -165,9 +190,13 @@ func (w *worker) Write(record *format.Record) error {
 	if len(w.encoders) != 1 {
 		return w.writeToAll(record)
 	}
+	record.Size = 0
 	out, err := w.encoders[0].Append(r.outputs[0], record)
 	if err != nil {
 		return err
+	}
+	if len(out) > min(w.limits.output, w.limits.held) {
+		return w.keepLarge(out, record)
 	}
 	r.outputs[0] = out
 	w.countWritten()
@@ -189,24 +218,47 @@ func (w *worker) end(step int) {
 	w.run.endAt(step)
 }
 
+// keepLarge ends Write for an output that is long enough for a limit to matter.
+func (w *worker) keepLarge(out []byte, record *format.Record) error {
+	err := w.checkSize(record, len(out)-len(w.result.outputs[0]))
+	if err == nil {
+		w.keep(out)
+	}
+	return err
+}
+
 // writeToAll is the slower Write for any number of destinations.
 func (w *worker) writeToAll(record *format.Record) error {
-	r := w.result
 	w.grown = w.grown[:0]
 	for i, encoder := range w.encoders {
-		out, err := encoder.Append(r.outputs[i], record)
+		record.Size = 0
+		out, err := encoder.Append(w.result.outputs[i], record)
+		if err == nil {
+			err = w.checkSize(record, len(out)-len(w.result.outputs[i]))
+		}
 		if err != nil {
 			return err
 		}
 		w.grown = append(w.grown, out)
 	}
-	copy(r.outputs, w.grown)
-	w.countWritten()
+	w.keep(w.grown...)
 	return nil
 }
 
-// Reject rejects the event, or each of those that it stands for.
+// keep makes outputs that have a new record the block's.
+func (w *worker) keep(outputs ...[]byte) {
+	copy(w.result.outputs, outputs)
+	w.countWritten()
+	isFull := slices.ContainsFunc(outputs, func(out []byte) bool { return len(out) > w.limits.held })
+	if isFull && !w.stopped {
+		w.spill()
+	}
+}
+
 func (w *worker) Reject(err error) {
+	if isLimit(err) {
+		w.newEncoders() // one may have been cut short, or believe that what it added is in the block
+	}
 	reason := err.Error()
 	group := w.pipeline.evaluator.Group
 	if group == nil {

@@ -52,7 +52,7 @@ func (e *encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
 	}
 	if e.flat {
 		fields, _ := e.rows.Fields(record) // which only fails to flatten
-		return e.appendFitted(dst, fields)
+		return e.appendFitted(dst, fields, record)
 	}
 	event, _ := e.load.target.Shape.Assemble(e.arena, record.Holes)
 	e.fields = e.fields[:0]
@@ -61,7 +61,7 @@ func (e *encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
 	} else {
 		e.fields = append(e.fields, value.Member{Key: format.ScalarColumn, Value: event})
 	}
-	return e.appendFitted(dst, e.fields)
+	return e.appendFitted(dst, e.fields, record)
 }
 
 func (e *encoder) beginBlock(dst []byte) []byte {
@@ -93,7 +93,7 @@ func (e *encoder) hasParts(name string) bool {
 	})
 }
 
-func (e *encoder) appendFitted(dst []byte, fields []value.Member) ([]byte, error) {
+func (e *encoder) appendFitted(dst []byte, fields []value.Member, record *format.Record) ([]byte, error) {
 	hasComputed := false
 	for i := range fields {
 		field := &fields[i]
@@ -115,13 +115,13 @@ func (e *encoder) appendFitted(dst []byte, fields []value.Member) ([]byte, error
 		}
 	}
 	if hasComputed {
-		return e.appendWithoutComputed(dst, fields)
+		return e.appendWithoutComputed(dst, fields, record)
 	}
-	return e.rows.AppendRow(dst, fields)
+	return e.rows.AppendRow(dst, fields, record)
 }
 
 // appendWithoutComputed leaves out the fields of computed columns, if that loses nothing.
-func (e *encoder) appendWithoutComputed(dst []byte, fields []value.Member) ([]byte, error) {
+func (e *encoder) appendWithoutComputed(dst []byte, fields []value.Member, record *format.Record) ([]byte, error) {
 	kept := fields[:0]
 	for i, field := range fields {
 		column := e.found[i].column
@@ -132,7 +132,7 @@ func (e *encoder) appendWithoutComputed(dst []byte, fields []value.Member) ([]by
 			return dst, fmt.Errorf("%s: the table computes this column; leave the field out, as with --drop", field.Key)
 		}
 	}
-	return e.rows.AppendRow(dst, kept)
+	return e.rows.AppendRow(dst, kept, record)
 }
 
 // refit returns the rows of a raw block as a fitted one.
@@ -145,7 +145,7 @@ func (e *encoder) refit(dst []byte, rows string) ([]byte, error) {
 			e.fields = append(e.fields, value.Member{Key: row.Names[i], Value: cell})
 		}
 		var err error
-		dst, err = e.appendFitted(dst, e.fields)
+		dst, err = e.appendFitted(dst, e.fields, new(format.Record))
 		if err != nil {
 			return dst, err
 		}

@@ -62,7 +62,9 @@ func (c *Cursor) Next() Found {
 	}
 	c.arena.Reset()
 	clear(c.Event.Slots)
+	guards := c.arena.BeginReading()
 	err := c.events.Next(&c.Event)
+	c.arena.EndReading(guards)
 	if err == nil && c.valid {
 		return FoundEvent
 	}

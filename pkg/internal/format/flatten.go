@@ -20,6 +20,7 @@ func Flatten(a *value.Arena, dst []value.Member, event value.Value) ([]value.Mem
 	}
 	members := a.Members(event)
 	if !holdsObject(members) {
+		a.CheckText(textLength(members))
 		return append(dst, members...), nil
 	}
 	start := len(dst)
@@ -29,10 +30,20 @@ func Flatten(a *value.Arena, dst []value.Member, event value.Value) ([]value.Mem
 		dst, inner = flattenInto(a, dst, members[i].Key, members[i].Value)
 		dotted = dotted || inner
 	}
+	a.CheckText(textLength(dst[start:]))
 	if !dotted {
 		return dst, nil // so the joined keys differ as the keys did
 	}
 	return dst, checkDistinct(dst[start:])
+}
+
+// textLength returns the least that fields take when they are written. Many can share one long value.
+func textLength(fields []value.Member) int {
+	length := 0
+	for i := range fields {
+		length += len(fields[i].Key) + len(fields[i].Value.Raw())
+	}
+	return length
 }
 
 func holdsObject(members []value.Member) bool {
@@ -67,6 +78,9 @@ func flattenInto(a *value.Arena, dst []value.Member, key string, field value.Val
 	}
 	if len(members) == 0 {
 		return append(dst, value.Member{Key: key, Value: field}), false
+	}
+	if len(dst)+len(members) > a.Limits.Values { // many fields can share one object
+		a.CheckValues(len(dst) + len(members))
 	}
 	for i := range members {
 		m := &members[i]

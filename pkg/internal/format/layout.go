@@ -63,4 +63,8 @@ type Record struct {
 	Template int           // which of the Layout's templates
 	Holes    []value.Value // as data, and in order
 	Extras   []value.Value // those of the Layout's, as data
+	// Size is for an encoder to set if what it appends is not the record's output, or depends on
+	// the block. It is about how many bytes the record gives, whatever has come before it,
+	// and no more than were appended.
+	Size int
 }

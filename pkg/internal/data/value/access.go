@@ -38,12 +38,21 @@ func (a *Arena) openComposite(v Value) Value {
 		v.node = a.fields(v.node.Element()).node
 	}
 	if large {
-		if a.opened == nil {
-			a.opened = map[place]*Node{}
-		}
-		a.opened[at] = v.node
+		a.remember(at, v.node)
 	}
 	return v
+}
+
+// remember keeps an opened value. The matches of an each have limits of their
+// own, so what they have opened is forgotten whenever it adds up to one event's.
+func (a *Arena) remember(at place, node *Node) {
+	isFull := a.isLimited() && a.openedMembers > a.Limits.Values
+	if a.opened == nil || isFull {
+		a.opened = map[place]*Node{}
+		a.openedMembers = 0
+	}
+	a.opened[at] = node
+	a.openedMembers += len(node.Members)
 }
 
 // Members returns the fields of an object or the items of a list or Repeated,

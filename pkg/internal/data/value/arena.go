@@ -29,14 +29,22 @@ type Changes [changeCount]int64
 // and allocates nothing once it has grown to fit. The zero Arena is ready to use.
 type Arena struct {
 	Changes Changes
+	Limits  Limits
+	// Spent may be set back to what it was before a part of the event, once nothing of that part is in use.
+	Spent Spent
 
-	chunks  [][]byte // one for each Buffer that is open at the same time
-	open    int
-	pending []Member // the members of composites still being built
-	members []Member
-	nodes   []Node
-	values  []Value
-	opened  map[place]*Node // the large values that have been opened
+	guards int         // how many calls of Within are running
+	excess *LimitError // that is on its way to the innermost
+
+	chunks        [][]byte // one for each Buffer that is open at the same time
+	open          int
+	pending       []Member // the members of composites still being built
+	members       []Member
+	nodes         []Node
+	values        []Value
+	grown         int             // how many members and nodes have been allocated since the last Reset
+	opened        map[place]*Node // the large values that have been opened
+	openedMembers int             // of all those
 }
 
 // Reset frees every value for reuse. It keeps the counts in Changes.
@@ -44,6 +52,10 @@ func (a *Arena) Reset() {
 	if poisons {
 		a.poison()
 	}
+	if a.grown > 64*slabSize {
+		a.release()
+	}
+	a.grown = 0
 	for i := range a.chunks {
 		a.chunks[i] = a.chunks[i][:0]
 	}
@@ -53,6 +65,16 @@ func (a *Arena) Reset() {
 	a.nodes = a.nodes[:0]
 	a.values = a.values[:0]
 	a.opened = nil
+	a.openedMembers = 0
+	a.Spent = Spent{}
+}
+
+// release lets go of the slabs of a large event, whose stale values would keep all the rest of it alive.
+func (a *Arena) release() {
+	a.pending = nil
+	a.members = nil
+	a.nodes = nil
+	a.values = nil
 }
 
 // Buffer returns an empty slice to append text to and then pass to [Arena.Keep].
@@ -69,6 +91,7 @@ func (a *Arena) Buffer() []byte {
 // Keep returns the text in buf, which lasts until the next Reset.
 func (a *Arena) Keep(buf []byte) string {
 	a.open--
+	a.SpendText(len(buf))
 	chunk := &a.chunks[a.open]
 	if free := (*chunk)[len(*chunk):]; unsafe.SliceData(free) == unsafe.SliceData(buf) {
 		*chunk = (*chunk)[:len(*chunk)+len(buf)]
@@ -88,7 +111,7 @@ func (a *Arena) Mark() int { return len(a.pending) }
 func (a *Arena) Push(key string, v Value) {
 	n := len(a.pending)
 	if n == cap(a.pending) {
-		a.reserve(n + 16) // append would copy a long list many times over
+		a.grow()
 	}
 	a.pending = a.pending[:n+1]
 	m := &a.pending[n]
@@ -96,14 +119,34 @@ func (a *Arena) Push(key string, v Value) {
 	m.Value = v
 }
 
+// grow doubles the room for pending members, as far as the limit allows. append would copy a long list many times over.
+func (a *Arena) grow() {
+	count := len(a.pending) + 16
+	if a.isLimited() {
+		left := a.Limits.Values - a.Spent.values - len(a.pending)
+		count = max(1, min(count, left))
+	}
+	a.reserve(count)
+}
+
 // reserve makes room for that many more pending members.
-func (a *Arena) reserve(count int) { a.pending = slices.Grow(a.pending, count) }
+func (a *Arena) reserve(count int) {
+	size := len(a.pending) + count
+	a.CheckValues(size)
+	if size > cap(a.pending) {
+		a.pending = append(make([]Member, 0, size), a.pending...)
+		a.grown += size
+	}
+}
 
 // slabSize is how many members or nodes are allocated together, at most.
 const slabSize = 1 << 14
 
 // PushAll is Push for each of members.
-func (a *Arena) PushAll(members []Member) { a.pending = append(a.pending, members...) }
+func (a *Arena) PushAll(members []Member) {
+	a.CheckValues(len(a.pending) + len(members))
+	a.pending = append(a.pending, members...)
+}
 
 // Pending returns the members pushed since mark, until the next Push.
 func (a *Arena) Pending(mark int) []Member { return a.pending[mark:] }
@@ -116,10 +159,12 @@ func (a *Arena) Take(mark int) []Member {
 	taken := a.pending[mark:]
 	a.pending = a.pending[:mark]
 	if len(taken) == 0 {
+		a.SpendValues(1) // for its node
 		return nil
 	}
 	if len(taken) > max(slabSize, mark) { // so it is cheaper to move the others
-		a.pending = slices.Clone(a.pending)
+		a.pending = append([]Member(nil), a.pending...)
+		a.SpendValues(len(taken))
 		return slices.Clip(taken)
 	}
 	return a.CopyMembers(taken)
@@ -144,8 +189,10 @@ func (a *Arena) CopyValues(values []Value) []Value {
 
 // allocate returns room for members, which the caller has to fill.
 func (a *Arena) allocate(count int) []Member {
+	a.SpendValues(count)
 	if count > cap(a.members)-len(a.members) {
 		a.members = make([]Member, 0, max(min(2*cap(a.members), slabSize), count, 64))
+		a.grown += cap(a.members)
 	}
 	start := len(a.members)
 	a.members = a.members[:start+count]
@@ -188,6 +235,7 @@ func (a *Arena) UniqueObject(mark int) Value {
 func (a *Arena) NewNode() *Node {
 	if len(a.nodes) == cap(a.nodes) {
 		a.nodes = make([]Node, 0, min(max(2*cap(a.nodes), 16), slabSize))
+		a.grown += cap(a.nodes)
 	}
 	a.nodes = append(a.nodes, Node{})
 	return &a.nodes[len(a.nodes)-1]

@@ -3,7 +3,10 @@ package value
 import "strings"
 
 // AppendJSON appends v as compact JSON. What was read as JSON is copied.
-func (a *Arena) AppendJSON(dst []byte, v Value) []byte {
+func (a *Arena) AppendJSON(dst []byte, v Value) []byte { return a.appendJSON(dst, v, len(dst)) }
+
+// appendJSON appends a part of the JSON that begins at dst[start].
+func (a *Arena) appendJSON(dst []byte, v Value, start int) []byte {
 	switch v.kind {
 	case Number, Bool:
 		return append(dst, v.text...)
@@ -16,14 +19,14 @@ func (a *Arena) AppendJSON(dst []byte, v Value) []byte {
 		}
 		return append(dst, '"')
 	case List, Object:
-		return a.appendComposite(dst, v)
+		return a.appendComposite(dst, v, start)
 	case Element, Repeated:
-		return a.AppendJSON(dst, a.asData(v))
+		return a.appendJSON(dst, a.asData(v), start)
 	}
 	return append(dst, "null"...)
 }
 
-func (a *Arena) appendComposite(dst []byte, v Value) []byte {
+func (a *Arena) appendComposite(dst []byte, v Value, start int) []byte {
 	if v.text != "" && v.flags&Untidy == 0 {
 		if v.flags&Spaced != 0 {
 			return appendCompact(dst, v.text)
@@ -43,7 +46,8 @@ func (a *Arena) appendComposite(dst []byte, v Value) []byte {
 		if v.kind == Object {
 			dst = appendKey(dst, members[i].Key)
 		}
-		dst = a.AppendJSON(dst, members[i].Value)
+		dst = a.appendJSON(dst, members[i].Value, start)
+		a.CheckText(len(dst) - start)
 	}
 	return append(dst, brackets[1])
 }

@@ -28,7 +28,6 @@ func (s *spoolSink) HoldsBack() string {
 }
 
 func (s *spoolSink) Write(block []byte) error {
-	limit := s.options.Count("max-columns", 2000)
 	for tag, names := range format.Packets(value.View(block)) {
 		if tag != namesFrame {
 			continue
@@ -37,8 +36,8 @@ func (s *spoolSink) Write(block []byte) error {
 			if _, known := s.index[name]; known {
 				continue
 			}
-			if len(s.names) == limit {
-				return tooManyColumns(limit, name)
+			if len(s.names) == s.maxColumns {
+				return tooManyColumns(s.maxColumns, name)
 			}
 			name = strings.Clone(name)
 			s.index[name] = len(s.names)

@@ -35,6 +35,9 @@ func (e *spoolEncoder) Append(dst []byte, record *format.Record) ([]byte, error)
 	if err != nil {
 		return dst, err
 	}
+	if len(e.fields) > e.maxColumns {
+		e.fields = e.fields[:e.maxColumns+1] // enough for the sink to refuse
+	}
 	follows := len(dst) > 0 && len(dst) == e.end
 	// Rows stay narrow while events have few of the columns each.
 	restart := !follows || len(e.names) > 4*len(e.fields)+16
@@ -68,6 +71,8 @@ func (e *spoolEncoder) Append(dst []byte, record *format.Record) ([]byte, error)
 	}
 	dst = format.EndPacket(dst, start)
 	e.end = len(dst)
+	padding := (len(e.cells) - len(e.fields)) * (len(e.null) + len(e.delimiter))
+	record.Size = len(dst) - start - padding
 	return dst, nil
 }
 

@@ -21,6 +21,7 @@ type writer struct {
 	guarded   bool
 	quotesAll bool
 
+	maxColumns int         // that the events may give
 	quoteLead  byte        // the first byte of the quote or, without one, of the delimiter
 	special    [256]bool   // the bytes that may call for quotes
 	shortMarks bool        // they do, since the quote and the delimiter are a byte each
@@ -63,16 +64,17 @@ func newCellWriter(layout format.Layout, options format.Options, delimiter strin
 		return nil, err
 	}
 	w := &writer{
-		syntax:    given,
-		options:   options,
-		shape:     layout.Shape,
-		hasHeader: options.Switch("header", true),
-		newline:   options.Newline(),
-		null:      options.Text("null", ""),
-		hasNull:   options.Has("null"),
-		guarded:   options.Choice("formulas", "guard") == "guard",
-		quotesAll: options.Choice("quote", "") == "all",
-		quoteLead: cmp.Or(given.quote, given.delimiter)[0],
+		syntax:     given,
+		options:    options,
+		shape:      layout.Shape,
+		hasHeader:  options.Switch("header", true),
+		newline:    options.Newline(),
+		null:       options.Text("null", ""),
+		hasNull:    options.Has("null"),
+		guarded:    options.Choice("formulas", "guard") == "guard",
+		quotesAll:  options.Choice("quote", "") == "all",
+		maxColumns: options.Count("max-columns", 2000),
+		quoteLead:  cmp.Or(given.quote, given.delimiter)[0],
 	}
 	w.allowShortcuts()
 	if w.needsQuotes(w.null) {

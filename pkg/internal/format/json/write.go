@@ -102,6 +102,7 @@ func (e *encoder) appendValue(dst []byte, p *program, holes []value.Value) []byt
 		dst = e.arena.AppendJSON(dst[:start], withoutNulls(e.arena, event))
 	}
 	if e.indent != nil {
+		e.checkIndented(value.View(dst[start:]))
 		indented := bytes.TrimSuffix(pretty.PrettyOptions(dst[start:], e.indent), []byte("\n"))
 		if e.newline != "\n" {
 			indented = bytes.ReplaceAll(indented, []byte("\n"), []byte(e.newline))
@@ -109,6 +110,33 @@ func (e *encoder) appendValue(dst []byte, p *program, holes []value.Value) []byt
 		dst = append(dst[:start], indented...)
 	}
 	return append(dst, e.end...)
+}
+
+// checkIndented makes sure that JSON will not be too long once it is indented, which multiplies it by its depth.
+func (e *encoder) checkIndented(text string) {
+	const short = 4 << 10
+	if len(text) < short {
+		return
+	}
+	length, depth := len(text), 0
+	inString := false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			inString = !inString
+		case inString:
+		case isOpener(c):
+			depth++
+		case c == ']' || c == '}':
+			depth--
+			length += 2 * depth * len(e.indent.Indent)
+		case c == ',':
+			length += depth * len(e.indent.Indent)
+		}
+	}
+	e.arena.CheckText(length)
 }
 
 // withoutNulls removes the null fields of every object in v. A null in a list

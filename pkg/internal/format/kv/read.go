@@ -124,7 +124,11 @@ func (s *scanner) Next(event *format.Event) error {
 func (s *scanner) parse(event *format.Event, start, end int) error {
 	p := &s.parser
 	mark := p.arena.Mark()
-	if err := p.pairs(event.Source); err != nil {
+	var err error
+	if excess := p.arena.Within(func() { err = p.pairs(event.Source) }); excess != nil {
+		err = excess
+	}
+	if err != nil {
 		p.arena.Discard(mark)
 		return format.Reject(s.text, start, end, "%v", err)
 	}

@@ -40,7 +40,7 @@ func (e *Encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
 	if err != nil {
 		return dst, err
 	}
-	return e.AppendRow(dst, fields)
+	return e.AppendRow(dst, fields, record)
 }
 
 // Fields returns a record's values with the names of their columns. They are good until the next call.
@@ -59,8 +59,8 @@ func (e *Encoder) Fields(record *format.Record) (_ []value.Member, err error) {
 	return e.fields, err
 }
 
-// AppendRow adds a row to a block.
-func (e *Encoder) AppendRow(dst []byte, fields []value.Member) ([]byte, error) {
+// AppendRow adds the row for a record to a block.
+func (e *Encoder) AppendRow(dst []byte, fields []value.Member, record *format.Record) ([]byte, error) {
 	sameName := func(name string, field value.Member) bool { return name == field.Key }
 	if len(fields) == 0 || !slices.EqualFunc(e.names, fields, sameName) {
 		if err := e.rename(fields); err != nil {
@@ -72,6 +72,7 @@ func (e *Encoder) AppendRow(dst []byte, fields []value.Member) ([]byte, error) {
 		dst = e.appendNames(dst)
 	}
 	row := len(dst)
+	record.Size = len(fields)
 	dst = format.BeginPacket(dst, rowPacket)
 	for _, field := range fields {
 		v := field.Value.Present()
@@ -83,6 +84,8 @@ func (e *Encoder) AppendRow(dst []byte, fields []value.Member) ([]byte, error) {
 		text := len(dst)
 		dst = e.arena.AppendText(dst, v)
 		dst = format.EndPacket(dst, cell)
+		record.Size += len(dst) - text
+		e.arena.CheckText(record.Size)
 		refusesNUL := e.target.Dialect == Postgres && v.Kind() == value.String
 		if refusesNUL && bytes.IndexByte(dst[text:], 0) >= 0 {
 			return dst, fmt.Errorf("%s: %s %w", field.Key, e.arena.Describe(v), ErrNUL)
@@ -112,6 +115,10 @@ func (e *Encoder) appendNames(dst []byte) []byte {
 }
 
 func (e *Encoder) rename(fields []value.Member) error {
+	const mostColumns = 32767 // that any of the databases can be built for
+	if len(fields) > mostColumns {
+		return fmt.Errorf("the event has %d fields, which is more than a table can have", len(fields))
+	}
 	names := make([]string, len(fields))
 	for i, field := range fields {
 		names[i] = strings.Clone(field.Key)

@@ -21,11 +21,12 @@ type copying struct {
 
 // AppendMarkup appends an element as XML, with the namespaces that it inherits and mentions.
 func AppendMarkup(dst []byte, a *value.Arena, element *value.Node) []byte {
-	e := encoder{writer: &writer{newline: "\n"}, arena: a, onlyMentioned: true}
+	e := encoder{writer: &writer{newline: "\n"}, arena: a, start: len(dst), onlyMentioned: true}
 	return e.copy(dst, copying{name: element.Name, node: element, isMoved: true}, inline)
 }
 
 func (e *encoder) copy(dst []byte, c copying, depth int) []byte {
+	e.arena.CheckText(len(dst) - e.start)
 	read := c.node.AsRead()
 	inherited, withheld := e.inherited(c)
 	inner := deeper(depth, depth == inline || !hasLayout(c.node))

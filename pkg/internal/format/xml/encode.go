@@ -18,6 +18,7 @@ type encoder struct {
 	holes []value.Value
 	scope scope
 	err   error
+	start int // of the event in the output
 
 	hasDTD        bool // the output is the document that the event came in
 	onlyMentioned bool // see pushInherited
@@ -38,7 +39,7 @@ func (e *encoder) event(dst []byte, depth int) []byte {
 	if e.indent == "" {
 		depth = inline
 	}
-	start := len(dst)
+	e.start = len(dst)
 	if e.item.hole < 0 {
 		dst = e.object(dst, e.item, depth)
 	} else if source := e.passedOn(); source != nil && e.keepsNames {
@@ -47,7 +48,7 @@ func (e *encoder) event(dst []byte, depth int) []byte {
 		dst = e.element(dst, e.item.name, e.holes[0], depth)
 	}
 	if depth != inline {
-		dst = slices.Delete(dst, start, start+len(e.newline)) // a line break follows an event instead
+		dst = slices.Delete(dst, e.start, e.start+len(e.newline)) // a line break follows an event instead
 	}
 	return dst
 }
@@ -189,6 +190,7 @@ func (e *encoder) member(dst []byte, name string, v value.Value, depth int) []by
 }
 
 func (e *encoder) element(dst []byte, name string, v value.Value, depth int) []byte {
+	e.arena.CheckText(len(dst) - e.start)
 	if source := sourceOf(v); source != nil {
 		if v.Kind() != value.Object {
 			source = e.withoutAttrs(source)
@@ -220,7 +222,10 @@ func (e *encoder) composite(dst []byte, name string, v value.Value, depth int) [
 			e.arena.Push(attribute, m.Value)
 		}
 	}
-	attrs := e.arena.Take(mark)
+	var attrs []value.Member
+	if e.arena.Mark() > mark {
+		attrs = e.arena.Take(mark)
+	}
 	outer := e.scope.enter()
 	e.declareAll(attrs)
 	name = e.legalName(name)
@@ -294,6 +299,7 @@ func (e *encoder) attributes(dst []byte, attrs []value.Member, from int) []byte 
 		if i >= from {
 			name = e.legalAttribute(attr)
 			dst = appendAttribute(dst, a, name, attr.Value)
+			a.CheckText(len(dst) - e.start)
 		}
 		if prefix, local := value.SplitName(name); prefix != "" && e.scope.uris[prefix] != "" {
 			name = a.Keep(fmt.Appendf(a.Buffer(), "{%s}%s", e.scope.uris[prefix], local))

@@ -45,12 +45,24 @@ func (s *scanner) needsDocument() bool {
 
 func (s *scanner) parsedEvent(start int, progress path.Progress, event *format.Event) error {
 	p := &s.parser
-	element, end := s.read(start, &s.Fields.Root, s.Whole || s.needsDocument(), s.arena)
+	var element value.Value
+	var end int
+	excess := s.arena.Within(func() {
+		element, end = s.read(start, &s.Fields.Root, s.Whole || s.needsDocument(), s.arena)
+	})
+	if excess != nil {
+		_, end = s.read(start, nil, false, s.arena)
+	}
 	if s.reach(end)-start > s.MaxEventSize {
 		return s.tooLarge(start)
 	}
 	if end == failed {
 		return s.broken()
+	}
+	if excess != nil {
+		event.Source = s.text[start:end]
+		name := s.text[start+1 : nameEnd(s.text, start+1)]
+		return cmp.Or(s.passEvent(start, name, progress, event), error(format.Reject(s.text, start, end, "%v", excess)))
 	}
 	node := element.Node()
 	var problem error

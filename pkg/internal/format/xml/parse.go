@@ -18,6 +18,7 @@ type Parser struct {
 	tokenizer
 	lists []string
 	depth int
+	nodes int        // that have been built for the event
 	ahead *lookahead // set while looking for the fields of $root or $parent
 	inner *Parser    // for the markup in an entity
 }
@@ -143,6 +144,8 @@ func (p *Parser) named(start, i int, want *path.Node, whole bool, parent *value.
 
 // newNode returns an element whose attributes have been pushed since mark.
 func (p *Parser) newNode(name string, parent *value.Node, mark int) *value.Node {
+	p.nodes++
+	p.arena.CheckValues(p.nodes + p.arena.Mark()) // a node takes the memory of several values
 	node := p.arena.NewNode()
 	node.Name = name
 	node.Parent = parent
@@ -317,6 +320,7 @@ func (p *Parser) markupEntity(i int, node *value.Node) int {
 	inner.arena = p.arena
 	inner.dtd = p.dtd
 	inner.depth = p.depth
+	inner.nodes = p.nodes
 	inner.reset(declared.asContent)
 	room := min(p.room+declared.size, maxEntitySize) // the entities inside it are counted again
 	inner.forget(room)
@@ -331,5 +335,6 @@ func (p *Parser) markupEntity(i int, node *value.Node) int {
 	}
 	p.needs |= inner.needs & value.Mended
 	p.room = min(p.room, inner.room)
+	p.nodes = inner.nodes
 	return end
 }

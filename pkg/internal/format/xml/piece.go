@@ -60,6 +60,7 @@ func (e documentEncoder) Append(dst []byte, record *format.Record) ([]byte, erro
 	e.hasDTD = e.keepsNames
 	dst = e.event(format.BeginPacket(dst, kind), 0)
 	e.hasDTD = false
+	record.Size = len(dst) - start
 	return format.EndPacket(dst, start), e.err
 }
 

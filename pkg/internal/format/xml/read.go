@@ -183,6 +183,7 @@ func (s *scanner) read(i int, want *path.Node, whole bool, arena *value.Arena) (
 	p := &s.parser
 	p.arena = arena
 	p.depth = len(s.levels)
+	p.nodes = 0
 	p.forget(s.MaxEventSize)
 	mark := arena.Mark()
 	end := p.element(i, want, whole, s.topNode())

@@ -125,3 +125,9 @@ func (c *call) built(buf []byte) value.Value { return value.NewString(c.a.Keep(b
 func (c *call) numberValue(d number.Decimal, places int) value.Value {
 	return value.NewNumber(c.a.Keep(d.Append(c.a.Buffer(), places)))
 }
+
+// made returns a string that has been built outside the arena, and counts it as one inside.
+func (c *call) made(text string) value.Value {
+	c.a.SpendText(len(text))
+	return value.NewString(text)
+}

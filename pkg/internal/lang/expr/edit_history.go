@@ -56,12 +56,12 @@ func (h *history) keepOriginals() {
 func (h *history) leavesGaps() bool { return h.originals != nil }
 
 func (h *history) run(a *value.Arena, v value.Value) value.Value {
+	clear(h.originals)
 	for _, edit := range h.edits {
 		v = edit(v)
 	}
 	if len(h.originals) > 0 {
 		v = h.closeGaps(a, v)
-		clear(h.originals)
 	}
 	return v
 }

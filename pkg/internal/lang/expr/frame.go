@@ -68,6 +68,13 @@ func (f *Frame) Enter(event *format.Event) {
 	s.block = f.Block
 }
 
+// Unwind puts the frame in order after a limit has cut an evaluation short that began with these ancestors.
+func (f *Frame) Unwind(ancestors []value.Value) {
+	f.Ancestors = ancestors
+	f.Err = nil
+	f.top = value.Value{}
+}
+
 // Fail records a failure, unless there already is one.
 func (f *Frame) Fail(err error) value.Value {
 	if f.Err == nil {

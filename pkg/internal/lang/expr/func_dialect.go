@@ -81,6 +81,7 @@ func buildJoinPairs(c *call) Expr {
 			buf = appendWord(buf, field.Key, stops)
 			buf = append(buf, assign...)
 			buf = appendWord(buf, c.a.Text(field.Value.Scalar()), endsValue)
+			c.a.CheckText(len(buf))
 		}
 		return c.built(buf)
 	})

@@ -35,7 +35,7 @@ func encodingFunctions() []Function {
 			Help:     "Encoded for the query of a URL.",
 			Examples: examples(`'a b/c' | urlEncode`, `"a+b%2Fc"`),
 			build: func(c *call) Expr {
-				return c.onText(func(text string) value.Value { return value.NewString(url.QueryEscape(text)) })
+				return c.onText(func(text string) value.Value { return c.made(url.QueryEscape(text)) })
 			},
 		},
 		{
@@ -181,7 +181,7 @@ func buildURLDecode(c *call) Expr {
 		if err != nil || !utf8.ValidString(decoded) {
 			return c.Frame.misfit(value.NewString(text), "is not URL-encoded text")
 		}
-		return value.NewString(decoded)
+		return c.made(decoded)
 	})
 }
 

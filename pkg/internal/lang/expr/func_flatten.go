@@ -21,6 +21,7 @@ func flattenFunctions() []Function {
 					if err != nil {
 						return c.Frame.Fail(err)
 					}
+					c.a.SpendValues(len(flat))
 					return c.a.ObjectOf(flat)
 				})
 			},

@@ -100,11 +100,7 @@ func (c *call) replaceFirst(m *javaMatch, replacement regex.Replacement) value.V
 }
 
 func (c *call) replaceEach(m *javaMatch, replacement regex.Replacement) value.Value {
-	replaced, err := m.re.ReplaceAll(m.text, replacement.Template())
-	if err != nil {
-		return c.Frame.Fail(err)
-	}
-	return value.NewString(replaced)
+	return c.replaceAll(m.re, m.text, replacement.Template())
 }
 
 // buildJavaSplit gives one of the parts between matches, or null. An empty match at the start makes no part.

@@ -147,7 +147,7 @@ func buildReverse(c *call) Expr {
 		text, _ := c.convert.text(v)
 		characters := []rune(text)
 		slices.Reverse(characters)
-		return value.NewString(string(characters))
+		return c.made(string(characters))
 	})
 }
 

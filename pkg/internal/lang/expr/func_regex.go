@@ -90,17 +90,26 @@ func regexFunctions() []Function {
 			Examples: examples(`'bo@example.org' | replaceRe('^(.).*@', '${1}***@')`, `"b***@example.org"`),
 			build: func(c *call) Expr {
 				return c.withMatcher(func(m *matcher) Expr {
-					return c.onTexts(func(t []string) value.Value {
-						replaced, err := m.ReplaceAll(t[0], t[2])
-						if err != nil {
-							return c.Frame.Fail(err)
-						}
-						return value.NewString(replaced)
-					})
+					return c.onTexts(func(t []string) value.Value { return c.replaceAll(m.Regexp, t[0], t[2]) })
 				})
 			},
 		},
 	}
+}
+
+// replaceAll replaces each match by a template, if the result will not be too long.
+func (c *call) replaceAll(re *regex.Regexp, text, template string) value.Value {
+	if mayGrowTooLong(c.a, text, template) {
+		rest, _ := re.ReplaceAll(text, "") // the search fails again below
+		marked, _ := re.ReplaceAll(text, " ")
+		matches, matched := len(marked)-len(rest), len(text)-len(rest)
+		c.a.CheckText(len(rest) + matches*len(template) + matched*strings.Count(template, "$"))
+	}
+	replaced, err := re.ReplaceAll(text, template)
+	if err != nil {
+		return c.Frame.Fail(err)
+	}
+	return c.made(replaced)
 }
 
 func (c *call) group(m *matcher) Expr {

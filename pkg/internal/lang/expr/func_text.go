@@ -47,11 +47,7 @@ func textFunctions() []Function {
 			Name: "replace", Params: "text, old, new", result: value.StringType,
 			Help:     "With every old replaced by new.",
 			Examples: examples(`'a.b.c' | replace('.', '/')`, `"a/b/c"`),
-			build: func(c *call) Expr {
-				return c.onTexts(func(t []string) value.Value {
-					return value.NewString(strings.ReplaceAll(t[0], t[1], t[2]))
-				})
-			},
+			build:    buildReplace,
 		},
 		{
 			Name: "split", Params: "text, separator", result: value.ListType,
@@ -160,12 +156,12 @@ func buildPad(c *call) Expr {
 		}
 		fill := strings.Repeat(filler, max(0, max(n, -n)-utf8.RuneCountInString(text)))
 		if n < 0 {
-			return value.NewString(text + fill)
+			return c.made(text + fill)
 		}
 		if filler == "0" && isSigned(text) {
-			return value.NewString(text[:1] + fill + text[1:])
+			return c.made(text[:1] + fill + text[1:])
 		}
-		return value.NewString(fill + text)
+		return c.made(fill + text)
 	})
 }
 
@@ -193,6 +189,21 @@ func buildConcat(c *call) Expr {
 	})
 }
 
+func buildReplace(c *call) Expr {
+	return c.onTexts(func(t []string) value.Value {
+		text, old, replacement := t[0], t[1], t[2]
+		if mayGrowTooLong(c.a, text, replacement) {
+			c.a.CheckText(len(text) + strings.Count(text, old)*(len(replacement)-len(old)))
+		}
+		return c.made(strings.ReplaceAll(text, old, replacement))
+	})
+}
+
+// mayGrowTooLong reports whether a replacement at every place in text would pass the limit on text.
+func mayGrowTooLong(a *value.Arena, text, replacement string) bool {
+	return (len(text)+1)*(len(replacement)+1) > a.Limits.Text
+}
+
 func buildSplit(c *call) Expr {
 	return c.onTexts(func(t []string) value.Value {
 		mark := c.a.Mark()
@@ -215,6 +226,7 @@ func buildJoin(c *call) Expr {
 				buf = append(buf, between...)
 			}
 			buf = c.a.AppendText(buf, item.Value)
+			c.a.CheckText(len(buf))
 		}
 		return c.built(buf)
 	})

@@ -136,7 +136,8 @@ type memo struct {
 	keys    []value.Value // by reading.values
 	result  value.Value
 	err     error
-	changes value.Changes // that computing it has counted
+	excess  *value.LimitError // that computing it has met, and so would meet again
+	changes value.Changes     // that computing it has counted
 }
 
 func (m *memo) eval() value.Value {
@@ -146,6 +147,9 @@ func (m *memo) eval() value.Value {
 	}
 	if !m.isCurrent() {
 		m.refresh()
+	}
+	if m.excess != nil {
+		f.Arena.Exceed(m.excess)
 	}
 	if m.changes != (value.Changes{}) { // as if it had been computed, so that counts do not depend on the blocks
 		for i, count := range m.changes {
@@ -178,18 +182,19 @@ func (m *memo) refresh() {
 	if m.sources == streamed {
 		// Closures know the arena by its address, so the two trade their contents.
 		m.arena.Reset()
+		m.arena.Limits = a.Limits
 		*a, m.arena = m.arena, *a
 		defer func() { *a, m.arena = m.arena, *a }()
 	} else {
 		defer func() { a.Changes = counted }()
 	}
 	a.Changes = value.Changes{}
-	m.result = m.compute()
+	for i, get := range m.values {
+		m.keys[i] = get()
+	}
+	m.excess = a.Within(func() { m.result = m.compute() })
 	m.changes = a.Changes
 	m.err = f.Err
 	m.results++
 	m.age = m.now()
-	for i, get := range m.values {
-		m.keys[i] = get()
-	}
 }

@@ -50,12 +50,13 @@ func (v *xmlView) show(f *Frame, top value.Value) *xmlView {
 	if v.top == top.Node() && v.generation == f.Generation {
 		return v
 	}
+	root := top
+	for root.Node().Name != "" {
+		root = parentAround(f.Arena, root, root.Node() == top.Node())
+	}
 	v.top = top.Node()
 	v.generation = f.Generation
-	v.root = top
-	for v.root.Node().Name != "" {
-		v.root = parentAround(f.Arena, v.root, v.root.Node() == v.top)
-	}
+	v.root = root
 	v.document.Reset(v.root)
 	return v
 }

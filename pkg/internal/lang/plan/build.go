@@ -43,7 +43,7 @@ type builder struct {
 
 func (p *Plan) build(arena *value.Arena, out Output, check *expr.PathCheck) *builder {
 	frame := &expr.Frame{Arena: arena}
-	b := &builder{plan: p, out: out, evaluator: &Evaluator{Frame: frame}, numbered: map[int]bool{}}
+	b := &builder{plan: p, out: out, evaluator: &Evaluator{Frame: frame, out: out}, numbered: map[int]bool{}}
 	b.demand.Fields = path.NewSet()
 	b.layout = format.Layout{PassesOn: true, Untouched: true}
 	b.Compiler = expr.Compiler{
@@ -70,7 +70,8 @@ func (p *Plan) build(arena *value.Arena, out Output, check *expr.PathCheck) *bui
 	for _, s := range slices.Backward(b.stages) {
 		run = s(run)
 	}
-	b.evaluator.first = run
+	b.evaluator.first = b.evaluator.withRoot(run)
+	b.evaluator.countMatches = b.evaluator.withRoot(b.evaluator.countMatches)
 	return b
 }
 
@@ -304,12 +305,16 @@ func (b *builder) pipe() {
 			f.Event = v.Without(value.Flat)
 			f.Root = f.Event
 			f.InBatch = inBatch
-			next()
+			e.apart(next)
 		}
 		return func() {
+			v := event()
+			if v.Kind() == value.List {
+				v = f.Arena.Open(v) // which may pass a limit, and so comes before the frame is moved
+			}
 			outer := e.position()
 			f.Ancestors = f.Ancestors[len(f.Ancestors):]
-			if v := event(); v.Kind() == value.List {
+			if v.Kind() == value.List {
 				for _, item := range f.Arena.Members(v) {
 					begin(item.Value, true)
 				}

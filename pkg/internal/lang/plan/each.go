@@ -28,7 +28,7 @@ func (b *builder) each(step *mapping.Step, beginsChain bool) {
 		visit := func(match value.Value) {
 			event, source := f.Event, e.Source
 			f.Event, e.Source = match, sourceOf(match, source)
-			next()
+			e.apart(next)
 			f.Event, e.Source = event, source
 			f.Index++
 		}
@@ -84,9 +84,9 @@ func (b *builder) laterEach(step *mapping.Step) finder {
 	}
 	return func(visit func(value.Value)) {
 		outer := f.Index
+		defer func() { f.Index = outer }() // also if the search passes a limit
 		f.Index = 0
 		each.Run(visit)
-		f.Index = outer
 	}
 }
 

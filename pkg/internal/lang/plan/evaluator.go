@@ -29,6 +29,7 @@ type Evaluator struct {
 	// Group is what that event is the result of, if it stands for several.
 	Group *gather.Group
 
+	out     Output
 	first   func()         // the first stage
 	resumes []func(*Event) // the stage that follows each ordered step
 	// countMatches is set if the first stage numbers the matches of each. It does only that.
@@ -39,6 +40,20 @@ type Evaluator struct {
 
 // Run evaluates one event, up to the first ordered step. The arena must have been reset since the last.
 func (e *Evaluator) Run(event *format.Event) { e.evaluate(event, e.first) }
+
+// Guard calls a loop over events under the arena's limits, which costs less than doing so for each of them.
+// If an event passes one, Guard tells reject and calls the loop again, to go on with the next.
+func (e *Evaluator) Guard(loop func(), reject func(error)) {
+	for {
+		excess := e.Frame.Arena.Within(loop)
+		if excess == nil {
+			return
+		}
+		e.Frame.Unwind(nil)
+		reject(excess)
+		e.endEvent()
+	}
+}
 
 // Count advances Frame.Index as Run would, and does nothing else.
 func (e *Evaluator) Count(event *format.Event) {
@@ -57,16 +72,41 @@ func (e *Evaluator) evaluate(event *format.Event, stage func()) {
 	f.Event = event.Value
 	f.InBatch = event.InBatch
 	e.Source = event.Source
-	switch {
-	case e.streamed:
+	if e.streamed {
 		f.Enter(event)
-	case e.usesRoot:
-		f.Event = f.Arena.Open(f.Event)
-		f.Root = documentOf(f.Arena, f.Event)
 	}
 	stage()
+	e.endEvent()
+}
+
+func (e *Evaluator) endEvent() {
 	if e.countMatches == nil {
-		f.Index++
+		e.Frame.Index++
+	}
+}
+
+// withRoot returns a stage that first makes the event $root, if that is used and the reader does not give it.
+func (e *Evaluator) withRoot(stage func()) func() {
+	if !e.usesRoot || stage == nil {
+		return stage
+	}
+	f := e.Frame
+	return func() {
+		f.Event = f.Arena.Open(f.Event)
+		f.Root = documentOf(f.Arena, f.Event)
+		stage()
+	}
+}
+
+// apart runs a stage for one of the events that another is divided into, so that a limit rejects only that one.
+func (e *Evaluator) apart(stage func()) {
+	f := e.Frame
+	spent, ancestors := f.Arena.Spent, f.Ancestors
+	excess := f.Arena.Within(stage)
+	f.Arena.Spent = spent
+	if excess != nil {
+		f.Unwind(ancestors)
+		e.out.Reject(excess)
 	}
 }
 
@@ -82,7 +122,10 @@ func (e *Evaluator) Resume(step int, event *Event) {
 	f.File = event.File
 	e.Source = event.Source
 	e.Group = event.Group
-	e.resumes[step](event)
+	spent := f.Arena.Spent
+	f.Arena.Spent = value.Spent{} // as it is where the event has waited for its turn
+	e.apart(func() { e.resumes[step](event) })
+	f.Arena.Spent = spent
 	e.moveTo(outer)
 }
 

@@ -124,6 +124,7 @@ func (g *grouper) pack(event *Event) {
 // unpack puts a group into the frame.
 func (g *grouper) unpack(group *gather.Group) {
 	a := g.Arena
+	guards := a.BeginReading()
 	mark := a.Mark()
 	for _, fields := range recordsOf(group) {
 		a.Push("", g.unpackEvent(fields))
@@ -135,6 +136,8 @@ func (g *grouper) unpack(group *gather.Group) {
 	for context := (value.Decoder{Arena: a, Rest: group.Head}); context.Rest != ""; {
 		g.Carried = append(g.Carried, context.Value())
 	}
+	a.EndReading(guards)
+	a.Spent = a.Spent.AsCredit() // a group is any number of events
 }
 
 func (g *grouper) unpackEvent(fields string) value.Value {

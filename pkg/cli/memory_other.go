@@ -1,0 +1,6 @@
+//go:build !linux
+
+package cli
+
+// FitMemory does nothing here. On Linux it keeps the process inside a limit on its address space.
+func FitMemory() {}
