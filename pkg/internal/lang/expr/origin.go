@@ -95,7 +95,7 @@ func (c *Compiler) context(n *syntax.Node, picks bool) (Expr, []syntax.Step) {
 	id := slices.Index(c.StepIDs, n.Name)
 	read := func() value.Value { return f.Steps[id] }
 	switch n.Name {
-	case "root":
+	case "root", syntax.Event: // in the filter of a streamed each, $ is the document
 		c.Needs.Root = true
 		if c.Root != nil {
 			c.Root.Add(keys, use)
