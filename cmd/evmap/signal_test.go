@@ -54,6 +54,17 @@ func TestInterruptKeepsWhatWasAppended(t *testing.T) {
 	}
 }
 
+func TestInterruptRollsBackSQLOnStandardOutput(t *testing.T) {
+	const script = `{ echo n=1; until grep -qs INSERT out; do sleep 0.1; done
+		kill $(cat pid); while kill -0 $(cat pid); do sleep 0.1; done; } |
+		sh -c 'echo $$ >pid; exec evmap -t sql -O dialect=sqlite -O table=t >out'; cat out`
+	cmd := exec.CommandContext(t.Context(), "sh", "-c", script)
+	cmd.Dir = t.TempDir()
+	if out, err := cmd.Output(); err != nil || !strings.HasSuffix(string(out), "('1');\nROLLBACK;\n") {
+		t.Errorf("got %q, %v", out, err)
+	}
+}
+
 func TestClosedPipeIsQuiet(t *testing.T) {
 	out, err := exec.CommandContext(t.Context(), "sh", "-c", `yes a=1 | evmap | head -n 1`).CombinedOutput()
 	if string(out) != "{\"a\":\"1\"}\n" || err != nil {

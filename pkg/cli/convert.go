@@ -196,9 +196,10 @@ func (c *conversion) messagesTo(w io.Writer) io.Writer {
 
 // execute runs a conversion that has passed all checks.
 func (c *conversion) execute(ctx context.Context, w *work) error {
-	// Without a file to clean up or to finish, a signal can end the process as usual.
+	// Without a file to clean up or a transaction to end, a signal can end the process as usual.
 	writesDevice := len(c.outputs) == 1 && fileio.IsDirect(c.outputs[0])
-	if !c.writesOnlyStdout() && !writesDevice {
+	writesFile := !c.writesOnlyStdout() && !writesDevice
+	if writesFile || w.program.OutputFormat() == "sql" {
 		var release func()
 		ctx, release = catchSignals(ctx)
 		defer release()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"time"
 
@@ -151,8 +152,12 @@ func (l *runLog) printCounts(stats engine.Stats) {
 	if l.stats {
 		seconds := time.Since(l.started).Seconds()
 		megabytes := float64(stats.Bytes) / 1e6
-		printf(l.stderr, "%s read, %d written, %d filtered, %d rejected; %.1f MB in %.2f s, %.0f MB/s",
-			events, stats.Written, stats.Filtered, stats.Rejected, megabytes, seconds, megabytes/seconds)
+		undone := ""
+		if stats.Undone > 0 {
+			undone = fmt.Sprintf(", %d undone", stats.Undone)
+		}
+		printf(l.stderr, "%s read, %d written, %d filtered, %d rejected%s; %.1f MB in %.2f s, %.0f MB/s",
+			events, stats.Written, stats.Filtered, stats.Rejected, undone, megabytes, seconds, megabytes/seconds)
 	}
 }
 

@@ -143,10 +143,10 @@ func (r *run) publish(j *job, b *block) {
 		r.announce(j)
 		r.checkPaths(b)
 	}
+	r.stats.Add(j.stats)
 	if !r.emit(j) {
 		return
 	}
-	r.stats.Add(j.stats)
 	r.hasEvents = r.hasEvents || j.stats.Events() > 0 || j.numbers > 0
 	if j.err != nil && !j.fatal && !j.ends && r.ctx.Err() == nil {
 		r.fail(j.source, &InputError{File: j.source.Name, Message: fileio.Cause(j.err).Error()})

@@ -10,6 +10,8 @@ import (
 // Stats count what a run did.
 type Stats struct {
 	Written, Filtered, Rejected int64
+	// Undone were converted, but a database did not commit them.
+	Undone int64
 	// Bytes is how much text was read, after decompression.
 	Bytes int64
 	// FailedInputs could not be read to their end.
@@ -23,7 +25,7 @@ type Stats struct {
 type Changes = value.Changes
 
 // Events returns the number of events that were read.
-func (s Stats) Events() int64 { return s.Written + s.Filtered + s.Rejected }
+func (s Stats) Events() int64 { return s.Written + s.Filtered + s.Rejected + s.Undone }
 
 // Complete reports whether the output is fit to publish: every input was read
 // to its end, and not every event was bad.
@@ -36,6 +38,7 @@ func (s *Stats) Add(other Stats) {
 	s.Written += other.Written
 	s.Filtered += other.Filtered
 	s.Rejected += other.Rejected
+	s.Undone += other.Undone
 	s.Bytes += other.Bytes
 	s.FailedInputs += other.FailedInputs
 	s.Stopped = s.Stopped || other.Stopped

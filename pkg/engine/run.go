@@ -168,6 +168,7 @@ func (r *run) close(complete bool) error {
 	for i, sink := range r.sinks {
 		err = cmp.Or(err, attribute(sink.Close(complete && err == nil), i, len(r.sinks)))
 	}
+	defer r.countUndone()
 	switch {
 	case !complete || err != nil:
 		return cmp.Or(err, discardAll(r.destinations))
@@ -175,6 +176,17 @@ func (r *run) close(complete bool) error {
 		return r.destinations[0].Commit()
 	}
 	return commitTogether(r.destinations)
+}
+
+// countUndone takes the events that a database has not committed out of those written.
+func (r *run) countUndone() {
+	for _, destination := range r.destinations {
+		if table, ok := destination.(interface{ Committed() int64 }); ok {
+			undone := max(0, r.stats.Written-table.Committed())
+			r.stats.Written -= undone
+			r.stats.Undone += undone
+		}
+	}
 }
 
 // release closes what a run that ended early has left open, and keeps its buffers for the next.

@@ -15,7 +15,6 @@ type Column struct {
 	// Automatic says that the database fills the column if a row leaves it out:
 	// it counts up by itself, is computed, or has a default.
 	Automatic bool
-	computed  bool // always, so that it takes no value
 	// hiddenDefault says that it may be automatic all the same, as the column of a view may.
 	hiddenDefault bool
 

@@ -64,3 +64,6 @@ func (d *Destination) Commit() error { return d.load.end(true) }
 
 // Discard rolls back, unless the destination is live.
 func (d *Destination) Discard() error { return d.load.end(d.Live && d.load.hasRows()) }
+
+// Committed returns how many rows the last run has left in the table.
+func (d *Destination) Committed() int64 { return d.load.inserter.committed }

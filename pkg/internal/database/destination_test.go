@@ -255,11 +255,13 @@ func TestAppend(t *testing.T) {
 func TestAppendEndsAtAFailedCommit(t *testing.T) {
 	each(t, func(d *db) {
 		d.exec("CREATE TABLE t (id int primary key);")
-		s := d.start(d.into("--append")...)
+		s := d.start(d.into("--append", "--stats")...)
 		s.send(numbered(1))
 		d.await("SELECT id FROM t", `{"id":1}`)
-		s.send(numbered(1))
-		d.wantFailure(<-s.done, 3, d.pick("UNIQUE", "Duplicate", "duplicate")) // with the pipe still open
+		s.send(numbered(3))
+		r := <-s.done // with the pipe still open
+		d.wantFailure(r, 3, d.pick("UNIQUE", "Duplicate", "duplicate"))
+		d.wantFailure(r, 3, "4 events read, 1 written, 0 filtered, 0 rejected, 3 undone")
 		d.wantRows(`{"id":1}`)
 	})
 }

@@ -104,7 +104,7 @@ func (e *encoder) appendFitted(dst []byte, fields []value.Member, record *format
 		case column == nil && e.load.Live:
 			return dst, errNoColumn(e.load.target.Table, e.table, field.Key)
 		case column == nil: // the sink fails the load, which can still be undone
-		case column.computed:
+		case column.Computed:
 			hasComputed = true
 		default:
 			fitted, err := e.fit(&column.storage, field.Value)
@@ -126,7 +126,7 @@ func (e *encoder) appendWithoutComputed(dst []byte, fields []value.Member, recor
 	for i, field := range fields {
 		column := e.found[i].column
 		switch {
-		case column == nil || !column.computed:
+		case column == nil || !column.Computed:
 			kept = append(kept, field)
 		case !field.Value.IsNull() && !e.load.recomputed[field.Key]:
 			return dst, fmt.Errorf("%s: the table computes this column; leave the field out, as with --drop", field.Key)

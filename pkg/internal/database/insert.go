@@ -14,10 +14,11 @@ import (
 
 // inserter passes fitted rows to loaders, inside a transaction that it begins when the first row comes.
 type inserter struct {
-	conn    connection
-	table   string
-	columns []Column
-	begun   bool
+	conn             connection
+	table            string
+	columns          []Column
+	begun            bool
+	added, committed int64 // rows
 
 	decoder sql.Decoder
 	loader  loader    // nil if none is running
@@ -44,6 +45,7 @@ func (in *inserter) insert(ctx context.Context, block string) error {
 		if err := in.loader.add(in.cells); err != nil {
 			return err
 		}
+		in.added++
 	}
 	return nil
 }
@@ -137,7 +139,11 @@ func (in *inserter) commit(ctx context.Context) error {
 		return nil
 	}
 	in.begun = false
-	return in.conn.commit(context.WithoutCancel(ctx)) // or an interrupt would leave its outcome unknown
+	err := in.conn.commit(context.WithoutCancel(ctx)) // or an interrupt would leave its outcome unknown
+	if err == nil {
+		in.committed = in.added
+	}
+	return err
 }
 
 // abandon frees the connection to be closed.

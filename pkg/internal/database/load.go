@@ -79,12 +79,12 @@ func (l *load) findTable(output format.Output) error {
 
 // findRecomputed lets a table be copied to its twin, whose computed columns take no value.
 func (l *load) findRecomputed(output format.Output, columns []Column) {
-	if !slices.ContainsFunc(columns, func(c Column) bool { return c.computed }) {
+	if !slices.ContainsFunc(columns, func(c Column) bool { return c.Computed }) {
 		return
 	}
 	l.recomputed = map[string]bool{}
-	for name := range l.target.Copies(output.TypedLayout()) {
-		if column := findColumn(columns, name); column != nil && column.computed {
+	for name, source := range l.target.Copies(output.TypedLayout()) {
+		if column := findColumn(columns, name); column != nil && column.Computed && source.Computed {
 			l.recomputed[name] = true
 			l.note(fmt.Sprintf("%s computes its column %s, so that is not copied", l.Name, message.Quote(column.Name)))
 		}

@@ -39,7 +39,7 @@ func (c *postgresConn) columns(ctx context.Context, table string) ([]Column, err
 	columns, err := c.describe(ctx, "SELECT * FROM "+table)
 	for i := range min(len(columns), len(rows)) {
 		columns[i].Automatic = rows[i][automatic] == "t"
-		columns[i].computed = rows[i][computed] == "t"
+		columns[i].Computed = rows[i][computed] == "t"
 		columns[i].hiddenDefault = rows[i][ofView] == "t"
 	}
 	return columns, err

@@ -232,6 +232,7 @@ func TestTwinComputesItsOwnColumn(t *testing.T) {
 		d.ok("", d.into(d.url, "-I", "table=s")...)
 		d.ok("", d.into(d.url, "-I", "table=s", "--select", "id,twice")...)
 		d.wantFailure(d.evmap(`{"id":3,"twice":7}`, d.into()...), 1, "twice: the table computes this column")
+		d.wantFailure(d.evmap("", d.into(d.url, "-I", "table=s", "--select", "id,twice=n")...), 1, "computes")
 		d.ok(`{"id":3,"twice":7}`, d.into("--drop", "twice")...)
 		d.wantRows(`{"id":1,"twice":2,"n":5}`, `{"id":1,"twice":2,"n":null}`, `{"id":3,"twice":6,"n":null}`)
 	})

@@ -67,7 +67,7 @@ func (c *sqliteConn) columns(ctx context.Context, table string) ([]Column, error
 		column := sqliteColumn(row.ColumnText(name), row.ColumnText(declared))
 		column.Automatic = row.ColumnBool(automatic)
 		column.strict = row.ColumnBool(strict)
-		column.computed = row.ColumnBool(computed)
+		column.Computed = row.ColumnBool(computed)
 		if strings.EqualFold(row.ColumnText(declared), "ANY") { // which only a STRICT table knows
 			column.affinity = !column.strict
 		}

@@ -14,6 +14,8 @@ type Column struct {
 	// follow the point. Both are 0 if the digits are not bounded.
 	Precision, Scale int
 	Calendar         Calendar
+	// Computed says that the input works the column out from its others.
+	Computed bool
 }
 
 // Calendar says which parts of a date and a time the text of a column has.
