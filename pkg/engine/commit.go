@@ -192,7 +192,7 @@ func (r *run) deliver(report report, s *source) {
 	}
 	at := &report.InputError
 	if report.unread && (report.severity == format.Fatal || report.severity == format.Rejected) {
-		s.admitGuess(at)
+		s.doubtFormat(at)
 	}
 	switch report.severity {
 	case format.Fatal:

@@ -23,13 +23,14 @@ type source struct {
 	opened  bool
 	err     error
 	reading *reading
+	opening string // of the text, for doubtFormat
 	text    *cutter
 	rows    *rowSource
 	file    io.Closer // that the batches of a typed format read from
 
 	// These belong to the worker that is committing.
 	announced bool // the reporter knows the format
-	doubted   bool // an error has said that it was a guess
+	doubted   bool // the reader has had its first error
 
 	// interrupt, if set, ends a wait for input. Any goroutine may call it.
 	interrupt context.CancelFunc
@@ -56,14 +57,18 @@ func (c *checkpoint) loadState() format.State {
 	return nil
 }
 
-// admitGuess adds to the reader's first error that the format was only guessed, if it was.
-func (s *source) admitGuess(at *InputError) {
-	if s.doubted || s.Format != "" || s.Batches != nil || s.program.detector.Named(s.Name) != "" {
+// doubtFormat adds to the reader's first error that the format was only guessed, or that the input looks like another.
+func (s *source) doubtFormat(at *InputError) {
+	if s.doubted || s.Format != "" || s.Batches != nil {
 		return
 	}
 	s.doubted = true
-	const admission = " (read as %s, a guess from the first line; --from names the format)"
-	at.Message += fmt.Sprintf(admission, s.reading.format.Name)
+	detector, name := &s.program.detector, s.reading.format.Name
+	if detector.Named(s.Name) == "" {
+		at.Message += fmt.Sprintf(" (read as %s, a guess from the first line; --from names the format)", name)
+	} else if other := detector.Rival(s.reading.format, s.opening, at.Line); other != "" {
+		at.Message += fmt.Sprintf(" (the input looks like %s, but is read as %s)", other, name)
+	}
 }
 
 // isSmall reports whether one worker can read all of the input while others go on to the next.
@@ -120,11 +125,17 @@ func (s *source) detect(buffer []byte, idle func()) (format.Format, error) {
 	c.head = &filling{text: buffer}
 	for {
 		c.fill(c.head, size, idle)
-		name, err := s.program.DetectFormat(s.Input, value.View(c.head.text), errors.Is(c.head.err, io.EOF))
+		text := value.View(c.head.text)
+		ended := errors.Is(c.head.err, io.EOF)
+		name, err := s.program.DetectFormat(s.Input, text, ended)
 		switch {
 		case err == nil:
 			f, _ := s.program.formats.Named(name)
-			return f, nil
+			opening, isKnown := s.program.detector.Opening(f, text, ended || c.head.failed())
+			if isKnown {
+				s.opening = opening
+				return f, nil
+			}
 		case c.head.failed(): // which may be why the format cannot be told
 			return format.Format{}, c.head.err
 		case !errors.Is(err, formats.ErrUndecided):

@@ -51,6 +51,39 @@ func (d *Detector) Detect(file, text string, ended bool) (string, error) {
 	return name, err
 }
 
+// Opening returns a copy of what Rival needs of an input that is read as f and begins with text.
+// It asks for more until the first line is whole, so that no message depends on how the input arrives.
+func (d *Detector) Opening(f format.Format, text string, ended bool) (_ string, isKnown bool) {
+	if f.Detect == nil {
+		return "", true
+	}
+	head := d.headOf(text, ended)
+	if head.LineGoesOn() {
+		return "", f.Detect(head) == format.Signature
+	}
+	const enough = 256
+	start := len(head.Raw) - len(head.Text)
+	return strings.Clone(head.Raw[:start+min(len(head.Line), enough)]), true
+}
+
+// Rival returns the format that an input with that Opening seems to be in, given that the reader
+// of f has failed at a line. It is "" if there is none, or the reader got past the first line.
+func (d *Detector) Rival(f format.Format, opening string, line int64) string {
+	head := d.headOf(opening, true)
+	above := strings.TrimSuffix(head.Raw, head.Text)
+	if head.Text == "" || line != int64(1+strings.Count(above, "\n")) {
+		return ""
+	}
+	names, evidence := d.strongest(head)
+	// A lone word, or JSON or XML with a damaged start, would pass for a header.
+	hasPlainFields := strings.ContainsAny(head.Line, ",;|\t=") && !strings.ContainsAny(head.Line, "{}<>")
+	isClear := evidence == format.Signature || hasPlainFields && f.Detect(head) == format.NoEvidence
+	if len(names) != 1 || names[0] == f.Name || !isClear {
+		return ""
+	}
+	return names[0]
+}
+
 func (d *Detector) guess(head format.Head) (string, error) {
 	names, evidence := d.strongest(head)
 	if evidence == format.NotYet || evidence < format.Signature && head.LineGoesOn() {
