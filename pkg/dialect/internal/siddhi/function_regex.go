@@ -102,6 +102,9 @@ func (c call) replaceAll() term {
 	if err != nil {
 		return c.faultf(c.node.args[2], "%v", err)
 	}
+	if compiled.MayMatchEmpty() {
+		return c.replaceAsJava()
+	}
 	return translate.Apply(translate.String, "replaceRe", c.args[0], literal(pattern), literal(replacement.Template()))
 }
 

@@ -386,3 +386,15 @@ func TestExactNumbers(t *testing.T) {
 		`'.5' | exactNumber`, `error: would lose`,
 	)
 }
+
+func TestReplacementsNameOnlyGroupsThatExist(t *testing.T) {
+	check(t, `{"price":"$5","first":"<$1>"}`,
+		`replaceRe('ab', '(a)', '$1x')`, `fault: has no group "1x"`,
+		`replaceRe('ab', '(a)', '${2}')`, `fault: has no group "2"`,
+		`replaceRe('ab', '(a)', '$01')`, `fault: has no group "01"`,
+		`replaceRe('ab', '(a)', price)`, `error: has no group "5"`,
+		`replaceRe('ab', '(a)', first)`, `"<a>b"`,
+		`replaceRe('ab', '(?<n>a)', '${1}x $n $0 $$5 $ ${x')`, `"ax a a $5 $ ${xb"`,
+		`replaceRe('ab', 'a', null)`, `null`,
+	)
+}

@@ -100,7 +100,12 @@ func (c *call) replaceFirst(m *javaMatch, replacement regex.Replacement) value.V
 }
 
 func (c *call) replaceEach(m *javaMatch, replacement regex.Replacement) value.Value {
-	return c.replaceAll(m.re, m.text, replacement.Template())
+	c.checkReplaced(m.re, m.text, replacement.Template())
+	replaced, err := m.re.ReplaceAllAsJava(m.text, replacement)
+	if err != nil {
+		return c.Frame.Fail(err)
+	}
+	return c.made(replaced)
 }
 
 // buildJavaSplit gives one of the parts between matches, or null. An empty match at the start makes no part.
@@ -108,7 +113,7 @@ func buildJavaSplit(c *call) Expr {
 	number := c.count(2, 0)
 	return c.onJavaMatch(0, 1, func(m *javaMatch) value.Value {
 		mark := markFor(m.text)
-		marked, err := m.re.ReplaceAll(m.text, mark)
+		marked, err := m.re.ReplaceAllAsJava(m.text, regex.Plain(mark))
 		if err != nil {
 			return c.Frame.Fail(err)
 		}

@@ -86,30 +86,38 @@ func regexFunctions() []Function {
 		},
 		{
 			Name: "replaceRe", Params: "text, re, new", result: value.StringType,
-			Help:     "With every match replaced by new, in which ${1} or ${name} is a group.",
+			Help:     "With every match replaced by new, in which ${1} or ${name} is a group, and $$ is $.",
 			Examples: examples(`'bo@example.org' | replaceRe('^(.).*@', '${1}***@')`, `"b***@example.org"`),
-			build: func(c *call) Expr {
-				return c.withMatcher(func(m *matcher) Expr {
-					return c.onTexts(func(t []string) value.Value { return c.replaceAll(m.Regexp, t[0], t[2]) })
-				})
-			},
+			build:    func(c *call) Expr { return c.withMatcher(c.replaceMatches) },
 		},
 	}
 }
 
-// replaceAll replaces each match by a template, if the result will not be too long.
-func (c *call) replaceAll(re *regex.Regexp, text, template string) value.Value {
-	if mayGrowTooLong(c.a, text, template) {
-		rest, _ := re.ReplaceAll(text, "") // the search fails again below
-		marked, _ := re.ReplaceAll(text, " ")
-		matches, matched := len(marked)-len(rest), len(text)-len(rest)
-		c.a.CheckText(len(rest) + matches*len(template) + matched*strings.Count(template, "$"))
+func (c *call) replaceMatches(m *matcher) Expr {
+	checked := prepared(c, 2, func(template string) (string, error) { return template, m.CheckTemplate(template) })
+	return c.onText(func(text string) value.Value {
+		template, ok := checked()
+		if !ok {
+			return value.NewNull()
+		}
+		c.checkReplaced(m.Regexp, text, template)
+		replaced, err := m.ReplaceAll(text, template)
+		if err != nil {
+			return c.Frame.Fail(err)
+		}
+		return c.made(replaced)
+	})
+}
+
+// checkReplaced checks that text will not be too long once each match is replaced by a template.
+func (c *call) checkReplaced(re *regex.Regexp, text, template string) {
+	if !mayGrowTooLong(c.a, text, template) {
+		return
 	}
-	replaced, err := re.ReplaceAll(text, template)
-	if err != nil {
-		return c.Frame.Fail(err)
-	}
-	return c.made(replaced)
+	rest, _ := re.ReplaceAll(text, "") // the search fails again for the caller
+	marked, _ := re.ReplaceAll(text, " ")
+	matches, matched := len(marked)-len(rest), len(text)-len(rest)
+	c.a.CheckText(len(rest) + matches*len(template) + matched*strings.Count(template, "$"))
 }
 
 func (c *call) group(m *matcher) Expr {

@@ -121,6 +121,7 @@ func TestBacktrackerAgreesWithRegexp(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		expression := rapid.StringMatching(`(\(\?[imsU]\))?(`+group+`){1,4}`).Draw(t, "expression")
 		oracle := regexp.MustCompile(expression)
+		linear, _ := Compile(expression)
 		r, err := Compile("(?=)" + expression)
 		if err != nil || r.linear != nil {
 			t.Fatalf("it does not backtrack: %v", err)
@@ -134,6 +135,11 @@ func TestBacktrackerAgreesWithRegexp(t *testing.T) {
 			replaced, _ := r.ReplaceAll(text, "<$1 ${n}>")
 			if want := oracle.ReplaceAllString(text, "<$1 ${n}>"); replaced != want {
 				t.Fatalf("got %q, want %q", replaced, want)
+			}
+			replacement := Replacement{{"<", min(1, r.NumSubexp())}, {">", -1}}
+			want, _ := r.ReplaceAllAsJava(text, replacement)
+			if got, _ := linear.ReplaceAllAsJava(text, replacement); got != want {
+				t.Fatalf("as in Java: got %q, want %q", got, want)
 			}
 		}
 	})

@@ -17,6 +17,7 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -26,6 +27,8 @@ type Regexp struct {
 	linear      *regexp.Regexp // nil if the expression is beyond package regexp
 	program     []instruction  // nil if it is beyond the first engine
 	backtracker *backtracker   // nil for Go's own syntax; beside linear, it is for text that ends in a line break
+
+	resumed func() (*regexp.Regexp, error) // compileResumed, once; nil if linear is
 }
 
 // Compile parses an expression.
@@ -46,6 +49,7 @@ func compileLinear(expression string) (*Regexp, error) {
 		return nil, err
 	}
 	r := &Regexp{groups: linear, linear: linear}
+	r.resumed = sync.OnceValues(r.compileResumed)
 	var c compiler
 	if tree, err := syntax.Parse(expression, syntax.Perl); err == nil && c.compile(tree) {
 		r.program = append(c.program, instruction{op: accept})
@@ -80,26 +84,6 @@ func (r *Regexp) Find(bounds []int, text string) (_ []int, found bool, _ error) 
 		return found, true, nil
 	}
 	return bounds, false, nil
-}
-
-// ReplaceAll replaces each match by template, as [regexp.Regexp.ReplaceAllString] does.
-func (r *Regexp) ReplaceAll(text, template string) (string, error) {
-	if !r.backtracks(text) {
-		return r.linear.ReplaceAllString(text, template), nil
-	}
-	var out []byte
-	done := 0
-	isFirst := true
-	err := r.backtracker.each(nil, text, func(bounds []int) bool {
-		if isFirst || bounds[1] > done { // an empty match right after another does not count
-			out = append(out, text[done:bounds[0]]...)
-			out = r.groups.ExpandString(out, template, text, bounds)
-		}
-		done = bounds[1]
-		isFirst = false
-		return true
-	})
-	return string(out) + text[done:], err
 }
 
 func (r *Regexp) backtracks(text string) bool {

@@ -16,6 +16,9 @@ type piece struct {
 	group int
 }
 
+// Plain returns the replacement that is just text.
+func Plain(text string) Replacement { return Replacement{{text, -1}} }
+
 // JavaReplacement reads a replacement in which $1 and ${name} are groups, and \ makes the next character plain.
 func (r *Regexp) JavaReplacement(text string) (Replacement, error) {
 	var pieces Replacement
