@@ -79,6 +79,9 @@ func siddhiRegexCalls() []example {
 		`str:replaceFirst(s, '(a)', '<$10\$>')`, `"<a0$>,Bé a"`,
 		`str:replaceAll(s, re, '$2$1')`, `",aBé a"`,
 		`str:replaceAll(s, '(B)', str:concat('$', 1, 1))`, `"a,B1é a"`,
+		`str:replaceAll(s, '.*', 'x')`, `"xx"`,
+		`str:replaceAll(s, 'a*(?!B)', '-')`, `"--,B-é- --"`,
+		`str:split(s, 'B?', 2)`, `""`,
 		`str:split(s, re, 1)`, `"Bé "`,
 		`str:split(s, '', 0)`, `"a"`,
 		`str:split(s, '\s+', 2)`, `null`,
@@ -277,3 +280,14 @@ func siddhiFunctionRefusals() []refusal {
 
 func TestSiddhiFunctions(t *testing.T)        { runExamples(t, siddhiFunctionExamples()) }
 func TestSiddhiFunctionRefusals(t *testing.T) { runRefusals(t, siddhiFunctionRefusals()) }
+
+func TestSiddhiLengthsOfTime(t *testing.T) {
+	runExamples(t, calls(
+		`1 min 30 SEC`, `90000`,
+		`1 year 1 month 2 weeks 1 day 2 hours 5 millisec`, `35431200005`,
+		`l / 1 day`, `19753`,
+		`2 * 1 minute 1 second`, `122000`,
+		`l > 1 month`, `true`,
+	))
+	runRefusals(t, []refusal{{selecting(`1 min 30`), "expected a unit of time"}})
+}

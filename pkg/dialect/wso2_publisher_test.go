@@ -1,5 +1,7 @@
 package dialect_test
 
+import "testing"
+
 func publisherExamples() []example {
 	const event = `{"meta_id":1,"note":"a, \"b\" <c>","level":null,"arbitraryDataMap":{"k":"v"}}`
 	examples := []example{
@@ -155,4 +157,13 @@ func publisherExamples() []example {
 		)
 	}
 	return examples
+}
+
+func TestEqualsSignAfterAKey(t *testing.T) {
+	runExamples(t, []example{{
+		name:    "is a colon",
+		mapping: publisher(`type="json"`, `<inline>{"from"="a=b", "to" = {{to}}, "q": x=1}</inline>`),
+		input:   `{"to":"007"}`,
+		want:    `{"from":"a=b", "to" : "007", "q": "x=1"}`,
+	}})
 }

@@ -58,7 +58,9 @@ func (p *parser) unary() *node {
 
 func (p *parser) primary() *node {
 	switch {
-	case p.kind == stringToken || p.kind == numberToken || p.is("true", "false", "null"):
+	case p.kind == numberToken:
+		return p.number()
+	case p.kind == stringToken || p.is("true", "false", "null"):
 		return &node{kind: literalNode, token: p.next()}
 	case p.accept("("):
 		defer p.expect(")")

@@ -1,6 +1,7 @@
 package translate
 
 import (
+	"bytes"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
@@ -78,7 +79,8 @@ func WithoutEntities(text string) string {
 }
 
 // StrictJSON mends what a lenient parser forgives in a JSON template, and keeps
-// its layout: bare words and single quotes get double quotes, and a trailing comma goes.
+// its layout: bare words and single quotes get double quotes, a trailing comma goes,
+// and = after a key becomes a colon.
 func StrictJSON(template string) string {
 	var out []byte
 	for rest := strings.TrimSpace(template); rest != ""; {
@@ -86,6 +88,8 @@ func StrictJSON(template string) string {
 		switch word := bareWord(rest); {
 		case rest[0] == '"' || rest[0] == '\'':
 			out, length = appendString(out, rest)
+		case rest[0] == '=' && bytes.HasSuffix(bytes.TrimSpace(out), []byte(`"`)):
+			out = append(out, ':')
 		case word != "":
 			length = len(word)
 			isKey := strings.HasPrefix(strings.TrimSpace(rest[length:]), ":")
