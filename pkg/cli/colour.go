@@ -30,7 +30,7 @@ func (p paintingWriter) Write(text []byte) (int, error) {
 // colouredOutput returns w with the names in a program's output picked out. It
 // relies on each write being whole events.
 func colouredOutput(w io.Writer, program *engine.Program) io.Writer {
-	options := program.OutputOptions()
+	options := program.OutputOptions().Options
 	newPainter := outputFormatOf(program).NewPainter
 	if newPainter == nil || options.Has("encoding") {
 		return w

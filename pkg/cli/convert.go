@@ -102,7 +102,7 @@ func (c *conversion) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	listed, err := listInputs(args, c.streams.In, w.program.InputOptions())
+	listed, err := listInputs(args, c.streams.In, w.program.InputOptions().Options)
 	if err != nil {
 		return err
 	}

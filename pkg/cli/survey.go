@@ -60,7 +60,7 @@ type noOutput struct{ engine.Destination }
 func (noOutput) Check(format.Output) error { return nil }
 
 func takeSample(ctx context.Context, program *engine.Program, args []string, streams Streams) (*sample.Sample, error) {
-	listed, err := listInputs(args, streams.In, program.InputOptions())
+	listed, err := listInputs(args, streams.In, program.InputOptions().Options)
 	if err != nil {
 		return nil, err
 	}

@@ -43,14 +43,14 @@ func obstacleToAppending(output format.Output) string {
 	case own != "":
 		return own
 	case !encodingIn(options).ExtendsASCII():
-		return "text in " + strings.ToUpper(options.Text("encoding", "")) + "; write it in UTF-8"
+		return "text in " + strings.ToUpper(options.Text("encoding")) + "; write it in UTF-8"
 	}
 	return ""
 }
 
 // encodingIn returns the output's encoding. One that is unknown has failed to compile.
 func encodingIn(options format.Options) *fileio.Encoding {
-	encoding, _ := fileio.LookupEncoding(options.Text("encoding", "utf-8"))
+	encoding, _ := fileio.LookupEncoding(options.Encoding())
 	return encoding
 }
 

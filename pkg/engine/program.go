@@ -103,7 +103,7 @@ func compile(mappings []*mapping.Mapping, options Options, table formats.Table) 
 	p.planInput.Extras = p.extras()
 	p.loadSchemas(&faults)
 
-	named, _ := table.Named(p.input.Choice("format", formats.Default().Name))
+	named, _ := table.Named(cmp.Or(p.input.Choice("format"), formats.Default().Name))
 	var err error
 	p.anyPlan, err = p.newPlan(named)
 	faults.Add(mapping.Pos{}, err)
@@ -152,9 +152,6 @@ func (o Options) completed(table formats.Table, faults *mapping.Diagnostics) Opt
 	return o
 }
 
-// Section is the settings of an input or output section, with methods that read them by type.
-type Section = format.Options
-
 // Layout is what all output events of a program have in common.
 type Layout = format.Layout
 
@@ -165,10 +162,10 @@ type Shape = format.Shape
 func (p *Program) OutputFormat() string { return p.output.format.Name }
 
 // InputOptions returns the input section with the overrides applied.
-func (p *Program) InputOptions() Section { return p.input }
+func (p *Program) InputOptions() Section { return Section{p.input} }
 
 // OutputOptions returns the output section with the overrides applied.
-func (p *Program) OutputOptions() Section { return p.output.options }
+func (p *Program) OutputOptions() Section { return Section{p.output.options} }
 
 // Layout returns what all output events have in common.
 func (p *Program) Layout() Layout { return p.anyPlan.Layout }

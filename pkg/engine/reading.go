@@ -63,7 +63,7 @@ func (p *Program) newReader(f format.Format, demand format.Demand) (format.Reade
 	}
 	reader, err := f.NewReader(demand, p.input)
 	if err == nil && p.input.Has("separator") {
-		reader = format.Separated(reader, p.input.Text("separator", ""), demand.MaxEventSize)
+		reader = format.Separated(reader, p.input.Text("separator"), demand.MaxEventSize)
 	}
 	return reader, err
 }
@@ -71,7 +71,7 @@ func (p *Program) newReader(f format.Format, demand format.Demand) (format.Reade
 // checkReaders reports options that are wrong for the input's format or, if
 // that is not known yet, for the first format that has them.
 func (p *Program) checkReaders(faults *mapping.Diagnostics) {
-	suspects := map[string]bool{p.input.Choice("format", ""): true}
+	suspects := map[string]bool{p.input.Choice("format"): true}
 	if !p.input.Has("format") {
 		for _, s := range p.input.Settings {
 			suspects[p.firstToDeclare(s.Key)] = true

@@ -67,8 +67,8 @@ func (c sectionCheck) hint(key string) string {
 
 // chooseOutput settles the format and the options of the output, and of each destination that has its own format.
 func (p *Program) chooseOutput(section, overrides format.Options, faults *mapping.Diagnostics) {
-	own := section.Choice("format", "")
-	written := func(asked format.Options) string { return asked.Choice("format", own) }
+	own := section.Choice("format")
+	written := func(asked format.Options) string { return cmp.Or(asked.Choice("format"), own) }
 	if p.endsInTemplate() {
 		f := p.settleTemplate(section, overrides, faults)
 		own = f.Name
@@ -110,7 +110,7 @@ func (p *Program) settleTemplate(section, overrides format.Options, faults *mapp
 	last := *p.mappings[len(p.mappings)-1]
 	last.Output = section.Settings
 	plain := formats.DefaultForTemplates().Name
-	if !section.Has("format") && overrides.Choice("format", "") == plain {
+	if !section.Has("format") && overrides.Choice("format") == plain {
 		last.Output = append(slices.Clip(last.Output), mapping.Setting{Key: "format", Value: plain})
 	}
 	p.mappings = append(slices.Clip(p.mappings[:len(p.mappings)-1]), &last)
@@ -124,7 +124,7 @@ func (p *Program) settleTemplate(section, overrides format.Options, faults *mapp
 
 // chooseForTemplate returns the format that the result of a template is written in.
 func (p *Program) chooseForTemplate(own format.Format, overrides format.Options, faults *mapping.Diagnostics) string {
-	switch asked := overrides.Choice("format", own.Name); {
+	switch asked := cmp.Or(overrides.Choice("format"), own.Name); {
 	case !own.TakesTemplates:
 	case own.ReadTemplate != nil:
 		if asked != own.Name || slices.ContainsFunc(p.options.For, isTable) {
@@ -160,11 +160,11 @@ func encodingOf(section format.Options, faults *mapping.Diagnostics) *fileio.Enc
 // applyInputOptions takes from the input section what plans need of it.
 func (p *Program) applyInputOptions(faults *mapping.Diagnostics) {
 	report := func(option, reason string) { faults.Add(mapping.Pos{}, p.input.Errorf(option, "%s", reason)) }
-	notation, err := number.NewNotation(p.input.Text("decimal", ""), p.input.Character("thousands", ""))
+	notation, err := number.NewNotation(p.input.Text("decimal"), p.input.Character("thousands"))
 	if err != nil {
 		report("decimal", err.Error())
 	}
-	if strings.ContainsAny(p.input.Text("separator", ""), "\r\n") {
+	if strings.ContainsAny(p.input.Text("separator"), "\r\n") {
 		report("separator", "separator is one line")
 	}
 	namespaces := map[string]string{}

@@ -19,7 +19,7 @@ func (p *Program) loadSchemas(faults *mapping.Diagnostics) {
 		if i == len(p.mappings)-1 {
 			output = p.output.options
 			_, canOmit := format.FindOption(p.output.format.WriteOptions, "omit-null")
-			schemas.OmitsNull = canOmit && output.Switch("omit-null", false)
+			schemas.OmitsNull = canOmit && output.Switch("omit-null")
 		}
 		schemas.Input = loadSchema(input, m, faults)
 		schemas.Output = loadSchema(output, m, faults)

@@ -28,7 +28,7 @@ func NewSource(url string, options format.Options) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Source{Address: address, URL: url, Table: options.Text("table", ""), query: options.Text("query", "")}
+	s := &Source{Address: address, URL: url, Table: options.Text("table"), query: options.Text("query")}
 	switch {
 	case s.Table != "" && s.query != "":
 		return nil, options.Errorf("query", "a database is read by table or by query, not by both")

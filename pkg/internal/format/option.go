@@ -26,11 +26,19 @@ const (
 // Option declares a key of the input or output section. The one declaration
 // serves flags, YAML, help, completion, the schema and the manual.
 type Option struct {
-	Name    string
-	Type    OptionType
-	Default string   // as the manual shows it
-	Values  []string // those of a Choice, or suggestions for Text
-	Help    string
+	Name      string
+	Type      OptionType
+	Default   string   // the value that it has if it is not given
+	Otherwise string   // what holds instead, where that is no one value
+	Values    []string // those of a Choice, or suggestions for Text
+	Help      string
+}
+
+// Learnt returns the option without its default, for a reader that finds the value in its input.
+func (o Option) Learnt(how string) Option {
+	o.Default = ""
+	o.Otherwise = how
+	return o
 }
 
 // FindOption returns the first option of a name.
@@ -66,13 +74,10 @@ func CommonReadOptions() []Option {
 	}
 }
 
-// DefaultMaxFiles is how many files one name with placeholders may give, unless the options say otherwise.
-const DefaultMaxFiles = 10000
-
 // MaxFilesOption returns the option that bounds routing.
 func MaxFilesOption() Option {
 	return Option{
-		Name: "max-files", Type: Count, Default: strconv.Itoa(DefaultMaxFiles),
+		Name: "max-files", Type: Count, Default: "10000",
 		Help: "The most files that an -o with placeholders may name. One more ends the run.",
 	}
 }
@@ -123,8 +128,18 @@ func (o Option) Check(text string) error {
 	return nil
 }
 
-// Options are settings whose values have passed [Option.Check].
-type Options struct{ mapping.Settings }
+// Options are settings whose values have passed [Option.Check]. One that was not given has
+// the default that [Options.WithDefaults] has taken from its declaration, or else is empty, false or 0.
+type Options struct {
+	mapping.Settings
+	declared []Option
+}
+
+// WithDefaults returns the options with the defaults of some declarations.
+func (o Options) WithDefaults(declared []Option) Options {
+	o.declared = slices.Concat(declared, o.declared)
+	return o
+}
 
 // Has reports whether the option was given.
 func (o Options) Has(name string) bool {
@@ -132,34 +147,34 @@ func (o Options) Has(name string) bool {
 	return ok
 }
 
-// Text returns an option's value, or fallback if it was not given.
-func (o Options) Text(name, fallback string) string {
+// Text returns an option's value.
+func (o Options) Text(name string) string {
 	if setting, ok := o.Get(name); ok {
 		return setting.Value
 	}
-	return fallback
+	option, _ := FindOption(o.declared, name)
+	return option.Default
 }
 
 // Choice returns the value of a Choice.
-func (o Options) Choice(name, fallback string) string { return strings.ToLower(o.Text(name, fallback)) }
+func (o Options) Choice(name string) string { return strings.ToLower(o.Text(name)) }
 
 // Switch returns the value of a Switch.
-func (o Options) Switch(name string, fallback bool) bool {
-	return strings.EqualFold(o.Text(name, strconv.FormatBool(fallback)), "true")
-}
+func (o Options) Switch(name string) bool { return strings.EqualFold(o.Text(name), "true") }
 
 // Count returns the value of a Count.
-func (o Options) Count(name string, fallback int) int {
-	if n, err := strconv.Atoi(o.Text(name, "")); err == nil {
-		return n
-	}
-	return fallback
+func (o Options) Count(name string) int {
+	n, _ := strconv.Atoi(o.Text(name)) // or 0, if it has none
+	return n
 }
+
+// Encoding returns the name of the character encoding, in lower case.
+func (o Options) Encoding() string { return o.WithDefaults(CommonWriteOptions()).Choice("encoding") }
 
 // Names returns the value of a Names option.
 func (o Options) Names(name string) []string {
 	var names []string
-	for field := range strings.SplitSeq(o.Text(name, ""), ",") {
+	for field := range strings.SplitSeq(o.Text(name), ",") {
 		if name := strings.TrimSpace(field); name != "" {
 			names = append(names, name)
 		}
@@ -169,8 +184,8 @@ func (o Options) Names(name string) []string {
 
 // Character returns an option that is a character, with the names "tab",
 // "space", "comma" and "semicolon" replaced by what they stand for.
-func (o Options) Character(name, fallback string) string {
-	switch text := o.Text(name, fallback); strings.ToLower(text) {
+func (o Options) Character(name string) string {
+	switch text := o.Text(name); strings.ToLower(text) {
 	case "tab", `\t`:
 		return "\t"
 	case "space":
@@ -192,7 +207,7 @@ func (o Options) Errorf(name, format string, args ...any) error {
 
 // Newline returns what ends a line of output.
 func (o Options) Newline() string {
-	if o.Switch("crlf", false) {
+	if o.Switch("crlf") {
 		return "\r\n"
 	}
 	return "\n"
@@ -200,7 +215,7 @@ func (o Options) Newline() string {
 
 // Lines returns literal output text with the output's line ends.
 func (o Options) Lines(text string) string {
-	if !o.Switch("crlf", false) {
+	if !o.Switch("crlf") {
 		return text
 	}
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\n", "\r\n")
@@ -215,15 +230,15 @@ func (o Options) Envelope(head, tail string) Envelope {
 		}
 		return o.Lines(text)
 	}
-	return Envelope{Head: line(o.Text("before", "")) + head, Tail: tail + line(o.Text("after", ""))}
+	return Envelope{Head: line(o.Text("before")) + head, Tail: tail + line(o.Text("after"))}
 }
 
 // Infer returns the infer option as [value.Infer] takes it.
 func (o Options) Infer() value.Flags {
 	switch {
-	case !o.Switch("infer", false):
+	case !o.Switch("infer"):
 		return 0
-	case o.Text("decimal", "") == "," || o.Text("thousands", "") == ".":
+	case o.Text("decimal") == "," || o.Text("thousands") == ".":
 		return value.Inferred | value.DecimalComma
 	}
 	return value.Inferred
@@ -232,8 +247,8 @@ func (o Options) Infer() value.Flags {
 // Indent returns one level of the indent option.
 func (o Options) Indent() (string, error) {
 	const widest = 16
-	if o.Count("indent", 0) > widest {
+	if o.Count("indent") > widest {
 		return "", o.Errorf("indent", "indent is at most %d", widest)
 	}
-	return strings.Repeat(" ", o.Count("indent", 0)), nil
+	return strings.Repeat(" ", o.Count("indent")), nil
 }

@@ -62,7 +62,7 @@ func (f Format) Fill(a *value.Arena, t Template, holes []value.Value, options Op
 	if f.FillAround != nil {
 		return f.FillAround(a, t, holes)
 	}
-	marks := "\"'`\\,;" + options.Character("delimiter", "") + options.Text("quote", "")
+	marks := "\"'`\\,;" + options.Character("delimiter") + options.Text("quote")
 	isMark := func(r rune) bool {
 		return unicode.IsControl(r) || strings.ContainsRune(marks, r) && !unicode.IsLetter(r)
 	}

@@ -41,7 +41,7 @@ const (
 func NewSorter(options format.Options, admit func(name string) error) *Sorter {
 	return &Sorter{
 		Piles:    Piles{Memory: defaultMemory},
-		maxFiles: options.Count("max-files", format.DefaultMaxFiles),
+		maxFiles: options.WithDefaults([]format.Option{format.MaxFilesOption()}).Count("max-files"),
 		admit:    admit,
 		byName:   map[string]*File{},
 	}

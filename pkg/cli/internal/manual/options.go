@@ -1,6 +1,7 @@
 package manual
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -39,7 +40,9 @@ func outputSection() section {
 
 // add puts a format in the last group if that has the same options, or else in a new one.
 func (s *section) add(formatName string, options []format.Option) {
-	same := func(a, b format.Option) bool { return a.Name == b.Name && a.Help == b.Help && a.Default == b.Default }
+	same := func(a, b format.Option) bool {
+		return a.Name == b.Name && a.Help == b.Help && defaultOf(a) == defaultOf(b)
+	}
 	last := len(s.groups) - 1
 	if last >= 0 && slices.EqualFunc(s.groups[last].options, options, same) {
 		s.groups[last].formats = append(s.groups[last].formats, formatName)
@@ -131,10 +134,12 @@ func optionTable(options []format.Option) table {
 			takes = "A,B,..."
 		}
 		meaning := option.Help
-		if option.Default != "" {
-			meaning += " (default: " + option.Default + ")"
+		if shown := defaultOf(option); shown != "" {
+			meaning += " (default: " + shown + ")"
 		}
 		t.rows = append(t.rows, row{option.Name + "=" + takes, meaning})
 	}
 	return t
 }
+
+func defaultOf(option format.Option) string { return cmp.Or(option.Default, option.Otherwise) }

@@ -19,7 +19,7 @@ func appending(format.Layout, format.Options) format.Appending {
 
 // existingHeader returns the header in the head of a file that is added to, or nil if there is none.
 func existingHeader(head string, options format.Options, delimiter string) (*header, error) {
-	if head == "" || !options.Switch("header", true) {
+	if head == "" || !options.Switch("header") {
 		return nil, nil
 	}
 	settings := append(slices.Clip(options.Settings), mapping.Setting{Key: "header", Value: "true"})

@@ -48,7 +48,7 @@ func declare(name, delimiter string, extensions ...string) format.Format {
 
 func declareReadOptions() []format.Option {
 	return []format.Option{
-		declareDelimiter("as in the header"),
+		declareDelimiter().Learnt("as in the header"),
 		{
 			Name: "quote", Values: []string{`"`, "'", "none"}, Default: `"`,
 			Help: "The character around cells, or none. Once it is given, quotes in TSV are as strict as in CSV.",
@@ -87,7 +87,7 @@ func declareReadOptions() []format.Option {
 
 func declareWriteOptions() []format.Option {
 	return []format.Option{
-		declareDelimiter(","),
+		declareDelimiter(),
 		{
 			Name: "quote", Values: []string{`"`, "'", "all", "none"}, Default: `"`,
 			Help: "The character around cells that need one. all quotes every cell but null. " +
@@ -105,9 +105,9 @@ func declareWriteOptions() []format.Option {
 	}
 }
 
-func declareDelimiter(fallback string) format.Option {
+func declareDelimiter() format.Option {
 	return format.Option{
-		Name: "delimiter", Values: []string{",", ";", "tab", "|", "space"}, Default: fallback,
+		Name: "delimiter", Values: []string{",", ";", "tab", "|", "space"}, Default: ",",
 		Help: "Any text, or one of the words tab, space, comma and semicolon.",
 	}
 }
@@ -129,7 +129,7 @@ func declareFormulas() format.Option {
 
 // newPainter picks out the header, which begins the first text that it is given.
 func newPainter(options format.Options) colour.Painter {
-	if !options.Switch("header", true) {
+	if !options.WithDefaults(declareWriteOptions()).Switch("header") {
 		return nil
 	}
 	paintLine := colour.Group(`^([^\r\n]+)`, colour.Name)

@@ -12,9 +12,9 @@ import (
 
 func detect(head format.Head) format.Evidence {
 	options := head.Options
-	comment := options.Text("comment", "")
+	comment := options.Text("comment")
 	switch {
-	case IsSepLine(head.Line), options.Count("skip", 0) > 0, comment != "" && strings.HasPrefix(head.Line, comment):
+	case IsSepLine(head.Line), options.Count("skip") > 0, comment != "" && strings.HasPrefix(head.Line, comment):
 		return format.Stated
 	case options.Has("header"), options.Has("columns"):
 		return format.Possible

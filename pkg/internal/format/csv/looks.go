@@ -27,7 +27,7 @@ func looksLikeHeader(line string, options format.Options) bool {
 // roughCells splits a line at whatever may be its delimiter, and takes the blanks and quotes off the cells.
 func roughCells(line string, options format.Options) []string {
 	delimiters := strings.Split(usualDelimiters, "")
-	if given := options.Character("delimiter", ""); given != "" {
+	if given := options.Character("delimiter"); given != "" {
 		delimiters = []string{given}
 	}
 	var cells []string

@@ -37,22 +37,23 @@ type reader struct {
 }
 
 func newReader(demand format.Demand, options format.Options, delimiter string) (*reader, error) {
+	options = options.WithDefaults(declareReadOptions())
 	r := &reader{
 		Demand:       demand,
-		decimalComma: options.Text("decimal", "") == ",",
+		decimalComma: options.Text("decimal") == ",",
 		headerRule:   headerRuleOf(options),
 		columns:      options.Names("columns"),
-		skip:         options.Count("skip", 0),
-		comment:      options.Text("comment", ""),
-		footer:       options.Count("footer", 0),
-		keepsEmpty:   options.Choice("empty-rows", "skip") == "keep",
-		null:         options.Text("null", ""),
+		skip:         options.Count("skip"),
+		comment:      options.Text("comment"),
+		footer:       options.Count("footer"),
+		keepsEmpty:   options.Choice("empty-rows") == "keep",
+		null:         options.Text("null"),
 		hasNull:      options.Has("null"),
-		ragged:       options.Switch("ragged", false),
-		ignoreExtra:  options.Choice("extra", "reject") == "ignore",
-		trim:         options.Switch("trim", false),
+		ragged:       options.Switch("ragged"),
+		ignoreExtra:  options.Choice("extra") == "ignore",
+		trim:         options.Switch("trim"),
 		infer:        options.Infer(),
-		guarded:      options.Choice("formulas", "guard") == "guard",
+		guarded:      options.Choice("formulas") == "guard",
 	}
 	switch {
 	case strings.ContainsAny(r.comment, "\r\n"):
@@ -67,7 +68,7 @@ func newReader(demand format.Demand, options format.Options, delimiter string) (
 
 func headerRuleOf(options format.Options) headerRule {
 	switch {
-	case !options.Switch("header", true):
+	case !options.Switch("header"):
 		return noHeader
 	case options.Has("header"):
 		return statedHeader

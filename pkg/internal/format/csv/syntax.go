@@ -29,11 +29,11 @@ type syntax struct {
 // syntaxOf takes the delimiter to use if the options name none, which may be "".
 func syntaxOf(options format.Options, delimiter string) (syntax, error) {
 	s := syntax{
-		quote:      options.Text("quote", `"`),
+		quote:      options.Text("quote"),
 		quoteGiven: options.Has("quote"),
-		backslash:  options.Choice("escape", "none") == "backslash",
+		backslash:  options.Choice("escape") == "backslash",
 	}
-	switch options.Choice("quote", "") {
+	switch options.Choice("quote") {
 	case "none":
 		s.quote = ""
 	case "all":
@@ -43,7 +43,10 @@ func syntaxOf(options format.Options, delimiter string) (syntax, error) {
 			return s, options.Errorf("quote", "quote is one mark, such as \" or ', or none, or in writing all")
 		}
 	}
-	s = s.with(options.Character("delimiter", delimiter))
+	if options.Has("delimiter") {
+		delimiter = options.Character("delimiter")
+	}
+	s = s.with(delimiter)
 	switch {
 	case !options.Has("delimiter") && delimiter == "":
 	case !s.isDelimiter(s.delimiter):

@@ -31,6 +31,7 @@ type writer struct {
 
 // newWriter takes the delimiter that the format fixes, if any.
 func newWriter(layout format.Layout, options format.Options, delimiter string) (format.Writer, error) {
+	options = options.WithDefaults(declareWriteOptions())
 	existing, err := existingHeader(layout.Existing, options, delimiter)
 	if err != nil {
 		return nil, err
@@ -38,7 +39,7 @@ func newWriter(layout format.Layout, options format.Options, delimiter string) (
 	if existing != nil {
 		delimiter = existing.delimiter
 	}
-	w, err := newCellWriter(layout, options, cmp.Or(delimiter, ","))
+	w, err := newCellWriter(layout, options, cmp.Or(delimiter, options.Character("delimiter")))
 	switch {
 	case err != nil:
 		return nil, err
@@ -67,13 +68,13 @@ func newCellWriter(layout format.Layout, options format.Options, delimiter strin
 		syntax:     given,
 		options:    options,
 		shape:      layout.Shape,
-		hasHeader:  options.Switch("header", true),
+		hasHeader:  options.Switch("header"),
 		newline:    options.Newline(),
-		null:       options.Text("null", ""),
+		null:       options.Text("null"),
 		hasNull:    options.Has("null"),
-		guarded:    options.Choice("formulas", "guard") == "guard",
-		quotesAll:  options.Choice("quote", "") == "all",
-		maxColumns: options.Count("max-columns", 2000),
+		guarded:    options.Choice("formulas") == "guard",
+		quotesAll:  options.Choice("quote") == "all",
+		maxColumns: options.Count("max-columns"),
 		quoteLead:  cmp.Or(given.quote, given.delimiter)[0],
 	}
 	w.allowShortcuts()
@@ -83,7 +84,7 @@ func newCellWriter(layout format.Layout, options format.Options, delimiter strin
 	if w.backslash && !w.hasNull {
 		w.null = escapedNull
 	}
-	if options.Switch("bom", false) && layout.Existing == "" {
+	if options.Switch("bom") && layout.Existing == "" {
 		w.mark, err = markFor(options)
 	}
 	return w, err
@@ -103,7 +104,7 @@ func (w *writer) allowShortcuts() {
 
 // markFor returns the byte-order mark, unless the encoding writes its own.
 func markFor(options format.Options) (string, error) {
-	encoding, err := fileio.LookupEncoding(options.Text("encoding", "utf-8"))
+	encoding, err := fileio.LookupEncoding(options.Encoding())
 	switch {
 	case encoding == nil || err != nil: // which is reported for the encoding itself
 		return byteOrderMark, nil

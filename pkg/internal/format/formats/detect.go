@@ -23,7 +23,7 @@ type Detector struct {
 
 // Named returns the format of a file, if that is known before it is read, or else "".
 func (d *Detector) Named(file string) string {
-	if name := d.Options.Choice("format", ""); name != "" {
+	if name := d.Options.Choice("format"); name != "" {
 		return name
 	}
 	for i := range d.Formats {
@@ -135,7 +135,7 @@ func (d *Detector) headOf(text string, ended bool) format.Head {
 		Options: d.Options,
 		Wanted:  d.Wanted,
 	}
-	separator := d.Options.Text("separator", "")
+	separator := d.Options.Text("separator")
 	for rest := head.Raw; ; rest = head.Text[len(head.Line):] {
 		head.Text = strings.TrimLeft(rest, blanks)
 		end := strings.IndexAny(head.Text, "\r\n")

@@ -50,7 +50,7 @@ func canStream(each path.Pattern) bool {
 }
 
 func appending(_ format.Layout, options format.Options) format.Appending {
-	if options.Switch("array", false) {
+	if options.Switch("array") {
 		return format.Appending{Obstacle: "an array; leave out array=true"}
 	}
 	return format.Appending{}

@@ -18,7 +18,7 @@ type reader struct {
 }
 
 func newReader(demand format.Demand, options format.Options) (format.Reader, error) {
-	r := &reader{Demand: demand, lenient: options.Switch("lenient", false)}
+	r := &reader{Demand: demand, lenient: options.Switch("lenient")}
 	r.onlyFields = demand.Each == nil && !demand.Whole && demand.Fields.Root.Slot == path.NoSlot
 	if demand.Each != nil {
 		r.firstKey = `"` + demand.Each[0].Name + `"`

@@ -21,8 +21,8 @@ type writer struct {
 }
 
 func newWriter(layout format.Layout, options format.Options) (format.Writer, error) {
-	w := &writer{newline: options.Newline(), omitNull: options.Switch("omit-null", false)}
-	array := options.Switch("array", false)
+	w := &writer{newline: options.Newline(), omitNull: options.Switch("omit-null")}
+	array := options.Switch("array")
 	w.end = w.newline
 	w.envelope = options.Envelope("", "")
 	if array {

@@ -30,8 +30,8 @@ func Format() format.Format {
 
 func declareReadOptions() []format.Option {
 	return []format.Option{
-		declareAssign("as in the first line"),
-		declareDelimiter("as in the first line", "What stands between pairs."),
+		declareAssign().Learnt("as in the first line"),
+		declareDelimiter("What stands between pairs.").Learnt("as in the first line"),
 		{
 			Name: "bare-keys", Type: format.Switch,
 			Help: "With true, every word without a sign is a key that is true, as in logfmt. With false it rejects " +
@@ -51,8 +51,8 @@ func declareReadOptions() []format.Option {
 
 func declareWriteOptions() []format.Option {
 	return []format.Option{
-		declareAssign("="),
-		declareDelimiter("space", "What stands between pairs. A blank or a line break may follow it."),
+		declareAssign(),
+		declareDelimiter("What stands between pairs. A blank or a line break may follow it."),
 		{
 			Name: "style", Type: format.Choice, Values: []string{"logfmt", "typed"}, Default: "logfmt",
 			Help: "typed writes symbol:'GDN' price:55.6f volume:100L.",
@@ -61,15 +61,15 @@ func declareWriteOptions() []format.Option {
 	}
 }
 
-func declareAssign(fallback string) format.Option {
+func declareAssign() format.Option {
 	return format.Option{
-		Name: "assign", Type: format.Choice, Values: []string{"=", ":"}, Default: fallback,
+		Name: "assign", Type: format.Choice, Values: []string{"=", ":"}, Default: "=",
 		Help: "What stands between a key and its value.",
 	}
 }
 
-func declareDelimiter(fallback, help string) format.Option {
-	return format.Option{Name: "delimiter", Values: []string{"space", ",", ";", "tab"}, Default: fallback, Help: help}
+func declareDelimiter(help string) format.Option {
+	return format.Option{Name: "delimiter", Values: []string{"space", ",", ";", "tab"}, Default: "space", Help: help}
 }
 
 // newPainter picks out the keys, and nothing in a quoted value.

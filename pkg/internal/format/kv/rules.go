@@ -33,23 +33,24 @@ const (
 )
 
 func newRules(options format.Options) (rules, error) {
-	r := rules{infer: options.Infer(), noEscapes: !options.Switch("escapes", true)}
-	if options.Switch("bare-keys", false) {
+	options = options.WithDefaults(declareReadOptions())
+	r := rules{infer: options.Infer(), noEscapes: !options.Switch("escapes")}
+	if options.Switch("bare-keys") {
 		r.bareWords = wordsAreKeys
 	} else if options.Has("bare-keys") {
 		r.bareWords = wordsAreFaults
 	}
-	switch options.Choice("repeated", "list") {
+	switch options.Choice("repeated") {
 	case "first":
 		r.repeats = firstValue
 	case "last":
 		r.repeats = lastValue
 	}
-	if assign := options.Text("assign", ""); assign != "" {
+	if assign := options.Text("assign"); assign != "" {
 		r.given.assign = assign[0]
 	}
 	if options.Has("delimiter") {
-		delimiter := options.Character("delimiter", "")
+		delimiter := options.Character("delimiter")
 		if err := checkDelimiter(delimiter, options); err != nil {
 			return r, err
 		}

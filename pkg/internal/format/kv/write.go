@@ -22,12 +22,13 @@ type writer struct {
 }
 
 func newWriter(layout format.Layout, options format.Options) (format.Writer, error) {
+	options = options.WithDefaults(declareWriteOptions())
 	w := &writer{
 		shape:     layout.Shape,
-		typed:     options.Choice("style", "logfmt") == "typed",
-		omitNull:  options.Switch("omit-null", false),
-		assign:    options.Text("assign", "=")[0],
-		delimiter: options.Lines(options.Character("delimiter", " ")),
+		typed:     options.Choice("style") == "typed",
+		omitNull:  options.Switch("omit-null"),
+		assign:    options.Text("assign")[0],
+		delimiter: options.Lines(options.Character("delimiter")),
 		newline:   options.Newline(),
 		envelope:  options.Envelope("", ""),
 	}

@@ -24,8 +24,8 @@ type Target struct {
 func NewTarget(dialect Dialect, layout format.Layout, options format.Options) (*Target, error) {
 	t := &Target{
 		Dialect: dialect,
-		Table:   options.Text("table", ""),
-		Create:  options.Switch("create", false),
+		Table:   options.Text("table"),
+		Create:  options.Switch("create"),
 		Shape:   layout.Shape,
 	}
 	switch {

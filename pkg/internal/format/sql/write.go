@@ -26,11 +26,11 @@ func newWriter(layout format.Layout, options format.Options) (format.Writer, err
 	if !options.Has("dialect") {
 		return nil, errors.New("say which database the SQL is for, with -O dialect=sqlite, mysql or postgres")
 	}
-	if encoding := options.Choice("encoding", "utf-8"); encoding != "utf-8" && encoding != "utf8" {
+	if encoding := options.Encoding(); encoding != "utf-8" && encoding != "utf8" {
 		const reason = "SQL text is always UTF-8, which the database converts to the table's encoding"
 		return nil, options.Errorf("encoding", reason)
 	}
-	target, err := NewTarget(Dialect(options.Choice("dialect", "")), layout, options)
+	target, err := NewTarget(Dialect(options.Choice("dialect")), layout, options)
 	if err != nil {
 		return nil, err
 	}

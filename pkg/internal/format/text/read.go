@@ -33,7 +33,7 @@ func newReader(demand format.Demand, options format.Options) (format.Reader, err
 		return r, nil
 	}
 	var err error
-	r.pattern, err = regex.Compile(options.Text("pattern", ""))
+	r.pattern, err = regex.Compile(options.Text("pattern"))
 	if err != nil {
 		return nil, options.Errorf("pattern", "pattern: %v", err)
 	}

@@ -33,5 +33,5 @@ func appending(_ format.Layout, options format.Options) format.Appending {
 	if !options.Has("separator") {
 		return format.Appending{}
 	}
-	return format.Appending{Lead: options.Text("separator", "") + options.Newline()}
+	return format.Appending{Lead: options.Text("separator") + options.Newline()}
 }

@@ -28,7 +28,7 @@ func newWriter(layout format.Layout, options format.Options) (format.Writer, err
 	}
 	lead := ""
 	if options.Has("separator") {
-		lead = options.Text("separator", "") + options.Newline()
+		lead = options.Text("separator") + options.Newline()
 	}
 	w.envelope.Lead = len(lead)
 	for _, template := range templates {

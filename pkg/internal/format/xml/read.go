@@ -25,7 +25,7 @@ func newReader(demand format.Demand, options format.Options) (format.Reader, err
 		Demand:        demand,
 		infer:         options.Infer(),
 		lists:         options.Names("lists"),
-		lenient:       options.Switch("lenient", false),
+		lenient:       options.Switch("lenient"),
 		encodingGiven: options.Has("encoding"),
 		byNamespace:   slices.ContainsFunc(demand.Each, func(s path.Step) bool { return s.Match == path.ByNamespace }),
 	}, nil

@@ -35,14 +35,15 @@ type writer struct {
 
 // hasRoot reports whether there is an element around the events, unless they are documents that are passed on.
 func hasRoot(layout format.Layout, options format.Options) bool {
-	return options.Switch("wrap", true) && (layout.Shape != nil || options.Has("root") || options.Has("wrap"))
+	return options.Switch("wrap") && (layout.Shape != nil || options.Has("root") || options.Has("wrap"))
 }
 
 func newWriter(layout format.Layout, options format.Options) (format.Writer, error) {
+	options = options.WithDefaults(writeOptions())
 	w := &writer{
 		newline:    options.Newline(),
-		encoding:   strings.Replace(options.Choice("encoding", "utf-8"), "utf8", "utf-8", 1),
-		omitNull:   options.Switch("omit-null", false),
+		encoding:   strings.Replace(options.Encoding(), "utf8", "utf-8", 1),
+		omitNull:   options.Switch("omit-null"),
 		isCut:      layout.Cut,
 		passesOn:   layout.PassesOn,
 		keepsNames: !options.Has("item"),
@@ -57,7 +58,7 @@ func newWriter(layout format.Layout, options format.Options) (format.Writer, err
 	var faults mapping.Diagnostics
 	if layout.Shape != nil {
 		c := fieldCompiler{scope: w.outerScope(), faults: &faults}
-		w.item = c.field(options.Text("item", "event"), layout.Shape, false)
+		w.item = c.field(options.Text("item"), layout.Shape, false)
 	}
 	for _, source := range layout.Templates {
 		t, err := compileTemplate(source, options, w.envelope.Head, w.envelope.Tail)
@@ -66,7 +67,7 @@ func newWriter(layout format.Layout, options format.Options) (format.Writer, err
 	}
 	faults.Add(mapping.Pos{}, w.declare(layout, options))
 	if len(faults) == 0 && w.item == nil && !isSurrounded && !options.Has("wrap") {
-		w.forFile = w.asDocuments(options.Text("root", "root"))
+		w.forFile = w.asDocuments(options.Text("root"))
 	}
 	return w, faults.Err()
 }
@@ -102,13 +103,13 @@ func (w *writer) setEnvelope(options format.Options, shape *format.Shape) error 
 	w.indent, err = options.Indent()
 	faults.Add(mapping.Pos{}, err)
 	faults.Add(mapping.Pos{}, w.enterBefore(options))
-	root := options.Text("root", "root")
+	root := options.Text("root")
 	outer := w.outerScope()
 	for _, option := range []string{"root", "item"} {
 		if option == "item" && shape != nil {
 			outer.declareFields(shape)
 		}
-		if name := options.Text(option, option); !outer.allows(name) {
+		if name := options.Text(option); !outer.allows(name) {
 			err := options.Errorf(option, "%s must be the name of an XML element, not %s", option, message.Quote(name))
 			faults.Add(mapping.Pos{}, err)
 		}
@@ -138,7 +139,7 @@ func (w *writer) declare(layout format.Layout, options format.Options) error {
 	}
 	switch declared := fileio.DeclaredEncoding(first.Value); {
 	case !strings.HasPrefix(first.Value, "<?xml "):
-		if options.Switch("declaration", false) || w.encoding != "utf-8" {
+		if options.Switch("declaration") || w.encoding != "utf-8" {
 			w.declaration = `<?xml version="1.0" encoding="` + strings.ToUpper(w.encoding) + `"?>` + w.newline
 			w.envelope.Head = w.declaration + w.envelope.Head
 		}

@@ -54,6 +54,7 @@ func canStream(each path.Pattern) bool {
 const rootObstacle = "a root element; write it with -O wrap=false"
 
 func appending(layout format.Layout, options format.Options) format.Appending {
+	options = options.WithDefaults(writeOptions())
 	// Events that are passed on only get a root if they are no XML, which their sink finds out.
 	mayBeDocuments := layout.PassesOn && !layout.Split && !options.Has("root") && !options.Has("wrap")
 	if hasRoot(layout, options) && !mayBeDocuments {

@@ -101,7 +101,7 @@ func (s *Survey) read(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	input := program.InputOptions()
+	input := program.InputOptions().Options
 	surveyor := &surveyor{
 		notation: s.notation,
 		plain:    !input.Has("decimal") && !input.Has("thousands"),
@@ -138,8 +138,8 @@ func (s *Survey) prepare() (*engine.Program, error) {
 		return nil, err
 	}
 	s.format, _ = formats.All().Named(name) // the program reads no other
-	input := program.InputOptions()
-	s.notation, err = number.NewNotation(input.Text("decimal", ""), input.Character("thousands", ""))
+	input := program.InputOptions().Options
+	s.notation, err = number.NewNotation(input.Text("decimal"), input.Character("thousands"))
 	return program, err
 }
 

@@ -31,7 +31,7 @@ func takeHead(ctx context.Context, program *engine.Program, input engine.Input, 
 	stopWaiting := context.AfterFunc(ctx, stop)
 	defer stopWaiting()
 
-	open := func() (io.ReadCloser, error) { return openText(input, program.InputOptions()) }
+	open := func() (io.ReadCloser, error) { return openText(input, program.InputOptions().Options) }
 	pump := flow.StartPump(reading, open, chunkSize)
 	h := head{Input: input}
 	text, err := readHead(pump, limit, func() <-chan time.Time {
@@ -56,8 +56,8 @@ func takeHead(ctx context.Context, program *engine.Program, input engine.Input, 
 }
 
 // openText returns an input as UTF-8.
-func openText(input engine.Input, options engine.Section) (io.ReadCloser, error) {
-	encoding, err := fileio.LookupEncoding(options.Text("encoding", "utf-8"))
+func openText(input engine.Input, options format.Options) (io.ReadCloser, error) {
+	encoding, err := fileio.LookupEncoding(options.Encoding())
 	if err != nil {
 		return nil, err
 	}
