@@ -90,24 +90,52 @@ func (c *converter) order(a, b value.Value) (sign int, ok bool) {
 		return 0, false
 	}
 	if a.Kind() == value.String && b.Kind() == value.String && !c.areNumbers(c.trimmed(a), c.trimmed(b)) {
-		return strings.Compare(c.Arena.Text(a), c.Arena.Text(b)), true
+		return strings.Compare(sortKey(c.Arena.Text(a)), sortKey(c.Arena.Text(b))), true
 	}
 	x, hasLeft := c.decimal(a)
 	y, hasRight := c.decimal(b)
 	return number.Compare(x, y), hasLeft && hasRight
 }
 
+// sortKey returns text, but a time in UTC without its Z and trailing zeros. Otherwise 00.5Z would be less than 00Z.
+func sortKey(text string) string {
+	const seconds = len("2006-01-02T15:04:05")
+	local, isUTC := strings.CutSuffix(text, "Z")
+	if !isUTC || len(local) < seconds {
+		return text
+	}
+	isTime := local[len("2006-01-02")] == 'T' && local[len("2006-01-02T15:04")] == ':'
+	if !isTime {
+		return text
+	}
+	fraction := strings.TrimRight(local[seconds:], ".0")
+	return local[:seconds+len(fraction)]
+}
+
 // rank is order for sorting, in which what is empty comes first, and lists go item by item.
+// Texts that are numbers come before other texts, since order has 9 < 10 < 1a < 9.
 func (c *converter) rank(a, b value.Value) int {
 	if a.Kind() == value.List && b.Kind() == value.List {
 		return slices.CompareFunc(c.Arena.Members(a), c.Arena.Members(b), func(x, y value.Member) int {
 			return c.rank(x.Value, y.Value)
 		})
 	}
+	if a.Scalar().Kind() == value.String && b.Scalar().Kind() == value.String {
+		if sign := int(truthOf(c.isWord(a))) - int(truthOf(c.isWord(b))); sign != 0 {
+			return sign
+		}
+	}
 	if sign, ok := c.order(a, b); ok {
 		return sign
 	}
 	return int(truthOf(isEmpty(b))) - int(truthOf(isEmpty(a)))
+}
+
+// isWord reports whether a text is neither blank nor a number.
+func (c *converter) isWord(v value.Value) bool {
+	text := c.trimmed(v.Scalar())
+	_, isNumber := c.notation.Read(c.Arena, text)
+	return text != "" && !isNumber
 }
 
 // areNumbers reports whether two texts are ordered as numbers, of which one may be empty.

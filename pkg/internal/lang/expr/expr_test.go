@@ -398,3 +398,15 @@ func TestReplacementsNameOnlyGroupsThatExist(t *testing.T) {
 		`replaceRe('ab', 'a', null)`, `null`,
 	)
 }
+
+func TestOrder(t *testing.T) {
+	check(t, `{"half":"2024-01-01T10:00:00.5Z","whole":"2024-01-01T10:00:00Z","padded":"2024-01-01T10:00:00.000Z"}`,
+		`half > whole`, `true`,
+		`addTime(half, 1, 'ms') > half`, `true`,
+		`padded < whole or padded > whole`, `false`,
+		`max(half, whole)`, `"2024-01-01T10:00:00.5Z"`,
+		`[half, whole] | sort | first`, `"2024-01-01T10:00:00Z"`,
+		`['10', '9', 'a', '1a', '', '2'] | sort`, `["","2","9","10","1a","a"]`,
+		`['1a', '2', '10', '9', 'a', ''] | sort`, `["","2","9","10","1a","a"]`,
+	)
+}
