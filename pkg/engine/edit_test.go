@@ -28,7 +28,10 @@ func TestMask(t *testing.T) {
 			want: `{"u[pin]":"***","pin[0]":"***","u[pins]":3}`,
 		},
 		{name: "a repeated column", mapping: "mask: pin", input: "pin,pin\n1,2\n", want: `{"pin":"***","pin_2":"***"}`},
-		{name: "and in drop", mapping: "drop: ..pin", input: "pin,pin,a,pin_3\n1,2,3,4\n", want: `{"a":"3","pin_3":"4"}`},
+		{
+			name: "and in drop", mapping: "drop: ..pin", input: "pin,pin,a,pin_3\n1,2,3,4\n",
+			want: `{"a":"3","pin_3":"4"}`,
+		},
 		{
 			name: "XML", mapping: toXML + "mask: pin",
 			input: `<r xmlns:pin="u"><pin:Pin k="s">s<!--s--><a/></pin:Pin><u pin:pin="s" k="1"/></r>`,

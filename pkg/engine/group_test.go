@@ -73,7 +73,8 @@ func TestIf(t *testing.T) {
 	checkExamples(t, []example{
 		{
 			name: "fields and items", input: `{"n":1} {"n":2}`, want: `{"o":{"n":1},"l":[]} {"t":null,"l":[2]}`,
-			mapping: "map: {o: {$if: n == 1, n: '{{ n }}'}, t: {$if: n == 2, $then: '{{ no }}' }, l: [{$if: n == 2, $then: 2}]}",
+			mapping: "map: {o: {$if: n == 1, n: '{{ n }}'}, t: {$if: n == 2, $then: '{{ no }}' }, " +
+				"l: [{$if: n == 2, $then: 2}]}",
 			message: "matches nothing",
 		},
 		{

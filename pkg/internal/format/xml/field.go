@@ -60,7 +60,8 @@ func (c *fieldCompiler) field(name string, shape *format.Shape, isNamed bool) *f
 func (s *scope) declareFields(shape *format.Shape) {
 	const unknown = "?"
 	for _, inner := range shape.Fields {
-		if prefix, ok := strings.CutPrefix(inner.Key, "@xmlns:"); ok && isPortable(prefix) && isLegalDeclaration(prefix, unknown) {
+		prefix, declares := strings.CutPrefix(inner.Key, "@xmlns:")
+		if declares && isPortable(prefix) && isLegalDeclaration(prefix, unknown) {
 			s.declare(prefix, unknown)
 		}
 	}

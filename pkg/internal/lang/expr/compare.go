@@ -134,8 +134,7 @@ func (c *converter) rank(a, b value.Value) int {
 // isWord reports whether a text is neither blank nor a number.
 func (c *converter) isWord(v value.Value) bool {
 	text := c.trimmed(v.Scalar())
-	_, isNumber := c.notation.Read(c.Arena, text)
-	return text != "" && !isNumber
+	return text != "" && !c.looksLikeNumber(text)
 }
 
 // areNumbers reports whether two texts are ordered as numbers, of which one may be empty.
