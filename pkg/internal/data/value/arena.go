@@ -1,6 +1,7 @@
 package value
 
 import (
+	"runtime"
 	"slices"
 	"unsafe"
 )
@@ -43,6 +44,7 @@ type Arena struct {
 	nodes         []Node
 	values        []Value
 	grown         int             // how many members and nodes have been allocated since the last Reset
+	filled        filledSlabs     // since then
 	opened        map[place]*Node // the large values that have been opened
 	openedMembers int             // of all those
 }
@@ -52,10 +54,9 @@ func (a *Arena) Reset() {
 	if poisons {
 		a.poison()
 	}
-	if a.grown > 64*slabSize {
+	if a.grown > 0 {
 		a.release()
 	}
-	a.grown = 0
 	for i := range a.chunks {
 		a.chunks[i] = a.chunks[i][:0]
 	}
@@ -69,12 +70,25 @@ func (a *Arena) Reset() {
 	a.Spent = Spent{}
 }
 
-// release lets go of the slabs of a large event, whose stale values would keep all the rest of it alive.
+// release lets go of the memory of a large event. Stale values are left in many places, and
+// each would keep the whole tree alive while the next is built, so the nodes are emptied.
 func (a *Arena) release() {
+	filled, grown := a.filled, a.grown
+	a.filled = filledSlabs{}
+	a.grown = 0
+	if grown < 64*slabSize {
+		return
+	}
+	filled.empty()
+	clear(a.nodes)
 	a.pending = nil
 	a.members = nil
 	a.nodes = nil
 	a.values = nil
+	a.opened = nil
+	if grown > 512*slabSize {
+		runtime.GC() // or the next such event is built beside this one, and the address space is in pieces
+	}
 }
 
 // Buffer returns an empty slice to append text to and then pass to [Arena.Keep].
@@ -234,11 +248,16 @@ func (a *Arena) UniqueObject(mark int) Value {
 // NewNode returns an empty node.
 func (a *Arena) NewNode() *Node {
 	if len(a.nodes) == cap(a.nodes) {
-		a.nodes = make([]Node, 0, min(max(2*cap(a.nodes), 16), slabSize))
-		a.grown += cap(a.nodes)
+		a.growNodes()
 	}
 	a.nodes = append(a.nodes, Node{})
 	return &a.nodes[len(a.nodes)-1]
+}
+
+func (a *Arena) growNodes() {
+	a.filled.add(a.nodes)
+	a.nodes = make([]Node, 0, min(max(2*cap(a.nodes), 16), slabSize))
+	a.grown += cap(a.nodes)
 }
 
 func (a *Arena) composite(kind Kind, members []Member) Value {

@@ -45,14 +45,7 @@ func (s *scanner) needsDocument() bool {
 
 func (s *scanner) parsedEvent(start int, progress path.Progress, event *format.Event) error {
 	p := &s.parser
-	var element value.Value
-	var end int
-	excess := s.arena.Within(func() {
-		element, end = s.read(start, &s.Fields.Root, s.Whole || s.needsDocument(), s.arena)
-	})
-	if excess != nil {
-		_, end = s.read(start, nil, false, s.arena)
-	}
+	element, end, excess := s.readEvent(start)
 	if s.reach(end)-start > s.MaxEventSize {
 		return s.tooLarge(start)
 	}
@@ -83,6 +76,25 @@ func (s *scanner) parsedEvent(start int, progress path.Progress, event *format.E
 		s.habit.learn(element, event.Slots)
 	}
 	return cmp.Or(s.passEvent(start, node.Name, progress, event), problem)
+}
+
+// readEvent parses the event at start. If that passes a limit of the arena, it only finds where the event ends.
+func (s *scanner) readEvent(start int) (element value.Value, end int, excess *value.LimitError) {
+	// A large event is scanned again and again while it is gathered, and needs no tree until it is whole.
+	const gathered = 2 << 20
+	if start < format.MaxHeld && len(s.text)-start > gathered {
+		_, end = s.read(start, nil, false, s.arena)
+		if end == failed || end-start > s.MaxEventSize {
+			return element, end, nil
+		}
+	}
+	excess = s.arena.Within(func() {
+		element, end = s.read(start, &s.Fields.Root, s.Whole || s.needsDocument(), s.arena)
+	})
+	if excess != nil {
+		_, end = s.read(start, nil, false, s.arena)
+	}
+	return element, end, excess
 }
 
 // giveDocument puts an event that is a root element in its document. It reports false if that has not ended yet.
