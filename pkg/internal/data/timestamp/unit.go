@@ -159,7 +159,11 @@ func (u Unit) Start(t time.Time) time.Time {
 	case u.duration > 0:
 		_, offset := t.Zone()
 		shift := time.Duration(offset) * time.Second
-		return t.Add(shift).Truncate(u.duration).Add(-shift)
+		start := t.Add(shift).Truncate(u.duration).Add(-shift)
+		if changed, _ := t.ZoneBounds(); !changed.IsZero() && start.Before(changed) {
+			return changed // the clocks moved by a part of the unit
+		}
+		return start
 	case u.months > 0:
 		month -= (month - time.January) % time.Month(u.months)
 		day = 1

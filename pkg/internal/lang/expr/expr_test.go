@@ -359,6 +359,7 @@ func TestCalendar(t *testing.T) {
 		`diffTime('', '2024-01-01', 'day')`, `null`,
 		`truncTime('2024-03-31T12:00:00Z', 'week')`, `"2024-03-25T00:00:00Z"`,
 		`truncTime('2024-06-30', 'quarter')`, `"2024-04-01T00:00:00Z"`,
+		`truncTime('2024-10-05T15:45:00Z', 'hour', 'Australia/Lord_Howe')`, `"2024-10-05T15:30:00Z"`,
 		`truncTime('2024-01-01T10:15:00Z', 'hour', 'Asia/Kolkata')`, `"2024-01-01T09:30:00Z"`,
 		`truncTime('2018-11-04T12:00:00Z', 'day', 'America/Sao_Paulo')`, `"2018-11-04T03:00:00Z"`,
 	)
