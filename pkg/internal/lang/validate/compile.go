@@ -74,7 +74,9 @@ func (l *loader) keywords(n *node, schema value.Value) []*keyword {
 		}
 		k := &keyword{loader: l, node: n, schema: schema, name: m.Key, value: m.Value, shown: strconv.Quote(m.Key)}
 		k.pos = n.resource.pos(value.NewString(m.Key))
-		keywords = append(keywords, k)
+		if k.isWellTyped() {
+			keywords = append(keywords, k)
+		}
 	}
 	return keywords
 }

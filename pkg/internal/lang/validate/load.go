@@ -1,17 +1,13 @@
 package validate
 
 import (
-	"encoding/json"
 	"errors"
-	"fmt"
 	"net/url"
 	"os"
 	"path"
 	"path/filepath"
 	"strconv"
 	"strings"
-
-	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/internal/data/value"
@@ -85,7 +81,7 @@ func (l *loader) document(name, text string, address *url.URL, draft7 bool) *nod
 	}
 	file := l.newResource(resource{source: source, draft7: draft7}, root, address)
 	file.draft7 = l.isDraft7(file)
-	n := l.checkedNode(file, root)
+	n := l.node(file, root, "$ref")
 	for _, r := range []*resource{file, n.resource} {
 		if r.address.Opaque == "" {
 			l.folders = append(l.folders, folder{r.address.JoinPath("../").String(), path.Dir(name)})
@@ -124,23 +120,6 @@ func (r *resource) pos(v value.Value) mapping.Pos {
 		offset = 0
 	}
 	return r.source.At(offset)
-}
-
-// checkedNode compiles a schema that is no part of another, if each keyword in it has the right type of value.
-func (l *loader) checkedNode(in *resource, v value.Value) *node {
-	if _, known := l.nodes[in.pos(v)]; known || v.Kind() != value.Object {
-		return l.node(in, v, "$ref")
-	}
-	err := json.Unmarshal([]byte(v.Raw()), new(jsonschema.Schema))
-	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mistyped.Field != "" {
-		name := mistyped.Field[strings.LastIndex(mistyped.Field, ".")+1:]
-		err = fmt.Errorf("%s cannot be a JSON %s", message.Quote(name), mistyped.Value)
-	}
-	if err != nil {
-		l.faults.Addf(in.pos(v), "this is no JSON Schema: %v", err)
-		return &node{resource: in}
-	}
-	return l.node(in, v, "$ref")
 }
 
 // reference is a $ref or $dynamicRef.
@@ -218,7 +197,7 @@ func (l *loader) fileAt(address *url.URL) (string, bool) {
 // find returns the schema that an anchor or a JSON Pointer names, or nil.
 func (l *loader) find(in *resource, fragment string) *node {
 	if fragment != "" && fragment[0] != '/' {
-		return l.checkedNode(in, in.root).resource.anchors[fragment]
+		return l.node(in, in.root, "$ref").resource.anchors[fragment]
 	}
 	a, v := &l.checker.arena, in.root
 	for _, token := range strings.Split(fragment, "/")[1:] {
@@ -232,7 +211,7 @@ func (l *loader) find(in *resource, fragment string) *node {
 	if v.Kind() != value.Object && v.Kind() != value.Bool {
 		return nil
 	}
-	return l.checkedNode(in, v)
+	return l.node(in, v, "$ref")
 }
 
 // checkLoops reports a schema that comes back to itself for the same value, and so would never end.

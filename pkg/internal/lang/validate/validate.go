@@ -1,8 +1,8 @@
 // Package validate holds events to a JSON Schema of draft 2020-12 or draft-07.
 //
-// google/jsonschema-go checks that a file is a schema, and is the oracle of the
-// tests. Its own verdicts cannot be used: it reads a schema's numbers as floats,
-// does not say which field failed, and picks among several failures at random.
+// google/jsonschema-go is only the oracle of the tests: it reads a schema's
+// numbers as floats, does not say which field failed, and picks among several
+// failures at random.
 package validate
 
 import (
