@@ -78,7 +78,9 @@ func (w *worker) begin(of *reading, r *result) {
 		w.pipelines[of] = w.pipeline
 	}
 	r.reset()
-	r.outputs = slices.Grow(r.outputs[:0], len(w.encoders))[:len(w.encoders)]
+	// These are set for every event. Room to spare keeps those of two workers out of one cache line.
+	const spare = 7
+	r.outputs = slices.Grow(r.outputs[:0], len(w.encoders)+spare)[:len(w.encoders)]
 	w.result = r
 	w.stopped = false
 	w.overflowed = false
