@@ -44,7 +44,7 @@ func typeFunctions() []Function {
 			Name: "number", Params: "x", result: value.NumberType,
 			Help:     "A number of any size, with its digits kept.",
 			Examples: examples(`' 019.90' | number`, `19.90`, `'1,5' | number`, `error: "1,5" is not a number`),
-			build:    func(c *call) Expr { return c.unary(c.convert.number) },
+			build:    buildNumber,
 		},
 		{
 			Name: "exactInt", Params: "x", result: value.IntType,
@@ -138,4 +138,20 @@ func (c *call) asString(v value.Value) value.Value {
 		return v.Without(value.Binary)
 	}
 	return value.NewString(c.a.Text(v))
+}
+
+// buildNumber spares a picked cell that is a number as it stands all further calls.
+func buildNumber(c *call) Expr {
+	arg := c.arg(0)
+	general := nullable(arg.Eval, c.convert.number)
+	if arg.Slot == 0 || c.convert.notation != (number.Notation{}) {
+		return general
+	}
+	f, slot := c.Frame, arg.Slot-1
+	return Expr{Eval: func() value.Value {
+		if v := &f.Slots[slot]; v.Kind() == value.String && !v.Has(value.Nil) && value.IsNumber(v.Raw()) {
+			return value.NewNumber(v.Raw())
+		}
+		return general.Eval()
+	}}
 }
