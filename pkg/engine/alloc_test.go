@@ -53,7 +53,8 @@ func TestAWarmWorkerAllocatesNothingForAnEvent(t *testing.T) {
 				program := compileChain(t, engine.Options{}, input.mapping+job)
 				few := allocations(t, program, input.repeat, 100)
 				many := allocations(t, program, input.repeat, 400)
-				if many > few {
+				const noise = 20 // under the race detector, a sync.Pool drops items at random
+				if many > few+noise {
 					t.Errorf("a block of 100 events takes %v allocations, and one of 400 takes %v", few, many)
 				}
 			})
