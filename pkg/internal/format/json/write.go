@@ -91,6 +91,8 @@ func (e *encoder) appendValue(dst []byte, p *program, holes []value.Value) []byt
 			dst = append(dst, '"')
 			dst = append(dst, hole.Raw()...)
 			dst = append(dst, '"')
+		case hole.Kind() == value.String && !hole.Has(value.Escaped):
+			dst = appendString(dst, hole.Raw())
 		default:
 			dst = e.arena.AppendJSON(dst, *hole)
 		}
