@@ -27,11 +27,16 @@ type habitualKey struct {
 }
 
 // reset begins a block, and forgets the keys if its delimiter is another.
-func (h *habit) reset(text string, delimiter byte) {
+// With stopsAtSigns, a value that has one is left to the general parser.
+func (h *habit) reset(text string, delimiter byte, stopsAtSigns bool) {
 	if h.delimiter != delimiter {
 		*h = habit{delimiter: delimiter, marks: h.marks}
 	}
-	set := bytescan.NewSet(string([]byte{delimiter, '"', '\\'}), ' ')
+	marked := []byte{delimiter, '"', '\\', '='}
+	if !stopsAtSigns {
+		marked = marked[:3]
+	}
+	set := bytescan.NewSet(string(marked), ' ')
 	h.marks = h.marks.Mark(text, &set)
 }
 

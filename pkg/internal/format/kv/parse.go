@@ -54,6 +54,7 @@ type latest struct {
 	start, end int  // of the value as it is written
 	mark       int  // of the arena, before it was pushed
 	open       bool // the value has no quotes, and nothing has come after it
+	doubtful   bool // this value or an earlier one may hide a pair
 }
 
 // pairs pushes the pairs of an event.
@@ -73,7 +74,7 @@ func (p *parser) pairs(line string) error {
 			return err
 		}
 	}
-	return p.checkCount(line, last.count, line[last.start:last.end])
+	return p.checkCount(line, last)
 }
 
 // unusual reads what stands at i: more words of the last value, a bare key, or a pair.
@@ -115,6 +116,7 @@ func (p *parser) pushValue(line string, start int, last *latest) (int, error) {
 		return 0, fmt.Errorf("%s: %w", message.Printable(last.key), err)
 	}
 	last.start, last.end = start, end
+	last.doubtful = last.doubtful || p.doubtsEveryValue() && p.hidesPair(line[start:end])
 	last.mark = p.arena.Mark()
 	last.open = v.Kind() != value.String || v.Has(value.Suffixed)
 	p.push(last.key, v)
@@ -136,13 +138,20 @@ func (p *parser) extend(line string, end int, last *latest) (int, error) {
 	return end, nil
 }
 
-// checkCount refuses a line without pairs, and one whose only pair may be several, with another delimiter than the one
-// that was guessed. written is the last value.
-func (p *parser) checkCount(line string, count int, written string) error {
-	switch {
-	case count == 0:
+// doubtsEveryValue reports whether the delimiter is a guessed comma, which people mix with blanks.
+func (p *parser) doubtsEveryValue() bool {
+	return p.given.delimiter == 0 && p.assign == '=' && p.delimiter == ','
+}
+
+// checkCount refuses a line without pairs, and one with a pair that may be several, under another delimiter than the
+// one that was guessed.
+func (p *parser) checkCount(line string, last latest) error {
+	if last.count == 0 {
 		return fmt.Errorf("%s has no key-value pair", message.Quote(line))
-	case count > 1 || p.given.delimiter != 0 || !p.hidesPair(written):
+	}
+	isLoneGuess := last.count == 1 && p.given.delimiter == 0
+	isAmbiguous := last.doubtful || isLoneGuess && p.hidesPair(line[last.start:last.end])
+	if !isAmbiguous {
 		return nil
 	}
 	const reason = "%s could be one pair or several; the option delimiter says what stands between pairs, " +

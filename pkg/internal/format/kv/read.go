@@ -84,7 +84,7 @@ func (s *scanner) Reset(text string, from format.State, last bool) {
 	s.lines.Reset(text, at.skipping, last)
 	s.quick = s.suitsHabit(at.spelling)
 	if s.quick {
-		s.habit.reset(text, at.delimiter)
+		s.habit.reset(text, at.delimiter, s.parser.doubtsEveryValue())
 	}
 }
 

@@ -99,6 +99,8 @@ func TestDelimiterOfTheFirstLine(t *testing.T) {
 		{Name: "inside the only value", Input: "url=/?x=1&y=2", Want: `{"url":"/?x=1&y=2"}`},
 		{Name: "commas later", Input: "a=1\na=1,b=2", Want: `{"a":"1"}`, Problem: "one pair or several"},
 		{Name: "spaces later", Input: "a=1,b=2\na=1 b=2", Want: `{"a":"1","b":"2"}`, Problem: "one pair or several"},
+		{Name: "mixed", Input: "a=1, b=2\na=1, b=2 pin=3", Want: `{"a":"1","b":"2"}`, Problem: "one pair or several"},
+		{Name: "mixed, given", Options: []string{"delimiter=,"}, Input: "a=1,b=2 c=3", Want: `{"a":"1","b":"2 c=3"}`},
 		{Name: "given", Options: []string{"delimiter=space"}, Input: "a=1,b=2", Want: `{"a":"1,b=2"}`},
 	})
 }
