@@ -2,12 +2,14 @@ GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v
 FUZZTIME ?= 30s
 LXML_PYTHON ?= /usr/bin/python3
 XPATH_SEED ?= 1
+INTEROP_PYTHON ?= python3
 
 export CGO_ENABLED = 0
 # Property tests draw the same cases each time; RAPID_SEED=0 draws new ones.
 export RAPID_SEED ?= 1
 
-.PHONY: build install test test-race test-databases test-xpath test-spark fuzz lint docs bench pgo bench-databases dist clean
+.PHONY: build install test test-race test-databases test-xpath test-interop test-ui test-arm64 test-spark
+.PHONY: fuzz lint docs bench pgo bench-databases dist clean
 
 build: ## bin/evmap
 	go build -trimpath -o bin/evmap ./cmd/evmap
@@ -26,6 +28,12 @@ test-databases: ## against throwaway MariaDB, MySQL, PostgreSQL and PgBouncer se
 
 test-xpath: ## against libxml2, on generated queries and documents; needs python3-lxml
 	go test -pgo=off -tags libxml2 -run Libxml2 ./pkg/internal/lang/xpath -python $(LXML_PYTHON) -seed $(XPATH_SEED)
+
+test-interop: ## files to and from a Python that has pyarrow, duckdb, fastavro, openpyxl and PyYAML
+	INTEROP_PYTHON=$(INTEROP_PYTHON) go test -pgo=off -tags interop -run Interop ./pkg/internal/format/...
+
+test-arm64: ## the vector routines and the scanners that use them; needs qemu-user
+	GOARCH=arm64 go test -pgo=off -exec qemu-aarch64 ./pkg/internal/text/bytescan ./pkg/internal/format/json
 
 test-spark: build ## as a stage of Apache Spark
 	scripts/test-spark.sh

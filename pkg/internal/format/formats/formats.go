@@ -9,12 +9,20 @@ import (
 
 	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/format/avro"
+	"github.com/evmap/evmap/pkg/internal/format/cef"
+	"github.com/evmap/evmap/pkg/internal/format/clf"
 	"github.com/evmap/evmap/pkg/internal/format/csv"
 	"github.com/evmap/evmap/pkg/internal/format/json"
 	"github.com/evmap/evmap/pkg/internal/format/kv"
+	"github.com/evmap/evmap/pkg/internal/format/parquet"
 	"github.com/evmap/evmap/pkg/internal/format/sql"
+	"github.com/evmap/evmap/pkg/internal/format/syslog"
 	"github.com/evmap/evmap/pkg/internal/format/text"
+	"github.com/evmap/evmap/pkg/internal/format/w3c"
+	"github.com/evmap/evmap/pkg/internal/format/xlsx"
 	"github.com/evmap/evmap/pkg/internal/format/xml"
+	"github.com/evmap/evmap/pkg/internal/format/yaml"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -31,6 +39,14 @@ func All() Table {
 		kv.Format(),
 		text.Format(),
 		sql.Format(),
+		yaml.Format(),
+		xlsx.Format(),
+		parquet.Format(),
+		avro.Format(),
+		syslog.Format(),
+		cef.Format(),
+		clf.Format(),
+		w3c.Format(),
 	}
 }
 

@@ -1,0 +1,9 @@
+// Package cef reads CEF and LEEF events.
+package cef
+
+import "github.com/evmap/evmap/pkg/internal/format"
+
+// Format returns the format's row of the table.
+func Format() format.Format {
+	return format.Format{Name: "cef"}
+}

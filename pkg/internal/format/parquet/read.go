@@ -1,0 +1,5 @@
+package parquet
+
+import "github.com/evmap/evmap/pkg/internal/format"
+
+func declareReading(*format.Format) {}

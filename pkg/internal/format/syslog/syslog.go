@@ -1,0 +1,9 @@
+// Package syslog reads syslog messages.
+package syslog
+
+import "github.com/evmap/evmap/pkg/internal/format"
+
+// Format returns the format's row of the table.
+func Format() format.Format {
+	return format.Format{Name: "syslog"}
+}
