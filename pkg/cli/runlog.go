@@ -190,6 +190,10 @@ func describeChange(change value.Change) (sentence, noun string) {
 		return "took the apostrophe off %s that a spreadsheet would run; -I formulas=keep leaves it", "cell"
 	case value.EmptyRow:
 		return "skipped %s; -I empty-rows=keep makes events of them", "empty row"
+	case value.NoResult:
+		return "read %s as null, since no result is stored; a spreadsheet program stores one on saving", "formula"
+	case value.LongNumber:
+		return "wrote %s as text, which Excel would have rounded", "number"
 	case value.RepeatedHeader:
 		return "skipped %s that repeated the header", "row"
 	}

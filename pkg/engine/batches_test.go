@@ -205,7 +205,7 @@ func tabular() format.Format {
 		Detect: func(head format.Head) format.Evidence {
 			return format.Signature.If(strings.HasPrefix(head.Raw, signature))
 		},
-		OpenBatches: func(file *io.SectionReader, _ format.Options) (format.Batches, error) {
+		OpenBatches: func(file *io.SectionReader, _ format.Demand, _ format.Options) (format.Batches, error) {
 			content, err := io.ReadAll(file)
 			lines := strings.Split(string(content[len(signature):]), "\n")
 			return newTable(2, lines[0], lines[1:]...).read(), err

@@ -18,6 +18,7 @@ type pipeline struct {
 	scanner format.Scanner // for text
 	rows    *format.Rows   // for the batches of rowsOf
 	rowsOf  *rowSource
+	sheet   *format.Sheet // of those, if they have one
 
 	at place
 }
@@ -50,17 +51,31 @@ func (p *pipeline) begin(b *block) {
 	frame := p.evaluator.Frame
 	frame.Block++
 	frame.File = b.source.Name
+	frame.Sheet = ""
 	frame.Index = b.index
 	p.at = place{batch: b.batch, lines: lineCounter{text: b.text, line: b.line}}
 	if b.batch == nil {
 		p.cursor.Scan(p.scanner, b.text, b.state, b.whole)
 		return
 	}
-	if p.rowsOf != b.source.rows {
-		p.rowsOf = b.source.rows
-		p.rows = format.NewRows(p.arena, p.rowsOf.columns, p.demand)
+	p.useRows(b.source.rows, format.SheetOf(b.batch))
+	if p.sheet != nil {
+		frame.Sheet = p.sheet.Name
 	}
 	p.cursor.Read(p.rows, b.batch)
+}
+
+// useRows makes the Rows for the columns of a batch, unless the batch before had the same.
+func (p *pipeline) useRows(of *rowSource, sheet *format.Sheet) {
+	switch {
+	case p.rowsOf == of && p.sheet == sheet:
+	case sheet != nil:
+		p.rows = format.NewSheetRows(p.arena, sheet, p.demand)
+	default:
+		p.rows = format.NewRows(p.arena, of.columns, p.demand)
+	}
+	p.rowsOf = of
+	p.sheet = sheet
 }
 
 // reach returns how far the cursor has come, once it has found the end of b.
@@ -94,6 +109,7 @@ func (p *pipeline) line() int64 {
 // origin describes the event that is being evaluated. Its Source lasts as long as the block does.
 func (p *pipeline) origin() plan.Origin {
 	origin := plan.Origin{File: p.evaluator.Frame.File, Line: p.line(), Source: p.evaluator.Source}
+	origin.Sheet = p.evaluator.Frame.Sheet
 	origin.Header = p.header()
 	switch {
 	case p.at.batch == nil:
@@ -117,6 +133,7 @@ func (p *pipeline) header() string {
 func (p *pipeline) originOf(problem *format.Problem) plan.Origin {
 	origin := plan.Origin{File: p.evaluator.Frame.File, Source: problem.Source, Header: p.header(), Unread: true}
 	if p.at.batch != nil {
+		origin.Sheet = p.evaluator.Frame.Sheet
 		origin.Line = p.rows.Number()
 	} else {
 		origin.Line = p.at.lines.at(problem.Offset)

@@ -60,7 +60,11 @@ func (s *source) openTypedFile(f format.Format) (Batches, error) {
 		return nil, err
 	}
 	s.file = closer
-	return f.OpenBatches(file, s.program.input)
+	reading, err := s.program.readingFor(format.Format{})
+	if err != nil {
+		return nil, err
+	}
+	return f.OpenBatches(file, reading.demand, s.program.input)
 }
 
 // wholeFile returns the input for reading at any offset. Unless it is a plain file, that takes a temporary one.

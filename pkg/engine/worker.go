@@ -157,6 +157,9 @@ func (w *worker) report(severity format.Severity, message string, origin plan.Or
 	}
 	r := w.result
 	at := InputError{File: origin.File, Line: origin.Line, Message: message}
+	if origin.Sheet != "" {
+		at.Message = format.InSheet(origin.Sheet, message)
+	}
 	if severity == format.Rejected {
 		at.Event = strings.Clone(origin.Source)
 		at.Header = origin.Header

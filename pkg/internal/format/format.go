@@ -34,7 +34,7 @@ type Format struct {
 	Log bool
 	// NewReader is for a format of text, and OpenBatches for a typed one. A format has at most one of the two.
 	NewReader   func(Demand, Options) (Reader, error)
-	OpenBatches func(file *io.SectionReader, options Options) (Batches, error)
+	OpenBatches func(file *io.SectionReader, demand Demand, options Options) (Batches, error)
 	// Streams reports whether the reader can find the events that a pattern locates.
 	Streams func(each path.Pattern) bool
 	// Nesting returns what is still open at the end of text that was cut off.

@@ -16,6 +16,7 @@ type Rows struct {
 	wanted  []int
 	picks   []pick
 	repeats bool           // two columns have one name
+	inSheet bool           // the columns are those of a Sheet
 	cells   []value.Value  // those that are wanted
 	fields  []value.Member // of the latest row as an object
 	shown   []value.Value  // all, for JSON
@@ -100,6 +101,9 @@ func (r *Rows) Next(event *Event) error {
 
 // whole returns the row as an object. A column that was not read is null, so that its name can be suggested.
 func (r *Rows) whole() value.Value {
+	if r.inSheet {
+		return r.wholeOfSheet()
+	}
 	for column, cell := range r.cells {
 		r.fields[column].Value = cell.Present()
 	}
@@ -147,7 +151,9 @@ func (r *Rows) JSON() string {
 		return r.json
 	}
 	clear(r.shown)
+	counted := r.arena.Changes
 	_ = r.batch.Row(r.arena, r.row, r.all, r.shown) // even a bad row has cells to show
+	r.arena.Changes = counted
 	mark := r.arena.Mark()
 	for column, cell := range r.shown {
 		if cell.Kind() != value.Missing {

@@ -1,6 +1,7 @@
 package path
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
@@ -41,3 +42,27 @@ func Column(members []value.Member, name string) int {
 
 // Fold returns a column's name as it is compared when no name matches exactly.
 func Fold(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
+
+// Index finds columns as [Column] does, in time that does not grow with their number.
+type Index struct{ exact, folded map[string]int }
+
+// NewIndex returns the index of the members' keys.
+func NewIndex(members []value.Member) Index {
+	index := Index{map[string]int{}, map[string]int{}}
+	for i, member := range slices.Backward(members) {
+		index.exact[member.Key] = i
+		index.folded[Fold(member.Key)] = i
+	}
+	return index
+}
+
+// Find returns the place of a column, or -1.
+func (x Index) Find(name string) int {
+	if i, ok := x.exact[name]; ok {
+		return i
+	}
+	if i, ok := x.folded[Fold(name)]; ok {
+		return i
+	}
+	return -1
+}

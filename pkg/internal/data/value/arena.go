@@ -20,6 +20,8 @@ const (
 	RepeatedHeader               // skipped
 	NullSet                      // left as it was by a set that had to go through it
 	NullEach                     // passed over by each
+	NoResult                     // a formula that a workbook has no result of, read as null
+	LongNumber                   // written to a workbook as text
 	changeCount
 )
 

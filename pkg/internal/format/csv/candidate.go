@@ -3,6 +3,7 @@ package csv
 import (
 	"strings"
 
+	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
 )
@@ -130,9 +131,9 @@ func (s *scanner) readNames(row *candidate) {
 		}
 		row.names = append(row.names, value.Member{Key: strings.Clone(name)})
 	}
-	index := newNameIndex(row.names)
+	index := path.NewIndex(row.names)
 	for _, node := range s.Fields.Paths {
-		if index.find(node.Dotted()) >= 0 {
+		if index.Find(node.Dotted()) >= 0 {
 			row.matches++
 		}
 	}

@@ -123,10 +123,10 @@ func (s *scanner) preamble() (i int, delimiter string, err error) {
 // option and no word on the header, it does so if most of its first row is those names.
 func (s *scanner) hasHeader(first *candidate) bool {
 	if s.headerRule == headerIfNamed {
-		index := newNameIndex(first.names)
+		index := path.NewIndex(first.names)
 		named := 0
 		for _, name := range s.columns {
-			if index.find(name) >= 0 {
+			if index.Find(name) >= 0 {
 				named++
 			}
 		}
@@ -143,10 +143,10 @@ func (s *scanner) headerFor(row *candidate, names []value.Member) (*header, erro
 	h := &header{dialect: row.dialect, marked: row.marks(), names: names, suspects: blankSuspects()}
 	h.unnamed = len(names) > 1 && strings.TrimSpace(names[len(names)-1].Key) == ""
 	renameRepeats(names)
-	index := newNameIndex(names)
+	index := path.NewIndex(names)
 	var missing []string
 	for slot, node := range s.Fields.Paths {
-		if column := index.find(node.Dotted()); column >= 0 {
+		if column := index.Find(node.Dotted()); column >= 0 {
 			h.picks = append(h.picks, pick{column, slot})
 		} else if isRequired(node) {
 			missing = append(missing, node.Dotted())

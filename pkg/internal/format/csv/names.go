@@ -1,10 +1,8 @@
 package csv
 
 import (
-	"slices"
 	"strconv"
 
-	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 )
 
@@ -40,26 +38,4 @@ func renameRepeats(names []value.Member) {
 		tried[name.Key] = max(n, 1)
 		taken[names[i].Key] = true
 	}
-}
-
-// nameIndex finds columns as [path.Column] does, in time that does not grow with their number.
-type nameIndex struct{ exact, folded map[string]int }
-
-func newNameIndex(names []value.Member) nameIndex {
-	index := nameIndex{map[string]int{}, map[string]int{}}
-	for i, name := range slices.Backward(names) {
-		index.exact[name.Key] = i
-		index.folded[path.Fold(name.Key)] = i
-	}
-	return index
-}
-
-func (x nameIndex) find(name string) int {
-	if i, ok := x.exact[name]; ok {
-		return i
-	}
-	if i, ok := x.folded[path.Fold(name)]; ok {
-		return i
-	}
-	return -1
 }

@@ -26,6 +26,7 @@ type Frame struct {
 	InBatch   bool          // Event is an item of a top-level array
 
 	File  string
+	Sheet string // "" outside a workbook
 	Line  func() int64
 	Index int64
 	Draws Draws
@@ -73,6 +74,14 @@ func (f *Frame) Unwind(ancestors []value.Value) {
 	f.Ancestors = ancestors
 	f.Err = nil
 	f.top = value.Value{}
+}
+
+// sheet returns $sheet.
+func (f *Frame) sheet() value.Value {
+	if f.Sheet == "" {
+		return value.NewNull()
+	}
+	return value.NewString(f.Sheet)
 }
 
 // Fail records a failure, unless there already is one.

@@ -184,6 +184,8 @@ func (c *Compiler) variable(n *syntax.Node) Expr {
 		return c.groupVariable(n)
 	case n.Name == "file":
 		return Expr{Type: value.StringType, Eval: func() value.Value { return value.NewString(f.File) }}
+	case n.Name == "sheet":
+		return Expr{Type: value.StringType, Eval: f.sheet}
 	case n.Name == "line":
 		return count(func() int64 { return f.Line() })
 	case n.Name == "index" && c.inNested():
@@ -197,7 +199,7 @@ func (c *Compiler) variable(n *syntax.Node) Expr {
 	case n.Name == "value":
 		return c.faultf(n, "$value is the value being replaced, and only exists in set")
 	}
-	hint := message.Hint(n.Name, slices.Concat(Variables(), []string{"group"}, c.StepIDs))
+	hint := message.Hint(n.Name, slices.Concat(Variables(), []string{"group", "sheet"}, c.StepIDs))
 	return c.faultf(n, "$%s is neither a variable nor the id of an earlier step%s", n.Name, hint)
 }
 

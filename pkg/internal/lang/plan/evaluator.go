@@ -120,6 +120,7 @@ func (e *Evaluator) Resume(step int, event *Event) {
 	f.Index = event.Index
 	f.Draws = event.Draws
 	f.File = event.File
+	f.Sheet = event.Sheet
 	e.Source = event.Source
 	e.Group = event.Group
 	spent := f.Arena.Spent
@@ -143,14 +144,16 @@ type position struct {
 	inBatch     bool
 	index       int64
 	draws       expr.Draws
-	file        string
+	file, sheet string
 	source      string
 	members     *gather.Group
 }
 
 func (e *Evaluator) position() position {
 	f := e.Frame
-	return position{f.Root, f.Group, f.Ancestors, f.Carried, f.InBatch, f.Index, f.Draws, f.File, e.Source, e.Group}
+	return position{
+		f.Root, f.Group, f.Ancestors, f.Carried, f.InBatch, f.Index, f.Draws, f.File, f.Sheet, e.Source, e.Group,
+	}
 }
 
 func (e *Evaluator) moveTo(p position) {
@@ -163,6 +166,7 @@ func (e *Evaluator) moveTo(p position) {
 	f.Index = p.index
 	f.Draws = p.draws
 	f.File = p.file
+	f.Sheet = p.sheet
 	e.Source = p.source
 	e.Group = p.members
 }

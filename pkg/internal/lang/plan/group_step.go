@@ -34,7 +34,7 @@ func OriginsOf(group *gather.Group) iter.Seq[Origin] {
 	return func(yield func(Origin) bool) {
 		for origins := range recordsOf(group) {
 			for d := (value.Decoder{Rest: origins}); d.Rest != ""; {
-				if !yield(Origin{File: d.Sized(), Line: int64(d.Number()), Source: d.Sized()}) {
+				if !yield(Origin{File: d.Sized(), Sheet: d.Sized(), Line: int64(d.Number()), Source: d.Sized()}) {
 					return
 				}
 			}
@@ -82,6 +82,7 @@ func (s *groupStep) addOrigin(origin Origin) {
 		origin.Source = ""
 	}
 	s.origins = value.AppendSized(s.origins, origin.File)
+	s.origins = value.AppendSized(s.origins, origin.Sheet)
 	s.origins = binary.AppendUvarint(s.origins, uint64(origin.Line))
 	s.origins = value.AppendSized(s.origins, origin.Source)
 }

@@ -60,6 +60,7 @@ type Event struct {
 // Origin is the place that an event came from.
 type Origin struct {
 	File   string
+	Sheet  string // if the file is a workbook
 	Line   int64
 	Source string // its text, which begins on that line
 	Header string // of the table that it is a row of; it borrows nothing
