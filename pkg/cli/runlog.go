@@ -149,6 +149,9 @@ func (l *runLog) printCounts(stats engine.Stats) {
 	} else if stats.Rejected > 0 {
 		printf(l.stderr, "%d of %s rejected", stats.Rejected, events)
 	}
+	if stats.Held > 0 {
+		printf(l.stderr, "left out %s that a group was still holding", message.Counted(stats.Held, "event"))
+	}
 	if l.stats {
 		seconds := time.Since(l.started).Seconds()
 		megabytes := float64(stats.Bytes) / 1e6

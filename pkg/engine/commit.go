@@ -136,6 +136,7 @@ func (c *checkpoint) advance(b *block, r reach) {
 // publish writes and reports the result of a job. b is the block that it is of, if any.
 func (r *run) publish(j *job, b *block) {
 	if r.ctx.Err() != nil {
+		r.hasGap = r.hasGap || j.stats.Events() > 0
 		return
 	}
 	r.stats.Bytes += int64(j.size)

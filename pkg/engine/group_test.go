@@ -1,6 +1,8 @@
 package engine_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -206,4 +208,61 @@ func TestTheLimitOfARunDoesNotDependOnBlocks(t *testing.T) {
 			t.Fatal(diff)
 		}
 	})
+}
+
+// interrupt runs a mapping on a stream that stays open, and ends the run once the stream has fallen silent.
+func interrupt(t *testing.T, yaml, input string) (output, notice string, stats engine.Stats) {
+	t.Helper()
+	open, feed := io.Pipe()
+	defer func() { _ = feed.Close() }()
+	go func() { _, _ = io.WriteString(feed, input) }()
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var out strings.Builder
+	reporter := engine.Reporter{Idle: func(held string) {
+		notice = held
+		cancel()
+	}}
+	program := compile(t, engine.Options{Jobs: 1}, yaml+"\nmap: '{{ $group[*].k }}'")
+	stats, err := program.Run(ctx, []engine.Input{engine.Reader("in", open)}, &out, reporter)
+	if !errors.Is(err, context.Canceled) {
+		t.Errorf("the run ends with %v", err)
+	}
+	return out.String(), notice, stats
+}
+
+func TestAnInterruptWritesTheOpenBatchAndCountsOtherGroups(t *testing.T) {
+	for _, c := range []struct {
+		step, output string
+		held         int64
+		waits        bool
+	}{
+		{"group: {size: 2}", "[1,1]\n[2]\n", 0, false},
+		{"group: {by: k, adjacent: true}", "[1,1]\n", 1, false},
+		{"group: k", "", 3, true},
+		{"group: {all: true}", "", 3, true},
+	} {
+		output, notice, stats := interrupt(t, c.step, "{\"k\":1}\n{\"k\":1}\n{\"k\":2}\n")
+		if output != c.output || stats.Held != c.held || strings.Contains(notice, "until the input ends") != c.waits {
+			t.Errorf("%s gives %q, holds %d, and says %q", c.step, output, stats.Held, notice)
+		}
+	}
+}
+
+func TestTheRowsOfARejectedGroupKeepTheirHeader(t *testing.T) {
+	var got []string
+	reporter := engine.Reporter{Rejected: func(e *engine.InputError) error {
+		got = append(got, fmt.Sprint(e.File, e.Line, e.Header, e.Event))
+		return nil
+	}}
+	inputs := []engine.Input{
+		engine.Reader("a.csv", strings.NewReader("k,n\n1,x\n")), engine.Reader("b.csv", strings.NewReader("n,k\n2,1\n")),
+	}
+	program := compile(t, engine.Options{}, "group: k\nmap: '{{ $group.map(n | int) }}'")
+	if _, err := program.Run(t.Context(), inputs, io.Discard, reporter); err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff([]string{"a.csv2k,n1,x", "b.csv2n,k2,1"}, got); diff != "" {
+		t.Error(diff)
+	}
 }

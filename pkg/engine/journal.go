@@ -2,6 +2,7 @@ package engine
 
 import (
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/flow/gather"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/lang/plan"
 )
@@ -12,6 +13,7 @@ import (
 type journal struct {
 	entries []entry
 	arena   value.Arena // of the events
+	records []byte      // in the place of the events, if the step is a group
 	// mayOverflow says that no step has seen the block yet, so the worker can stop and do without a journal.
 	mayOverflow bool
 }
@@ -22,14 +24,17 @@ type entry struct {
 	message  string     // of a problem, or the text of an aside
 	event    plan.Event // of a problem, only the origin
 	changes  value.Changes
+	end      int // of its records, which begin where those of the entry before end
 }
 
 type entryKind uint8
 
 const (
 	eventEntry entryKind = iota
+	recordsEntry
 	filteredEntry
 	problemEntry
+	rejectedGroupEntry
 	asideEntry
 	changesOnly
 )
@@ -42,6 +47,7 @@ func (w *worker) beginJournal(step int) {
 	}
 	w.journal = &w.journals[step%len(w.journals)]
 	w.journal.entries = w.journal.entries[:0]
+	w.journal.records = w.journal.records[:0]
 	w.journal.arena.Reset()
 	w.journal.mayOverflow = step == 0
 }
@@ -51,6 +57,22 @@ func (w *worker) record(e entry) {
 	e.changes = w.arena.Changes
 	w.arena.Changes = value.Changes{}
 	w.journal.entries = append(w.journal.entries, e)
+	w.checkJournal()
+}
+
+// recordLatest enters the record that has just been added. It joins the one before, if nothing has happened between.
+func (w *worker) recordLatest() {
+	j := w.journal
+	last := len(j.entries) - 1
+	if last < 0 || j.entries[last].kind != recordsEntry || w.arena.Changes != (value.Changes{}) {
+		w.record(entry{kind: recordsEntry, end: len(j.records)})
+		return
+	}
+	j.entries[last].end = len(j.records)
+	w.checkJournal()
+}
+
+func (w *worker) checkJournal() {
 	if w.journal.mayOverflow && w.journal.size() > w.limits.journal {
 		w.overflow()
 	}
@@ -59,7 +81,7 @@ func (w *worker) record(e entry) {
 // size returns about how many bytes the journal holds.
 func (j *journal) size() int {
 	const entrySize = 256
-	return len(j.entries)*entrySize + j.arena.Spent.Bytes()
+	return len(j.entries)*entrySize + len(j.records) + j.arena.Spent.Bytes()
 }
 
 // passedEntries is a journal's entries after an ordered step, of which it is the [plan.Emitter].
@@ -74,8 +96,13 @@ func (p *passedEntries) Filter()               { p.add(entry{kind: filteredEntry
 
 func (p *passedEntries) End() { p.ended = true }
 
-func (p *passedEntries) Reject(at plan.Origin, reason string) {
-	p.add(entry{kind: problemEntry, severity: format.Rejected, message: reason, event: plan.Event{Origin: at}})
+func (p *passedEntries) Reject(group *gather.Group, reason string) {
+	p.add(rejectedGroup(group, reason))
+}
+
+// rejectedGroup returns the one entry for all events of a group, which may be millions.
+func rejectedGroup(group *gather.Group, reason string) entry {
+	return entry{kind: rejectedGroupEntry, message: reason, event: plan.Event{Group: group}}
 }
 
 func (p *passedEntries) add(e entry) {
@@ -90,12 +117,21 @@ func (w *worker) push(step *orderedStep) error {
 	passed.entries = passed.entries[:0]
 	passed.changes = value.Changes{}
 	passed.ended = step.ended
+	start := 0
 	for i := 0; i < len(w.journal.entries) && !passed.ended; i++ {
 		e := &w.journal.entries[i]
 		addChanges(&passed.changes, &e.changes)
-		if e.kind != eventEntry {
+		var err error
+		switch e.kind {
+		case eventEntry:
+			err = step.Push(e.event, passed)
+		case recordsEntry:
+			err = step.Push(plan.Event{Records: value.View(w.journal.records[start:e.end])}, passed)
+			start = e.end
+		default:
 			passed.add(*e)
-		} else if err := step.Push(e.event, passed); err != nil {
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -122,6 +158,8 @@ func (w *worker) replay(step int) {
 			w.Filter()
 		case problemEntry:
 			w.report(e.severity, e.message, e.event.Origin)
+		case rejectedGroupEntry:
+			w.rejectGroup(e.event.Group, e.message)
 		case asideEntry:
 			w.aside(e.message)
 		}

@@ -27,10 +27,12 @@ type orderedStep struct {
 
 func (r *run) prepareOrder() {
 	options := &r.program.options
+	r.origins.KeepsSources = r.reporter.Rejected != nil && !r.reporter.SkipsEvents
 	resources := plan.Resources{
 		MaxEventSize: options.MaxEventSize,
 		Memory:       options.GroupMemory,
-		KeepsSources: r.reporter.Rejected != nil && !r.reporter.SkipsEvents,
+		Jobs:         options.Jobs,
+		Origins:      &r.origins,
 	}
 	for _, step := range r.program.anyPlan.NewSteps(resources) {
 		r.steps = append(r.steps, &orderedStep{Ordered: step, turns: flow.NewTurnstile()})
@@ -123,10 +125,8 @@ func (r *run) flush(j *job, w *worker) {
 	r.checking.Wait(j.ticket)
 	r.checking.Pass()
 
-	// What follows a step is the same for every format, and was compiled without a fault.
-	anyReading, _ := r.program.readingFor(format.Format{})
 	j.progress = checked
-	w.begin(anyReading, &j.result)
+	w.begin(r.readingAfterSteps(), &j.result)
 	flushed := true
 	if r.program.options.Jobs == 1 {
 		flushed = r.flushInPlace(w)
@@ -142,23 +142,34 @@ func (r *run) flush(j *job, w *worker) {
 	j.progress = finished
 }
 
+// readingAfterSteps returns a reading for what follows a step, which is the same for every format.
+func (r *run) readingAfterSteps() *reading {
+	anyReading, _ := r.program.readingFor(format.Format{}) // it was compiled without a fault
+	return anyReading
+}
+
 // flushInPlace is flush for the only worker, whose turn it is everywhere. It reports whether all steps are flushed.
 func (r *run) flushInPlace(w *worker) bool {
 	w.journal = nil
 	w.quota = r.quota()
 	defer w.finish()
 	for i, step := range r.steps {
-		if step.flushed || r.hasEnded(i) {
-			continue
+		if !step.flushed && !r.hasEnded(i) {
+			r.flushStep(i, w)
+			return false
 		}
-		more, err := step.Flush(flusher{&w.resumers[i]})
-		if err != nil {
-			r.abort(err)
-		}
-		step.flushed = !more
-		return false
 	}
 	return true
+}
+
+// flushStep evaluates some of what a step has held back.
+func (r *run) flushStep(index int, w *worker) {
+	step := r.steps[index]
+	more, err := step.Flush(flusher{&w.resumers[index]})
+	if err != nil {
+		r.abort(err)
+	}
+	step.flushed = !more
 }
 
 // endAt stops the reading, since the step at an index wants no more events. Past the last step is the output.

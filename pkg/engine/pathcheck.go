@@ -2,6 +2,7 @@ package engine
 
 import (
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/flow/gather"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/lang/expr"
 	"github.com/evmap/evmap/pkg/internal/lang/plan"
@@ -35,7 +36,7 @@ type checkedReading struct {
 	whole   bool
 }
 
-// Write, Reject, Filter and Hold make a pathCheck the [plan.Output] of its own evaluators.
+// These methods make a pathCheck the [plan.Output] of its own evaluators.
 func (c *pathCheck) Write(*format.Record) error {
 	c.events++
 	return nil
@@ -53,13 +54,16 @@ func (c *pathCheck) Hold(step int, event plan.Event) {
 	_ = c.steps[step].Push(event, checkResumer{c, step}) // the run's own step meets the same error
 }
 
+// Collect is never called, since in a check each event is a group of its own.
+func (*pathCheck) Collect(int, *plan.Member) {}
+
 type checkResumer struct {
 	*pathCheck
 	step int
 }
 
-func (checkResumer) Reject(plan.Origin, string) {}
-func (r checkResumer) End()                     { r.events = checkedEvents }
+func (checkResumer) Reject(*gather.Group, string) {}
+func (r checkResumer) End()                       { r.events = checkedEvents }
 
 func (r checkResumer) Emit(event plan.Event) { r.current.resume(r.step, &event) }
 

@@ -15,8 +15,9 @@ type pipeline struct {
 	cursor    *format.Cursor
 	evaluator *plan.Evaluator
 
-	scanner format.Scanner // for text
-	rows    *format.Rows   // for the batches of rowsOf
+	scanner format.Scanner       // for text
+	headers format.HeaderScanner // the same, if it is one
+	rows    *format.Rows         // for the batches of rowsOf
 	rowsOf  *rowSource
 	sheet   *format.Sheet // of those, if they have one
 
@@ -41,6 +42,7 @@ func newPipeline(arena *value.Arena, of *reading, out plan.Output, check *expr.P
 	}
 	if of.reader != nil {
 		p.scanner = of.reader.NewScanner(arena)
+		p.headers, _ = p.scanner.(format.HeaderScanner)
 	}
 	p.evaluator.Frame.Line = p.line
 	return p
@@ -108,23 +110,32 @@ func (p *pipeline) line() int64 {
 
 // origin describes the event that is being evaluated. Its Source lasts as long as the block does.
 func (p *pipeline) origin() plan.Origin {
-	origin := plan.Origin{File: p.evaluator.Frame.File, Line: p.line(), Source: p.evaluator.Source}
-	origin.Sheet = p.evaluator.Frame.Sheet
-	origin.Header = p.header()
+	origin := p.originWithoutSource()
+	origin.Source = p.source()
+	return origin
+}
+
+func (p *pipeline) originWithoutSource() plan.Origin {
+	frame := p.evaluator.Frame
+	return plan.Origin{File: frame.File, Sheet: frame.Sheet, Line: p.line(), Header: p.header()}
+}
+
+// source returns the text of the event that is being evaluated, which a typed row has to be given.
+func (p *pipeline) source() string {
+	source := p.evaluator.Source
 	switch {
 	case p.at.batch == nil:
-	case origin.Source == "":
-		origin.Source = p.rows.JSON()
-	default: // a match of each, in a cell
-		origin.Source = string(p.arena.AppendJSON(nil, value.FromJSON(origin.Source)))
+		return source
+	case source == "":
+		return p.rows.JSON()
 	}
-	return origin
+	return string(p.arena.AppendJSON(nil, value.FromJSON(source))) // a match of each, in a cell
 }
 
 // header returns the header of the table that the current event is a row of, or "".
 func (p *pipeline) header() string {
-	if scanner, ok := p.scanner.(format.HeaderScanner); ok && !p.at.resumed {
-		return scanner.Header()
+	if p.headers != nil && !p.at.resumed {
+		return p.headers.Header()
 	}
 	return p.at.header
 }

@@ -12,6 +12,8 @@ type Stats struct {
 	Written, Filtered, Rejected int64
 	// Undone were converted, but a database did not commit them.
 	Undone int64
+	// Held were still waiting in a group when the run was cut short. They are not among the Events.
+	Held int64
 	// Bytes is how much text was read, after decompression.
 	Bytes int64
 	// FailedInputs could not be read to their end.
@@ -39,6 +41,7 @@ func (s *Stats) Add(other Stats) {
 	s.Filtered += other.Filtered
 	s.Rejected += other.Rejected
 	s.Undone += other.Undone
+	s.Held += other.Held
 	s.Bytes += other.Bytes
 	s.FailedInputs += other.FailedInputs
 	s.Stopped = s.Stopped || other.Stopped

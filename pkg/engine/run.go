@@ -10,6 +10,7 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/flow"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/lang/plan"
 )
 
 // Convert runs the program from r to w. Its error joins the first bad event with
@@ -81,6 +82,7 @@ type run struct {
 
 	checking *flow.Turnstile // nil unless the plan is ordered
 	steps    []*orderedStep
+	origins  plan.Origins
 	ended    atomic.Int64 // one more than the last step that wants no more events
 	flushed  atomic.Bool  // no step holds anything back
 
@@ -98,6 +100,7 @@ type run struct {
 	pathCheck pathCheck
 	ifEmpty   string // the warning that is due if the latest input has no event
 	hasEvents bool   // the latest input has
+	hasGap    bool   // events were converted, but the run ended before they were written
 	idled     bool
 }
 
@@ -157,6 +160,10 @@ func (r *run) convert() {
 	r.workers.Store(1)
 	r.work()
 	r.running.Wait()
+	if r.ctx.Err() != nil {
+		r.flushBatches()
+		r.stats.Held = r.held()
+	}
 
 	r.finishPathCheck()
 	r.warnOfEmptyInput()
@@ -227,19 +234,4 @@ func (r *run) warn(message string) {
 	if r.reporter.Warn != nil {
 		r.reporter.Warn(message)
 	}
-}
-
-// idle is told that a stream has fallen silent.
-func (r *run) idle() {
-	r.writing.Lock()
-	defer r.writing.Unlock()
-	if r.idled || r.stats.Written == 0 || r.reporter.Idle == nil {
-		return
-	}
-	r.idled = true
-	held := ""
-	for _, sink := range r.sinks {
-		held = cmp.Or(held, sink.HoldsBack())
-	}
-	r.reporter.Idle(held)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/flow/gather"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/lang/plan"
 )
@@ -35,6 +36,7 @@ type worker struct {
 	journal  *journal
 	journals [2]journal // one to write while the other is replayed
 	passed   passedEntries
+	recorder plan.Recorder
 }
 
 // takeWorker returns a worker for a run, which keeps its encoders if it has had the same destinations.
@@ -46,12 +48,13 @@ func (r *run) takeWorker() *worker {
 		w.arena.Limits = w.limits.arena
 	}
 	w.run = r
+	w.recorder = plan.NewRecorder(&r.origins)
 	if !slices.Equal(w.makers, r.encoders) {
 		w.makers = r.encoders
 		w.newEncoders()
 	}
 	for step := len(w.resumers); step < len(r.steps); step++ {
-		w.resumers = append(w.resumers, resumer{w, step})
+		w.resumers = append(w.resumers, resumer{worker: w, step: step})
 	}
 	return w
 }
@@ -67,6 +70,7 @@ func (w *worker) newEncoders() {
 func (r *run) dismiss(w *worker) {
 	w.run = nil
 	w.job = nil
+	w.recorder = plan.Recorder{}
 	r.program.workers.Put(w)
 }
 
@@ -264,13 +268,19 @@ func (w *worker) Reject(err error) {
 	if isLimit(err) {
 		w.newEncoders() // one may have been cut short, or believe that what it added is in the block
 	}
-	reason := err.Error()
-	group := w.pipeline.evaluator.Group
-	if group == nil {
-		w.report(format.Rejected, reason, w.pipeline.origin())
+	if group := w.pipeline.evaluator.Group; group != nil {
+		w.rejectGroup(group, err.Error())
 		return
 	}
-	for origin := range plan.OriginsOf(group) {
+	w.report(format.Rejected, err.Error(), w.pipeline.origin())
+}
+
+func (w *worker) rejectGroup(group *gather.Group, reason string) {
+	if w.journal != nil {
+		w.record(rejectedGroup(group, reason))
+		return
+	}
+	for origin := range w.run.origins.Of(group) {
 		w.report(format.Rejected, reason, origin)
 	}
 }
@@ -281,45 +291,5 @@ func (w *worker) Filter() {
 		w.record(entry{kind: filteredEntry})
 	case !w.stopped:
 		w.result.stats.Filtered++
-	}
-}
-
-// Hold keeps an event in the journal. Without one it is the block's turn at
-// every step already, and the event goes straight on.
-func (w *worker) Hold(step int, event plan.Event) {
-	if w.stopped {
-		return
-	}
-	event.Origin = w.pipeline.origin()
-	if w.journal != nil {
-		event.Own(&w.journal.arena)
-		w.record(entry{kind: eventEntry, event: event})
-		return
-	}
-	if err := w.run.steps[step].Push(event, &w.resumers[step]); err != nil {
-		w.run.abort(err)
-		w.stopped = true
-	}
-}
-
-// resumer is the [plan.Emitter] that evaluates at once what a step emits.
-type resumer struct {
-	*worker
-	step int
-}
-
-func (r *resumer) Emit(event plan.Event) { r.pipeline.resume(r.step, &event) }
-
-func (r *resumer) Reject(at plan.Origin, reason string) { r.report(format.Rejected, reason, at) }
-func (r *resumer) End()                                 { r.end(r.step) }
-
-// flusher is a resumer for events that come while no other is being evaluated.
-type flusher struct{ *resumer }
-
-func (f flusher) Emit(event plan.Event) {
-	if !f.stopped {
-		f.arena.Reset()
-		f.pipeline.evaluator.Frame.Generation++
-		f.resumer.Emit(event)
 	}
 }

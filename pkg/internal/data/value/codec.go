@@ -7,7 +7,13 @@ import "encoding/binary"
 // good for one run only, and Decode trusts them.
 
 // Encode appends v to dst.
-func Encode(dst []byte, v Value) []byte { return encodeIn(dst, v, nil) }
+func Encode(dst []byte, v Value) []byte {
+	if v.node != nil {
+		return encodeIn(dst, v, nil)
+	}
+	dst = binary.AppendUvarint(append(dst, byte(v.kind)), uint64(v.flags))
+	return AppendSized(dst, v.text)
+}
 
 // The ways in which a value holds more than its text. One shares a byte with the kind.
 const (
@@ -110,32 +116,45 @@ type Decoder struct {
 
 // Number reads what binary.AppendUvarint has written.
 func (d *Decoder) Number() uint64 {
-	if first := d.Rest[0]; first < 0x80 {
-		d.Rest = d.Rest[1:]
-		return uint64(first)
-	}
-	n, size := binary.Uvarint(Bytes(d.Rest))
-	d.Rest = d.Rest[size:]
+	n, rest := CutNumber(d.Rest)
+	d.Rest = rest
 	return n
 }
 
 // Sized reads what AppendSized has written.
 func (d *Decoder) Sized() string {
-	size := d.Number()
-	text := d.Rest[:size]
-	d.Rest = d.Rest[size:]
+	text, rest := CutSized(d.Rest)
+	d.Rest = rest
 	return text
+}
+
+// CutNumber is [Decoder.Number] for a loop that keeps the rest in registers.
+func CutNumber(text string) (n uint64, rest string) {
+	for i := 0; ; i++ {
+		n |= uint64(text[i]&0x7F) << (7 * i & 63)
+		if text[i] < 0x80 {
+			return n, text[i+1:]
+		}
+	}
+}
+
+// CutSized is the same for [Decoder.Sized].
+func CutSized(text string) (sized, rest string) {
+	size, rest := CutNumber(text)
+	return rest[:size], rest[size:]
 }
 
 // Value reads what Encode has written.
 func (d *Decoder) Value() Value { return d.valueIn(nil) }
 
 func (d *Decoder) valueIn(holder *Node) Value {
-	tag := byte(d.Number())
-	v := Value{kind: Kind(tag &^ formBits), flags: Flags(d.Number())}
+	tag := d.Rest[0]
+	flags, rest := CutNumber(d.Rest[1:])
+	v := Value{kind: Kind(tag &^ formBits), flags: Flags(flags)}
 	if v.kind != Element {
-		v.text = d.Sized()
+		v.text, rest = CutSized(rest)
 	}
+	d.Rest = rest
 	if tag&formBits == textOnly {
 		return v
 	}

@@ -2,116 +2,101 @@ package gather
 
 import (
 	"encoding/binary"
-	"fmt"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/format"
 )
 
-// file is a temporary file that many streams share, so that a run needs few open ones. It keeps its first error.
-type file struct {
-	*format.Temporary
-	size int64
-	err  error
-}
-
-func newFile() (*file, error) {
-	temporary, err := format.NewTemporary()
-	if err != nil {
-		return nil, fmt.Errorf("holding groups back: %w", err)
-	}
-	return &file{Temporary: temporary}, nil
-}
-
-func (f *file) note(err error) {
-	if err != nil && f.err == nil {
-		f.err = fmt.Errorf("holding groups back: %w", err)
-	}
-}
-
-// extent is some whole groups in a file.
-type extent struct {
-	start int64
-	size  int
-}
-
-// stream is a list of groups, which is written to its end and then read.
+// stream is a list of groups, each after the number of its first record.
+// It is written to its end, sealed, and then read once.
 type stream struct {
-	file    *file
+	space   *space
 	extents []extent
-	buffer  []byte // what is not in the file yet or, once reading has begun, the current extent
-	reading bool
-	unread  value.Decoder
+	buffer  []byte // what is in no extent yet
 
-	// The group that next has come to, as one record. It is good until the next call.
-	record Record
-	first  uint64
+	unread string // the rest of the extent that is being read
+	coming uint64 // the number of the next group, as peek has found it
 }
 
-const extentSize = 128 << 10
+// begin writes a group's number, and makes room in the buffer for that many bytes after it.
+func (s *stream) begin(first uint64, length int) {
+	length += binary.MaxVarintLen64
+	if length > cap(s.buffer)-len(s.buffer) {
+		// There are many streams, and most of them stay short if the input is.
+		const smallest, growth = 256, 8
+		usual := min(max(smallest, growth*cap(s.buffer)), extentSize)
+		s.seal()
+		s.buffer = s.space.newBuffer(max(length, usual))
+	}
+	s.buffer = binary.AppendUvarint(s.buffer, first)
+}
+
+// beginGroup writes all of a group but its data, for which it makes room.
+func (s *stream) beginGroup(g *Group, dataLength int) {
+	const numbers = 5 * binary.MaxVarintLen64
+	s.begin(g.first, numbers+len(g.Key)+len(g.Head)+dataLength)
+	s.buffer = g.AppendFront(s.buffer, dataLength)
+}
 
 func (s *stream) write(g *Group) {
-	length := 0
-	for data := range g.Records() {
-		length += len(data)
-	}
-	s.buffer = binary.AppendUvarint(s.buffer, g.first)
-	s.buffer = binary.AppendUvarint(s.buffer, uint64(g.Size))
-	s.buffer = value.AppendSized(s.buffer, g.Key)
-	s.buffer = value.AppendSized(s.buffer, g.Head)
-	s.buffer = binary.AppendUvarint(s.buffer, uint64(length))
-	for data := range g.Records() {
-		s.buffer = append(s.buffer, data...)
-	}
-	if len(s.buffer) >= extentSize {
-		s.flush()
-	}
+	s.beginGroup(g, len(g.Data))
+	s.buffer = append(s.buffer, g.Data...)
 }
 
-func (s *stream) flush() {
-	if len(s.buffer) == 0 {
-		return
+// seal makes an extent of the buffer.
+func (s *stream) seal() {
+	if len(s.buffer) > 0 {
+		first, _ := binary.Uvarint(s.buffer)
+		at := s.space.put(s.buffer)
+		at.first = first
+		s.extents = append(s.extents, at)
 	}
-	_, err := s.file.WriteAt(s.buffer, s.file.size)
-	s.file.note(err)
-	s.extents = append(s.extents, extent{s.file.size, len(s.buffer)})
-	s.file.size += int64(len(s.buffer))
-	s.buffer = s.buffer[:0]
-	if cap(s.buffer) > 2*extentSize {
-		s.buffer = nil
-	}
+	s.buffer = nil
 }
 
-// next moves to the next group, and reports false after the last or after an error of the file.
-func (s *stream) next() bool {
-	if !s.reading {
-		s.flush()
-		s.reading = true
-	}
-	if s.unread.Rest == "" && !s.load() {
+// peek finds the number of the next group, if there is one. It loads no extent, since one may be large.
+func (s *stream) peek() bool {
+	switch {
+	case s.unread != "":
+		s.coming, _ = value.CutNumber(s.unread)
+	case len(s.extents) > 0:
+		s.unread = "" // lets go of the last
+		s.coming = s.extents[0].first
+	default:
 		return false
 	}
-	s.first = s.unread.Number()
-	s.record.Size = int(s.unread.Number())
-	s.record.Key = s.unread.Sized()
-	s.record.Head = s.unread.Sized()
-	s.record.Data = s.unread.Sized()
 	return true
 }
 
-func (s *stream) load() bool {
-	if len(s.extents) == 0 || s.file.err != nil {
-		s.buffer = nil
+// next moves g to the group that peek has found. It reports false if the file fails.
+func (s *stream) next(g *Group) bool {
+	if s.unread == "" {
+		s.unread = value.View(s.takeExtent())
+	}
+	if s.unread == "" {
 		return false
 	}
-	at := s.extents[0]
-	s.extents = s.extents[1:]
-	if cap(s.buffer) < at.size || cap(s.buffer) > 2*max(at.size, extentSize) {
-		s.buffer = make([]byte, at.size)
+	s.unread = g.readNumbered(s.unread)
+	return true
+}
+
+// drain visits each group, with its bytes. Both are only good during the visit.
+func (s *stream) drain(visit func(g *Group, text string)) {
+	var g Group
+	for len(s.extents) > 0 {
+		text := s.takeExtent()
+		for rest := value.View(text); rest != ""; {
+			var record string
+			g.first, record = value.CutNumber(rest)
+			rest = g.read(record)
+			visit(&g, record[:len(record)-len(rest)])
+		}
+		s.space.recycle(text)
 	}
-	s.buffer = s.buffer[:at.size]
-	_, err := s.file.ReadAt(s.buffer, at.start)
-	s.file.note(err)
-	s.unread.Rest = value.View(s.buffer)
-	return err == nil
+}
+
+func (s *stream) takeExtent() []byte {
+	at := s.extents[0]
+	s.extents[0] = extent{}
+	s.extents = s.extents[1:]
+	return s.space.take(at)
 }

@@ -18,6 +18,8 @@ type Output interface {
 	// Hold takes an event that has come to an ordered step. It is for the Output to
 	// set its Origin, to give it to the step, and to resume what the step emits.
 	Hold(step int, event Event)
+	// Collect is Hold for a group, which is to be given the member's record.
+	Collect(step int, member *Member)
 }
 
 // Evaluator runs a plan in one goroutine.

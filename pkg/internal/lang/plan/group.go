@@ -18,6 +18,7 @@ type grouper struct {
 	fields   *path.Set            // that are kept of each event; nil for all
 	reads    []func() value.Value // by slot of fields, or the one that gives the event
 
+	member Member
 	packed []byte
 	slots  []value.Value
 }
@@ -46,17 +47,14 @@ func (b *builder) group(steps []mapping.Step) {
 			case b.PathCheck != nil:
 				g.standAlone(next)
 			default:
-				event := b.evaluator.held()
-				event.Key = value.View(text)
-				g.pack(&event)
-				b.out.Hold(step, event)
+				b.out.Collect(step, g.pack(value.View(text)))
 			}
 		}
 	})
 }
 
 func (b *builder) newGrouper(steps []mapping.Step) *grouper {
-	g := &grouper{Frame: b.Frame}
+	g := &grouper{Frame: b.Frame, packed: newScratch()}
 	after := slices.Clone(steps)
 	after[0].Each, after[0].Where, after[0].Unique, after[0].Group = nil, nil, nil, nil
 	if paths, all := b.UsedFields(b.withExtraSteps(after)); !all && rebuildsAtOnce(after) && b.PathCheck == nil {
@@ -106,19 +104,21 @@ func (b *builder) checkGroups(m *mapping.Mapping) {
 	b.groups = nil
 }
 
-// pack gives an event what is kept of it in the place of its value. That is good until the next call.
-func (g *grouper) pack(event *Event) {
-	g.packed = g.packed[:0]
+// pack returns what is kept of the event in the frame. That is good until the next call.
+func (g *grouper) pack(key string) *Member {
+	packed := g.packed[:0]
 	for _, read := range g.reads {
-		g.packed = value.Encode(g.packed, read())
+		packed = value.Encode(packed, read())
 	}
-	fields := len(g.packed)
+	fields := len(packed)
 	for _, read := range g.grouping.Carried {
-		g.packed = value.Encode(g.packed, read())
+		packed = value.Encode(packed, read())
 	}
-	event.Value = value.Value{}
-	event.Fields = value.View(g.packed[:fields])
-	event.Context = value.View(g.packed[fields:])
+	g.packed = packed
+	g.member.Key = key
+	g.member.Fields = value.View(packed[:fields])
+	g.member.Context = value.View(packed[fields:])
+	return &g.member
 }
 
 // unpack puts a group into the frame.
@@ -126,7 +126,7 @@ func (g *grouper) unpack(group *gather.Group) {
 	a := g.Arena
 	guards := a.BeginReading()
 	mark := a.Mark()
-	for _, fields := range recordsOf(group) {
+	for _, fields := range membersOf(group) {
 		a.Push("", g.unpackEvent(fields))
 	}
 	g.Group = a.List(mark)

@@ -1,178 +1,111 @@
 package plan
 
 import (
-	"encoding/binary"
-	"iter"
-	"strings"
-
-	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/flow/gather"
 	"github.com/evmap/evmap/pkg/internal/lang/expr"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
-// A record of a group is an event's origins and then its fields, each after its
-// length. There are several origins if the event is itself the result of a group.
-
-// recordsOf yields the origins and the fields of each event of a group.
-func recordsOf(group *gather.Group) iter.Seq2[string, string] {
-	return func(yield func(string, string) bool) {
-		for records := range group.Records() {
-			for d := (value.Decoder{Rest: records}); d.Rest != ""; {
-				origins := d.Sized()
-				if !yield(origins, d.Sized()) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// OriginsOf yields where the events of a group came from.
-func OriginsOf(group *gather.Group) iter.Seq[Origin] {
-	return func(yield func(Origin) bool) {
-		for origins := range recordsOf(group) {
-			for d := (value.Decoder{Rest: origins}); d.Rest != ""; {
-				if !yield(Origin{File: d.Sized(), Sheet: d.Sized(), Line: int64(d.Number()), Source: d.Sized()}) {
-					return
-				}
-			}
-		}
-	}
+// Holder is an ordered step that keeps events: a group.
+type Holder interface {
+	// Held returns how many events it has that it has not passed on.
+	Held() int64
+	// IsBatch reports whether what it holds is as good a group as any, if no more comes.
+	IsBatch() bool
+	// WaitsForAll reports whether it emits nothing before the input has ended.
+	WaitsForAll() bool
 }
 
 // groupStep is what the kinds of group share.
 type groupStep struct {
 	Resources
-	how     *mapping.Group
-	origins []byte
-	data    []byte
-	emitted int64
+	how      *mapping.Group
+	tooLarge string // the reason why such a group is rejected
+	emitted  int64
+	slab     []gather.Group
 }
 
 func newGroupStep(how *mapping.Group, resources Resources) Ordered {
 	step := groupStep{Resources: resources, how: how}
-	if how.Adjacent || len(how.By) == 0 {
-		return &runStep{groupStep: step}
+	step.tooLarge = "its group is larger than " + message.Size(resources.MaxEventSize) + "; raise --max-event-size"
+	limits := gather.Limits{Size: resources.MaxEventSize, Count: how.Size}
+	if !how.Adjacent && len(how.By) > 0 {
+		return &keyStep{groupStep: step, Store: gather.NewStore(limits, resources.Memory, resources.Jobs)}
 	}
-	limits := gather.Limits{Memory: resources.Memory, Size: resources.MaxEventSize}
-	return &keyStep{groupStep: step, store: gather.NewStore(limits), counts: map[string]int64{}}
+	s := &seriesStep{groupStep: step}
+	s.Series = gather.Series{Limits: limits, Emit: func(g gather.Group) { s.emit(&g, s.out) }}
+	return s
 }
 
-// record returns an event as a group keeps it. That is good until the next call.
-func (s *groupStep) record(event *Event) gather.Record {
-	s.origins = s.origins[:0]
-	if event.Group == nil {
-		s.addOrigin(event.Origin)
-	} else {
-		for origin := range OriginsOf(event.Group) {
-			s.addOrigin(origin)
-		}
-	}
-	s.data = value.AppendSized(s.data[:0], value.View(s.origins))
-	s.data = value.AppendSized(s.data, event.Fields)
-	const perEvent = 16 // so that the limit also bounds how many there are
-	size := perEvent + len(event.Fields)
-	return gather.Record{Key: event.Key, Head: event.Context, Data: value.View(s.data), Size: size}
-}
-
-func (s *groupStep) addOrigin(origin Origin) {
-	if !s.KeepsSources {
-		origin.Source = ""
-	}
-	s.origins = value.AppendSized(s.origins, origin.File)
-	s.origins = value.AppendSized(s.origins, origin.Sheet)
-	s.origins = binary.AppendUvarint(s.origins, uint64(origin.Line))
-	s.origins = value.AppendSized(s.origins, origin.Source)
+func (s *groupStep) IsBatch() bool { return s.how.Size > 0 && !s.WaitsForAll() }
+func (s *groupStep) WaitsForAll() bool {
+	return !s.how.Adjacent && (len(s.how.By) > 0 || s.how.Size == 0)
 }
 
 // emit passes a group on, or rejects its events if it is too large.
-func (s *groupStep) emit(group *gather.Group, out Emitter) {
-	if group == nil {
-		return
-	}
+func (s *groupStep) emit(g *gather.Group, out Emitter) {
+	group := s.keep(g)
 	if group.Size > s.MaxEventSize {
-		reason := "its group is larger than " + message.Size(s.MaxEventSize) + "; raise --max-event-size"
-		for origin := range OriginsOf(group) {
-			out.Reject(origin, reason)
-		}
+		out.Reject(group, s.tooLarge)
 		return
 	}
 	event := Event{Group: group, Index: s.emitted, Draws: expr.Draws{Event: s.emitted}}
-	for event.Origin = range OriginsOf(group) {
+	for event.Origin = range s.Origins.Of(group) {
 		break
 	}
 	s.emitted++
 	out.Emit(event)
 }
 
-// runStep groups events that follow one another, and so holds one group at a time.
-type runStep struct {
-	groupStep
-	memory gather.Memory
-	open   *gather.Group
-	count  int64
+// keep returns a lasting copy of a group. Small ones share an allocation; large ones would keep each other alive.
+func (s *groupStep) keep(g *gather.Group) *gather.Group {
+	const small, perSlab = 4 << 10, 64
+	if len(g.Data) > small {
+		return new(*g)
+	}
+	if len(s.slab) == cap(s.slab) {
+		s.slab = make([]gather.Group, 0, perSlab)
+	}
+	s.slab = append(s.slab, *g)
+	return &s.slab[len(s.slab)-1]
 }
 
-func (s *runStep) Push(event Event, out Emitter) error {
-	if s.open != nil && s.open.Key != event.Key {
-		s.end(out)
-	}
-	record := s.record(&event)
-	if s.open == nil {
-		s.open = s.memory.NewGroup(record)
-	}
-	s.emit(s.memory.Add(s.open, record, s.MaxEventSize), out)
-	s.count++
-	if s.count == s.how.Size {
-		s.end(out)
-	}
+// seriesStep groups events that follow one another, and so holds one group at a time.
+type seriesStep struct {
+	groupStep
+	gather.Series
+	out Emitter // of the call that is running
+}
+
+func (s *seriesStep) Push(event Event, out Emitter) error {
+	s.out = out
+	s.Add(event.Records)
 	return nil
 }
 
-func (s *runStep) end(out Emitter) {
-	s.emit(s.open, out)
-	s.open = nil
-	s.count = 0
-}
-
-func (s *runStep) Flush(out Emitter) (bool, error) {
-	s.end(out)
+func (s *seriesStep) Flush(out Emitter) (bool, error) {
+	s.out = out
+	s.End()
 	return false, nil
 }
 
 // keyStep groups events wherever they stand, and so emits nothing before the last.
 type keyStep struct {
 	groupStep
-	store  *gather.Store
-	counts map[string]int64 // of the events of each key, if batches are cut from them
-	key    []byte
+	*gather.Store
 }
 
-func (s *keyStep) Push(event Event, out Emitter) error {
-	if s.how.Size > 0 {
-		count := s.counts[event.Key]
-		s.counts[strings.Clone(event.Key)] = count + 1
-		s.key = binary.AppendUvarint(append(s.key[:0], event.Key...), uint64(count/s.how.Size))
-		event.Key = value.View(s.key)
-	}
-	tooLarge, err := s.store.Add(s.record(&event))
-	s.emit(tooLarge, out)
-	return err
-}
+func (s *keyStep) Push(event Event, _ Emitter) error { return s.Add(event.Records) }
 
 func (s *keyStep) Flush(out Emitter) (more bool, err error) {
 	const worthAJob = 256 << 10
-	for size := 0; size < worthAJob; {
-		group, err := s.store.Next()
-		if group == nil || err != nil {
+	var group gather.Group
+	for size := 0; size < worthAJob; size += len(group.Data) {
+		if found, err := s.Next(&group); !found {
 			return false, err
 		}
-		s.emit(group, out)
-		size += group.Size
+		s.emit(&group, out)
 	}
 	return true, nil
 }
-
-func (s *keyStep) Close() error { return s.store.Close() }

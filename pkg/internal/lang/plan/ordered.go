@@ -27,8 +27,8 @@ type Emitter interface {
 	Emit(Event)
 	// Filter reports that an event was left out as the mapping asked.
 	Filter()
-	// Reject reports that an event which the step has taken has failed.
-	Reject(at Origin, reason string)
+	// Reject reports that the events of a group have failed. Its memory will not change.
+	Reject(group *gather.Group, reason string)
 	// End says that the step wants no further event. Nothing that comes after its latest counts.
 	End()
 }
@@ -38,8 +38,9 @@ type Resources struct {
 	MaxEventSize int
 	// Memory is how much a step may hold before it takes a temporary file.
 	Memory int
-	// KeepsSources says that the text of a rejected event is wanted.
-	KeepsSources bool
+	// Jobs is how many goroutines it may use, while all workers wait for it.
+	Jobs    int
+	Origins *Origins
 }
 
 // Event is an event at an ordered step, with all that the steps after it can know.
@@ -53,8 +54,10 @@ type Event struct {
 	// Group is set if the event stands for several. Origin is then that of the first.
 	Group *gather.Group
 
-	// Key is what the step goes by. For a group, the event has Fields and Context in the place of its Value.
-	Key, Fields, Context string
+	// Key is what the step goes by.
+	Key string
+	// Records is all that a group is given: what a [Recorder] has made of one or more events.
+	Records string
 }
 
 // Origin is the place that an event came from.
@@ -107,8 +110,6 @@ func (b *builder) number() {
 func (e *Event) Own(a *value.Arena) {
 	e.Value = e.copyOf(a, e.Value)
 	e.Key = e.copyText(a, e.Key)
-	e.Fields = e.copyText(a, e.Fields)
-	e.Context = e.copyText(a, e.Context)
 	e.Slots = a.CopyValues(e.Slots)
 	for i, slot := range e.Slots {
 		e.Slots[i] = e.copyOf(a, slot)
