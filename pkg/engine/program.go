@@ -22,7 +22,7 @@ const DefaultMaxEventSize = 64 << 20
 const defaultBlockSize = 256 << 10
 
 // defaultGroupMemory leaves room for the garbage collector within 256 MiB.
-const defaultGroupMemory = 88 << 20
+const defaultGroupMemory = 76 << 20
 
 // Options adjust a chain of mappings. The zero Options change nothing.
 type Options struct {
