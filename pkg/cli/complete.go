@@ -93,7 +93,7 @@ func (f optionFlag) completion() cobra.CompletionFunc {
 		}
 		options := f.options(formatName)
 		if key, _, hasKey := strings.Cut(typed, "="); hasKey {
-			if key == format.ValidateOption {
+			if key == format.ValidateOption || key == format.SchemaOption {
 				return nil, cobra.ShellCompDirectiveDefault
 			}
 			return beginningWith(typed, valueOffers(options, key)), cobra.ShellCompDirectiveNoFileComp

@@ -18,12 +18,12 @@ const (
 	archiveExtensions = ".7z .br .bz .bz2 .bzip2 .cab .gzip .jar .lz .lz4 .lzma .lzo .rar .snappy .svgz .sz .tar " +
 		".tbz .tbz2 .tgz .txz .tzst .xz .z .zip .zstd"
 	databaseExtensions = ".db .db3 .sqlite .sqlite3"
-	binaryExtensions   = ".accdb .arrow .avro .bmp .bson .cbor .dbf .doc .docx .dta .duckdb .feather .gif .gpkg .h5 " +
-		".hdf5 .jpeg .jpg .mdb .msgpack .npy .npz .numbers .ods .odt .orc .parquet .pb .pcap .pdf .pickle .pkl .png " +
-		".ppt .pptx .rds .sas7bdat .sav .shp .webp .xls .xlsb .xlsm .xlsx"
+	binaryExtensions   = ".accdb .arrow .bmp .bson .cbor .dbf .doc .docx .dta .duckdb .feather .gif .gpkg .h5 .hdf5 " +
+		".jpeg .jpg .mdb .msgpack .npy .npz .numbers .ods .odt .orc .pb .pcap .pdf .pickle .pkl .png .ppt .pptx " +
+		".rds .sas7bdat .sav .shp .webp .xls .xlsb .xlsm"
 	// A template can write these.
 	textExtensions = ".cef .edi .htm .html .ics .ini .markdown .md .properties .psv .rst .rtf .tab .tex .toml .ttl " +
-		".vcf .xsl .xslt .yaml .yml"
+		".vcf .xsl .xslt"
 	// These promise no format.
 	neutralExtensions = ".bak .dat .data .geojson .har .json5 .jsonld .log .new .out .part .temp .tmp .txt"
 )
@@ -60,15 +60,32 @@ func (c *conversion) checkOutputName(w *work, o *output) error {
 		return nil
 	}
 	told := formats.All().Writable().OfFile(name)
+	var err error
 	if told == "" {
-		if err := checkWritable(name, w.program.Layout().Templates != nil); err != nil {
-			return err
-		}
+		err = checkWritable(name, w.program.Layout().Templates != nil)
+	} else {
+		err = checkBinaryName(o.name, told, w.program)
+	}
+	if err != nil {
+		return err
 	}
 	if doubt := doubtName(name, told, w.program); doubt != "" {
 		w.warnings = append(w.warnings, doubt)
 	}
 	return nil
+}
+
+// checkBinaryName refuses to put another format in a file whose name tells a binary one, which nothing would open.
+func checkBinaryName(name, told string, program *engine.Program) error {
+	f, _ := formats.All().Named(told)
+	written := outputFormatOf(program)
+	switch {
+	case !f.Binary || written.Name == told:
+		return nil
+	case program.Layout().Templates != nil && written.ReadTemplate == nil:
+		return fmt.Errorf("%s: the mapping's template writes %s, so the output cannot be %s", name, written.Name, told)
+	}
+	return fmt.Errorf("%s: the mapping writes %s; add --to %s to get what the name says", name, written.Name, told)
 }
 
 // doubtName returns a warning if a file may not get what its name says, which is the format told or an unknown one.

@@ -46,7 +46,7 @@ type renamer struct {
 func (r *renamer) settings(settings mapping.Settings) mapping.Settings {
 	settings = slices.Clone(settings)
 	for i, s := range settings {
-		if s.Key == format.ValidateOption && s.Value != "" {
+		if format.NamesFile(s.Key, s.Value) {
 			settings[i].Value = r.nameOf(s.Value)
 		}
 	}

@@ -22,13 +22,23 @@ type appendDestination struct{ fileDestination }
 
 // Check also refuses to add to a file whose output has an end that events cannot follow.
 func (d *appendDestination) Check(output format.Output) error {
-	if _, err := output.Writer(); err != nil {
+	if err := checkAppendable(output); err != nil {
 		return err
 	}
 	if obstacle := obstacleToAppending(output); obstacle != "" && d.hasContent() {
 		return fmt.Errorf("%s is not empty, and --append cannot add to %s", d.name, obstacle)
 	}
 	return nil
+}
+
+// checkAppendable refuses a binary format even for a new file, which would only be whole if the run were.
+func checkAppendable(output format.Output) error {
+	if output.Format.Binary {
+		return fmt.Errorf("--append cannot write %s, since such a file is only whole once it has ended; "+
+			"write a new file for each run", output.Format.Name)
+	}
+	_, err := output.Writer()
+	return err
 }
 
 func obstacleToAppending(output format.Output) string {

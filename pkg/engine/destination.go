@@ -31,12 +31,12 @@ type writerDestination struct {
 	w io.Writer
 }
 
-func (d *writerDestination) Open(_ context.Context, output format.Output) (format.Encoders, format.Sink, error) {
+func (d *writerDestination) Open(ctx context.Context, output format.Output) (format.Encoders, format.Sink, error) {
 	writer, err := output.Writer()
 	if err != nil {
 		return nil, nil, err
 	}
-	return writer, writer.Open(format.Target{Writer: d.w, Note: output.Note}), nil
+	return writer, writer.Open(output.TargetFor(ctx, d.w)), nil
 }
 
 func (*writerDestination) Commit() error  { return nil }
@@ -52,7 +52,7 @@ type fileDestination struct {
 	file *fileio.Output
 }
 
-func (d *fileDestination) Open(_ context.Context, output format.Output) (format.Encoders, format.Sink, error) {
+func (d *fileDestination) Open(ctx context.Context, output format.Output) (format.Encoders, format.Sink, error) {
 	writer, err := output.Writer()
 	if err != nil {
 		return nil, nil, err
@@ -65,7 +65,9 @@ func (d *fileDestination) Open(_ context.Context, output format.Output) (format.
 	if replaced {
 		writer = format.ForFile(writer)
 	}
-	sink := writer.Open(format.Target{Writer: d.file, WholeFile: replaced, Note: output.Note})
+	target := output.TargetFor(ctx, d.file)
+	target.WholeFile = replaced
+	sink := writer.Open(target)
 	if replaced {
 		sink = replacingSink{sink, d.name}
 	}

@@ -13,7 +13,7 @@ import (
 
 // InFormat returns a destination that is written in the named format, and not
 // in the program's. It has to be among Options.For. A template of plain text
-// is written as it is, whatever the format.
+// is written as it is, whatever the format, unless that is binary.
 func InFormat(name string, d Destination) Destination { return &inFormat{d, name} }
 
 type inFormat struct {
@@ -78,7 +78,42 @@ func (p *Program) checkDestinations(faults *mapping.Diagnostics) {
 			err = destination.Check(output)
 		}
 		faults.Add(mapping.Pos{}, err)
+		if schema, ok := w.schemaFile(); ok {
+			last := p.mappings[len(p.mappings)-1]
+			last.Files = append(last.Files, schema.Value)
+		}
 	}
+	p.checkTextOptions(faults)
+}
+
+// checkTextOptions refuses the options that are about text, if all outputs are binary.
+// Those of a mapping that names another format are left alone, since they are meant for that.
+func (p *Program) checkTextOptions(faults *mapping.Diagnostics) {
+	var binary *writing
+	for destination, w := range p.served {
+		if !w.format.Binary || isTable(destination) {
+			return
+		}
+		binary = w
+	}
+	if binary == nil {
+		return
+	}
+	options := binary.options
+	section := format.Options{Settings: p.mappings[len(p.mappings)-1].Output}
+	if section.Has("format") && section.Choice("format") != binary.format.Name {
+		options = format.Options{Settings: p.options.Output}
+	}
+	refuse := func(key string, isSet bool) {
+		if isSet {
+			const fault = "%s is not text, so %s does not apply to it"
+			faults.Add(mapping.Pos{}, options.Errorf(key, fault, binary.format.Name, key))
+		}
+	}
+	refuse("encoding", !slices.Contains([]string{"utf-8", "utf8"}, options.Encoding()))
+	refuse("crlf", options.Switch("crlf"))
+	refuse("before", options.Text("before") != "")
+	refuse("after", options.Text("after") != "")
 }
 
 func (p *Program) keepsAsides() bool {

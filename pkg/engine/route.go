@@ -68,8 +68,10 @@ func (d *filesDestination) Open(ctx context.Context, output format.Output) (form
 	}
 	d.files = nil
 	d.folders = fileio.Folders{}
-	sorter := route.NewSorter(output.Options, d.admit)
-	return encoders, &filesSink{Sorter: sorter, ctx: ctx, to: d, writer: writer, note: output.Note}, nil
+	s := &filesSink{Sorter: route.NewSorter(output.Options, d.admit), ctx: ctx, to: d, writer: writer}
+	s.target = output.TargetFor(ctx, &s.buffer)
+	s.target.WholeFile = true
+	return encoders, s, nil
 }
 
 func (d *filesDestination) staged() []*fileio.Output { return d.files }
@@ -92,7 +94,7 @@ type filesSink struct {
 	ctx    context.Context //nolint:containedctx // a sink lasts for one run
 	to     *filesDestination
 	writer format.Writer
-	note   func(string)
+	target format.Target // of each file in turn
 	buffer bufio.Writer
 }
 
@@ -127,7 +129,7 @@ func (s *filesSink) writeFile(pile *route.File) error {
 	}
 	s.to.files = append(s.to.files, file)
 	s.buffer.Reset(file)
-	sink := s.writer.Open(format.Target{Writer: &s.buffer, WholeFile: true, Note: s.note})
+	sink := s.writer.Open(s.target)
 	err = s.Take(pile, func(block []byte) error { return cmp.Or(s.ctx.Err(), sink.Write(block)) })
 	return cmp.Or(err, sink.Close(err == nil), s.buffer.Flush(), file.Finish())
 }

@@ -22,6 +22,10 @@ func AppendToFiles(pattern string, allow func(name string) error) Destination {
 
 type appendFilesDestination struct{ routed }
 
+func (d *appendFilesDestination) Check(output format.Output) error {
+	return cmp.Or(d.fault, checkAppendable(output))
+}
+
 func (d *appendFilesDestination) Open(ctx context.Context, output format.Output) (format.Encoders, format.Sink, error) {
 	if err := d.Check(output); err != nil {
 		return nil, nil, err

@@ -88,7 +88,7 @@ func (p *Program) chooseOutput(section, overrides format.Options, faults *mappin
 	isPlainTemplate := own == formats.DefaultForTemplates().Name && p.endsInTemplate()
 	for _, name := range p.ownFormats(faults) {
 		p.writings[name] = p.output
-		if !isPlainTemplate {
+		if f, _ := p.formats.Named(name); !isPlainTemplate || f.Binary {
 			asked := append(slices.Clip(overrides.Settings), mapping.Setting{Key: "format", Value: name})
 			p.writings[name] = writingFor(format.Options{Settings: asked})
 		}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -20,11 +21,14 @@ type writing struct {
 	format  format.Format
 	options format.Options
 	writer  func() (format.Writer, error) // made once, for input without types
+	// schema returns the text of the file that the schema option names. It is read once, since it may be a pipe.
+	schema func() (string, error)
 }
 
 func (p *Program) newWriting(name string, options format.Options) *writing {
 	w := &writing{program: p, options: options}
 	w.format, _ = p.formats.Named(name)
+	w.schema = sync.OnceValues(func() (string, error) { return fileio.ReadText(options.Text(format.SchemaOption)) })
 	w.writer = sync.OnceValues(func() (format.Writer, error) { return w.newWriter(p.anyPlan.Layout, options) })
 	return w
 }
@@ -33,6 +37,7 @@ func (p *Program) newWriting(name string, options format.Options) *writing {
 func (w *writing) describe() (format.Output, error) {
 	options, varies, err := w.fillAround()
 	output := format.Output{Layout: w.program.anyPlan.Layout, Options: options, Format: w.format, Writer: w.writer}
+	output.Jobs = w.program.options.Jobs
 	output.WriterFor = func(layout format.Layout) (format.Writer, error) { return w.newWriter(layout, options) }
 	if varies {
 		output.Writer = sync.OnceValues(func() (format.Writer, error) { return output.WriterFor(output.Layout) })
@@ -71,6 +76,10 @@ func (w *writing) newWriter(layout format.Layout, options format.Options) (forma
 	if layout.Shape == nil && !w.format.TakesTemplates {
 		return nil, nil // Compile fails for it already
 	}
+	options, err := w.withSchemaText(options)
+	if err != nil {
+		return nil, err
+	}
 	writer, err := w.format.NewWriter(layout, options)
 	p := w.program
 	if p.encoding == nil || w.format.Binary {
@@ -80,6 +89,31 @@ func (w *writing) newWriter(layout format.Layout, options format.Options) (forma
 	faults.Add(mapping.Pos{}, err)
 	p.checkEncodable(layout, options, &faults)
 	return recodingWriter{writer, p.encoding}, faults.Err()
+}
+
+// schemaFile returns the setting that names the file of the output's schema, if there is one.
+func (w *writing) schemaFile() (mapping.Setting, bool) {
+	setting, _ := w.options.Get(format.SchemaOption)
+	_, isTaken := format.FindOption(w.format.WriteOptions, format.SchemaOption)
+	return setting, isTaken && format.NamesFile(setting.Key, setting.Value)
+}
+
+// withSchemaText returns the options with the text of the schema in place of its file's name.
+func (w *writing) withSchemaText(options format.Options) (format.Options, error) {
+	setting, ok := w.schemaFile()
+	if !ok {
+		return options, nil
+	}
+	text, err := w.schema()
+	if err == nil && strings.TrimSpace(text) == "" {
+		err = errors.New("it is empty")
+	}
+	if err != nil {
+		return options, mapping.Errorf(setting.Pos, "the schema %s: %v", setting.Value, fileio.Cause(err))
+	}
+	setting.Value = text
+	options.Settings = append(slices.Clip(options.Settings), setting)
+	return options, nil
 }
 
 // checkEncodable reports the text of a mapping that the output's encoding cannot hold.

@@ -2,6 +2,7 @@ package format
 
 import (
 	"context"
+	"io"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 )
@@ -52,6 +53,29 @@ type Output struct {
 	Note func(string)
 	// Abort ends the run with an error. It can be called from any goroutine.
 	Abort func(error)
+	// Jobs is the most workers that the run has.
+	Jobs int
+}
+
+// TargetFor returns the target that is w, for the run whose context is ctx.
+func (o Output) TargetFor(ctx context.Context, w io.Writer) Target {
+	if o.Format.Binary {
+		w = interruptibleWriter{w, ctx.Err}
+	}
+	return Target{Writer: w, Note: o.Note, Jobs: o.Jobs}
+}
+
+// interruptibleWriter fails once a run is interrupted. Most of a binary file may be written after the last event.
+type interruptibleWriter struct {
+	w           io.Writer
+	interrupted func() error
+}
+
+func (w interruptibleWriter) Write(p []byte) (int, error) {
+	if err := w.interrupted(); err != nil {
+		return 0, err
+	}
+	return w.w.Write(p)
 }
 
 // TypedLayout returns the layout with the types of the input's columns. It can only be called during Open.

@@ -24,6 +24,8 @@ type Layout struct {
 	// Columns are the fields of every event, if those are Untouched rows of a
 	// typed input. Shape is then a single hole.
 	Columns []Column
+	// Edited are the columns of a typed input whose rows are passed on with edits. Any may be gone or changed.
+	Edited []Column
 	// Existing is the beginning of the file that the output is added to. See [Appending.ReadsHead].
 	Existing string
 
@@ -36,6 +38,8 @@ func (l Layout) WithColumns(columns []Column) Layout {
 	switch {
 	case l.Untouched:
 		l.Columns = columns
+	case l.PassesOn && !l.Split:
+		l.Edited = columns
 	case l.Shape != nil:
 		l.Shape = l.Shape.withColumns(columns)
 	}

@@ -1,6 +1,9 @@
 package format
 
-import "io"
+import (
+	"io"
+	"strings"
+)
 
 // Writer writes one format with one layout. It is shared by all workers.
 type Writer interface {
@@ -33,6 +36,21 @@ type Target struct {
 	Continues bool
 	// Note tells the user something. A run never leaves it nil.
 	Note func(string)
+	// Jobs is how many goroutines the sink may keep busy. With 0 or 1 it starts none.
+	Jobs int
+}
+
+// SchemaOption is the write option that gives the schema of an output. The writer always gets its text.
+const SchemaOption = "schema"
+
+// NamesFile reports whether the value of an option is the name of a file.
+func NamesFile(key, text string) bool {
+	text = strings.TrimSpace(text)
+	if text == "" {
+		return false
+	}
+	isJSON := strings.ContainsAny(text[:1], `{["`)
+	return key == ValidateOption || key == SchemaOption && !isJSON
 }
 
 // Encoder turns records into the bytes that its writer's Sink takes.

@@ -1,5 +1,31 @@
 package parquet
 
-import "github.com/evmap/evmap/pkg/internal/format"
+import (
+	"time"
 
-func declareWriting(*format.Format) {}
+	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/format/typed"
+)
+
+func declareWriting(f *format.Format) {
+	f.WriteOptions = []format.Option{typed.CompressionOption("snappy")}
+	f.NewWriter = newWriter
+	f.Typed = true
+}
+
+func newWriter(layout format.Layout, options format.Options) (format.Writer, error) {
+	options = options.WithDefaults(Format().WriteOptions)
+	compressor := compressorNamed(options.Choice("compression"))
+	return typed.Format{
+		// Spark refuses a longer decimal, and DuckDB rounds it.
+		Abilities: typed.Abilities{UsualDigits: 38, MostDigits: 76, FinestTimeOfDay: time.Nanosecond},
+		Packing: typed.Packing{
+			ChunkSize: rowGroupSize,
+			MostJobs:  4,
+			HoldsBack: "a Parquet file cannot be read until the input has ended",
+		},
+		Begin: func(target format.Target, event *typed.Type) (typed.File, error) {
+			return &outputFile{out: target, event: event, compressor: compressor}, nil
+		},
+	}.NewWriter(layout)
+}

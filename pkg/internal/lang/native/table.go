@@ -125,7 +125,7 @@ func (l *loader) named(file mapping.TableFile, name *yaml.Node) *mapping.TableFi
 
 // located returns a setting's value, which starts at the mapping's folder if it names a file.
 func (l *loader) located(key, text string) string {
-	if key != format.ValidateOption || text == "" || filepath.IsAbs(text) {
+	if !format.NamesFile(key, text) || filepath.IsAbs(text) {
 		return text
 	}
 	return filepath.Join(l.dir, text)

@@ -1,0 +1,241 @@
+package parquet
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+
+	meta "github.com/parquet-go/parquet-go/format"
+
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format/typed"
+)
+
+// columnBuffer is the values of one column in a row group.
+type columnBuffer struct {
+	*typed.Type
+	path     []string
+	physical meta.Type
+	size     int // of each value, or 0 if each has its length before it
+	deepest  nestingLevels
+
+	// An entry is a value, or else a null or an empty list somewhere on the path. Each has its levels.
+	definitions []byte
+	repetitions []byte // unless the path has no list
+	values      []byte // in the plain encoding, but with a byte for each bool
+}
+
+// nestingLevels count the fields on a path that may be absent, and those of them that repeat.
+type nestingLevels struct{ definition, repetition byte }
+
+func (c *columnBuffer) addEntry(definition, repetition byte) {
+	c.definitions = append(c.definitions, definition)
+	if c.deepest.repetition > 0 {
+		c.repetitions = append(c.repetitions, repetition)
+	}
+}
+
+func (c *columnBuffer) addText(text string) {
+	c.values = binary.LittleEndian.AppendUint32(c.values, uint32(len(text)))
+	c.values = append(c.values, text...)
+}
+
+func (c *columnBuffer) addInteger(n int64) {
+	if c.size == 4 {
+		c.values = binary.LittleEndian.AppendUint32(c.values, uint32(n))
+	} else {
+		c.values = binary.LittleEndian.AppendUint64(c.values, uint64(n))
+	}
+}
+
+// cut returns the first value in a part of c.values, without its length, and the others.
+func (c *columnBuffer) cut(values []byte) (first, rest []byte) {
+	if c.size > 0 {
+		return values[:c.size], values[c.size:]
+	}
+	end := 4 + int(binary.LittleEndian.Uint32(values))
+	return values[4:end], values[end:]
+}
+
+func (c *columnBuffer) reset() {
+	c.definitions = c.definitions[:0]
+	c.repetitions = c.repetitions[:0]
+	c.values = c.values[:0]
+}
+
+// shredField is a field of the schema, with the columns that are in it.
+type shredField struct {
+	*typed.Type
+	nestingLevels // where it is not null
+	columns       []*columnBuffer
+
+	item   *shredField
+	fields []*shredField
+	byName map[string]*shredField
+	// lastIn is the latest of the shredder's objects that has had this field.
+	lastIn int
+}
+
+// shredder takes events apart into columns.
+type shredder struct {
+	event   *shredField
+	cursor  typed.Cursor
+	arena   value.Arena
+	objects int // how many it has begun
+	gaps    int // how many entries of the columns have no value
+	misfit  *columnBuffer
+}
+
+func newShredder(event *typed.Type) *shredder {
+	return &shredder{event: newShredField(event, nil, nestingLevels{})}
+}
+
+func newShredField(t *typed.Type, path []string, at nestingLevels) *shredField {
+	f := &shredField{Type: t, nestingLevels: at}
+	below := func(names ...string) []string { return slices.Concat(path, names) }
+	entry := nestingLevels{at.definition + 1, at.repetition + 1}
+	item := nestingLevels{entry.definition + 1, entry.repetition}
+	switch t.Kind {
+	case typed.Record:
+		f.byName = map[string]*shredField{}
+		for _, member := range t.Members {
+			field := newShredField(member, below(member.Name), nestingLevels{at.definition + 1, at.repetition})
+			f.fields = append(f.fields, field)
+			f.byName[member.Name] = field
+			f.columns = append(f.columns, field.columns...)
+		}
+	case typed.List:
+		f.item = newShredField(t.Item, below(listGroupName, listItemName), item)
+		f.columns = f.item.columns
+	case typed.Map:
+		keys := newShredField(&typed.Type{Kind: typed.String}, below(mapGroupName, mapKeyName), entry)
+		f.item = newShredField(t.Item, below(mapGroupName, mapValueName), item)
+		f.columns = slices.Concat(keys.columns, f.item.columns)
+	default:
+		physical, size := storageOf(t)
+		f.columns = []*columnBuffer{{Type: t, path: path, physical: physical, size: size, deepest: at}}
+	}
+	return f
+}
+
+func (s *shredder) addEvent(record []byte) {
+	s.cursor.Reset(record)
+	s.add(s.event, 0)
+}
+
+// add takes the next value. The first entry that it gives each column has the repetition level.
+func (s *shredder) add(f *shredField, repetition byte) {
+	switch tag := s.cursor.Tag(); {
+	case tag == typed.NullTag:
+		s.addGap(f, f.definition-1, repetition)
+	case f.item != nil:
+		s.addItems(f, repetition)
+	case f.fields == nil:
+		column := f.columns[0]
+		column.addEntry(f.definition, repetition)
+		s.addScalar(column, tag)
+	case tag == typed.RowTag:
+		for _, field := range f.fields {
+			s.add(field, repetition)
+		}
+	default:
+		s.addObject(f, repetition)
+	}
+}
+
+func (s *shredder) addGap(f *shredField, definition, repetition byte) {
+	for _, column := range f.columns {
+		column.addEntry(definition, repetition)
+	}
+	s.gaps += len(f.columns)
+}
+
+// addItems takes a list or a map.
+func (s *shredder) addItems(f *shredField, repetition byte) {
+	count := s.cursor.Count()
+	if count == 0 {
+		s.addGap(f, f.definition, repetition)
+	}
+	for range count {
+		if f.Kind == typed.Map {
+			keys := f.columns[0]
+			keys.addEntry(keys.deepest.definition, repetition)
+			keys.addText(s.cursor.Text())
+		}
+		s.add(f.item, repetition)
+		repetition = f.item.repetition
+	}
+}
+
+func (s *shredder) addObject(f *shredField, repetition byte) {
+	s.objects++
+	object := s.objects
+	count := s.cursor.Count()
+	for i := range count {
+		field := f.fields[i]
+		if key := s.cursor.Text(); key != field.Name {
+			field = f.byName[key]
+		}
+		field.lastIn = object
+		s.add(field, repetition)
+	}
+	if count == len(f.fields) {
+		return
+	}
+	for _, field := range f.fields {
+		if field.lastIn != object {
+			s.addGap(field, f.definition, repetition)
+		}
+	}
+}
+
+func (s *shredder) addScalar(c *columnBuffer, tag typed.Tag) {
+	switch c.Kind {
+	case typed.String:
+		c.addText(s.cursor.Text())
+	case typed.Double:
+		c.addInteger(int64(math.Float64bits(typed.NearestFloat(s.cursor.Text(), 64))))
+	case typed.Float:
+		c.addInteger(int64(math.Float32bits(float32(typed.NearestFloat(s.cursor.Text(), 32)))))
+	case typed.Bool:
+		c.values = append(c.values, byte(tag-typed.FalseTag))
+	case typed.Bytes, typed.JSON:
+		s.addBuilt(c, tag)
+	default:
+		if !c.addExact(s.cursor.Text()) {
+			s.misfit = c
+		}
+	}
+}
+
+// addExact takes an integer, a decimal or a time, and reports whether it fits.
+func (c *columnBuffer) addExact(text string) (fits bool) {
+	var n int64
+	switch {
+	case c.Kind == typed.Time:
+		n, fits = c.Clock.Read(text)
+	case c.Kind != typed.Decimal:
+		n, fits = typed.Integer(text)
+	case c.physical != meta.FixedLenByteArray:
+		n, fits = typed.Unscaled(text, c.Scale)
+	default:
+		c.values, fits = typed.AppendDecimal(c.values, text, c.Precision, c.Scale, c.size)
+		return fits
+	}
+	c.addInteger(n)
+	return fits
+}
+
+// addBuilt takes a value whose length is only known once it is written.
+func (s *shredder) addBuilt(c *columnBuffer, tag typed.Tag) {
+	s.arena.Reset()
+	v := s.cursor.Value(&s.arena, tag, nil)
+	c.addText("")
+	start := len(c.values)
+	if c.Kind == typed.JSON {
+		c.values = s.arena.AppendJSON(c.values, v)
+	} else {
+		c.values = s.arena.AppendBytes(c.values, v)
+	}
+	binary.LittleEndian.PutUint32(c.values[start-4:], uint32(len(c.values)-start))
+}

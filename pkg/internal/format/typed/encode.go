@@ -1,0 +1,152 @@
+package typed
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
+)
+
+// Tag begins each value on its way from a worker to a [Cursor].
+type Tag byte
+
+// The tags, and what follows each.
+const (
+	NullTag Tag = iota
+	FalseTag
+	TrueTag
+	NumberTag // text
+	StringTag // text
+	BytesTag  // text, which is base64
+	ListTag   // a count, and that many values
+	ObjectTag // a count, and that many pairs of text and value
+	RowTag    // a value for each field of the Record
+)
+
+// A record is its length in this many bytes, and then a body.
+const lengthSize = 4
+
+var errTooLarge = errors.New("the event gives more than 1 GiB, which is too much for one record")
+
+// BeginRecord appends the header of a record, whose body is to be appended next.
+func BeginRecord(dst []byte) []byte { return append(dst, 0, 0, 0, 0) }
+
+// EndRecord ends the record that begins at dst[start].
+func EndRecord(dst []byte, start int) ([]byte, error) {
+	length := len(dst) - start - lengthSize
+	if length > 1<<30 {
+		return dst, errTooLarge
+	}
+	binary.LittleEndian.PutUint32(dst[start:], uint32(length))
+	return dst, nil
+}
+
+// encoder makes each event a record of one object.
+type encoder struct {
+	*Events
+	arena *value.Arena
+	start int // of the record
+}
+
+func (e *encoder) Append(dst []byte, record *format.Record) (_ []byte, err error) {
+	e.start = len(dst)
+	dst = BeginRecord(dst)
+	if e.holes == nil {
+		return EndRecord(e.appendEvent(dst, record.Holes[0]), e.start)
+	}
+	for i := range e.holes {
+		h, v := &e.holes[i], record.Holes[i]
+		for range h.rows {
+			dst = append(dst, byte(RowTag))
+		}
+		if h.isSure && !isOfType(v, h.Type) {
+			return dst, fmt.Errorf("%s: %s is not of the field's type, %s", h.path, e.arena.Describe(v), h.Type)
+		}
+		dst = e.appendValue(dst, v)
+	}
+	return EndRecord(dst, e.start)
+}
+
+// isOfType checks what the mapping has declared. It takes a whole constant for an integer of any size.
+func isOfType(v value.Value, t value.Type) bool {
+	switch v.Kind() {
+	case value.Bool:
+		return t == value.BoolType
+	case value.Number:
+		return t == value.DoubleType || t == value.FloatType || isIntegerOfType(v.Raw(), t)
+	case value.String:
+		return t == value.StringType || (t == value.DoubleType || t == value.FloatType) && IsNonFinite(v.Raw())
+	}
+	return v.IsNull()
+}
+
+func isIntegerOfType(digits string, t value.Type) bool {
+	n, ok := Integer(digits)
+	return ok && (t == value.IntType || t == value.Int32Type && fitsInt32(n))
+}
+
+func fitsInt32(n int64) bool { return math.MinInt32 <= n && n <= math.MaxInt32 }
+
+func (e *encoder) appendEvent(dst []byte, event value.Value) []byte {
+	switch {
+	case event.Kind() != value.Object:
+		dst = append(dst, byte(ObjectTag), 1)
+		return e.appendValue(value.AppendSized(dst, format.ScalarColumn), event)
+	case !e.promise.isRow:
+		return e.appendValue(dst, event)
+	}
+	dst = append(dst, byte(RowTag))
+	cells := e.arena.Members(event)
+	for i := range cells {
+		dst = e.appendValue(dst, cells[i].Value)
+	}
+	return dst
+}
+
+func (e *encoder) appendValue(dst []byte, v value.Value) []byte {
+	switch v.Kind() {
+	case value.Number:
+		return appendText(dst, NumberTag, v.Raw())
+	case value.String:
+		if v.Has(value.Escaped) {
+			return appendText(dst, StringTag, e.arena.Text(v))
+		}
+		if v.Has(value.Binary) {
+			return appendText(dst, BytesTag, v.Raw())
+		}
+		return appendText(dst, StringTag, v.Raw())
+	case value.Bool:
+		if v.IsTrue() {
+			return append(dst, byte(TrueTag))
+		}
+		return append(dst, byte(FalseTag))
+	case value.List:
+		return e.appendMembers(dst, ListTag, e.arena.Members(v))
+	case value.Object:
+		return e.appendMembers(dst, ObjectTag, e.arena.Members(v))
+	}
+	return append(dst, byte(NullTag))
+}
+
+func appendText(dst []byte, tag Tag, text string) []byte {
+	if len(text) < 0x80 {
+		dst = append(dst, byte(tag), byte(len(text)))
+		return append(dst, text...)
+	}
+	return value.AppendSized(append(dst, byte(tag)), text)
+}
+
+func (e *encoder) appendMembers(dst []byte, tag Tag, members []value.Member) []byte {
+	dst = binary.AppendUvarint(append(dst, byte(tag)), uint64(len(members)))
+	for i := range members {
+		if tag == ObjectTag {
+			dst = value.AppendSized(dst, members[i].Key)
+		}
+		dst = e.appendValue(dst, members[i].Value)
+		e.arena.CheckText(len(dst) - e.start) // many members can share one value
+	}
+	return dst
+}

@@ -1,0 +1,93 @@
+package typed
+
+import (
+	"strings"
+
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/text/message"
+	"github.com/evmap/evmap/pkg/mapping"
+)
+
+// Format is a format whose schema follows from the events.
+type Format struct {
+	Abilities
+	Packing
+	// Begin returns a file for events of a type, which is a Record. It writes nothing yet.
+	// Each record that its packers get is an event, for a [Cursor].
+	Begin func(format.Target, *Type) (File, error)
+}
+
+// Events is the [format.Writer] of such a format.
+type Events struct {
+	format  Format
+	promise *promise
+	holes   []hole // nil unless the mapping fixes the event's keys
+}
+
+// hole is a hole of the layout.
+type hole struct {
+	*promise
+	path string
+	rows int // how many objects begin before it
+}
+
+// NewWriter returns the format's writer for a layout.
+func (f Format) NewWriter(layout format.Layout) (*Events, error) {
+	e := &Events{format: f, promise: promiseOfLayout(layout)}
+	if e.promise.depth() > deepest {
+		return nil, mapping.Errorf(layout.Shape.Pos, "the map nests more than %d objects, which is too deep for a schema",
+			deepest)
+	}
+	if layout.Shape.Object {
+		e.addHoles(e.promise, nil, 0)
+	}
+	return e, nil
+}
+
+func (e *Events) addHoles(p *promise, keys []string, rows int) {
+	if !p.isRow {
+		e.holes = append(e.holes, hole{p, strings.Join(keys, "."), rows})
+		return
+	}
+	rows++
+	for _, field := range p.fields {
+		e.addHoles(field, append(keys, field.Name), rows)
+		rows = 0
+	}
+}
+
+// NewEncoder implements [format.Encoders].
+func (e *Events) NewEncoder(arena *value.Arena) format.Encoder {
+	return &encoder{Events: e, arena: arena}
+}
+
+// Open implements [format.Writer].
+func (e *Events) Open(target format.Target) format.Sink {
+	begin := func(s *survey) (File, error) {
+		r := resolver{Abilities: e.format.Abilities}
+		event := r.ofEvent(s)
+		Tell(target, r.notes)
+		return e.format.Begin(target, event)
+	}
+	s := &surveyingSink{survey: newSurvey("", e.promise, 0), begin: begin}
+	if e.promise.isSure {
+		if file, err := begin(s.survey); err == nil { // or else it fails again, where that can be reported
+			return e.format.Open(target, file)
+		}
+	}
+	s.holdsBack = e.format.HoldsBack
+	s.pipeline = e.format.newPipeline(target, func() Packer { return &surveyor{to: s} })
+	return s
+}
+
+// Tell passes on the first of some notes about fields, and counts the others.
+func Tell(target format.Target, notes []string) {
+	const most = 10
+	for _, note := range notes[:min(len(notes), most)] {
+		target.Note(note)
+	}
+	if more := len(notes) - most; more > 0 {
+		target.Note("the like goes for " + message.Counted(int64(more), "more field"))
+	}
+}

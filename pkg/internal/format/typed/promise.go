@@ -1,0 +1,149 @@
+package typed
+
+import (
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
+)
+
+// promise is what the mapping or the input says of a field before any event is read. Unless it is sure,
+// it only counts if all values bear it out: SQLite stores anything anywhere, and an edit can change a column.
+type promise struct {
+	format.Column
+	// isSure says that the mapping sees to the type, and that the values can add nothing to it.
+	isSure bool
+	// isOfInput says that the value is a copy of a typed input's.
+	isOfInput bool
+	// isRow says that the value is always an object with just these fields, and is encoded without their keys.
+	isRow bool
+	// mayLackFields says that a field is only there if it is seen.
+	mayLackFields bool
+
+	fields []*promise
+	byName map[string]*promise
+	item   *promise
+}
+
+// promiseOfLayout returns the promise of a whole event.
+func promiseOfLayout(layout format.Layout) *promise {
+	switch {
+	case layout.Shape.Object:
+		return promiseOfRow(layout.Shape)
+	case len(layout.Columns) > 0:
+		p := promiseOfColumns(layout.Columns)
+		p.isRow = len(p.fields) == len(layout.Columns)
+		return p
+	case len(layout.Edited) > 0:
+		p := promiseOfColumns(layout.Edited)
+		p.mayLackFields = true
+		return p
+	}
+	p := promiseOfHole(layout.Shape)
+	if p.Type == value.ObjectType {
+		p.isOfInput = false // or it could become a map
+		return p
+	}
+	p.Name = format.ScalarColumn
+	event := &promise{mayLackFields: p.Type == value.AnyType}
+	event.add(p)
+	return event
+}
+
+func promiseOfColumns(columns []format.Column) *promise {
+	p := new(promise)
+	for _, column := range columns {
+		p.add(promiseOfColumn(column))
+	}
+	return p
+}
+
+func promiseOfColumn(column format.Column) *promise {
+	if column.Type == value.TimeType && column.Calendar == format.NoCalendar {
+		column.Calendar = format.Instant
+	}
+	return &promise{Column: column, isOfInput: true}
+}
+
+func promiseOfRow(shape *format.Shape) *promise {
+	if !shape.Object {
+		p := promiseOfHole(shape)
+		p.isSure = !p.isOfInput && needsNoValues(p.Type)
+		return p
+	}
+	p := &promise{isRow: true, isSure: true}
+	p.Name = shape.Key
+	for _, field := range shape.Fields {
+		inner := promiseOfRow(field)
+		p.isSure = p.isSure && inner.isSure
+		p.add(inner)
+	}
+	return p
+}
+
+func needsNoValues(t value.Type) bool {
+	switch t {
+	case value.BoolType, value.IntType, value.Int32Type, value.FloatType, value.DoubleType, value.StringType:
+		return true
+	}
+	return false
+}
+
+// promiseOfHole returns the promise of a hole, or of something that the mapping builds inside one.
+func promiseOfHole(shape *format.Shape) *promise {
+	if shape.Column != nil {
+		p := promiseOfColumn(*shape.Column)
+		p.Name = shape.Key
+		return p
+	}
+	p := promiseOfColumn(format.Column{Name: shape.Key, Type: shape.Type})
+	p.isOfInput = false
+	fields := shape.Fields
+	switch {
+	case shape.Object:
+		p.Type = value.ObjectType
+	case len(shape.Items) != 1:
+	case shape.Type == value.ListType:
+		p.item = promiseOfHole(shape.Items[0])
+	default:
+		fields = shape.Items[0].Fields
+	}
+	for _, field := range fields {
+		p.add(promiseOfHole(field))
+	}
+	return p
+}
+
+// add gives p a field, unless it has one of that name.
+func (p *promise) add(field *promise) {
+	if p.byName == nil {
+		p.Type = value.ObjectType
+		p.byName = map[string]*promise{}
+	}
+	if p.byName[field.Name] == nil {
+		p.byName[field.Name] = field
+		p.fields = append(p.fields, field)
+	}
+}
+
+// ofField returns the promise of a field, which may say nothing.
+func (p *promise) ofField(name string) *promise { return p.inner(p.byName[name]) }
+
+// ofItem is ofField for the items of a list.
+func (p *promise) ofItem() *promise { return p.inner(p.item) }
+
+func (p *promise) inner(known *promise) *promise {
+	if known != nil {
+		return known
+	}
+	return &promise{isOfInput: p.isOfInput}
+}
+
+// depth returns how many objects deep the fields of a row are.
+func (p *promise) depth() int {
+	depth := 0
+	for _, field := range p.fields {
+		if p.isRow {
+			depth = max(depth, 1+field.depth())
+		}
+	}
+	return depth
+}

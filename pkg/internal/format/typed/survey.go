@@ -1,0 +1,228 @@
+package typed
+
+import (
+	"strings"
+	"time"
+
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
+)
+
+// What keeps a survey small, and a schema within what readers take.
+const (
+	deepest     = 32     // a list or object below that many others is JSON
+	widestInner = 2000   // an object within an event that has more fields, at any depth, is a map
+	widestEvent = 20_000 // events cannot have more, unless all have the same
+)
+
+// survey is what is known of the values of one field.
+type survey struct {
+	name    string
+	promise *promise
+	depth   int // 0 for the event
+
+	seen   tagSet
+	values int64 // that are not null
+	nulls  int64
+
+	numbers numberSurvey
+	text    textTraits
+
+	item *survey // of all lists
+
+	// Objects have fields until there are too many, and from then on only anyField.
+	objects  int64
+	fields   []*survey
+	byName   map[string]*survey
+	anyField *survey
+}
+
+type tagSet uint16
+
+const (
+	bools   tagSet = 1<<FalseTag | 1<<TrueTag
+	numbers tagSet = 1 << NumberTag
+	texts   tagSet = 1 << StringTag
+	blobs   tagSet = 1 << BytesTag
+	lists   tagSet = 1 << ListTag
+	objects tagSet = 1<<ObjectTag | 1<<RowTag
+)
+
+// textTraits is a set of what some string has shown.
+type textTraits uint8
+
+const (
+	unpromised textTraits = 1 << iota // it is not the time or the float that was promised
+	pastMicros                        // a time is finer
+	pastNanos                         // a time is too far from 1970 to count them
+)
+
+func newSurvey(name string, p *promise, depth int) *survey {
+	s := &survey{name: name, promise: p, depth: depth}
+	if p.isRow {
+		s.expectFields()
+	}
+	return s
+}
+
+func (s *survey) expectFields() {
+	for _, field := range s.promise.fields {
+		s.field(field.Name)
+	}
+}
+
+// field returns the survey of the field with a name.
+func (s *survey) field(name string) *survey {
+	if known := s.byName[name]; known != nil {
+		return known
+	}
+	if len(s.fields) == widestInner && s.canBeMap() {
+		s.joinFields()
+	}
+	if s.anyField != nil {
+		return s.anyField
+	}
+	if s.byName == nil {
+		s.byName = map[string]*survey{}
+	}
+	field := newSurvey(strings.Clone(name), s.promise.ofField(name), s.depth+1)
+	s.byName[field.name] = field
+	s.fields = append(s.fields, field)
+	return field
+}
+
+func (s *survey) canBeMap() bool { return s.depth > 0 && !s.promise.isRow }
+
+// joinFields gives up telling the fields apart.
+func (s *survey) joinFields() {
+	if s.anyField == nil {
+		s.anyField = newSurvey("", s.promise.inner(nil), s.depth+1)
+	}
+	for _, field := range s.fields {
+		s.anyField.merge(field)
+	}
+	s.fields = nil
+	s.byName = nil
+}
+
+func (s *survey) items() *survey {
+	if s.item == nil {
+		s.item = newSurvey("", s.promise.ofItem(), s.depth+1)
+	}
+	return s.item
+}
+
+// add takes the next value into account.
+func (s *survey) add(c *Cursor) {
+	tag := c.Tag()
+	if tag == NullTag {
+		s.nulls++
+		return
+	}
+	s.seen |= 1 << tag
+	s.values++
+	switch {
+	case tag == NumberTag:
+		s.numbers.add(c.Text(), s.promise.Type)
+	case tag == StringTag:
+		s.addText(c.Text())
+	case tag == RowTag:
+		s.objects++
+		for _, field := range s.fields {
+			field.add(c)
+		}
+	case s.depth == deepest:
+		c.skip(tag)
+	case tag == ObjectTag:
+		s.addObject(c)
+	case tag == ListTag:
+		for range c.Count() {
+			s.items().add(c)
+		}
+	default:
+		c.skip(tag)
+	}
+}
+
+func (s *survey) addObject(c *Cursor) {
+	s.objects++
+	for i := range c.Count() {
+		key := c.Text()
+		switch {
+		case i < len(s.fields) && s.fields[i].name == key:
+			s.fields[i].add(c)
+		case len(s.fields) > widestEvent: // which fails the output
+			c.skip(c.Tag())
+		default:
+			s.field(key).add(c)
+		}
+	}
+}
+
+func (s *survey) addText(text string) {
+	switch {
+	case s.text&unpromised != 0:
+	case s.promise.Calendar != format.NoCalendar:
+		s.text |= traitsOfTime(text, s.promise.Calendar)
+	case !s.promisesFloat() || !IsNonFinite(text):
+		s.text |= unpromised
+	}
+}
+
+func (s *survey) promisesFloat() bool {
+	return s.promise.Type == value.FloatType || s.promise.Type == value.DoubleType
+}
+
+func traitsOfTime(text string, calendar format.Calendar) textTraits {
+	nanos := Clock{calendar, time.Nanosecond}
+	t, ok := nanos.Parse(text)
+	if !ok {
+		return unpromised
+	}
+	var found textTraits
+	if t.Nanosecond()%int(time.Microsecond) != 0 {
+		found |= pastMicros
+	}
+	if _, ok := nanos.Count(t); !ok {
+		found |= pastNanos
+	}
+	return found
+}
+
+// merge takes into account the values that other has had. Its fields come after those of s.
+func (s *survey) merge(other *survey) {
+	s.seen |= other.seen
+	s.values += other.values
+	s.nulls += other.nulls
+	s.objects += other.objects
+	s.text |= other.text
+	s.numbers.merge(other.numbers)
+	if other.item != nil {
+		s.items().merge(other.item)
+	}
+	if other.anyField != nil {
+		s.joinFields()
+		s.anyField.merge(other.anyField)
+	}
+	for _, field := range other.fields {
+		s.field(field.name).merge(field)
+	}
+}
+
+// narrow makes a map of each object that has too many fields at all depths, and returns how many s has then.
+func (s *survey) narrow() int {
+	width := 0
+	for _, field := range s.fields {
+		width += field.narrow()
+	}
+	if width > widestInner && s.canBeMap() {
+		s.joinFields()
+		width = 0
+	}
+	for _, inner := range []*survey{s.item, s.anyField} {
+		if inner != nil {
+			width += inner.narrow()
+		}
+	}
+	return max(width, 1)
+}
