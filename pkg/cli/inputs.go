@@ -29,6 +29,8 @@ type input struct {
 type listing struct {
 	inputs   []input
 	warnings []string
+	// takesMappings says that a mapping in a folder is an input too.
+	takesMappings bool
 }
 
 // listInputs returns the inputs that args name. A folder stands for its files,
@@ -38,7 +40,7 @@ func listInputs(args []string, stdin io.Reader, options format.Options) (listing
 	if len(args) == 0 {
 		args = []string{"-"}
 	}
-	var l listing
+	l := listing{takesMappings: options.Has("format")}
 	for _, arg := range args {
 		before := len(l.inputs)
 		switch {
@@ -94,6 +96,8 @@ func (l *listing) addEntries(dir, relative string, entries []fs.DirEntry) {
 			// A link to a folder could lead in a circle, and a socket or a pipe would never end.
 			const warning = " is passed over: a link to a folder, a pipe or a device is only read if it is named"
 			l.warnings = append(l.warnings, name+warning)
+		case !l.takesMappings && isMappingFile(name):
+			l.warnings = append(l.warnings, name+" is passed over, since it is a mapping; --from yaml reads it as data")
 		default:
 			l.addPath(name, filepath.Join(relative, entry.Name()))
 		}

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -29,7 +28,7 @@ func (c *conversion) checkFlags() error {
 
 // checkWork refuses what is surely a mistake, and names the targets of --out-dir.
 func (c *conversion) checkWork(w *work, args []string) error {
-	if err := checkInputNames(args, w.program); err != nil {
+	if err := c.checkInputNames(w, args); err != nil {
 		return err
 	}
 	output := outputFormatOf(w.program)
@@ -66,19 +65,6 @@ func (c *conversion) checkOutputs(w *work) error {
 		w.guard = c.newRouteGuard(w)
 	}
 	return checkOutputsApart(w.outputs)
-}
-
-// checkInputNames refuses a mapping that was given without its -m, and would pass for key-value text.
-func checkInputNames(args []string, program *engine.Program) error {
-	if program.InputOptions().Has("format") {
-		return nil
-	}
-	for _, arg := range args {
-		if extension := strings.ToLower(filepath.Ext(arg)); extension == ".yaml" || extension == ".yml" {
-			return fmt.Errorf("%s looks like a mapping; write -m %[1]s, or name its format with --from", arg)
-		}
-	}
-	return nil
 }
 
 const idleOption = "%s %s does nothing for %s; %s names another format"

@@ -55,6 +55,10 @@ func scenarios() []scenario {
 		"a=x b=1\n", "a=\"p q\" b=z\r\n", "a=1,\n", "b=2\n", "b:3,\n", "\n", "word", " ", "\"", "{}\n", "--\n",
 		"é=1\r",
 	}
+	yamlPieces := []string{
+		"---\n", "--- # c\r\n", "...\n", "a: x\n", "b: 1\r", "- a: y\n", "  b: 2\r\n", "- &k {a: 1}\n", "- *k\n",
+		"  - z\n", "-", " ", "\n", "# c\n", "%TAG ! t:\n", "--- [{a: 1},\n {b: z}]\n", "\ufeff", "\"", "\xff", "- !t |\n",
+	}
 	return []scenario{
 		{"input: {format: json}\n" + fields, "", jsonLines},
 		{"input: {format: json, lenient: true}\n", "", jsonLines},
@@ -84,6 +88,8 @@ func scenarios() []scenario {
 		{"input: {format: tsv}\n" + fields, "a\tb\n", tsvPieces},
 		{"input: {format: tsv, header: false}\n", "", tsvPieces},
 		{"", "", []string{"[", "1", "]", " up", "10:00", "<", "a", ":", ",", "\x00", "PK\x03\x04", "\n"}},
+		{"input: {format: yaml}\n" + fields, "", yamlPieces},
+		{"input: {format: yaml}\n", "- 1\n", yamlPieces},
 		{"input: {format: kv}\n" + fields, "", kvPieces},
 		{"input: {format: kv, separator: --}\n", "", kvPieces},
 		{"input: {pattern: '(?P<a>\\w)=(?P<b>\\w)'}\n" + fields, "", kvPieces},

@@ -74,6 +74,7 @@ func (c *cutter) next(j *job, reader format.Reader, idle func()) {
 	c.tail = append(c.tail[:0], read.text[cut:]...)
 	j.buffer = read.text[:cut]
 	j.text = value.View(j.buffer)
+	j.following = value.View(read.text[cut:])
 	j.size = cut
 	j.line = c.countLines(j.text)
 }

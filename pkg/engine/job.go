@@ -13,10 +13,11 @@ type block struct {
 	source *source
 	batch  format.Batch
 
-	text  string
-	state format.State // in which the text begins
-	line  int64        // at which it does
-	whole bool         // the input ends with it, and was read without a failure
+	text      string
+	state     format.State // in which the text begins
+	line      int64        // at which it does
+	following string       // what has been read beyond the text
+	whole     bool         // the input ends with it, and was read without a failure
 
 	index int64 // the first $index
 }

@@ -58,6 +58,9 @@ func (p *pipeline) begin(b *block) {
 	p.at = place{batch: b.batch, lines: lineCounter{text: b.text, line: b.line}}
 	if b.batch == nil {
 		p.cursor.Scan(p.scanner, b.text, b.state, b.whole)
+		if scanner, ok := p.scanner.(format.Foreseer); ok {
+			scanner.Foresee(b.following)
+		}
 		return
 	}
 	p.useRows(b.source.rows, format.SheetOf(b.batch))

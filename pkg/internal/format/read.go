@@ -95,6 +95,13 @@ type HeaderScanner interface {
 	Header() string
 }
 
+// Foreseer is a Scanner that only knows an event to be over when it sees the next one begin.
+// Without this it would leave the last event of every block over, and no two could be scanned at once.
+type Foreseer interface {
+	// Foresee is called after Reset with some of the text that follows the block, which may be none.
+	Foresee(following string)
+}
+
 // ErrEndOfBlock says that a block holds no further whole event.
 var ErrEndOfBlock = errors.New("end of block")
 
