@@ -138,7 +138,7 @@ func (r *run) columnsOf(index int) []format.Column {
 	} else {
 		defer s.release()
 	}
-	if s.rows == nil {
+	if s.rows == nil || format.HoldsEvents(s.rows.columns) {
 		return nil
 	}
 	return s.rows.columns

@@ -2,6 +2,8 @@ package format
 
 import (
 	"context"
+	"errors"
+	"strconv"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 )
@@ -16,6 +18,29 @@ type Column struct {
 	Calendar         Calendar
 	// Computed says that the input works the column out from its others.
 	Computed bool
+	// IsEvent says that the rows have no fields in common. This is then the only column, and its cell is the event.
+	IsEvent bool
+}
+
+// HoldsEvents reports whether the one cell of each row is the event, and not a field of it.
+func HoldsEvents(columns []Column) bool { return len(columns) == 1 && columns[0].IsEvent }
+
+// NumberRepeats gives each name that an earlier one has too the first number from 2 on that is free, as in id_2.
+func NumberRepeats(names []string) {
+	taken := make(map[string]bool, len(names))
+	for _, name := range names {
+		taken[name] = true
+	}
+	tried := map[string]int{} // by name, the last number; 1 for the name alone
+	for i, name := range names {
+		n := tried[name]
+		for n > 0 && taken[names[i]] {
+			n++
+			names[i] = name + "_" + strconv.Itoa(n)
+		}
+		tried[name] = max(n, 1)
+		taken[names[i]] = true
+	}
 }
 
 // Calendar says which parts of a date and a time the text of a column has.
@@ -45,6 +70,9 @@ type Batches interface {
 	Close() error
 }
 
+// ErrRowTooLarge is for a Batch whose Size is no bound on its rows, to reject one that is past Demand.MaxEventSize.
+var ErrRowTooLarge = errors.New("the row is too large")
+
 // Batch is some rows, which a worker turns into events while Next reads on. It
 // should hold about as much as a block of text, since its output is kept whole.
 type Batch interface {
@@ -60,6 +88,7 @@ type Batch interface {
 	// Rows are asked for in order, though one may be asked for twice, and all of
 	// them again. An error rejects the row, unless it is a *Problem of another
 	// severity. The cells should be set even then, to show the row by.
+	// It is called within the arena's limits, which may end it at any value.
 	Row(arena *value.Arena, row int, columns []int, cells []value.Value) error
 	// Release says that the batch's memory may be used again. It is called at
 	// most once, from any goroutine.

@@ -148,7 +148,7 @@ func Fail(offset int, format string, args ...any) *Problem {
 // Only its beginning is kept.
 func TooLarge(text string, start, limit int) *Problem {
 	const kept = 1024
-	end := start + min(kept, limit)
+	end := min(start+min(kept, limit), len(text))
 	return Reject(text, start, end, "the event is larger than %s; raise --max-event-size", message.Size(limit))
 }
 

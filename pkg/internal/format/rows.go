@@ -17,6 +17,7 @@ type Rows struct {
 	picks   []pick
 	repeats bool           // two columns have one name
 	inSheet bool           // the columns are those of a Sheet
+	bare    bool           // the only cell is the event
 	cells   []value.Value  // those that are wanted
 	fields  []value.Member // of the latest row as an object
 	shown   []value.Value  // all, for JSON
@@ -47,6 +48,11 @@ func NewRows(arena *value.Arena, columns []Column, demand Demand) *Rows {
 		last[column.Name] = i
 	}
 	r.repeats = len(last) < len(columns)
+	r.bare = HoldsEvents(columns)
+	if r.bare {
+		r.picks = []pick{{0, &demand.Fields.Root}}
+		return r
+	}
 	for _, node := range demand.Fields.Root.Children {
 		if column, ok := last[node.Name()]; ok {
 			r.picks = append(r.picks, pick{column, node})
@@ -59,14 +65,15 @@ func NewRows(arena *value.Arena, columns []Column, demand Demand) *Rows {
 func WantedColumns(columns []Column, demand Demand) []int {
 	var wanted []int
 	for i, column := range columns {
-		if demand.wantsWhole() || demand.Fields.Root.Child(column.Name) != nil {
+		if column.IsEvent || demand.WantsWhole() || demand.Fields.Root.Child(column.Name) != nil {
 			wanted = append(wanted, i)
 		}
 	}
 	return wanted
 }
 
-func (d *Demand) wantsWhole() bool { return d.Whole || d.Documents }
+// WantsWhole reports whether all of each row is needed, and not only its Fields.
+func (d *Demand) WantsWhole() bool { return d.Whole || d.Documents }
 
 func (r *Rows) reset(batch Batch) {
 	r.batch = batch
@@ -84,7 +91,7 @@ func (r *Rows) Next(event *Event) error {
 	}
 	r.row++
 	r.json = ""
-	if err := r.batch.Row(r.arena, r.row, r.wanted, r.cells); err != nil {
+	if err := r.read(r.wanted, r.cells); err != nil {
 		return r.problemOf(err)
 	}
 	if r.oversize && r.size() > r.demand.MaxEventSize {
@@ -93,16 +100,28 @@ func (r *Rows) Next(event *Event) error {
 	for _, p := range r.picks {
 		p.node.Fill(r.arena, r.cells[p.column], event.Slots)
 	}
-	if r.demand.wantsWhole() {
+	if r.demand.WantsWhole() {
 		event.Value = r.whole()
 	}
 	return nil
 }
 
-// whole returns the row as an object. A column that was not read is null, so that its name can be suggested.
+// read gets cells of the latest row. A few bytes of a file can stand for any number of values, hence the limits.
+func (r *Rows) read(columns []int, cells []value.Value) (err error) {
+	excess := r.arena.Within(func() { err = r.batch.Row(r.arena, r.row, columns, cells) })
+	if excess != nil {
+		return excess
+	}
+	return err
+}
+
+// whole returns the row as an event. A column that was not read is null, so that its name can be suggested.
 func (r *Rows) whole() value.Value {
 	if r.inSheet {
 		return r.wholeOfSheet()
+	}
+	if r.bare {
+		return r.cells[0]
 	}
 	for column, cell := range r.cells {
 		r.fields[column].Value = cell.Present()
@@ -118,19 +137,26 @@ func (r *Rows) whole() value.Value {
 func (r *Rows) size() int {
 	size := 0
 	for _, column := range r.wanted {
-		size += len(r.cells[column].Raw())
+		size += sizeOf(r.cells[column])
 	}
 	return size
 }
 
-func (r *Rows) tooLarge() *Problem {
-	text := r.JSON()
-	problem := TooLarge(text, 0, r.demand.MaxEventSize)
-	problem.Offset = r.row
-	return problem
+// sizeOf returns about how long a value is as text.
+func sizeOf(v value.Value) int {
+	size := len(v.Raw())
+	if size == 0 && v.Node() != nil {
+		for _, member := range v.Node().Members {
+			size += 1 + len(member.Key) + sizeOf(member.Value)
+		}
+	}
+	return size
 }
 
 func (r *Rows) problemOf(err error) *Problem {
+	if errors.Is(err, ErrRowTooLarge) {
+		return r.tooLarge()
+	}
 	problem := Problem{Message: err.Error()}
 	if given, ok := errors.AsType[*Problem](err); ok {
 		problem = *given
@@ -140,6 +166,12 @@ func (r *Rows) problemOf(err error) *Problem {
 		problem.Source = r.JSON()
 	}
 	return &problem
+}
+
+func (r *Rows) tooLarge() *Problem {
+	problem := TooLarge(r.JSON(), 0, r.demand.MaxEventSize)
+	problem.Offset = r.row
+	return problem
 }
 
 // Number returns the number of the latest row in its input.
@@ -152,16 +184,26 @@ func (r *Rows) JSON() string {
 	}
 	clear(r.shown)
 	counted := r.arena.Changes
-	_ = r.batch.Row(r.arena, r.row, r.all, r.shown) // even a bad row has cells to show
+	spent := r.arena.Spent
+	r.arena.Spent = value.Spent{} // showing an event does not count against it
+	_ = r.read(r.all, r.shown)    // even a bad row has cells to show
+	r.arena.Spent = spent
 	r.arena.Changes = counted
+	start := len(r.texts)
+	r.texts = r.arena.AppendJSON(r.texts, r.shownEvent())
+	r.json = value.View(r.texts[start:])
+	return r.json
+}
+
+func (r *Rows) shownEvent() value.Value {
+	if r.bare {
+		return r.shown[0]
+	}
 	mark := r.arena.Mark()
 	for column, cell := range r.shown {
 		if cell.Kind() != value.Missing {
 			r.arena.Push(r.columns[column].Name, cell)
 		}
 	}
-	start := len(r.texts)
-	r.texts = r.arena.AppendJSON(r.texts, r.arena.Object(mark))
-	r.json = value.View(r.texts[start:])
-	return r.json
+	return r.arena.Object(mark)
 }

@@ -46,7 +46,7 @@ func NewSheetRows(arena *value.Arena, sheet *Sheet, demand Demand) *Rows {
 		}
 	}
 	for column := range sheet.Columns {
-		if isPicked[column] || demand.wantsWhole() {
+		if isPicked[column] || demand.WantsWhole() {
 			r.wanted = append(r.wanted, column)
 		}
 	}

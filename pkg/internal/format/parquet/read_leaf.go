@@ -1,0 +1,157 @@
+package parquet
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/evmap/evmap/pkg/internal/format/unpack"
+	"github.com/evmap/evmap/pkg/internal/text/message"
+)
+
+var (
+	errFewerRows = errors.New("a column has fewer rows than its row group")
+	errMoreRows  = errors.New("a column has more rows than its row group")
+)
+
+// leafReader decodes one leaf of all row groups into segments.
+//
+// The levels of the next entries of the current page are decoded ahead, and their values are still to be.
+type leafReader struct {
+	*source
+	leaf     *leaf
+	pages    pageReader
+	size     int // that a segment should have
+	released sync.Pool
+
+	repetitions, definitions []uint8
+	rowsDone                 int64 // of the row group, in earlier segments
+}
+
+// newLeafReader returns the reader of one of so many leaves, which share the memory.
+func newLeafReader(from *source, of *leaf, leaves int) *leafReader {
+	const allSegments, smallest, largest = 4 << 20, 2 << 10, 256 << 10
+	const allPages = 32 << 20
+	r := &leafReader{source: from, leaf: of, size: min(max(allSegments/leaves, smallest), largest)}
+	r.pages = pageReader{source: from, leaf: of, heldSize: min(allPages/leaves, 8<<20)}
+	return r
+}
+
+// run sends segments until all rows are sent, one has an error, or ctx ends.
+func (r *leafReader) run(ctx context.Context, segments chan<- *segment) {
+	send := func(s *segment) bool {
+		select {
+		case segments <- s:
+			return true
+		case <-ctx.Done():
+			return false
+		}
+	}
+	for i := range r.footer.Groups {
+		err := r.readGroup(&r.footer.Groups[i], send)
+		if err != nil {
+			place := fmt.Sprintf("column %s of row group %d", message.Quote(r.leaf.path), i+1)
+			send(&segment{err: damaged(place, err)})
+		}
+		if err != nil || ctx.Err() != nil {
+			return
+		}
+	}
+}
+
+func (r *leafReader) readGroup(group *groupEntry, send func(*segment) bool) (err error) {
+	defer unpack.Recover(&err)
+	if group.Rows == 0 {
+		return nil
+	}
+	if err := r.pages.begin(&group.Chunks[r.leaf.index]); err != nil {
+		return err
+	}
+	for r.rowsDone = 0; r.rowsDone < group.Rows; {
+		s := r.emptySegment()
+		ended, err := r.fill(s)
+		r.rowsDone += int64(s.rows)
+		switch {
+		case err != nil:
+			return err
+		case ended && r.rowsDone < group.Rows:
+			return errFewerRows
+		case r.rowsDone > group.Rows, !ended && r.rowsDone == group.Rows:
+			return errMoreRows
+		}
+		s.finish()
+		if !send(s) {
+			break
+		}
+	}
+	return nil
+}
+
+func (r *leafReader) emptySegment() *segment {
+	s, ok := r.released.Get().(*segment)
+	if !ok {
+		s = &segment{leaf: r.leaf, pool: &r.released}
+	}
+	s.reset()
+	return s
+}
+
+// fill adds rows until the segment is full or the chunk has ended.
+func (r *leafReader) fill(s *segment) (ended bool, err error) {
+	for {
+		if len(r.definitions) == 0 {
+			r.repetitions, r.definitions, err = r.pages.nextLevels()
+		}
+		if len(r.definitions) == 0 {
+			return err == nil, err
+		}
+		count, err := r.addEntries(s)
+		if err != nil {
+			return false, err
+		}
+		s.definitions = append(s.definitions, r.definitions[:count]...)
+		if r.leaf.repetition > 0 {
+			s.repetitions = append(s.repetitions, r.repetitions[:count]...)
+		}
+		r.definitions = r.definitions[count:]
+		r.repetitions = r.repetitions[count:]
+		if len(r.definitions) > 0 {
+			return false, nil
+		}
+	}
+}
+
+// addEntries adds the values of the entries whose levels are at hand, as far as they fit, and returns their number.
+func (r *leafReader) addEntries(s *segment) (int, error) {
+	values := r.pages.values
+	for i, definition := range r.definitions {
+		switch {
+		case r.repetitions[i] > 0 && s.rows == 0:
+			return 0, errors.New("it begins in the middle of a row")
+		case r.repetitions[i] > 0 && s.size() > r.limit:
+			return 0, unpack.TooLarge("a row", r.limit)
+		case r.repetitions[i] > 0:
+		case r.isFull(s):
+			return i, nil
+		case r.leaf.repetition > 0:
+			s.starts = append(s.starts, int32(len(s.words)))
+			s.rows++
+		default:
+			s.rows++
+		}
+		if definition < r.leaf.definition {
+			s.addNull()
+		} else if err := values.addNext(s); err != nil {
+			return 0, err
+		}
+	}
+	return len(r.definitions), nil
+}
+
+// isFull prefers to end a segment at a round row. Those of many leaves then end together, and make no tiny batches.
+func (r *leafReader) isFull(s *segment) bool {
+	const round, slack = 64, 4
+	size := s.size()
+	return size >= r.size && ((r.rowsDone+int64(s.rows))%round == 0 || size >= slack*r.size)
+}

@@ -1,0 +1,216 @@
+package parquet
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+
+	"github.com/parquet-go/parquet-go/encoding/bytestreamsplit"
+	meta "github.com/parquet-go/parquet-go/format"
+
+	"github.com/evmap/evmap/pkg/internal/format/unpack"
+)
+
+// valueReader decodes the values of a page. A page that has only nulls may lack even their header.
+type valueReader interface {
+	// addNext adds the next value to a segment.
+	addNext(*segment) error
+}
+
+func unknownEncoding(encoding meta.Encoding) error {
+	return unpack.Refusal(fmt.Sprintf("evmap cannot read encoding number %d for this type", encoding))
+}
+
+// openValues begins on what is left of the body of a page, which had that size.
+func (p *pageReader) openValues(encoding meta.Encoding, size int) error {
+	rest, err := p.body.Peek(1)
+	switch {
+	case err != nil:
+		return err
+	case len(rest) == 0 || encoding == meta.Plain:
+		p.values = p.plainValues()
+	case encoding == meta.PlainDictionary || encoding == meta.RLEDictionary:
+		p.values, err = newIndexes(&p.body, &p.dictionary)
+	case encoding == meta.RLE && p.leaf.physical == meta.Boolean:
+		p.values, err = newBoolRuns(&p.body)
+	case encoding == meta.ByteStreamSplit && p.leaf.width > 0:
+		p.values = p.plainValues()
+		err = p.joinStreams(size)
+	default:
+		p.values, err = p.deltaValues(encoding)
+	}
+	return err
+}
+
+func (p *pageReader) plainValues() valueReader {
+	switch {
+	case p.leaf.physical == meta.Boolean:
+		return &plainBools{from: &p.body}
+	case p.leaf.physical == meta.ByteArray:
+		return plainBytes{&p.body}
+	case p.leaf.isWord():
+		return &plainWords{&p.body, p.leaf.width}
+	}
+	return &plainFixed{&p.body, p.leaf.width}
+}
+
+// joinStreams makes plain values of a body that has the first bytes of all values, then the second, and so on.
+func (p *pageReader) joinStreams(size int) error {
+	if size > p.limit {
+		return unpack.TooLarge("a page", p.limit)
+	}
+	streams, err := p.body.Peek(size)
+	if err != nil {
+		return err
+	}
+	var encoding bytestreamsplit.Encoding
+	p.joined, err = encoding.DecodeFixedLenByteArray(resized(p.joined, len(streams)), streams, p.leaf.width)
+	p.body.Hold(p.joined)
+	return err
+}
+
+// wordOf returns a value of four or eight bytes. The sign of the shorter is extended.
+func wordOf(data []byte) uint64 {
+	if len(data) == 8 {
+		return binary.LittleEndian.Uint64(data)
+	}
+	return uint64(int32(binary.LittleEndian.Uint32(data)))
+}
+
+type plainWords struct {
+	from  *unpack.Window
+	width int
+}
+
+func (p *plainWords) addNext(s *segment) error {
+	data, err := p.from.Take(p.width)
+	if err == nil {
+		s.addWord(wordOf(data))
+	}
+	return err
+}
+
+type plainFixed plainWords
+
+func (p *plainFixed) addNext(s *segment) error {
+	data, err := p.from.Take(p.width)
+	s.addBytes(data)
+	return err
+}
+
+type plainBytes struct{ from *unpack.Window }
+
+func (p plainBytes) addNext(s *segment) error {
+	length, err := takeLength(p.from)
+	if err != nil {
+		return err
+	}
+	data, err := p.from.Take(length)
+	s.addBytes(data)
+	return err
+}
+
+type plainBools struct {
+	from *unpack.Window
+	bits byte
+	left int // of those
+}
+
+func (p *plainBools) addNext(s *segment) error {
+	if p.left == 0 {
+		data, err := p.from.Take(1)
+		if err != nil {
+			return err
+		}
+		p.bits = data[0]
+		p.left = 8
+	}
+	s.addWord(uint64(p.bits & 1))
+	p.bits >>= 1
+	p.left--
+	return nil
+}
+
+type boolRuns struct{ runs runReader }
+
+func newBoolRuns(from *unpack.Window) (*boolRuns, error) {
+	b := new(boolRuns)
+	b.runs.begin(from, 1)
+	_, err := takeLength(from)
+	return b, err
+}
+
+func (b *boolRuns) addNext(s *segment) error {
+	bit, err := b.runs.next()
+	s.addWord(uint64(bit))
+	return err
+}
+
+// dictionary is the values that the pages of a chunk refer to by index, in their plain encoding.
+type dictionary struct {
+	*scalar
+	count   int
+	data    []byte
+	offsets []uint32 // of values that differ in length: where each has its length, and then the end
+}
+
+func (d *dictionary) load(of *scalar, data []byte, count int) error {
+	const lengthSize = 4
+	d.scalar = of
+	d.data = append(d.data[:0], data...)
+	d.count = count
+	switch {
+	case of.physical == meta.Boolean && 0 <= count && count <= 8*len(data):
+		return nil
+	case count < 0 || count*max(of.width, 1) > len(data):
+		return unpack.ErrShort
+	case of.width > 0:
+		return nil
+	}
+	d.offsets = append(d.offsets[:0], 0)
+	for end := 0; len(d.offsets) <= count; {
+		if end+lengthSize > len(data) {
+			return unpack.ErrShort
+		}
+		end += lengthSize + int(binary.LittleEndian.Uint32(data[end:]))
+		if end > len(data) {
+			return unpack.ErrShort
+		}
+		d.offsets = append(d.offsets, uint32(end))
+	}
+	return nil
+}
+
+type indexes struct {
+	runs       runReader
+	dictionary *dictionary
+}
+
+func newIndexes(from *unpack.Window, into *dictionary) (*indexes, error) {
+	width, err := from.Take(1)
+	if err != nil {
+		return nil, err
+	}
+	x := &indexes{dictionary: into}
+	x.runs.begin(from, int(width[0]))
+	return x, nil
+}
+
+func (x *indexes) addNext(s *segment) error {
+	index, err := x.runs.next()
+	switch i, d := int(uint32(index)), x.dictionary; {
+	case err != nil:
+		return err
+	case i >= d.count:
+		return errors.New("a value is not in the dictionary")
+	case d.physical == meta.ByteArray:
+		s.addBytes(d.data[d.offsets[i]+4 : d.offsets[i+1]])
+	case d.physical == meta.Boolean:
+		s.addWord(uint64(d.data[i/8] >> (i % 8) & 1))
+	case d.isWord():
+		s.addWord(wordOf(d.data[i*d.width:][:d.width]))
+	default:
+		s.addBytes(d.data[i*d.width:][:d.width])
+	}
+	return nil
+}
