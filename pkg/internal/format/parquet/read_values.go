@@ -47,7 +47,7 @@ func (p *pageReader) plainValues() valueReader {
 	case p.leaf.physical == meta.Boolean:
 		return &plainBools{from: &p.body}
 	case p.leaf.physical == meta.ByteArray:
-		return plainBytes{&p.body}
+		return plainArrays{&p.body}
 	case p.leaf.isWord():
 		return &plainWords{&p.body, p.leaf.width}
 	}
@@ -98,9 +98,9 @@ func (p *plainFixed) addNext(s *segment) error {
 	return err
 }
 
-type plainBytes struct{ from *unpack.Window }
+type plainArrays struct{ from *unpack.Window }
 
-func (p plainBytes) addNext(s *segment) error {
+func (p plainArrays) addNext(s *segment) error {
 	length, err := takeLength(p.from)
 	if err != nil {
 		return err
