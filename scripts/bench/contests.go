@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"math/big"
+	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -10,9 +12,22 @@ import (
 type contest struct {
 	name, dataset string
 	mapping       string
-	command       string                // evmap's, if it is not the usual one
+	isPiped       bool
 	want          func(record) []string // the cells of the right output, or nil if there is none
-	peers         map[string]string
+	// isGrouped says that an output event has the first of those cells, and then the others of each repeat.
+	isGrouped bool
+	readBack  string // a filter that makes text of the output, if it is binary
+	peers     peers
+}
+
+// peers has the command of each.
+type peers map[string]string
+
+func (c contest) command() string {
+	if c.isPiped {
+		return `cat "$IN" | evmap -m mapping`
+	}
+	return `evmap -m mapping "$IN"`
 }
 
 // picked are the fields that most jobs keep.
@@ -44,8 +59,10 @@ func forEachPicked(text string) []string {
 	return texts
 }
 
-func typedMap() string {
-	return mapOf("no=no | int", "code", "kilos=kilos | number", "east=east | number", "north=north | number", "remark")
+// typedMap declares the types of the picked fields. kind is that of those with a point.
+func typedMap(kind string) string {
+	return mapOf("no=no | int", "code=code | string",
+		"kilos=kilos | "+kind, "east=east | "+kind, "north=north | "+kind, "remark=remark | string")
 }
 
 func cellsAt(paths string) func(record) []string {
@@ -58,14 +75,11 @@ func cellsAt(paths string) func(record) []string {
 	}
 }
 
-func duckdb(query, format string) string {
-	return `duckdb -c "COPY (` + query + `) TO '/dev/stdout' (FORMAT ` + format + `)"`
-}
-
 const (
 	nestedPaths = "order.code,order.receiver.name,order.receiver.address.town,sender.name"
 	logPattern  = `^(?P<at>\S+) \[(?P<code>[^\]]+)\] (?P<kilos>\S+) (?P<remark>.*)$`
 	toCSV       = "output: {format: csv}\n"
+	tables      = "tables: {shipments: {file: table.csv, key: no}}\n"
 	eachXML     = "each: shipments.shipment\n"
 )
 
@@ -74,90 +88,142 @@ func publisher() string {
 	return `<mapping type="xml"><inline><s>` + elements + `</s></inline></mapping>`
 }
 
-// The queries that do the jobs in DuckDB.
-const (
-	duckColumns = "columns={no:'BIGINT',code:'VARCHAR',kilos:'DOUBLE',east:'DOUBLE',north:'DOUBLE',remark:'VARCHAR'}"
-	duckLines   = "from read_ndjson('$IN', " + duckColumns + ")"
-	duckPipe    = "from read_ndjson('/dev/stdin', " + duckColumns + ")"
-	duckArray   = "from read_json('$IN', format='array', " + duckColumns + ")"
-	duckNested  = "select o.code, o.receiver.name as receiver, o.receiver.address.town, s.name " +
-		"from read_ndjson('$IN', columns={sender:'STRUCT(name VARCHAR)'," +
-		"'order':'STRUCT(code VARCHAR, receiver STRUCT(name VARCHAR, address STRUCT(town VARCHAR)))'}) t(s, o)"
-	duckToXML = "select concat('<s><no>',no,'</no><code>',code,'</code><kilos>',kilos,'</kilos>" +
-		"<east>',east,'</east><north>',north,'</north><remark>'," +
-		"replace(replace(replace(remark,'&','&amp;'),'<','&lt;'),'>','&gt;'),'</remark></s>') " + duckLines
-	duckComputed = "select no, upper(code), kilos * 1.25 + 7 " +
-		"from read_ndjson('$IN', columns={no:'BIGINT',code:'VARCHAR',kilos:'DOUBLE'}) where kilos > 40"
-	duckCSV       = "select " + picked + " from read_csv('$IN')"
-	duckCSVAsText = "select " + picked + " from read_csv('$IN', all_varchar=true)"
-	duckLog       = "select unnest(regexp_extract(l, '" + logPattern + "', ['at','code','kilos','remark'])) " +
-		"from read_csv('$IN', columns={l:'VARCHAR'}, delim='|', quote='', header=false, auto_detect=false)"
-)
+func contests() []contest { return slices.Concat(jsonContests(), wholeJobs(), formatContests()) }
 
-func contests() []contest {
+func jsonContests() []contest {
 	want := cellsAt(picked)
-	duck := func(query, format string) map[string]string {
-		return map[string]string{"DuckDB": duckdb(query, format)}
-	}
-	xmlValues := strings.Join(forEachPicked("-v NAME"), " -o , ")
 	return []contest{
+		{name: "JSON lines", dataset: "json", mapping: pickMap(), want: want, peers: fromJSON("$IN", "json")},
 		{
-			name: "JSON lines", dataset: "json", mapping: pickMap(), want: want,
-			peers: duck(duckLines, "json"),
+			name: "JSON from a pipe", dataset: "json", mapping: pickMap(), want: want, isPiped: true,
+			peers: peers{"DuckDB": `cat "$IN" | ` + duckdb(duckLines("/dev/stdin"), "json")},
 		},
 		{
-			name: "JSON from a pipe", dataset: "json", mapping: pickMap(), want: want,
-			command: `cat "$IN" | evmap -m mapping`,
-			peers:   map[string]string{"DuckDB": `cat "$IN" | ` + duckdb(duckPipe, "json")},
+			name: "Keys in any order", dataset: "json-irregular", mapping: pickMap(), want: want,
+			peers: fromJSON("$IN", "json"),
 		},
 		{
 			name: "Nested JSON", dataset: "json-nested", mapping: nestedMap(), want: cellsAt(nestedPaths),
-			peers: duck(duckNested, "json"),
+			peers: peers{"DuckDB": duckdb(duckNested, "json")},
 		},
 		{
 			name: "JSON array", dataset: "json-array", mapping: pickMap(), want: want,
-			peers: duck(duckArray, "json"),
+			peers: peers{"DuckDB": duckdb(duckArray, "json")},
 		},
+		{name: "JSON to CSV", dataset: "json", mapping: pickMap() + toCSV, want: want, peers: fromJSON("$IN", "csv")},
 		{
-			name: "JSON to CSV", dataset: "json", mapping: pickMap() + toCSV, want: want,
-			peers: duck(duckLines, "csv"),
+			name: "JSON to CSV, no mapping", dataset: "json", mapping: toCSV, want: allCells,
+			peers: peers{
+				"DuckDB": duckdb("from read_ndjson('$IN')", "csv"),
+				"Polars": polars("pl.scan_ndjson('$IN')", "csv"),
+			},
 		},
 		{
 			name: "JSON to XML (WSO2)", dataset: "json", mapping: publisher(), want: want,
-			peers: duck(duckToXML, "csv, HEADER false, QUOTE ''"),
+			peers: peers{"DuckDB": duckdb(duckToXML+duckLines("$IN"), "csv, HEADER false, QUOTE ''")},
 		},
+		{name: "gzip", dataset: "json-gzip", mapping: pickMap(), want: want, peers: fromJSON("$IN", "json")},
+		{
+			name: "A folder of gzip files", dataset: "json-gzip-files", mapping: pickMap(), want: want,
+			peers: fromJSON("$IN/*.gz", "json"),
+		},
+	}
+}
+
+func wholeJobs() []contest {
+	return []contest{
 		{
 			name: "Filter and compute", dataset: "json", want: computed,
 			mapping: "where: kilos > 40\n" + mapOf("no", "code=code | upper", "fee=kilos * 1.25 + 7"),
-			peers:   duck(duckComputed, "json"),
+			peers:   peers{"DuckDB": duckdb(duckComputed, "json"), "Polars": polars(polarsComputed, "json")},
 		},
 		{
-			name: "CSV to JSON", dataset: "csv", mapping: typedMap(), want: want,
-			peers: duck(duckCSV, "json"),
+			name: "Group into nested events", dataset: "json", want: cellsAt("no,code,kilos"), isGrouped: true,
+			mapping: "group: no\n" + mapOf("no") + "  lines: {$each: $group, code: '{{ code }}', kilos: '{{ kilos }}'}",
+			peers:   peers{"DuckDB": duckdb(duckGrouped, "json"), "Polars": polars(polarsGrouped, "json")},
+		},
+		{
+			name: "Look up in a table", dataset: "json", want: cellsAt("no,depot"),
+			mapping: tables + mapOf("no", "depot=lookup(no, 'shipments').depot"),
+			peers:   peers{"DuckDB": duckdb(duckJoined, "json"), "Polars": polars(polarsJoined, "json")},
+		},
+	}
+}
+
+func formatContests() []contest {
+	want := cellsAt(picked)
+	xmlValues := strings.Join(forEachPicked("-v NAME"), " -o , ")
+	return []contest{
+		{
+			name: "CSV to JSON", dataset: "csv", mapping: typedMap("number"), want: want,
+			peers: peers{"DuckDB": duckdb(duckCSV, "json"), "Polars": polars(polarsPicks("csv('$IN')"), "json")},
 		},
 		{
 			name: "CSV to CSV", dataset: "csv", mapping: pickMap() + toCSV, want: want,
-			peers: map[string]string{
+			peers: peers{
 				"qsv":    "qsv select " + picked + ` < "$IN"`,
 				"DuckDB": duckdb(duckCSVAsText, "csv"),
+				"Polars": polars(polarsPicks("csv('$IN', infer_schema=False)"), "csv"),
 			},
+		},
+		{
+			name: "JSON to Parquet", dataset: "json", mapping: typedMap("double") + "output: {format: parquet}\n",
+			want: asDoubles(want), readBack: "evmap", peers: fromJSON("$IN", "parquet"),
+		},
+		{
+			name: "Parquet to JSON", dataset: "parquet", mapping: pickMap(), want: asDoubles(want),
+			peers: peers{
+				"DuckDB": duckdb("select "+picked+" from '$IN'", "json"),
+				"Polars": polars(polarsPicks("parquet('$IN')"), "json"),
+			},
+		},
+		{
+			name: "Workbook to CSV", dataset: "xlsx", mapping: toCSV, want: asDoubles(allCells),
+			peers: peers{"qsv": `qsv excel -q "$IN"`},
+		},
+		{
+			name: "Access log", dataset: "clf", mapping: mapOf("ip", "url", "status"), want: requestCells,
+			peers: peers{"DuckDB": duckdb(duckMatches(requestPattern, "'ip','url','status'"), "json")},
 		},
 		{
 			name: "Regular expression", dataset: "log", want: cellsAt("at,code,kilos,remark"),
 			mapping: "input: {pattern: '" + logPattern + "'}\n",
-			peers:   duck(duckLog, "json"),
+			peers:   peers{"DuckDB": duckdb(duckMatches(logPattern, "'at','code','kilos','remark'"), "json")},
 		},
 		{
-			name: "Key-value to JSON", dataset: "kv", mapping: typedMap(), want: want,
-			peers: map[string]string{"Miller": "mlr --idkvp --ifs ' ' --ojsonl cut -o -f " + picked + ` "$IN"`},
+			name: "Key-value to JSON", dataset: "kv", mapping: typedMap("number"), want: want,
+			peers: peers{"Miller": "mlr --idkvp --ifs ' ' --ojsonl cut -o -f " + picked + ` "$IN"`},
 		},
 		{
 			name: "XML to CSV", dataset: "xml", mapping: eachXML + pickMap() + toCSV, want: want,
-			peers: map[string]string{
-				"xmlstarlet": "xmlstarlet sel -T -t -m /shipments/shipment " + xmlValues + ` -n "$IN"`,
-			},
+			peers: peers{"xmlstarlet": "xmlstarlet sel -T -t -m /shipments/shipment " + xmlValues + ` -n "$IN"`},
 		},
 	}
+}
+
+func allCells(r record) []string {
+	var cells []string
+	for _, f := range r {
+		cells = append(cells, plain(f.value))
+	}
+	return cells
+}
+
+// asDoubles gives the cells as a format that holds doubles does, without trailing zeros.
+func asDoubles(cellsOf func(record) []string) func(record) []string {
+	return func(r record) []string {
+		cells := cellsOf(r)
+		for i, cell := range cells {
+			if number, err := strconv.ParseFloat(cell, 64); err == nil {
+				cells[i] = strconv.FormatFloat(number, 'f', -1, 64)
+			}
+		}
+		return cells
+	}
+}
+
+func requestCells(r record) []string {
+	return []string{address(r), "/track/" + plain(r.get("code")), "200"}
 }
 
 func computed(r record) []string {

@@ -15,12 +15,13 @@ type feature struct {
 // plain path, which the others are compared with.
 func survey() [][]feature {
 	return [][]feature{
-		slices.Concat(writers("JSON", "json", ""), jsonFeatures(), functionFeatures(), dialectFeatures()),
+		slices.Concat(writers("JSON", "json", ""), jsonFeatures(), jobFeatures(), functionFeatures(), dialectFeatures()),
 		nestedFeatures(),
 		slices.Concat(writers("CSV", "csv", ""), csvFeatures()),
 		writers("kv", "kv", ""),
 		slices.Concat(writers("XML", "xml", eachXML), xmlFeatures()),
 		textFeatures(),
+		typedFeatures(),
 	}
 }
 
@@ -59,6 +60,28 @@ func jsonFeatures() []feature {
 		{"where", "json", "where: kilos > 40 and paid", ""},
 		{"set and drop", "json", "set: {code: '{{ $value | upper }}'}\ndrop: [east, north]", ""},
 		{"a chain of two", "json", pick, "-m mapping"},
+	}
+}
+
+func jobFeatures() []feature {
+	pick := pickMap()
+	totals := mapOf("no", "count=$group | length", "kilos=$group[*].kilos | sum")
+	return []feature{
+		{"unique", "json", "unique: no\n" + pick, ""},
+		{"group, with totals", "json", "group: no\n" + totals, ""},
+		{"batches, with totals", "json", "group: {size: 100}\n" + totals, ""},
+		{"lookup", "json", tables + pick + "  depot: \"{{ lookup(no, 'shipments').depot }}\"", ""},
+		{"mask", "json", "mask: [code, 'rem*']", ""},
+		{"validate", "json", pick + "input: {validate: schema.json}", ""},
+		{"to a file", "json", pick, "-o written.json"},
+		{"to two files", "json", pick, "-o written.json -o written.csv"},
+		{"to files named by a field", "json", pick, "-o written/{{depot}}.json"},
+		{"to gzip", "json", pick, "-o written.json.gz"},
+		{"to zstd", "json", pick, "-o written.json.zst"},
+		{"to YAML", "json", pick, "-t yaml"},
+		{"to Parquet, no mapping", "json", "", "-t parquet"},
+		{"to Avro, no mapping", "json", "", "-t avro"},
+		{"to a workbook", "json", pick + "limit: 1000000", "-t xlsx"},
 	}
 }
 
@@ -155,5 +178,24 @@ func textFeatures() []feature {
 		{"text with a pattern", "log", "input: {pattern: '" + logPattern + "'}", ""},
 		{"a pattern that is not anchored", "log", `input: {pattern: '\[(?P<code>.+?)\] (?P<kilos>[\d.]+|-)'}`, ""},
 		{"lines", "log", "input: {format: text}", ""},
+		{"grok", "log", `input: {pattern: '%{TIMESTAMP_ISO8601:at} \[%{DATA:code}\] %{NUMBER:kilos} %{GREEDYDATA:r}'}`, ""},
+		{"start", "log-traces", `input: {start: '^\d{4}-', pattern: '` + logPattern + "'}", ""},
+		{"widths", "log", "input: {widths: 'at:20,:2,code:9,:2,rest:80'}", ""},
+		{"access log", "clf", "", ""},
+		{"syslog", "syslog", "", ""},
+		{"CEF", "cef", "", ""},
+		{"W3C", "w3c", "", ""},
+	}
+}
+
+func typedFeatures() []feature {
+	pick := pickMap()
+	return []feature{
+		{"Parquet to JSON", "parquet", pick, ""},
+		{"Parquet to Parquet", "parquet", "", "-t parquet"},
+		{"nested Parquet, no mapping", "parquet-nested", "", ""},
+		{"Avro to JSON", "avro", pick, ""},
+		{"workbook to JSON", "xlsx", pick, ""},
+		{"YAML to JSON", "yaml", pick, ""},
 	}
 }

@@ -2,8 +2,8 @@
 //
 //	bench [flags] [peers] [survey] [serial] [pgo]
 //
-// peers, the default, races evmap against DuckDB, qsv, Miller and xmlstarlet,
-// which must be on the PATH. survey times evmap's other features against its
+// peers, the default, races evmap against DuckDB, Polars, qsv, Miller and xmlstarlet,
+// which must be on the PATH, Polars as part of python3. survey times evmap's other features against its
 // plain path. serial finds the share of the work that more cores cannot speed up.
 // These need bash and GNU time. pgo writes the profile that the compiler optimises by.
 package main
@@ -52,6 +52,9 @@ func run() error {
 			return err
 		}
 		defer os.RemoveAll(b.dir) //nolint:errcheck // a leftover in the temporary folder spoils no figure
+	}
+	if err := b.writeCompanions(); err != nil {
+		return err
 	}
 	parts := flag.Args()
 	if len(parts) == 0 {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -40,6 +41,14 @@ func (b *bench) prepare(dataset, mapping string) (*input, error) {
 		return nil, err
 	}
 	return b.input(dataset)
+}
+
+// writeCompanions writes the files that mappings refer to.
+func (b *bench) writeCompanions() error {
+	// Its lines are shorter than those of the JSON input, so it has all of their keys.
+	_, err := datasets()["csv"].write(filepath.Join(b.dir, "table.csv"), distinctBytes, b.seed)
+	const schema = `{"required":["no"],"properties":{"kilos":{"minimum":0},"code":{"type":"string","maxLength":9}}}`
+	return errors.Join(err, os.WriteFile(filepath.Join(b.dir, "schema.json"), []byte(schema), 0o666))
 }
 
 // sample is one run of a command.

@@ -34,7 +34,6 @@ func (b *bench) racePeers(only *regexp.Regexp) ([]standing, error) {
 
 // race checks evmap's output, times it and its peers, and prints a row of the table.
 func (b *bench) race(c contest) (standing, error) {
-	c.command = cmp.Or(c.command, `evmap -m mapping "$IN"`)
 	in, err := b.prepare(c.dataset, c.mapping)
 	if err != nil {
 		return standing{}, err
@@ -43,7 +42,7 @@ func (b *bench) race(c contest) (standing, error) {
 		return standing{}, err
 	}
 	names := slices.Sorted(maps.Keys(c.peers))
-	commands := []string{c.command, c.command + " -j 1"}
+	commands := []string{c.command(), c.command() + " -j 1"}
 	for _, name := range names {
 		commands = append(commands, c.peers[name])
 	}
@@ -51,11 +50,11 @@ func (b *bench) race(c contest) (standing, error) {
 	if err != nil {
 		return standing{}, err
 	}
-	evmap, oneWorker, peers := samples[0], samples[1], samples[2:]
-	fastest := slices.MinFunc(peers, func(a, b sample) int { return cmp.Compare(a.seconds, b.seconds) })
+	evmap, oneWorker, others := samples[0], samples[1], samples[2:]
+	fastest := slices.MinFunc(others, func(a, b sample) int { return cmp.Compare(a.seconds, b.seconds) })
 	s := standing{
 		name:  c.name,
-		peer:  names[slices.Index(peers, fastest)],
+		peer:  names[slices.Index(others, fastest)],
 		ratio: fastest.seconds / evmap.seconds,
 	}
 	fmt.Printf("| %s | %s | %.0f | %.0f | %.0f | %.0f | %.1f | %.1f |\n",

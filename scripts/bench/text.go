@@ -115,3 +115,32 @@ func xmlAttributes(r record) string {
 func logLine(r record) string {
 	return fmt.Sprintf("%s [%s] %s %s\n", r.get("at"), r.get("code"), r.get("kilos"), r.get("remark"))
 }
+
+// traceLines is a line of a log, every fourth of which has a stack trace.
+func traceLines(r record) string {
+	if len(plain(r.get("remark")))%4 > 0 {
+		return logLine(r)
+	}
+	return logLine(r) + strings.Repeat("\tat example.freight.Scale.weigh(Scale.java:41)\n", 5)
+}
+
+func address(r record) string { return "192.0.2.1" + plain(r.get("no"))[4:] }
+
+func accessLine(r record) string {
+	const line = `%s - - [14/Nov/2023:22:13:20 +0100] "GET /track/%s HTTP/1.1" 200 %s "-" "Scanner/2.1 (dock %s)"`
+	return fmt.Sprintf(line+"\n", address(r), r.get("code"), r.get("no"), r.get("depot"))
+}
+
+func syslogLine(r record) string {
+	const line = `<134>1 %s gate7 scale %s - [load@32473 code="%s" kilos="%s"] %s`
+	return fmt.Sprintf(line+"\n", r.get("at"), r.get("no"), r.get("code"), r.get("kilos"), r.get("remark"))
+}
+
+func cefLine(r record) string {
+	const line = "CEF:0|Freight|Scale|2.1|%s|weighed|3|src=%s rt=%s cfp1=%s msg=%s\n"
+	return fmt.Sprintf(line, r.get("code"), address(r), r.get("at"), r.get("kilos"), r.get("remark"))
+}
+
+func w3cLine(r record) string {
+	return fmt.Sprintf("%s /track/%s %s %s\n", r.get("at"), r.get("code"), address(r), r.get("no"))
+}

@@ -57,17 +57,24 @@ func (b *bench) exercise(job feature) error {
 	if err != nil {
 		return err
 	}
-	args := append(strings.Fields("-q -m mapping "+job.args), in.path)
+	args := append(strings.Fields("-m mapping "+job.args), in.path)
 	for i := range args {
-		if args[i] == "mapping" {
-			args[i] = filepath.Join(b.dir, "mapping")
+		if args[i] == "mapping" || strings.HasPrefix(args[i], "written") {
+			args[i] = filepath.Join(b.dir, args[i])
 		}
 	}
-	streams := cli.Streams{Out: io.Discard, Err: os.Stderr}
 	for start := time.Now(); time.Since(start) < share; {
-		if status := cli.Main(context.Background(), args, streams); status != 0 {
-			return fmt.Errorf("%s: exit status %d", job.name, status)
+		if err := runInProcess(args...); err != nil {
+			return fmt.Errorf("%s: %w", job.name, err)
 		}
+	}
+	return nil
+}
+
+func runInProcess(args ...string) error {
+	streams := cli.Streams{Out: io.Discard, Err: os.Stderr}
+	if status := cli.Main(context.Background(), append(args, "-q"), streams); status != 0 {
+		return fmt.Errorf("exit status %d", status)
 	}
 	return nil
 }

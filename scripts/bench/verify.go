@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/csv"
 	"encoding/json"
 	"encoding/xml"
@@ -20,20 +21,15 @@ func (b *bench) verify(c contest, in *input) error {
 		return err
 	}
 	defer out.Close()
-	if _, err := b.run(c.command, in, out); err != nil {
+	if _, err := b.run(c.command()+" | "+cmp.Or(c.readBack, "cat"), in, out); err != nil {
 		return err
 	}
 	if _, err := out.Seek(0, io.SeekStart); err != nil {
 		return err
 	}
-	var rows [][]string
-	for _, r := range in.records {
-		if cells := c.want(r); cells != nil {
-			rows = append(rows, cells)
-		}
-	}
+	rows, repeats := c.wantedRows(in)
 	next := rowReader(bufio.NewReader(out))
-	for n := range len(rows) * in.repeats {
+	for n := range len(rows) * repeats {
 		want := rows[n%len(rows)]
 		if got, err := next(); err != nil || !slices.Equal(got, want) {
 			return errors.Join(fmt.Errorf("event %d is %q, want %q", n+1, got, want), err)
@@ -45,7 +41,24 @@ func (b *bench) verify(c contest, in *input) error {
 	return nil
 }
 
-// rowReader returns a function that reads the values of one flat JSON, XML or CSV event after another.
+// wantedRows returns the right output, and how often it comes.
+func (c contest) wantedRows(in *input) (rows [][]string, repeats int) {
+	for _, r := range in.records {
+		cells := c.want(r)
+		if c.isGrouped {
+			cells = slices.Concat(cells[:1], slices.Repeat(cells[1:], in.repeats))
+		}
+		if cells != nil {
+			rows = append(rows, cells)
+		}
+	}
+	if c.isGrouped {
+		return rows, 1
+	}
+	return rows, in.repeats
+}
+
+// rowReader returns a function that reads the values of one JSON, XML or CSV event after another.
 func rowReader(r *bufio.Reader) func() ([]string, error) {
 	switch first, _ := r.Peek(1); string(first) {
 	case "{":
@@ -61,17 +74,26 @@ func rowReader(r *bufio.Reader) func() ([]string, error) {
 	return rows.Read
 }
 
+// readJSONRow returns the scalars of the next value, at any depth.
 func readJSONRow(decoder *json.Decoder) ([]string, error) {
-	var cells []string
-	for n := 0; ; n++ {
-		token, err := decoder.Token()
-		if err != nil || token == json.Delim('}') {
-			return cells, err
-		}
-		if isValue := n > 0 && n%2 == 0; isValue { // after the brace, keys and values take turns
-			cells = append(cells, plain(token))
-		}
+	token, err := decoder.Token()
+	opening, isComposite := token.(json.Delim)
+	if err != nil || !isComposite {
+		return []string{plain(token)}, err
 	}
+	var cells []string
+	for decoder.More() {
+		if opening == '{' {
+			_, _ = decoder.Token() // the key; an error comes again with its value
+		}
+		inner, err := readJSONRow(decoder)
+		if err != nil {
+			return nil, err
+		}
+		cells = append(cells, inner...)
+	}
+	_, err = decoder.Token()
+	return cells, err
 }
 
 func readXMLRow(decoder *xml.Decoder) ([]string, error) {
