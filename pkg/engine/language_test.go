@@ -373,6 +373,9 @@ func TestPathWarnings(t *testing.T) {
 			message: `"user.nmae" matches nothing (m.yaml:1); did you mean "name"?`,
 		},
 		{name: "list", mapping: "map: '{{ l.a }}'", input: `{"l":[{"a":1}]}`, want: `null`, message: "write l[*].a"},
+		{name: "index", mapping: "map: '{{ l.0.a }}'", input: `{"l":[{"a":1}]}`, want: `null`, message: "write l[0].a"},
+		{name: "further in", mapping: "map: '{{ a }}'", input: `{"o":{"a":1}}`, want: `null`, message: "is inside o"},
+		{name: "in items", mapping: "map: '{{ a }}'", input: `{"l":[{"a":1}]}`, want: `null`, message: "items of l"},
 		{
 			name:    "dotted key",
 			mapping: "map: '{{ a.b }}'",

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
@@ -213,7 +214,7 @@ func (p probe) followItems(list value.Value, i int) {
 	if s.Kind != syntax.KeyStep {
 		i++
 	} else if !p.flattens && list.Kind() == value.List {
-		p.miss(i, "; that is a list, so write "+syntax.Spell(p.steps[:i])+"[*]."+syntax.Spell(p.steps[i:]))
+		p.miss(i, "; that is a list, so write "+syntax.Spell(intoList(p.steps, i)))
 		return
 	}
 	p.matched = p.matched || i == len(p.steps)
@@ -223,6 +224,14 @@ func (p probe) followItems(list value.Value, i int) {
 		}
 		p.follow(item.Value, i)
 	}
+}
+
+// intoList returns steps as they were meant, if the name at i meets a list.
+func intoList(steps []syntax.Step, i int) []syntax.Step {
+	if index, err := strconv.Atoi(steps[i].Key); err == nil {
+		return slices.Concat(steps[:i], []syntax.Step{{Kind: syntax.IndexStep, Index: index}}, steps[i+1:])
+	}
+	return slices.Concat(steps[:i], []syntax.Step{{Kind: syntax.ItemsStep}}, steps[i:])
 }
 
 func (p probe) followKey(v value.Value, i int) {
@@ -252,7 +261,25 @@ func nameHint(a *value.Arena, v value.Value, steps []syntax.Step) string {
 	if dotted := syntax.Spell(steps); len(steps) > 1 && a.Get(v, dotted).Kind() != value.Missing {
 		return "; a key with dots in it is written " + syntax.Key(dotted)
 	}
-	return message.Hint(name, names)
+	return cmp.Or(message.Hint(name, names), insideHint(a, v, name))
+}
+
+// insideHint names the field of an object that has a name one level further in, if one does.
+func insideHint(a *value.Arena, v value.Value, name string) string {
+	if v.Kind() != value.Object {
+		return ""
+	}
+	has := func(m value.Member) bool { return a.Get(m.Value, name).Kind() != value.Missing }
+	for _, field := range a.Members(v) {
+		key := message.Printable(syntax.Key(field.Key))
+		switch {
+		case has(field):
+			return "; it is inside " + key
+		case field.Value.Kind() == value.List && slices.ContainsFunc(a.Members(field.Value), has):
+			return "; the items of " + key + " have it, and each makes events of them"
+		}
+	}
+	return ""
 }
 
 // deepNames appends the first keys at any depth of v.
