@@ -21,11 +21,12 @@ func newWriter(layout format.Layout, options format.Options) (format.Writer, err
 		Abilities: typed.Abilities{UsualDigits: 38, MostDigits: 76, FinestTimeOfDay: time.Nanosecond},
 		Packing: typed.Packing{
 			ChunkSize: rowGroupSize,
-			MostJobs:  4,
+			MostJobs:  mostBuilders,
 			HoldsBack: "a Parquet file cannot be read until the input has ended",
 		},
+		TakesWords: true,
 		Begin: func(target format.Target, event *typed.Type) (typed.File, error) {
-			return &outputFile{out: target, event: event, compressor: compressor}, nil
+			return newOutputFile(target, event, compressor), nil
 		},
 	}.NewWriter(layout)
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"hash/maphash"
 	"math/bits"
+	"slices"
 
 	meta "github.com/parquet-go/parquet-go/format"
 	"github.com/parquet-go/parquet-go/hashprobe"
@@ -35,7 +36,7 @@ func (d *dictionaryBuilder) build(c *columnBuffer) bool {
 	if c.physical == meta.Boolean || len(c.values) == 0 {
 		return false
 	}
-	d.reset()
+	d.reset(c)
 	for rest := c.values; len(rest) > 0; {
 		batch := rest
 		rest = d.takeKeys(c, batch)
@@ -47,16 +48,17 @@ func (d *dictionaryBuilder) build(c *columnBuffer) bool {
 	return len(d.distinct)+indexesSize < len(c.values)*3/4 // since plain values compress better
 }
 
-func (d *dictionaryBuilder) reset() {
-	if d.table == nil {
-		const load = 0.75
+func (d *dictionaryBuilder) reset(c *columnBuffer) {
+	values := len(c.definitions) // at most
+	const load, slack = 0.75, 16
+	if d.table == nil || d.table.Cap() > slack*(values+dictionaryBatch) { // which would take too long to empty
 		d.table = hashprobe.NewUint64Table(0, load)
 		d.seed = maphash.MakeSeed()
 	}
 	d.table.Reset()
-	d.distinct = d.distinct[:0]
+	d.distinct = slices.Grow(d.distinct[:0], min(len(c.values), largestDictionary+largestDictionary/4))
 	d.starts = append(d.starts[:0], 0)
-	d.indexes = d.indexes[:0]
+	d.indexes = slices.Grow(d.indexes[:0], values)
 }
 
 // isHopeless reports whether the dictionary is too large, or a whole batch has gone by with next to no repeats.

@@ -24,6 +24,7 @@ type outputFile struct {
 	out        io.Writer
 	event      *typed.Type
 	compressor compressor
+	idle       chan *groupBuilder // which has room for one from each packer
 
 	size int64 // so far
 	rows int64
@@ -32,9 +33,11 @@ type outputFile struct {
 	groups    int32
 }
 
-func (f *outputFile) NewPacker() typed.Packer {
-	return &groupPacker{file: f, shredder: newShredder(f.event), pages: pageWriter{compressor: f.compressor}}
+func newOutputFile(out io.Writer, event *typed.Type, compressor compressor) *outputFile {
+	return &outputFile{out: out, event: event, compressor: compressor, idle: make(chan *groupBuilder, mostBuilders+1)}
 }
+
+func (f *outputFile) NewPacker() typed.Packer { return &groupPacker{file: f} }
 
 // Write adds bytes to the file.
 func (f *outputFile) Write(p []byte) (int, error) {

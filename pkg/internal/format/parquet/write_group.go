@@ -9,41 +9,87 @@ import (
 	"github.com/evmap/evmap/pkg/internal/format/typed"
 )
 
-// rowGroupSize is about how many bytes of events make a row group. Each that is being packed takes thrice that.
-const rowGroupSize = 8 << 20
+const (
+	// rowGroupSize is about how many bytes of events make a row group. Building one takes thrice that.
+	rowGroupSize = 8 << 20
+	// mostBuilders is how many are built at a time.
+	mostBuilders = 3
+)
 
 // groupPacker makes row groups of a chunk: one, unless its events lack so many fields that the gaps fill it.
 type groupPacker struct {
-	file     *outputFile
-	shredder *shredder
-	pages    pageWriter
-	groups   []meta.RowGroup // whose offsets are those in pages.out
+	file   *outputFile
+	pages  []byte
+	groups []meta.RowGroup // whose offsets are those in pages
 }
 
 func (p *groupPacker) Pack(chunk typed.Chunk) error {
-	p.groups = p.groups[:0]
-	p.pages.out = p.pages.out[:0]
-	rows := 0
+	b := p.takeBuilder()
+	b.pages.out = p.pages[:0]
+	b.groups = p.groups[:0]
+	err := b.build(chunk)
+	p.pages = b.pages.out
+	p.groups = b.groups
+	p.file.idle <- b
+	return err
+}
+
+// takeBuilder makes a new one only if all are busy, which is seldom unless there are many processors.
+func (p *groupPacker) takeBuilder() *groupBuilder {
+	select {
+	case b := <-p.file.idle:
+		return b
+	default:
+		return &groupBuilder{shredder: newShredder(p.file.event), pages: pageWriter{compressor: p.file.compressor}}
+	}
+}
+
+func (p *groupPacker) Write() error { return p.file.addGroups(p.groups, p.pages) }
+
+// groupBuilder has the memory that a packer needs only while it packs.
+type groupBuilder struct {
+	shredder *shredder
+	pages    pageWriter
+	groups   []meta.RowGroup
+}
+
+func (b *groupBuilder) build(chunk typed.Chunk) error {
+	const sampled = 32 // that part of the chunk shows how much room each column needs
+	isSampled := false
+	rows, taken := 0, 0
 	for record := range chunk.Records {
-		if p.shredder.gaps >= rowGroupSize {
-			if err := p.endGroup(rows); err != nil {
+		if b.shredder.gaps >= rowGroupSize {
+			if err := b.endGroup(rows); err != nil {
 				return err
 			}
 			rows = 0
 		}
-		p.shredder.addEvent(record)
+		b.shredder.addEvent(record)
 		rows++
+		taken += len(record)
+		if !isSampled && taken > len(chunk)/sampled {
+			isSampled = true
+			b.makeRoom(len(chunk) / taken)
+		}
 	}
-	return p.endGroup(rows)
+	return b.endGroup(rows)
 }
 
-func (p *groupPacker) endGroup(rows int) error {
-	if c := p.shredder.misfit; c != nil {
+// makeRoom expects that many times what the columns have, unless gaps will end the row group sooner.
+func (b *groupBuilder) makeRoom(times int) {
+	times = min(times, rowGroupSize/max(1, b.shredder.gaps))
+	for _, c := range b.shredder.event.columns {
+		c.expect(times)
+	}
+}
+
+func (b *groupBuilder) endGroup(rows int) error {
+	if c := b.shredder.misfit; c != nil {
 		return fmt.Errorf("a value of %s does not fit the type that was chosen for it", strings.Join(c.path, "."))
 	}
-	group := meta.RowGroup{NumRows: int64(rows), FileOffset: int64(len(p.pages.out))}
-	for _, c := range p.shredder.event.columns {
-		column, err := p.pages.addColumn(c)
+	group := meta.RowGroup{NumRows: int64(rows), FileOffset: int64(len(b.pages.out))}
+	for _, c := range b.shredder.event.columns {
+		column, err := b.pages.addColumn(c)
 		if err != nil {
 			return err
 		}
@@ -52,9 +98,7 @@ func (p *groupPacker) endGroup(rows int) error {
 		group.TotalByteSize += column.TotalUncompressedSize
 		group.TotalCompressedSize += column.TotalCompressedSize
 	}
-	p.shredder.gaps = 0
-	p.groups = append(p.groups, group)
+	b.shredder.gaps = 0
+	b.groups = append(b.groups, group)
 	return nil
 }
-
-func (p *groupPacker) Write() error { return p.file.addGroups(p.groups, p.pages.out) }

@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/parquet-go/parquet-go/encoding/rle"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
@@ -136,6 +137,9 @@ func (w *pageWriter) addPage(column *meta.ColumnMetaData, header meta.PageHeader
 	header.CompressedPageSize = int32(len(w.compressed))
 	header.CRC = int32(crc32.ChecksumIEEE(w.compressed))
 	encoded, err := thrift.Marshal(new(thrift.CompactProtocol), &header)
+	if cap(w.out)-len(w.out) < len(encoded)+len(w.compressed) {
+		w.out = slices.Grow(w.out, len(w.out)+len(encoded)+len(w.compressed)) // append grows by smaller steps
+	}
 	w.out = append(w.out, encoded...)
 	w.out = append(w.out, w.compressed...)
 	column.TotalUncompressedSize += int64(len(encoded) + len(body))

@@ -57,6 +57,15 @@ func (c *columnBuffer) cut(values []byte) (first, rest []byte) {
 	return values[4:end], values[end:]
 }
 
+// expect makes room for that many times what the column has. Growing by steps would leave several times as much garbage.
+func (c *columnBuffer) expect(times int) {
+	for _, part := range []*[]byte{&c.definitions, &c.repetitions, &c.values} {
+		if need := times * len(*part); need > cap(*part) {
+			*part = slices.Grow(*part, need+need/8)
+		}
+	}
+}
+
 func (c *columnBuffer) reset() {
 	c.definitions = c.definitions[:0]
 	c.repetitions = c.repetitions[:0]
@@ -68,6 +77,7 @@ type shredField struct {
 	*typed.Type
 	nestingLevels // where it is not null
 	columns       []*columnBuffer
+	column        *columnBuffer // of a scalar
 
 	item   *shredField
 	fields []*shredField
@@ -113,7 +123,8 @@ func newShredField(t *typed.Type, path []string, at nestingLevels) *shredField {
 		f.columns = slices.Concat(keys.columns, f.item.columns)
 	default:
 		physical, size := storageOf(t)
-		f.columns = []*columnBuffer{{Type: t, path: path, physical: physical, size: size, deepest: at}}
+		f.column = &columnBuffer{Type: t, path: path, physical: physical, size: size, deepest: at}
+		f.columns = []*columnBuffer{f.column}
 	}
 	return f
 }
@@ -128,12 +139,17 @@ func (s *shredder) add(f *shredField, repetition byte) {
 	switch tag := s.cursor.Tag(); {
 	case tag == typed.NullTag:
 		s.addGap(f, f.definition-1, repetition)
+	case tag == typed.WordTag:
+		f.column.addEntry(f.definition, repetition)
+		f.column.addInteger(int64(s.cursor.Word()))
+	case f.Kind == typed.String:
+		f.column.addEntry(f.definition, repetition)
+		f.column.addText(s.cursor.Text())
+	case f.column != nil:
+		f.column.addEntry(f.definition, repetition)
+		s.addScalar(f.column, tag)
 	case f.item != nil:
 		s.addItems(f, repetition)
-	case f.fields == nil:
-		column := f.columns[0]
-		column.addEntry(f.definition, repetition)
-		s.addScalar(column, tag)
 	case tag == typed.RowTag:
 		for _, field := range f.fields {
 			s.add(field, repetition)
@@ -191,8 +207,6 @@ func (s *shredder) addObject(f *shredField, repetition byte) {
 
 func (s *shredder) addScalar(c *columnBuffer, tag typed.Tag) {
 	switch c.Kind {
-	case typed.String:
-		c.addText(s.cursor.Text())
 	case typed.Double:
 		c.addInteger(int64(math.Float64bits(typed.NearestFloat(s.cursor.Text(), 64))))
 	case typed.Float:

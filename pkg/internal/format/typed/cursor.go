@@ -51,6 +51,12 @@ func (c *Cursor) Count() int {
 	}
 }
 
+// Word reads a word.
+func (c *Cursor) Word() uint64 {
+	c.at += 8
+	return binary.LittleEndian.Uint64(value.Bytes(c.text[c.at-8 : c.at]))
+}
+
 // Text reads a text.
 func (c *Cursor) Text() string {
 	length := c.Count()
@@ -97,6 +103,8 @@ func (c *Cursor) skip(tag Tag) {
 	switch tag {
 	case NumberTag, StringTag, BytesTag:
 		c.Text()
+	case WordTag:
+		c.Word()
 	case ListTag, ObjectTag:
 		for range c.Count() {
 			if tag == ObjectTag {

@@ -24,6 +24,7 @@ const (
 	ListTag   // a count, and that many values
 	ObjectTag // a count, and that many pairs of text and value
 	RowTag    // a value for each field of the Record
+	WordTag   // a word, which is an integer or the bits of a float, as the type says; see [Format.TakesWords]
 )
 
 // A record is its length in this many bytes, and then a body.
@@ -51,41 +52,48 @@ type encoder struct {
 	start int // of the record
 }
 
-func (e *encoder) Append(dst []byte, record *format.Record) (_ []byte, err error) {
+func (e *encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
 	e.start = len(dst)
 	dst = BeginRecord(dst)
 	if e.holes == nil {
 		return EndRecord(e.appendEvent(dst, record.Holes[0]), e.start)
 	}
 	for i := range e.holes {
-		h, v := &e.holes[i], record.Holes[i]
+		h, v := &e.holes[i], &record.Holes[i]
 		for range h.rows {
 			dst = append(dst, byte(RowTag))
 		}
-		if h.isSure && !isOfType(v, h.Type) {
-			return dst, fmt.Errorf("%s: %s is not of the field's type, %s", h.path, e.arena.Describe(v), h.Type)
+		if h.sure == value.AnyType || v.IsNull() || v.Kind() == h.kind {
+			dst = e.appendValue(dst, v)
+			continue
 		}
-		dst = e.appendValue(dst, v)
+		word, fits := wordOf(v, h.sure)
+		switch {
+		case !fits:
+			return dst, fmt.Errorf("%s: %s is not of the field's type, %s", h.path, e.arena.Describe(*v), h.sure)
+		case e.format.TakesWords:
+			dst = binary.LittleEndian.AppendUint64(append(dst, byte(WordTag)), word)
+		default:
+			dst = e.appendValue(dst, v)
+		}
 	}
 	return EndRecord(dst, e.start)
 }
 
-// isOfType checks what the mapping has declared. It takes a whole constant for an integer of any size.
-func isOfType(v value.Value, t value.Type) bool {
-	switch v.Kind() {
-	case value.Bool:
-		return t == value.BoolType
-	case value.Number:
-		return t == value.DoubleType || t == value.FloatType || isIntegerOfType(v.Raw(), t)
-	case value.String:
-		return t == value.StringType || (t == value.DoubleType || t == value.FloatType) && IsNonFinite(v.Raw())
+// wordOf fails for a value that is no number of the type. The mapping takes any whole constant for an integer.
+func wordOf(v *value.Value, t value.Type) (word uint64, fits bool) {
+	digits := v.Raw()
+	isNumber := v.Kind() == value.Number
+	switch {
+	case t == value.DoubleType && (isNumber || IsNonFinite(digits)):
+		return math.Float64bits(NearestFloat(digits, 64)), true
+	case t == value.FloatType && (isNumber || IsNonFinite(digits)):
+		return uint64(math.Float32bits(float32(NearestFloat(digits, 32)))), true
+	case !isNumber:
+		return 0, false
 	}
-	return v.IsNull()
-}
-
-func isIntegerOfType(digits string, t value.Type) bool {
 	n, ok := Integer(digits)
-	return ok && (t == value.IntType || t == value.Int32Type && fitsInt32(n))
+	return uint64(n), ok && (t == value.IntType || t == value.Int32Type && fitsInt32(n))
 }
 
 func fitsInt32(n int64) bool { return math.MinInt32 <= n && n <= math.MaxInt32 }
@@ -94,25 +102,25 @@ func (e *encoder) appendEvent(dst []byte, event value.Value) []byte {
 	switch {
 	case event.Kind() != value.Object:
 		dst = append(dst, byte(ObjectTag), 1)
-		return e.appendValue(value.AppendSized(dst, format.ScalarColumn), event)
+		return e.appendValue(value.AppendSized(dst, format.ScalarColumn), &event)
 	case !e.promise.isRow:
-		return e.appendValue(dst, event)
+		return e.appendValue(dst, &event)
 	}
 	dst = append(dst, byte(RowTag))
 	cells := e.arena.Members(event)
 	for i := range cells {
-		dst = e.appendValue(dst, cells[i].Value)
+		dst = e.appendValue(dst, &cells[i].Value)
 	}
 	return dst
 }
 
-func (e *encoder) appendValue(dst []byte, v value.Value) []byte {
+func (e *encoder) appendValue(dst []byte, v *value.Value) []byte {
 	switch v.Kind() {
 	case value.Number:
 		return appendText(dst, NumberTag, v.Raw())
 	case value.String:
 		if v.Has(value.Escaped) {
-			return appendText(dst, StringTag, e.arena.Text(v))
+			return appendText(dst, StringTag, e.arena.Text(*v))
 		}
 		if v.Has(value.Binary) {
 			return appendText(dst, BytesTag, v.Raw())
@@ -124,9 +132,9 @@ func (e *encoder) appendValue(dst []byte, v value.Value) []byte {
 		}
 		return append(dst, byte(FalseTag))
 	case value.List:
-		return e.appendMembers(dst, ListTag, e.arena.Members(v))
+		return e.appendMembers(dst, ListTag, e.arena.Members(*v))
 	case value.Object:
-		return e.appendMembers(dst, ObjectTag, e.arena.Members(v))
+		return e.appendMembers(dst, ObjectTag, e.arena.Members(*v))
 	}
 	return append(dst, byte(NullTag))
 }
@@ -145,7 +153,7 @@ func (e *encoder) appendMembers(dst []byte, tag Tag, members []value.Member) []b
 		if tag == ObjectTag {
 			dst = value.AppendSized(dst, members[i].Key)
 		}
-		dst = e.appendValue(dst, members[i].Value)
+		dst = e.appendValue(dst, &members[i].Value)
 		e.arena.CheckText(len(dst) - e.start) // many members can share one value
 	}
 	return dst

@@ -13,6 +13,8 @@ import (
 type Format struct {
 	Abilities
 	Packing
+	// TakesWords says that workers are to convert the numbers whose type the mapping declares.
+	TakesWords bool
 	// Begin returns a file for events of a type, which is a Record. It writes nothing yet.
 	// Each record that its packers get is an event, for a [Cursor].
 	Begin func(format.Target, *Type) (File, error)
@@ -27,9 +29,24 @@ type Events struct {
 
 // hole is a hole of the layout.
 type hole struct {
-	*promise
 	path string
-	rows int // how many objects begin before it
+	rows int        // how many objects begin before it
+	sure value.Type // if the mapping sees to it
+	kind value.Kind // that which is of that type without a closer look, if any
+}
+
+func newHole(p *promise, keys []string, rows int) hole {
+	h := hole{path: strings.Join(keys, "."), rows: rows}
+	if p.isSure {
+		h.sure = p.Type
+	}
+	switch h.sure {
+	case value.BoolType:
+		h.kind = value.Bool
+	case value.StringType:
+		h.kind = value.String
+	}
+	return h
 }
 
 // NewWriter returns the format's writer for a layout.
@@ -47,7 +64,7 @@ func (f Format) NewWriter(layout format.Layout) (*Events, error) {
 
 func (e *Events) addHoles(p *promise, keys []string, rows int) {
 	if !p.isRow {
-		e.holes = append(e.holes, hole{p, strings.Join(keys, "."), rows})
+		e.holes = append(e.holes, newHole(p, keys, rows))
 		return
 	}
 	rows++
@@ -70,7 +87,7 @@ func (e *Events) Open(target format.Target) format.Sink {
 		Tell(target, r.notes)
 		return e.format.Begin(target, event)
 	}
-	s := &surveyingSink{survey: newSurvey("", e.promise, 0), begin: begin}
+	s := &surveyingSink{survey: newSurvey("", e.promise, 0), begin: begin, plainRoom: 256 << 20}
 	if e.promise.isSure {
 		if file, err := begin(s.survey); err == nil { // or else it fails again, where that can be reported
 			return e.format.Open(target, file)

@@ -22,7 +22,7 @@ var powersOfTen = [DigitsInWord + 1]int64{
 // short returns a number without its point, and how many digits followed that.
 // It fails for all but the usual numbers, which are short and have no exponent.
 func short(digits string) (unscaled int64, places int, ok bool) {
-	unsigned := strings.TrimPrefix(digits, "-")
+	unsigned := withoutSign(digits)
 	if len(unsigned) > DigitsInWord {
 		return 0, 0, false
 	}
@@ -40,6 +40,13 @@ func short(digits string) (unscaled int64, places int, ok bool) {
 		unscaled = -unscaled
 	}
 	return unscaled, places, true
+}
+
+func withoutSign(digits string) string {
+	if digits[0] == '-' {
+		return digits[1:]
+	}
+	return digits
 }
 
 // numeral is any number taken apart. Its value is significant × 10^exponent.

@@ -41,7 +41,7 @@ type tagSet uint16
 
 const (
 	bools   tagSet = 1<<FalseTag | 1<<TrueTag
-	numbers tagSet = 1 << NumberTag
+	numbers tagSet = 1<<NumberTag | 1<<WordTag
 	texts   tagSet = 1 << StringTag
 	blobs   tagSet = 1 << BytesTag
 	lists   tagSet = 1 << ListTag

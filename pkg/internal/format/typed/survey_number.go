@@ -54,7 +54,7 @@ func surveyOfShort(digits string) (numberSurvey, bool) {
 	if !ok {
 		return s, false
 	}
-	unsigned := strings.TrimPrefix(digits, "-")
+	unsigned := withoutSign(digits)
 	if unsigned[0] != '0' {
 		s.whole = len(unsigned) - places - min(places, len("."))
 	}

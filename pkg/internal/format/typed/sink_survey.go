@@ -1,0 +1,123 @@
+package typed
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/klauspost/compress/s2"
+
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/text/message"
+)
+
+// surveyingSink looks at every event before it begins the file, and meanwhile keeps the chunks in a spool.
+type surveyingSink struct {
+	sink
+	survey *survey
+	begin  func(*survey) (File, error)
+
+	spool        format.Spool // of pieces, each of which is whole records
+	isCompressed []bool       // by piece
+	spooled      int64        // bytes
+	// plainRoom is how many bytes are kept as they are. Compressing the others takes time, and saves disk.
+	plainRoom int64
+}
+
+func (s *surveyingSink) Close(complete bool) error {
+	var err error
+	if complete {
+		err = s.replay()
+	}
+	if s.file == nil {
+		s.pipeline.stop()
+		return cmp.Or(err, s.spool.Close())
+	}
+	return cmp.Or(err, s.sink.Close(err == nil), s.spool.Close())
+}
+
+func (s *surveyingSink) replay() error {
+	if err := s.pipeline.flush(); err != nil {
+		return err
+	}
+	file, err := s.begin(s.survey)
+	if err != nil {
+		return err
+	}
+	s.file = file
+	s.pipeline.turnTo(file.NewPacker)
+	var records []byte
+	return s.spool.Replay(func(piece string) (err error) {
+		isCompressed := s.isCompressed[0]
+		s.isCompressed = s.isCompressed[1:]
+		if !isCompressed {
+			return s.pipeline.add(value.Bytes(piece))
+		}
+		records, err = s2.Decode(records[:cap(records)], value.Bytes(piece))
+		if err != nil {
+			return fmt.Errorf("reading the events that were held back: %w", err)
+		}
+		return s.pipeline.add(records)
+	})
+}
+
+// surveyor is the packer of the first pass.
+type surveyor struct {
+	to         *surveyingSink
+	compresses bool
+
+	survey *survey  // of the chunk
+	pieces [][]byte // of the chunk, or else of compressed
+
+	compressed []byte
+	scratch    []byte
+}
+
+func (s *surveyor) Pack(chunk Chunk) error {
+	const pieceSize = 256 << 10 // which stays in the cache from its survey to its compression
+	s.survey = newSurvey("", s.to.survey.promise, 0)
+	s.pieces = s.pieces[:0]
+	s.compressed = s.compressed[:0]
+	var cursor Cursor
+	start, end := 0, 0
+	for body := range chunk.Records {
+		cursor.Reset(body)
+		s.survey.add(&cursor)
+		end += lengthSize + len(body)
+		if end-start >= pieceSize || end == len(chunk) {
+			s.addPiece(chunk[start:end])
+			start = end
+		}
+	}
+	return nil
+}
+
+func (s *surveyor) addPiece(piece []byte) {
+	if s.compresses {
+		s.scratch = s2.Encode(s.scratch[:cap(s.scratch)], piece)
+		start := len(s.compressed)
+		s.compressed = append(s.compressed, s.scratch...)
+		piece = s.compressed[start:]
+	}
+	s.pieces = append(s.pieces, piece)
+}
+
+func (s *surveyor) Write() error {
+	to := s.to
+	to.survey.merge(s.survey)
+	s.survey = nil
+	if to.survey.narrow() > widestEvent && !to.survey.promise.isRow {
+		latest := to.survey.fields[len(to.survey.fields)-1].name
+		return fmt.Errorf("the events have more than %d different fields, the latest %s; "+
+			"if keys are data, pick fields with --select or use entries()", widestEvent, message.Quote(latest))
+	}
+	for _, piece := range s.pieces {
+		if err := to.spool.Add(piece); err != nil {
+			return err
+		}
+		to.isCompressed = append(to.isCompressed, s.compresses)
+		to.spooled += int64(len(piece))
+	}
+	s.compresses = to.spooled > to.plainRoom
+	return nil
+}
