@@ -3,9 +3,9 @@ package csv
 import (
 	"strings"
 
-	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/format/grid"
 )
 
 // candidate is a row near the top of the input, read with the delimiter that suits it best.
@@ -22,24 +22,8 @@ type candidate struct {
 	underComment bool   // a title above it looks like a comment
 }
 
-func keysOf(names []value.Member) []string {
-	keys := make([]string, len(names))
-	for i, name := range names {
-		keys[i] = name.Key
-	}
-	return keys
-}
-
 // filled returns how many of the names are not empty.
-func (c *candidate) filled() int {
-	count := 0
-	for _, name := range c.names {
-		if strings.TrimSpace(name.Key) != "" {
-			count++
-		}
-	}
-	return count
-}
+func (c *candidate) filled() int { return grid.Filled(c.names) }
 
 // candidateAt returns the first row from i on that is neither blank nor a comment,
 // or nil if there is none. delimiter is "" if it is not known.
@@ -75,7 +59,7 @@ func (s *scanner) readCandidate(i int, delimiter string) (*candidate, error) {
 	}
 	split.use(d, marks)
 	end, result := split.row(i)
-	if s.headerRule != noHeader && result != cutOff && split.looksPadded() {
+	if s.headerRule != grid.NoHeader && result != cutOff && split.looksPadded() {
 		end, result = split.paddedRow(i)
 	}
 	row := &candidate{dialect: split.dialect, start: i, end: end, broken: result == junk}
@@ -131,10 +115,5 @@ func (s *scanner) readNames(row *candidate) {
 		}
 		row.names = append(row.names, value.Member{Key: strings.Clone(name)})
 	}
-	index := path.NewIndex(row.names)
-	for _, node := range s.Fields.Paths {
-		if index.Find(node.Dotted()) >= 0 {
-			row.matches++
-		}
-	}
+	row.matches = grid.Matches(row.names, s.Fields)
 }

@@ -4,6 +4,7 @@ package csv
 
 import (
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/format/grid"
 	"github.com/evmap/evmap/pkg/internal/text/colour"
 )
 
@@ -54,15 +55,8 @@ func declareReadOptions() []format.Option {
 			Help: "The character around cells, or none. Once it is given, quotes in TSV are as strict as in CSV.",
 		},
 		declareEscape(),
-		{
-			Name: "header", Type: format.Switch, Default: "true",
-			Help: "The first row names the columns. Otherwise they are field1, field2 and so on.",
-		},
-		{
-			Name: "columns", Type: format.Names,
-			Help: "Names for the columns. The first row is then data, " +
-				"unless it is mostly these names or header=true is given, which renames.",
-		},
+		grid.HeaderOption(),
+		grid.ColumnsOption(),
 		{Name: "skip", Type: format.Count, Default: "0", Help: "Lines to skip ahead of the header."},
 		{Name: "comment", Values: []string{"#"}, Help: "Skip the lines that begin with this text."},
 		{
@@ -97,10 +91,7 @@ func declareWriteOptions() []format.Option {
 		{Name: "bom", Type: format.Switch, Default: "false", Help: "Begin with a byte-order mark, for Excel."},
 		{Name: "header", Type: format.Switch, Default: "true", Help: "Write the names of the columns first."},
 		{Name: "null", Help: "The text that stands for null."},
-		{
-			Name: "max-columns", Type: format.Count, Default: "2000",
-			Help: "The most columns to collect from events, where the mapping does not give them.",
-		},
+		grid.MaxColumnsOption(),
 		declareFormulas(),
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
-	"github.com/evmap/evmap/pkg/internal/text/message"
+	"github.com/evmap/evmap/pkg/internal/format/grid"
 )
 
 // header is what the top of an input says about its rows.
@@ -39,14 +39,14 @@ func (s *scanner) findHeader() (*header, error) {
 	if row == nil {
 		return nil, err
 	}
-	if !s.hasHeader(row) {
+	if !s.headerRule.HasHeader(row.names, s.columns) {
 		h, err := s.headerFor(row, s.givenNames(len(row.names)))
 		if err == nil {
 			s.pos = top
 		}
 		return h, err
 	}
-	if len(s.columns) > 0 && s.headerRule == statedHeader {
+	if len(s.columns) > 0 && s.headerRule == grid.StatedHeader {
 		return s.takeHeader(row, s.givenNames(0))
 	}
 	row, err = s.headerRow(row, delimiter)
@@ -59,7 +59,7 @@ func (s *scanner) findHeader() (*header, error) {
 // firstRow is candidateAt, which also finds a row among nothing but empty ones if those are events.
 func (s *scanner) firstRow(top int, delimiter string) (*candidate, error) {
 	row, err := s.candidateAt(top, delimiter)
-	needsNoHeader := s.headerRule == noHeader || s.headerRule == headerIfNamed
+	needsNoHeader := s.headerRule == grid.NoHeader || s.headerRule == grid.HeaderIfNamed
 	if row != nil || err != nil || !s.keepsEmpty || !needsNoHeader {
 		return row, err
 	}
@@ -91,7 +91,20 @@ func (s *scanner) takeHeader(row *candidate, names []value.Member) (*header, err
 	return h, nil
 }
 
-func isRequired(node *path.Node) bool { return node.Use&path.Required != 0 }
+// givenNames returns the names of the columns option, or else numbered ones.
+func (s *scanner) givenNames(width int) []value.Member {
+	var names []value.Member
+	for _, name := range s.columns {
+		names = append(names, value.Member{Key: name})
+	}
+	if names != nil {
+		return names
+	}
+	for column := range width {
+		names = append(names, value.Member{Key: grid.Numbered(column)})
+	}
+	return names
+}
 
 // preamble passes the lines to skip and a sep= line, and returns the delimiter if that is known.
 func (s *scanner) preamble() (i int, delimiter string, err error) {
@@ -119,22 +132,6 @@ func (s *scanner) preamble() (i int, delimiter string, err error) {
 	}
 }
 
-// hasHeader reports whether the input names its columns. With the columns
-// option and no word on the header, it does so if most of its first row is those names.
-func (s *scanner) hasHeader(first *candidate) bool {
-	if s.headerRule == headerIfNamed {
-		index := path.NewIndex(first.names)
-		named := 0
-		for _, name := range s.columns {
-			if index.Find(name) >= 0 {
-				named++
-			}
-		}
-		return 2*named > min(len(first.names), len(s.columns))
-	}
-	return s.headerRule != noHeader
-}
-
 // headerFor returns the header for rows that are written like row.
 func (s *scanner) headerFor(row *candidate, names []value.Member) (*header, error) {
 	if err := s.checkReading(row); err != nil {
@@ -142,22 +139,17 @@ func (s *scanner) headerFor(row *candidate, names []value.Member) (*header, erro
 	}
 	h := &header{dialect: row.dialect, marked: row.marks(), names: names, suspects: blankSuspects()}
 	h.unnamed = len(names) > 1 && strings.TrimSpace(names[len(names)-1].Key) == ""
-	renameRepeats(names)
+	grid.RenameRepeats(names)
+	if err := grid.CheckColumns(names, s.Fields); err != nil {
+		return nil, lasting(format.Fail(row.start, "%v", err))
+	}
 	index := path.NewIndex(names)
-	var missing []string
 	for slot, node := range s.Fields.Paths {
 		if column := index.Find(node.Dotted()); column >= 0 {
 			h.picks = append(h.picks, pick{column, slot})
-		} else if isRequired(node) {
-			missing = append(missing, node.Dotted())
 		}
 	}
-	if len(missing) == 0 {
-		return h, nil
-	}
-	actual := keysOf(names)
-	return nil, lasting(format.Fail(row.start, "there is no column %s; the columns are %s%s",
-		message.List(missing), message.List(actual), message.Hint(missing[0], actual)))
+	return h, nil
 }
 
 // checkReading refuses a first row that can as well be split in another way.

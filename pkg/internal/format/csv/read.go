@@ -5,23 +5,14 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
-)
-
-// headerRule says whether the first row names the columns.
-type headerRule uint8
-
-const (
-	assumedHeader headerRule = iota
-	statedHeader             // whatever it looks like
-	noHeader
-	headerIfNamed // if it is mostly the names that the columns option gives
+	"github.com/evmap/evmap/pkg/internal/format/grid"
 )
 
 type reader struct {
 	format.Demand
 	given        syntax
 	decimalComma bool
-	headerRule   headerRule
+	headerRule   grid.HeaderRule
 	columns      []string
 	skip         int
 	comment      string
@@ -41,7 +32,7 @@ func newReader(demand format.Demand, options format.Options, delimiter string) (
 	r := &reader{
 		Demand:       demand,
 		decimalComma: options.Text("decimal") == ",",
-		headerRule:   headerRuleOf(options),
+		headerRule:   grid.RuleOf(options),
 		columns:      options.Names("columns"),
 		skip:         options.Count("skip"),
 		comment:      options.Text("comment"),
@@ -64,18 +55,6 @@ func newReader(demand format.Demand, options format.Options, delimiter string) (
 	var err error
 	r.given, err = syntaxOf(options, delimiter)
 	return r, err
-}
-
-func headerRuleOf(options format.Options) headerRule {
-	switch {
-	case !options.Switch("header"):
-		return noHeader
-	case options.Has("header"):
-		return statedHeader
-	case len(options.Names("columns")) > 0:
-		return headerIfNamed
-	}
-	return assumedHeader
 }
 
 // Cut ends the text at the last line end that has an even number of quotes before it.

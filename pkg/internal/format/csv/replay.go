@@ -2,14 +2,11 @@ package csv
 
 import (
 	"errors"
-	"fmt"
 	"io"
-	"slices"
-	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
-	"github.com/evmap/evmap/pkg/internal/text/message"
+	"github.com/evmap/evmap/pkg/internal/format/grid"
 )
 
 // spoolSink keeps the packets, and writes the table when it is closed.
@@ -17,8 +14,7 @@ type spoolSink struct {
 	*writer
 	out     io.Writer
 	spool   format.Spool
-	names   []string
-	index   map[string]int
+	columns *grid.Columns
 	hasRows bool
 }
 
@@ -28,30 +24,11 @@ func (s *spoolSink) HoldsBack() string {
 }
 
 func (s *spoolSink) Write(block []byte) error {
-	for tag, names := range format.Packets(value.View(block)) {
-		if tag != namesFrame {
-			continue
-		}
-		for _, name := range format.Packets(names) {
-			if _, known := s.index[name]; known {
-				continue
-			}
-			if len(s.names) == s.maxColumns {
-				return tooManyColumns(s.maxColumns, name)
-			}
-			name = strings.Clone(name)
-			s.index[name] = len(s.names)
-			s.names = append(s.names, name)
-		}
+	if err := s.columns.Add(value.View(block)); err != nil {
+		return err
 	}
 	s.hasRows = true
 	return s.spool.Add(block)
-}
-
-func tooManyColumns(limit int, latest string) error {
-	const advice = "if keys are data, pick fields with --select or use entries(), or else raise -O max-columns"
-	return fmt.Errorf("the events have more than %d different fields, the latest %s; %s",
-		limit, message.Quote(latest), advice)
 }
 
 func (s *spoolSink) Close(complete bool) error {
@@ -62,10 +39,10 @@ func (s *spoolSink) replay(complete bool) error {
 	if !s.hasRows {
 		return s.around("").Open(s.out).Close(complete)
 	}
-	if len(s.names) == 0 {
-		return errors.New("no event has a field, so there are no columns to write")
+	if err := s.columns.Check(); err != nil {
+		return err
 	}
-	t, err := s.newTable(s.names)
+	t, err := s.newTable(s.columns.Names)
 	if err != nil {
 		return err
 	}
@@ -81,16 +58,16 @@ func (s *spoolSink) replayRows(t *table, sink format.Sink) error {
 	var rows []byte
 	var columns []int // of the current row's cells
 	var inOrder bool  // they are all the columns
-	cells := make([]string, len(s.names))
+	cells := make([]string, len(s.columns.Names))
 	return s.spool.Replay(func(block string) error {
 		rows = rows[:0]
 		for tag, body := range format.Packets(block) {
 			start := len(rows)
 			switch {
-			case tag == namesFrame:
-				columns, inOrder = s.columnsOf(columns[:0], body)
+			case tag == grid.NamesPacket:
+				columns, inOrder = s.columns.Of(columns[:0], body)
 				continue
-			case inOrder && len(s.names) > 1:
+			case inOrder && len(s.columns.Names) > 1:
 				rows = append(rows, body...)
 			default:
 				rows = s.appendSpread(rows, body, columns, cells)
@@ -107,14 +84,6 @@ func (s *spoolSink) replayRows(t *table, sink format.Sink) error {
 		}
 		return sink.Write(rows)
 	})
-}
-
-// columnsOf appends the column of each name in a packet, and reports whether they are all the columns in order.
-func (s *spoolSink) columnsOf(columns []int, names string) ([]int, bool) {
-	for _, name := range format.Packets(names) {
-		columns = append(columns, s.index[name])
-	}
-	return columns, len(columns) == len(s.names) && slices.IsSorted(columns)
 }
 
 // appendSpread appends a row with each of its cells moved to its column.

@@ -2,24 +2,20 @@ package csv
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/format/grid"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 )
-
-// mostTitleRows is how many rows may stand above the header that a mapping finds.
-const mostTitleRows = 20
 
 // headerRow returns the first row that names a wanted column, if only titles
 // stand above it, and otherwise the first row of all.
 func (s *scanner) headerRow(first *candidate, delimiter string) (*candidate, error) {
-	required := slices.ContainsFunc(s.Fields.Paths, isRequired)
 	row := first
 	if first.matches == 0 && len(s.Fields.Paths) > 0 {
-		below, err := s.headerBelow(first, delimiter, required)
+		below, err := s.headerBelow(first, delimiter)
 		if err != nil {
 			return nil, err
 		}
@@ -27,27 +23,25 @@ func (s *scanner) headerRow(first *candidate, delimiter string) (*candidate, err
 	}
 	line := s.text[row.start:row.end]
 	switch {
-	case strings.HasPrefix(line, commentStart) && s.headerRule != statedHeader:
+	case strings.HasPrefix(line, commentStart) && s.headerRule != grid.StatedHeader:
 		const reason = "%s may be a comment or the header; skip such lines with -I 'comment=#', " +
 			"or take it as the header with -I header=true"
 		return nil, lasting(format.Fail(row.start, reason, message.Quote(line)))
-	case row.matches > 0, required: // which will be reported for the columns that it lacks
+	case row.matches > 0, grid.NeedsColumns(s.Fields): // which will be reported for the columns that it lacks
 		return row, nil
 	}
 	return row, s.checkIsHeader(row, delimiter)
 }
 
 // headerBelow returns the row under some titles that names a wanted column, or nil.
-func (s *scanner) headerBelow(first *candidate, delimiter string, required bool) (*candidate, error) {
-	for above := []*candidate{first}; len(above) <= mostTitleRows; {
+func (s *scanner) headerBelow(first *candidate, delimiter string) (*candidate, error) {
+	for above := []*candidate{first}; len(above) <= grid.MostTitles; {
 		row, err := s.candidateAt(above[len(above)-1].end, delimiter)
 		if row == nil {
 			return nil, err
 		}
-		// A cell that happens to be the name of an optional column does not make a title of a full row above it.
-		if row.matches > 0 && (required || first.filled() < len(row.names)) && s.areTitles(above, row) {
-			text := fmt.Sprintf("this is the header; skipped %s above it", message.Counted(len(above), "row"))
-			s.note = &format.Problem{Severity: format.Note, Offset: row.start, Message: text}
+		if row.matches > 0 && grid.IsHeaderBelow(first.names, s.asTitles(above, row), row.names, s.Fields) {
+			s.note = &format.Problem{Severity: format.Note, Offset: row.start, Message: grid.BelowTitles(len(above))}
 			row.underComment = slices.ContainsFunc(above, func(title *candidate) bool {
 				return strings.HasPrefix(s.text[title.start:], commentStart)
 			})
@@ -58,21 +52,19 @@ func (s *scanner) headerBelow(first *candidate, delimiter string, required bool)
 	return nil, nil
 }
 
-// areTitles reports whether each of the rows above a header has fewer filled cells, or a blank line after it.
-func (s *scanner) areTitles(above []*candidate, header *candidate) bool {
+// asTitles describes the rows above one that may be the header.
+func (s *scanner) asTitles(above []*candidate, header *candidate) []grid.Title {
+	titles := make([]grid.Title, len(above))
 	below := header
-	for _, title := range slices.Backward(above) {
-		filled := title.filled()
+	for i, title := range slices.Backward(above) {
+		titles[i].Filled = title.filled()
 		if title.delimiter != header.delimiter {
-			filled = 1 + strings.Count(s.text[title.start:title.end], header.delimiter)
+			titles[i].Filled = 1 + strings.Count(s.text[title.start:title.end], header.delimiter)
 		}
-		standsApart := format.CountLines(s.text[title.end:below.start]) > 1
-		if filled >= header.filled() && !standsApart {
-			return false
-		}
+		titles[i].StandsApart = format.CountLines(s.text[title.end:below.start]) > 1
 		below = title
 	}
-	return true
+	return titles
 }
 
 // checkIsHeader refuses a first row that is plainly a title, or not CSV at all.
@@ -108,17 +100,15 @@ func (s *scanner) checkIsHeader(row *candidate, delimiter string) error {
 
 // noteValuesIn gives a note if a header that is only assumed looks like data.
 func (s *scanner) noteValuesIn(row *candidate) {
-	if s.headerRule == assumedHeader && hasValues(keysOf(row.names)) {
-		const text = "this row is taken for the header, though it looks like data; if it is, give -I header=false, " +
-			"and if it is a title, -I skip=N"
-		s.note = &format.Problem{Severity: format.Note, Offset: row.start, Message: text}
+	if s.headerRule == grid.AssumedHeader && grid.HasValues(grid.Keys(row.names)) {
+		s.note = &format.Problem{Severity: format.Note, Offset: row.start, Message: grid.LooksLikeData}
 	}
 }
 
 // lacksNames reports whether row has the empty cells of a title in a spreadsheet: several or, in a table of two
 // columns, the second, with two names below.
 func (s *scanner) lacksNames(row *candidate) (bool, error) {
-	if s.headerRule == statedHeader {
+	if s.headerRule == grid.StatedHeader {
 		return false, nil
 	}
 	isHalfEmpty := len(row.names) == 2 && strings.HasSuffix(s.text[row.start:row.end], row.delimiter)
@@ -129,7 +119,7 @@ func (s *scanner) lacksNames(row *candidate) (bool, error) {
 	if next == nil {
 		return false, err
 	}
-	return next.filled() == 2 && !hasValues(keysOf(next.names)), nil
+	return next.filled() == 2 && !grid.HasValues(grid.Keys(next.names)), nil
 }
 
 // lineAfter returns the first line after row that is neither blank nor a comment.

@@ -6,6 +6,7 @@ import (
 	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/format/grid"
 )
 
 // writer is how cells are written. By itself it is the Writer for columns that the events give.
@@ -44,7 +45,7 @@ func newWriter(layout format.Layout, options format.Options, delimiter string) (
 	case err != nil:
 		return nil, err
 	case existing != nil:
-		return newAppender(w, keysOf(existing.names))
+		return newAppender(w, grid.Keys(existing.names))
 	case !w.shape.Object:
 		return w, nil
 	}
@@ -117,11 +118,11 @@ func markFor(options format.Options) (string, error) {
 }
 
 func (w *writer) NewEncoder(arena *value.Arena) format.Encoder {
-	return &spoolEncoder{cellEncoder: cellEncoder{w, arena}, index: map[string]int{}}
+	return grid.NewCollector(&spoolEncoder{cellEncoder{w, arena}}, arena, w.shape, w.maxColumns)
 }
 
 func (w *writer) Open(out format.Target) format.Sink {
-	return &spoolSink{writer: w, out: out, index: map[string]int{}}
+	return &spoolSink{writer: w, out: out, columns: grid.NewColumns(w.maxColumns)}
 }
 
 func (t *table) NewEncoder(arena *value.Arena) format.Encoder { return t.newRowEncoder(arena) }
