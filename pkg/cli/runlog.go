@@ -197,6 +197,8 @@ func describeChange(change value.Change) (sentence, noun string) {
 		return "skipped %s; -I empty-rows=keep makes events of them", "empty row"
 	case value.NoResult:
 		return "read %s as null, since no result is stored; a spreadsheet program stores one on saving", "formula"
+	case value.OddTime:
+		return "wrote %s as text, since cells hold only whole milliseconds from March 1900 on", "time"
 	case value.LongNumber:
 		return "wrote %s as text, which Excel would have rounded", "number"
 	case value.RepeatedHeader:

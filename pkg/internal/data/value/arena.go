@@ -22,6 +22,7 @@ const (
 	YAMLTag                      // left off its value
 	NullEach                     // passed over by each
 	NoResult                     // a formula that a workbook has no result of, read as null
+	OddTime                      // a date or time that a cell cannot hold, written as text
 	LongNumber                   // written to a workbook as text
 	changeCount
 )

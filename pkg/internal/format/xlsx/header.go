@@ -1,0 +1,193 @@
+package xlsx
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format/grid"
+	"github.com/evmap/evmap/pkg/internal/text/message"
+)
+
+// candidate is a row near the top of a sheet, as text.
+type candidate struct {
+	number int32
+	names  []value.Member // from column A on
+}
+
+// top is the first rows of a sheet that have a value, below those to skip.
+type top struct {
+	sheet
+	rows        []candidate
+	left, right int // the first column that they use, and the one after the last
+}
+
+func (r *reader) readTop(s sheet) (*top, error) {
+	t := &top{sheet: s, left: mostColumns}
+	err := r.book.eachRow(s, func(b *block, in row) (bool, error) {
+		if int(in.number) <= r.skip {
+			return true, nil
+		}
+		cells := b.cells[in.from:in.to]
+		names, err := r.namesOf(cells, b.shared)
+		t.rows = append(t.rows, candidate{in.number, names})
+		t.left = min(t.left, int(cells[0].column))
+		t.right = max(t.right, len(names))
+		return len(t.rows) <= grid.MostTitles, err
+	})
+	return t, err
+}
+
+func (r *reader) namesOf(cells []cell, sharedCount int) ([]value.Member, error) {
+	shared, err := r.book.shared.first(sharedCount)
+	if err != nil {
+		return nil, err
+	}
+	var arena value.Arena
+	names := make([]value.Member, cells[len(cells)-1].column+1)
+	for i, c := range cells {
+		v, err := r.book.valueOf(&arena, &cells[i], &shared)
+		if err != nil {
+			return nil, err
+		}
+		name := r.trimmed(v.Raw())
+		if c.kind != sharedCell { // those outlive the block, and many cells can have the same long one
+			name = strings.Clone(name)
+		}
+		names[c.column].Key = name
+	}
+	return names, nil
+}
+
+// used returns a row's names in the columns that the top uses.
+func (t *top) used(row int) []value.Member {
+	names := make([]value.Member, t.right)
+	copy(names, t.rows[row].names)
+	return names[t.left:]
+}
+
+// header is what the top of a sheet says about its rows.
+type header struct {
+	names []value.Member // from column A on
+	above int32          // the number of the row that the data follows
+	note  string
+	doubt error // that the row which was taken is the header
+}
+
+func (r *reader) findHeader(t *top) header {
+	first := t.rows[0]
+	switch {
+	case !r.rule.HasHeader(t.used(0), r.columns):
+		return header{names: r.givenNames(t), above: first.number - 1}
+	case len(r.columns) > 0 && r.rule == grid.StatedHeader:
+		return header{names: r.givenNames(t), above: first.number}
+	}
+	at, isWanted := r.wantedRow(t)
+	h := header{names: slices.Clone(t.rows[at].names), above: t.rows[at].number}
+	switch {
+	case at > 0:
+		h.note = grid.BelowTitles(at)
+	case isWanted || r.rule == grid.StatedHeader:
+	case t.beginsWithTitle():
+		h.doubt = t.refuseTitle()
+	case grid.HasValues(grid.Keys(t.used(0))):
+		h.note = grid.LooksLikeData
+	}
+	return h
+}
+
+// givenNames returns the names of the columns option, or else numbered ones, for the columns that the top uses.
+func (r *reader) givenNames(t *top) []value.Member {
+	names := make([]value.Member, t.left)
+	for _, name := range r.columns {
+		names = append(names, value.Member{Key: name})
+	}
+	for len(r.columns) == 0 && len(names) < t.right {
+		names = append(names, value.Member{Key: grid.Numbered(len(names))})
+	}
+	return names
+}
+
+// wantedRow returns the first row that names a wanted column, if only titles stand above it.
+func (r *reader) wantedRow(t *top) (row int, ok bool) {
+	wanted := r.demand.Fields
+	var above []grid.Title
+	for i, c := range t.rows {
+		isWanted := grid.Matches(c.names, wanted) > 0
+		if isWanted && (i == 0 || grid.IsHeaderBelow(t.rows[0].names, above, t.used(i), wanted)) {
+			return i, true
+		}
+		standsApart := i+1 < len(t.rows) && t.rows[i+1].number > c.number+1
+		above = append(above, grid.Title{Filled: grid.Filled(c.names), StandsApart: standsApart})
+	}
+	return 0, false
+}
+
+// widest returns the first row that lacks at most one of the cells that the fullest has, and has more than the first.
+func (t *top) widest() candidate {
+	most := 0
+	for _, c := range t.rows {
+		most = max(most, grid.Filled(c.names))
+	}
+	enough := max(most-1, grid.Filled(t.rows[0].names)+1)
+	at := slices.IndexFunc(t.rows, func(c candidate) bool { return grid.Filled(c.names) >= enough })
+	return t.rows[max(at, 0)]
+}
+
+// beginsWithTitle reports whether the first row names at most half of the columns, and lacks several
+// or, in a table of two, the second, with two names below.
+func (t *top) beginsWithTitle() bool {
+	filled := grid.Filled(t.rows[0].names)
+	widest := t.widest()
+	width := grid.Filled(widest.names)
+	if filled == 1 && width == 2 {
+		return len(t.rows[0].names) < len(widest.names) && widest.number == t.rows[1].number &&
+			!grid.HasValues(grid.Keys(t.used(1)))
+	}
+	return width > filled+1 && width >= 2*filled
+}
+
+func (t *top) refuseTitle() error {
+	const text = "row %d, %s, is no header: some names are empty; if it is a title, pass over it with -I skip=%d, " +
+		"or else give -I header=false if it is data, or -I header=true if it is the header all the same"
+	first := t.rows[0]
+	title := strings.Join(strings.Fields(strings.Join(grid.Keys(first.names), " ")), " ")
+	return fmt.Errorf(text, first.number, message.Quote(title), t.widest().number-1)
+}
+
+// nameColumns gives the columns up to width names that differ. One that the header does not name is
+// numbered, and is only a field of the rows that have a value in it, unless the mapping reads it.
+// Each value is what an empty cell of the column gives.
+func (r *reader) nameColumns(header []value.Member, width int) []value.Member {
+	var named []value.Member
+	for _, name := range header {
+		if !isBlank(name.Key) {
+			named = append(named, value.Member{Key: name.Key, Value: value.NewNull()})
+		}
+	}
+	grid.RenameRepeats(named)
+	taken := map[string]bool{}
+	for _, name := range named {
+		taken[name.Key] = true
+	}
+	names := make([]value.Member, max(width, len(header)))
+	for column := range names {
+		if column < len(header) && !isBlank(header[column].Key) {
+			names[column], named = named[0], named[1:]
+			continue
+		}
+		name := grid.Numbered(column)
+		for n := 2; taken[name]; n++ {
+			name = grid.Numbered(column) + "_" + strconv.Itoa(n)
+		}
+		names[column].Key = name
+		if r.demand.Fields.Root.Child(name) != nil {
+			names[column].Value = value.NewNull()
+		}
+	}
+	return names
+}
+
+func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
