@@ -8,6 +8,7 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/format/grid"
 )
 
 func detect(head format.Head) format.Evidence {
@@ -84,7 +85,7 @@ func findHeader(head format.Head) format.Evidence {
 		if !format.IsBlank(line) {
 			rows++
 		}
-		if rows > mostTitleRows {
+		if rows > grid.MostTitles {
 			return format.NoEvidence
 		}
 	}
