@@ -80,25 +80,18 @@ type targetCompiler struct {
 	err   error
 }
 
-func fullNameIn(namespace, name string) string {
-	if namespace == "" || strings.Contains(name, ".") {
-		return strings.TrimPrefix(name, ".")
-	}
-	return namespace + "." + name
-}
-
 func (c *targetCompiler) compile(n *avro.SchemaNode, namespace string) *target {
 	t := &target{name: n.Type, size: -1}
 	switch n.Type {
 	case "null", "boolean", "int", "long", "float", "double", "string", "bytes":
 		t.setPrimitive(n)
 	case "fixed":
-		c.named[fullNameIn(n.Namespace, n.Name)] = t
+		c.named[fullName(n.Namespace, n.Name)] = t
 		t.size = n.Size
 		t.name = fmt.Sprintf("fixed(%d)", n.Size)
 		t.setPrimitive(n)
 	case "enum":
-		c.named[fullNameIn(n.Namespace, n.Name)] = t
+		c.named[fullName(n.Namespace, n.Name)] = t
 		t.setEnum(n)
 	case "record", "error":
 		c.compileRecord(t, n)
@@ -111,7 +104,7 @@ func (c *targetCompiler) compile(n *avro.SchemaNode, namespace string) *target {
 	case "union":
 		c.compileUnion(t, n, namespace)
 	default:
-		if known := cmp.Or(c.named[fullNameIn(namespace, n.Type)], c.named[n.Type]); known != nil {
+		if known := cmp.Or(c.named[fullName(namespace, n.Type)], c.named[n.Type]); known != nil {
 			return known
 		}
 		c.err = cmp.Or(c.err, fmt.Errorf("the type %s is used before it is defined", n.Type))
@@ -131,7 +124,7 @@ func (c *targetCompiler) compileUnion(t *target, n *avro.SchemaNode, namespace s
 }
 
 func (c *targetCompiler) compileRecord(t *target, n *avro.SchemaNode) {
-	full := fullNameIn(n.Namespace, n.Name)
+	full := fullName(n.Namespace, n.Name)
 	namespace := full[:max(0, strings.LastIndexByte(full, '.'))]
 	c.named[full] = t
 	t.kind = toRecord
@@ -215,14 +208,9 @@ func clockOfLogical(logical string) (_ typed.Clock, carrier string) {
 	if isLocal {
 		clock.Calendar = format.LocalTime
 	}
-	switch logical {
-	case "timestamp-millis":
-		clock.Unit = time.Millisecond
-	case "timestamp-micros":
-		clock.Unit = time.Microsecond
-	case "timestamp-nanos":
-		clock.Unit = time.Nanosecond
-	default:
+	unit, isTimestamp := strings.CutPrefix(logical, "timestamp-")
+	clock.Unit = unitNamed(unit)
+	if !isTimestamp || clock.Unit == 0 {
 		return clock, ""
 	}
 	return clock, "long"

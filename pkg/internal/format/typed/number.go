@@ -98,8 +98,11 @@ func (n numeral) unscaled(precision, scale int) (*big.Int, bool) {
 
 // Integer returns a number that is whole and fits 64 bits, however it is spelt.
 func Integer(digits string) (int64, bool) {
-	if n, places, ok := short(digits); ok && places == 0 {
+	switch n, places, ok := short(digits); {
+	case ok && places == 0:
 		return n, true
+	case ok:
+		return n / powersOfTen[places], n%powersOfTen[places] == 0
 	}
 	if n, err := strconv.ParseInt(digits, 10, 64); err == nil {
 		return n, true
