@@ -15,26 +15,43 @@ import (
 	"github.com/evmap/evmap/pkg/internal/format/formats"
 )
 
-// eachPair checks a property for every pair of the formats that have an ability, and can be both written and read.
-func eachPair(t *testing.T, able func(format.Format) bool, check func(t *rapid.T, first, second format.Format)) {
+// checkEveryPair takes events from JSON through two formats and back, for all that have an ability.
+func checkEveryPair[E any](t *testing.T, able func(format.Format) bool, events *rapid.Generator[E]) {
 	t.Helper()
 	hasFields := func(f format.Format) bool { return f.Name != formats.DefaultForTemplates().Name }
-	both := formats.All().Writable().Readable().Where(hasFields).Where(able)
-	for _, first := range both {
-		for _, second := range both {
-			t.Run(first.Name+" to "+second.Name, rapid.MakeCheck(func(t *rapid.T) { check(t, first, second) }))
+	names := formats.All().Writable().Readable().Where(hasFields).Where(able).Names()
+	for _, first := range names {
+		for _, second := range names {
+			way := []*engine.Program{
+				converter(t, "json", "format: "+first),
+				converter(t, first, "format: "+second),
+				converter(t, second, "array: true"),
+			}
+			t.Run(first+" to "+second, func(t *testing.T) {
+				t.Parallel()
+				rapid.Check(t, func(t *rapid.T) { checkWay(t, way, encode(t, events.Draw(t, "events"))) })
+			})
 		}
 	}
 }
 
-// checkWayThrough takes events from JSON through two formats and back.
-func checkWayThrough(t *rapid.T, first, second format.Format, events any) {
-	sent := encode(t, events)
-	file := convert(t, "output: {format: "+first.Name+"}", sent)
-	file = convert(t, fmt.Sprintf("input: {format: %s}\noutput: {format: %s}", first.Name, second.Name), file)
-	back := convert(t, "input: {format: "+second.Name+"}\noutput: {array: true}", file)
-	if diff := cmp.Diff(byValue(t, sent), byValue(t, back)); diff != "" {
-		t.Fatalf("%s comes back as %s:\n%s", sent, back, diff)
+// converter names the quote, since TSV is only read with a line break in a cell if that is sure.
+func converter(t *testing.T, from, output string) *engine.Program {
+	t.Helper()
+	return compile(t, engine.Options{}, fmt.Sprintf("input: {format: %s, quote: '\"'}\noutput: {%s}", from, output))
+}
+
+func checkWay(t *rapid.T, way []*engine.Program, sent string) {
+	file := sent
+	for _, program := range way {
+		o := run(t, program, text(file))
+		if len(o.Messages) > 0 {
+			t.Fatalf("%s, on its way to %s: %q", sent, program.OutputFormat(), o.Messages)
+		}
+		file = o.Output
+	}
+	if diff := cmp.Diff(byValue(t, sent), byValue(t, file)); diff != "" {
+		t.Fatalf("%s comes back as %s:\n%s", sent, file, diff)
 	}
 }
 
@@ -79,9 +96,8 @@ func TestTextSurvivesEveryPairOfFormats(t *testing.T) {
 	texts := hardText("007", "1e3", "true", "no", "2024-01-31", "_x0041_", "#", "~").Filter(func(text string) bool {
 		return text != "" // which a table cannot tell from null
 	})
-	eachPair(t, func(format.Format) bool { return true }, func(t *rapid.T, first, second format.Format) {
-		checkWayThrough(t, first, second, drawTable(t, plainNames(), texts))
-	})
+	tables := rapid.Custom(func(t *rapid.T) []map[string]string { return drawTable(t, plainNames(), texts) })
+	checkEveryPair(t, func(format.Format) bool { return true }, tables)
 }
 
 func TestScalarsSurviveEveryPairOfTypedFormats(t *testing.T) {
@@ -90,28 +106,18 @@ func TestScalarsSurviveEveryPairOfTypedFormats(t *testing.T) {
 		rapid.Map(numbers, func(digits string) any { return json.Number(digits) }),
 		rapid.SampledFrom([]any{nil, true, false, "1", "true", "null"}),
 	)
-	keepsKinds := func(f format.Format) bool { return !f.OnlyText }
-	eachPair(t, keepsKinds, func(t *rapid.T, first, second format.Format) {
-		var events []map[string]any
-		for id := range rapid.IntRange(1, 4).Draw(t, "events") {
-			events = append(events, map[string]any{"id": id, "a": scalars.Draw(t, "a"), "b": scalars.Draw(t, "b")})
-		}
-		checkWayThrough(t, first, second, events)
+	row := rapid.Custom(func(t *rapid.T) map[string]any {
+		return map[string]any{"id": 1, "a": scalars.Draw(t, "a"), "b": scalars.Draw(t, "b")}
 	})
-}
-
-func nestedEvents() *rapid.Generator[[]map[string]any] {
-	numbers := rapid.StringMatching(`-?(0|[1-9][0-9]{0,24})(\.[0-9]{1,24})?(e-?[0-9]{1,2})?`)
-	number := rapid.Map(numbers, func(digits string) any { return json.Number(digits) })
-	field := rapid.OneOf(number, rapid.SliceOfN(number, 0, 3).AsAny(), anyJSON(plainNames(), 3))
-	return rapid.SliceOfN(rapid.MapOfN(plainNames(), field, 1, 3), 1, 5)
+	checkEveryPair(t, func(f format.Format) bool { return !f.OnlyText }, rapid.SliceOfN(row, 1, 4))
 }
 
 func TestAnyValueSurvivesEveryPairOfNestingFormats(t *testing.T) {
-	nests := func(f format.Format) bool { return !f.OnlyText && !f.HasHeaderRow && f.Name != "xlsx" }
-	eachPair(t, nests, func(t *rapid.T, first, second format.Format) {
-		checkWayThrough(t, first, second, nestedEvents().Draw(t, "events"))
-	})
+	numbers := rapid.StringMatching(`-?(0|[1-9][0-9]{0,24})(\.[0-9]{1,24})?(e-?[0-9]{1,2})?`)
+	number := rapid.Map(numbers, func(digits string) any { return json.Number(digits) })
+	field := rapid.OneOf(number, rapid.SliceOfN(number, 0, 3).AsAny(), anyJSON(plainNames(), 3))
+	nests := func(f format.Format) bool { return !f.OnlyText && !f.HasHeaderRow }
+	checkEveryPair(t, nests, rapid.SliceOfN(rapid.MapOfN(plainNames(), field, 1, 3), 1, 5))
 }
 
 func TestBinaryOutputDoesNotDependOnBlocksOrWorkers(t *testing.T) {
