@@ -144,7 +144,7 @@ func (b *builder) result(step mapping.Step) []*Entry {
 	case step.Map != nil:
 		return []*Entry{b.node("map", step.Map)}
 	case step.Template != nil:
-		return []*Entry{{Key: "template", Value: Block(spell(step.Template.Parts...))}}
+		return []*Entry{{Key: "template", Value: Block(Spell(step.Template.Parts...))}}
 	case step.Choice != nil:
 		b.faults.Addf(step.Choice.Key.Pos,
 			"YAML cannot say a registry path with placeholders, which picks a template for each event")
@@ -155,10 +155,10 @@ func (b *builder) result(step mapping.Step) []*Entry {
 func (b *builder) node(key string, n *mapping.Node) *Entry {
 	switch {
 	case n.Kind == mapping.Computed:
-		return &Entry{Key: key, Value: String(spell(n.Text.Parts...))}
+		return &Entry{Key: key, Value: String(Spell(n.Text.Parts...))}
 	case n.Kind == mapping.Constant && n.Value.Kind() == value.String:
 		literal := mapping.Part{Literal: b.arena.Text(n.Value)}
-		return &Entry{Key: key, Value: String(spell(literal))}
+		return &Entry{Key: key, Value: String(Spell(literal))}
 	case n.Kind == mapping.Constant:
 		return b.constant(key, n.Value)
 	case n.Kind == mapping.List:

@@ -23,11 +23,11 @@ func Joined(parts ...mapping.Part) Scalar {
 }
 
 // Verbatim returns the text of a template that gives a literal as it is.
-func Verbatim(literal string) string { return spell(mapping.Part{Literal: literal}) }
+func Verbatim(literal string) string { return Spell(mapping.Part{Literal: literal}) }
 
-// spell returns the text of a template, with as few changes as it can. If its literals could
+// Spell returns the text of a template, with as few changes as it can. If its literals could
 // be taken for placeholders, just the braces and signs in question become placeholders.
-func spell(parts ...mapping.Part) string {
+func Spell(parts ...mapping.Part) string {
 	text := spellWith(parts, func(literal string) string { return literal })
 	parsed, err := syntax.ParseTemplate(text, func(int) mapping.Pos { return mapping.Pos{} })
 	if err == nil && slices.Equal(literals(parts), literals(parsed.Parts)) {
