@@ -42,9 +42,10 @@ type work struct {
 	mappings []*mapping.Mapping
 	warnings []string // besides those of the mappings
 	inputs   []input
+	folder   *outFolder  // nil without --out-dir
 	targets  []string    // under --out-dir, the file of each input
 	outputs  []*output   // unless there are targets
-	guard    *routeGuard // nil unless an output is routed
+	guard    *routeGuard // nil unless files are named during the run
 }
 
 func newConversion(streams Streams) *conversion {

@@ -23,6 +23,7 @@ type input struct {
 	database *database.Source // nil for a file or a stream
 	// relative is its name below the folder that was given, or else its last name. It is empty for standard input.
 	relative string
+	inFolder bool
 }
 
 // listing is the inputs of a command line, with a warning for what it might be expected to have too.
@@ -73,7 +74,7 @@ func (l *listing) addPath(name, relative string) {
 			return
 		}
 	}
-	in := input{relative: cmp.Or(relative, filepath.Base(name))}
+	in := input{relative: cmp.Or(relative, filepath.Base(name)), inFolder: relative != ""}
 	if err != nil {
 		in.Input = engine.Input{Name: name, Open: func() (io.ReadCloser, error) { return nil, err }}
 		l.inputs = append(l.inputs, in)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -14,30 +15,71 @@ import (
 
 	"github.com/evmap/evmap/pkg/engine"
 	"github.com/evmap/evmap/pkg/fileio"
+	"github.com/evmap/evmap/pkg/internal/archive"
 	"github.com/evmap/evmap/pkg/internal/flow"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
-// targetsIn returns the file in dir that each input is written to.
-func targetsIn(dir string, inputs []input, output format.Format) ([]string, error) {
+// outFolder names the files that --out-dir writes.
+type outFolder struct {
+	dir     string
+	output  format.Format
+	sources map[string]string // the input of each file that has been named
+}
+
+// targetsOf returns the file that each input is written to. That of an archive is "", since it has several.
+func (f *outFolder) targetsOf(inputs []input) ([]string, error) {
 	targets := make([]string, len(inputs))
-	sources := make(map[string]string, len(inputs))
 	for i, in := range inputs {
-		if in.relative == "" {
-			return nil, errors.New("--out-dir names each output after its input, so it needs files or folders to read")
+		var err error
+		switch {
+		case in.relative == "":
+			err = errors.New("--out-dir names each output after its input, so it needs files or folders to read")
+		case !archive.IsNamed(fileio.TrimCompression(in.Name)):
+			targets[i], err = f.claim(in.Name, in.relative)
 		}
-		targets[i] = filepath.Join(dir, nameFor(in.relative, output))
-		if other, taken := sources[targets[i]]; taken {
-			return nil, fmt.Errorf("%s and %s would both be written to %s", other, in.Name, targets[i])
+		if err != nil {
+			return nil, err
 		}
-		sources[targets[i]] = in.Name
 	}
 	return targets, nil
 }
 
+// claim returns the target of an input, unless it is another's.
+func (f *outFolder) claim(name, relative string) (string, error) {
+	target := filepath.Join(f.dir, nameFor(relative, f.output))
+	if other, taken := f.sources[target]; taken {
+		return "", fmt.Errorf("%s and %s would both be written to %s", other, name, target)
+	}
+	f.sources[target] = name
+	return target, nil
+}
+
+// targetOf returns the target of the input at an index, or of a file in it. An archive's are placed as a folder's are.
+func (w *work) targetOf(index int, file engine.Input) (string, error) {
+	in := w.inputs[index]
+	relative, isInside := strings.CutPrefix(file.Name, in.Name+"/")
+	switch {
+	case !isInside && w.targets[index] != "":
+		return w.targets[index], nil
+	case !isInside:
+		relative = in.relative
+	case !filepath.IsLocal(relative):
+		return "", fmt.Errorf("%s cannot be the name of a file in %s", message.Quote(relative), w.folder.dir)
+	case in.inFolder:
+		relative = filepath.Join(in.relative, relative)
+	}
+	target, err := w.folder.claim(file.Name, relative)
+	if err != nil {
+		return "", err
+	}
+	return target, w.allowRouted(target)
+}
+
 // nameFor returns an input's name with an extension that tells the output's format, which may be its own.
 func nameFor(input string, output format.Format) string {
-	name, _ := fileio.SplitCompression(input)
+	name := fileio.TrimCompression(input)
 	old := filepath.Ext(name)
 	switch {
 	case slices.Contains(output.Extensions, strings.ToLower(old)):
@@ -69,62 +111,104 @@ type toFile func(name string) engine.Destination
 func (c *conversion) convertInOrder(
 	ctx context.Context, w *work, to toFile, reporter engine.Reporter,
 ) (engine.Stats, error) {
-	const small = 1 << 20 // a larger input keeps all workers busy by itself
 	jobs := cmp.Or(c.jobs, runtime.GOMAXPROCS(0))
 	if c.stopsOnError() {
 		jobs = 1 // so that no file after the bad event is written
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-
-	var total engine.Stats
-	var failure error
-	var running sync.WaitGroup
-	slots := make(chan struct{}, jobs)
-	turns := flow.NewTurnstile()
-	for i, in := range w.inputs {
-		slots <- struct{}{}
-		if ctx.Err() != nil {
-			break
-		}
-		running.Go(func() {
-			awaitTurn := func() { turns.Wait(i) }
-			own := waitingReporter(reporter, awaitTurn)
-			var format string // kept for later, since waiting for it would hold up every input
-			own.Format = func(name string) { format = name }
-			stats, err := w.convertOne(ctx, i, to, own)
-			awaitTurn()
-			if format != "" && reporter.Format != nil {
-				reporter.Format(format)
-			}
-			total.Add(stats)
-			failure = cmp.Or(failure, err)
-			if err != nil || stats.Stopped {
-				cancel()
-			}
-			turns.Pass()
-			<-slots
-		})
-		if in.Size < 0 || in.Size > small {
-			running.Wait()
-		}
+	runs := &fileRuns{work: w, to: to, reporter: reporter, cancel: cancel}
+	runs.slots = make(chan struct{}, jobs)
+	runs.turns = flow.NewTurnstile()
+	for i := 0; i < len(w.inputs) && ctx.Err() == nil; i++ {
+		runs.convertInput(ctx, i)
 	}
-	running.Wait()
-	if !total.Stopped {
-		failure = cmp.Or(failure, ctx.Err())
+	runs.running.Wait()
+	if runs.total.Stopped {
+		return runs.total, runs.failure
 	}
-	return total, failure
+	return runs.total, cmp.Or(runs.failure, ctx.Err())
 }
 
-// convertOne converts an input into its target.
-func (w *work) convertOne(ctx context.Context, index int, to toFile, reporter engine.Reporter) (engine.Stats, error) {
-	target := w.targets[index]
-	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
-		return engine.Stats{}, fileio.Blame(target, err)
+// fileRuns are the runs of --out-dir, one for each file.
+type fileRuns struct {
+	*work
+	to       toFile
+	reporter engine.Reporter
+	cancel   context.CancelFunc
+
+	running sync.WaitGroup
+	slots   chan struct{}
+	turns   *flow.Turnstile
+	started int
+
+	// These belong to the run whose turn it is.
+	total   engine.Stats
+	failure error
+}
+
+// convertInput starts the run of an input, or runs each of its files if it is an archive.
+func (r *fileRuns) convertInput(ctx context.Context, index int) {
+	const small = 1 << 20 // a larger input keeps all workers busy by itself
+	in := r.inputs[index]
+	for file := range r.program.Unpack(ctx, in.Input) {
+		r.slots <- struct{}{}
+		if ctx.Err() != nil {
+			return
+		}
+		r.start(ctx, r.conversionOf(index, file))
+		// Only a regular file can be opened anew once the walk has gone on.
+		if file.Name != in.Name || in.Size <= 0 || in.Size > small {
+			r.running.Wait()
+		}
 	}
-	inputs := []engine.Input{w.inputs[index].Input}
-	stats, err := w.program.RunTo(ctx, inputs, []engine.Destination{to(target)}, reporter)
-	return stats, fileio.Blame(target, err)
+}
+
+// fileRun converts one file.
+type fileRun func(context.Context, engine.Reporter) (engine.Stats, error)
+
+func (r *fileRuns) conversionOf(index int, file engine.Input) fileRun {
+	inputs := []engine.Input{file}
+	if file.PassedOver != "" {
+		return func(ctx context.Context, reporter engine.Reporter) (engine.Stats, error) {
+			return r.program.Run(ctx, inputs, io.Discard, reporter) // for its warning
+		}
+	}
+	target, refusal := r.targetOf(index, file)
+	return func(ctx context.Context, reporter engine.Reporter) (engine.Stats, error) {
+		if refusal != nil {
+			return engine.Stats{}, refusal
+		}
+		if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
+			return engine.Stats{}, fileio.Blame(target, err)
+		}
+		stats, err := r.program.RunTo(ctx, inputs, []engine.Destination{r.to(target)}, reporter)
+		return stats, fileio.Blame(target, err)
+	}
+}
+
+// start runs a conversion in the slot that has been taken for it.
+func (r *fileRuns) start(ctx context.Context, convert fileRun) {
+	ticket := r.started
+	r.started++
+	r.running.Go(func() {
+		awaitTurn := func() { r.turns.Wait(ticket) }
+		own := waitingReporter(r.reporter, awaitTurn)
+		var format string // kept for later, since waiting for it would hold up every input
+		own.Format = func(name string) { format = name }
+		stats, err := convert(ctx, own)
+		awaitTurn()
+		if format != "" && r.reporter.Format != nil {
+			r.reporter.Format(format)
+		}
+		r.total.Add(stats)
+		r.failure = cmp.Or(r.failure, err)
+		if err != nil || stats.Stopped {
+			r.cancel()
+		}
+		r.turns.Pass()
+		<-r.slots
+	})
 }
 
 // waitingReporter returns a reporter that waits before it passes anything on.

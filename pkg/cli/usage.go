@@ -37,7 +37,8 @@ func (c *conversion) checkWork(w *work, args []string) error {
 	}
 	if c.outDir != "" {
 		var err error
-		w.targets, err = targetsIn(c.outDir, w.inputs, output)
+		w.folder = &outFolder{dir: c.outDir, output: output, sources: map[string]string{}}
+		w.targets, err = w.folder.targetsOf(w.inputs)
 		if err != nil {
 			return err
 		}
@@ -61,7 +62,7 @@ func (c *conversion) checkOutputs(w *work) error {
 			return err
 		}
 	}
-	if slices.ContainsFunc(w.outputs, (*output).isRouted) {
+	if w.folder != nil || slices.ContainsFunc(w.outputs, (*output).isRouted) {
 		w.guard = c.newRouteGuard(w)
 	}
 	return checkOutputsApart(w.outputs)

@@ -4,6 +4,7 @@ import (
 	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // commit writes a job, and the rest of its input if that only looked small, as a compressed file does.
@@ -19,12 +20,14 @@ func (r *run) commit(j *job, w *worker) {
 		return
 	}
 	defer r.passAllTurns()
-	s := j.source
-	for r.settle(j, w); j.alone && !j.last; r.settle(j, w) {
+	for r.settle(j, w); j.holdsInput(); r.settle(j, w) {
+		s := j.goesOn
 		if r.readCtx.Err() != nil || s.committed.failed.Load() {
+			s.close()
 			return
 		}
 		s.next(r.readCtx, j, nil)
+		r.moveOnTo(j.source)
 	}
 }
 
@@ -54,6 +57,9 @@ func (r *run) settle(j *job, w *worker) {
 	c := &j.source.committed
 	if r.readCtx.Err() != nil || c.failed.Load() {
 		return
+	}
+	if why := j.source.PassedOver; why != "" {
+		r.warn(message.Printable(j.source.Name) + " is passed over: " + why)
 	}
 	if !j.hasBlock() {
 		r.publish(j, nil)
@@ -168,7 +174,7 @@ func (r *run) emit(j *job) bool {
 
 // announce tells the reporter the format of a job's input, once that has turned out to have text.
 func (r *run) announce(j *job) {
-	if s := j.source; !s.announced && j.size > 0 && s.text != nil && r.reporter.Format != nil {
+	if s := j.source; !s.announced && !s.inArchive && j.size > 0 && s.text != nil && r.reporter.Format != nil {
 		s.announced = true
 		r.reporter.Format(s.reading.format.Name)
 	}

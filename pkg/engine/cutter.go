@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"slices"
@@ -128,13 +129,23 @@ func (c *cutter) countLines(text string) int64 {
 	return first
 }
 
-// rest returns what follows the head.
-func (c *cutter) rest() io.Reader {
-	if c.stream != nil {
-		return c.stream
+// fromStart returns all of the text, while no more than the head has been read.
+func (c *cutter) fromStart() io.Reader {
+	head := bytes.NewReader(c.head.text)
+	switch {
+	case errors.Is(c.head.err, io.EOF):
+		return head
+	case c.head.failed():
+		return io.MultiReader(head, failedReader{c.head.err})
+	case c.stream != nil:
+		return io.MultiReader(head, c.stream)
 	}
-	return c.file
+	return io.MultiReader(head, c.file)
 }
+
+type failedReader struct{ err error }
+
+func (r failedReader) Read([]byte) (int, error) { return 0, r.err }
 
 // close leaves a stream to its pump, which ends with its context.
 func (c *cutter) close() {

@@ -10,7 +10,7 @@ import (
 	"github.com/evmap/evmap/pkg/internal/format"
 )
 
-// Input is a file, a stream or a table to read.
+// Input is a file, a stream or a table to read. A zip or tar file stands for the files in it.
 type Input struct {
 	Name string // for messages, $file, and the format that its extension tells
 	Open func() (io.ReadCloser, error)
@@ -23,7 +23,12 @@ type Input struct {
 	// Format. It may be called more than once. ctx lasts until they are closed.
 	Batches func(ctx context.Context) (Batches, error)
 
-	reopens bool // Open begins anew each time
+	// PassedOver, if set, says why there is nothing to read. A run only warns of that.
+	PassedOver string
+
+	reopens   bool // Open begins anew each time
+	unpacked  bool // it has been looked into, and is no archive
+	inArchive bool
 }
 
 // Batches are the rows of a typed input, such as a table.
@@ -81,7 +86,10 @@ func (p *Program) openText(input Input) (io.ReadCloser, error) {
 	if err != nil || input.Format != "" {
 		return raw, err
 	}
-	return fileio.DecodeOwned(fileio.RefuseEmpty(input.Name, raw), p.decodingOf(input))
+	if !input.unpacked {
+		raw = fileio.RefuseEmpty(input.Name, raw)
+	}
+	return fileio.DecodeOwned(raw, p.decodingOf(input))
 }
 
 // decodingOf returns the encoding that the options give, unless the input is known to be binary.

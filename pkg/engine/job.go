@@ -37,6 +37,8 @@ type job struct {
 	flush   bool  // no more input is at hand
 	last    bool  // no more will come
 	err     error // because reading failed
+	// goesOn is the input that has more blocks, if it does: the source, or the archive that it is in.
+	goesOn *source
 
 	progress progress
 	result
@@ -67,6 +69,9 @@ func (j *job) end(err error) {
 		j.err = err
 	}
 }
+
+// holdsInput reports whether more blocks will be read under the job's ticket.
+func (j *job) holdsInput() bool { return j.alone && j.goesOn != nil }
 
 // hasBlock reports whether there is anything to scan.
 func (j *job) hasBlock() bool {

@@ -46,8 +46,7 @@ func (r *run) prepareOrder() {
 // isWorthStaging reports whether a job should go through its turns one by one.
 func (r *run) isWorthStaging(j *job) bool {
 	hasCompany := r.workers.Load() > 1
-	holdsInput := j.alone && !j.last // it will read more blocks under the same ticket
-	return hasCompany && !holdsInput && j.source.reading.plan.Numbering != plan.Uncountable
+	return hasCompany && !j.holdsInput() && j.source.reading.plan.Numbering != plan.Uncountable
 }
 
 // stage converts a job of an ordered plan, unless its guess turns out wrong.

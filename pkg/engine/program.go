@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/evmap/evmap/pkg/fileio"
+	"github.com/evmap/evmap/pkg/internal/flow"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/format/formats"
 	"github.com/evmap/evmap/pkg/internal/lang/plan"
@@ -78,6 +79,7 @@ type Program struct {
 	readings map[string]*reading // by the format's name
 	workers  sync.Pool
 	jobs     sync.Pool
+	buffers  flow.Buffers // for reading ahead
 }
 
 // Compile checks a chain of mappings, of which there may be none. Its error is
@@ -98,6 +100,7 @@ func compile(mappings []*mapping.Mapping, options Options, table formats.Table) 
 		readings: map[string]*reading{},
 	}
 	p.limits = limitsFor(p.options.MaxEventSize)
+	p.buffers.Size = p.options.BlockSize
 	p.loadTables(&faults)
 	p.settleSections(&faults)
 	p.planInput.Extras = p.extras()

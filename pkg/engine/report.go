@@ -77,7 +77,7 @@ type Reporter struct {
 	Warn func(string)
 	// Note is told what was passed over by design, such as the title above a table.
 	Note func(string)
-	// Format is told the format of each input that has text, as its first events are written.
+	// Format is told the format of each input that has text and is no archive, as its first events are written.
 	Format func(name string)
 	// Idle is called once, the first time that a stream falls silent after an
 	// event. held says why output is being held back, and is empty if it is not.

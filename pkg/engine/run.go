@@ -199,6 +199,9 @@ func (r *run) countUndone() {
 // release closes what a run that ended early has left open, and keeps its buffers for the next.
 func (r *run) release() {
 	r.moveOnTo(nil)
+	if r.current != nil {
+		r.current.close()
+	}
 	r.closeSteps()
 	for _, s := range r.openedEarly {
 		s.release()

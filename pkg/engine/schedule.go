@@ -56,7 +56,7 @@ func (r *run) claimInOrder(j *job) (small *source, ok bool) {
 	}
 	j.ticket = r.tickets
 	r.tickets++
-	j.alone = s != nil && s.isSmall() && s != r.current
+	j.alone = s != nil && r.program.isSmall(s.Input) && s != r.current
 	r.current = nil
 	switch {
 	case s == nil:
@@ -65,9 +65,7 @@ func (r *run) claimInOrder(j *job) (small *source, ok bool) {
 		small = s
 	default:
 		s.next(r.readCtx, j, r.idle)
-		if !j.last {
-			r.current = s
-		}
+		r.current = j.goesOn
 	}
 	if r.current != nil && !j.flush || r.begun < len(r.inputs) {
 		r.addWorker()
@@ -88,6 +86,7 @@ func (r *run) nextSource() *source {
 		return nil
 	}
 	r.begun++
+	r.decompressNext()
 	return r.takeSource(r.begun - 1)
 }
 

@@ -7,7 +7,6 @@ import (
 	"io"
 	"slices"
 
-	"github.com/evmap/evmap/pkg/internal/flow"
 	"github.com/evmap/evmap/pkg/internal/format"
 )
 
@@ -80,14 +79,7 @@ func (s *source) wholeFile() (*io.SectionReader, io.Closer, error) {
 		}
 		_ = raw.Close() // it is compressed
 	}
-	text := io.Reader(bytes.NewReader(head.text))
-	switch {
-	case head.failed():
-		return nil, nil, head.err
-	case head.err == nil || errors.Is(head.err, flow.ErrIdle):
-		text = io.MultiReader(text, s.text.rest())
-	}
-	return copyToTemporary(text)
+	return copyToTemporary(s.text.fromStart())
 }
 
 func beginsWith(file io.ReaderAt, head []byte) bool {

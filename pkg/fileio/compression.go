@@ -2,6 +2,7 @@ package fileio
 
 import (
 	"bufio"
+	"compress/bzip2"
 	"errors"
 	"fmt"
 	"io"
@@ -10,9 +11,11 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/evmap/evmap/pkg/internal/archive"
 )
 
-// SplitCompression splits .gz or .zst off a file's name.
+// SplitCompression splits .gz or .zst, the compressions that can be written, off a file's name.
 func SplitCompression(name string) (rest, extension string) {
 	extension = strings.ToLower(filepath.Ext(name))
 	if extension != ".gz" && extension != ".zst" {
@@ -21,40 +24,79 @@ func SplitCompression(name string) (rest, extension string) {
 	return name[:len(name)-len(extension)], extension
 }
 
-type compressor interface {
-	io.WriteCloser
-	Flush() error
-}
-
-// newCompressor returns the one that a file's name asks for, or nil.
-func newCompressor(name string, w io.Writer) (compressor, error) {
-	switch _, extension := SplitCompression(name); extension {
-	case ".gz":
-		return gzip.NewWriter(w), nil
-	case ".zst":
-		return zstd.NewWriter(w, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<20))
+// TrimCompression returns a file's name without the extension of any compression that can be read.
+func TrimCompression(name string) string {
+	switch extension := filepath.Ext(name); strings.ToLower(extension) {
+	case ".gz", ".zst", ".bz2", ".xz":
+		return strings.TrimSuffix(name, extension)
 	}
-	return nil, nil
+	return name
 }
 
-// decompress undoes the compression that the first bytes tell, if any.
-func decompress(in *bufio.Reader) (*bufio.Reader, io.Closer, error) {
+// largestWindow bounds the memory that a compressed file may ask for, as zstd itself does by default.
+const largestWindow = 128 << 20
+
+// Decompress undoes gzip, zstd, bzip2 or xz, if the first bytes of r tell one. Closing the result does not close r.
+func Decompress(r io.Reader) (io.ReadCloser, error) {
+	content, err := decompress(r)
+	if err != nil {
+		return nil, err
+	}
+	return content, nil
+}
+
+// IsDecompressing reports whether a result of [Decompress] or [Decode] undoes a compression.
+func IsDecompressing(r io.Reader) bool {
+	content, ok := r.(interface{ isDecompressing() bool })
+	return ok && content.isDecompressing()
+}
+
+// plain is the content of a file.
+type plain struct {
+	*bufio.Reader
+	decoder io.Closer // nil unless the file is compressed
+}
+
+func (p *plain) isDecompressing() bool { return p.decoder != nil }
+
+func (p *plain) Close() error {
+	if p.decoder == nil {
+		return nil
+	}
+	return p.decoder.Close()
+}
+
+func decompress(r io.Reader) (*plain, error) {
+	const readAhead = 64 << 10
+	in := bufio.NewReaderSize(r, sniffLength)
 	var out io.ReadCloser
 	switch {
 	case beginsWith(in, "\x1f\x8b"):
-		const readAhead = 64 << 10
 		out = &gzipMembers{in: bufio.NewReaderSize(in, readAhead)}
 	case beginsWith(in, "\x28\xb5\x2f\xfd"), beginsWithSkippableFrame(in):
-		const largestWindow = 128 << 20 // as zstd itself allows by default
 		decoder, err := zstd.NewReader(in, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(largestWindow))
 		if err != nil {
-			return nil, nil, fmt.Errorf("decompressing: %w", err)
+			return nil, fmt.Errorf("decompressing: %w", err)
 		}
 		out = decoder.IOReadCloser()
+	case beginsWithBzip2(in):
+		out = io.NopCloser(bzip2.NewReader(bufio.NewReaderSize(in, readAhead)))
+	case beginsWith(in, xzMark):
+		out = io.NopCloser(&xzReader{in: xzInput{source: bufio.NewReaderSize(in, readAhead)}})
 	default:
-		return in, io.NopCloser(nil), nil
+		return &plain{Reader: in}, nil
 	}
-	return bufio.NewReaderSize(&decompressor{Reader: out}, sniffLength), out, nil
+	return &plain{Reader: bufio.NewReaderSize(&decompressor{Reader: out}, sniffLength), decoder: out}, nil
+}
+
+// beginsWithBzip2 also looks at the mark of the first block, or of the end, since text may begin with BZh.
+func beginsWithBzip2(in *bufio.Reader) bool {
+	if !beginsWith(in, "BZh") {
+		return false
+	}
+	head, _ := in.Peek(len("BZh9"))
+	start := string(head)
+	return beginsWith(in, start+"1AY&SY") || beginsWith(in, start+"\x17\x72\x45\x38\x50\x90")
 }
 
 // beginsWithSkippableFrame reports whether the input begins with a zstd frame of other data, as pzstd writes them.
@@ -73,7 +115,7 @@ type gzipMembers struct {
 
 func (g *gzipMembers) Read(p []byte) (int, error) {
 	if !g.inMember {
-		if err := g.skipPadding(); err != nil {
+		if err := archive.SkipZeros(g.in); err != nil {
 			return 0, err
 		}
 		if err := g.Reset(g.in); err != nil {
@@ -90,19 +132,6 @@ func (g *gzipMembers) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// skipPadding passes the zeros with which tapes and some archivers fill up a block.
-func (g *gzipMembers) skipPadding() error {
-	for {
-		c, err := g.in.ReadByte()
-		if err != nil {
-			return err
-		}
-		if c != 0 {
-			return g.in.UnreadByte()
-		}
-	}
-}
-
 func (g *gzipMembers) Close() error { return nil }
 
 // decompressor says where its errors come from, and keeps to the first.
@@ -116,7 +145,10 @@ func (d *decompressor) Read(p []byte) (int, error) {
 		return 0, d.err
 	}
 	n, err := d.Reader.Read(p)
-	if err != nil && !errors.Is(err, io.EOF) {
+	switch {
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		err = fmt.Errorf("decompressing: %w; the file is cut off", err)
+	case err != nil && !errors.Is(err, io.EOF):
 		err = fmt.Errorf("decompressing: %w", err)
 	}
 	d.err = err

@@ -10,24 +10,15 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
+
+	"github.com/evmap/evmap/pkg/internal/archive"
 )
 
-// Decode returns the text in r as UTF-8. It undoes gzip and zstd, and takes the
+// Decode returns the text in r as UTF-8. It undoes any compression, and takes the
 // encoding from a byte-order mark, or else from given, or else from an XML
-// declaration. Closing the result does not close r.
+// declaration. An archive is left as it is. Closing the result does not close r.
 func Decode(r io.Reader, given *Encoding) (io.ReadCloser, error) {
-	in, closer, err := decompress(bufio.NewReaderSize(r, sniffLength))
-	if err != nil {
-		return nil, err
-	}
-	encoding, err := findEncoding(in, given)
-	if err != nil {
-		return nil, errors.Join(err, closer.Close())
-	}
-	return struct {
-		io.Reader
-		io.Closer
-	}{encoding.decode(in), closer}, nil
+	return DecodeOwned(io.NopCloser(r), given)
 }
 
 // findEncoding takes a UTF-8 byte-order mark off the input. The decoders of other marks do so themselves.
@@ -45,7 +36,7 @@ func findEncoding(in *bufio.Reader, given *Encoding) (*Encoding, error) {
 		return &Encoding{"utf-16", unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM)}, nil
 	case beginsWith(in, "\xfe\xff"):
 		return &Encoding{"utf-16", unicode.UTF16(unicode.BigEndian, unicode.ExpectBOM)}, nil
-	case given != nil:
+	case given != nil && !isArchive(in):
 		return given, nil
 	case beginsWith(in, "<\x00?\x00"): // an XML declaration, which stands in for the mark
 		return &Encoding{"utf-16le", unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)}, nil
@@ -59,17 +50,23 @@ func findEncoding(in *bufio.Reader, given *Encoding) (*Encoding, error) {
 
 // DecodeOwned is Decode for a caller that hands r over. It is closed with the result, or at once on an error.
 func DecodeOwned(r io.ReadCloser, given *Encoding) (io.ReadCloser, error) {
-	text, err := Decode(r, given)
+	content, err := decompress(r)
 	if err != nil {
-		_ = r.Close() // it was only read
+		return nil, errors.Join(err, r.Close())
+	}
+	text := &ownedText{content: content, raw: r}
+	encoding, err := findEncoding(content.Reader, given)
+	if err != nil {
+		_ = text.Close() // it was only read
 		return nil, err
 	}
-	return ownedText{text, r}, nil
+	text.Reader = encoding.decode(content.Reader)
+	return text, nil
 }
 
-// RefuseEmpty returns r, which fails if it is empty and its file is named as a compressed one.
+// RefuseEmpty returns r, which fails if it is empty and its file is named as a compressed one or an archive.
 func RefuseEmpty(name string, r io.ReadCloser) io.ReadCloser {
-	if _, extension := SplitCompression(name); extension == "" {
+	if TrimCompression(name) == name && !archive.IsNamed(name) {
 		return r
 	}
 	return &nonEmpty{ReadCloser: r}
@@ -90,13 +87,21 @@ func (r *nonEmpty) Read(p []byte) (int, error) {
 }
 
 type ownedText struct {
-	io.ReadCloser
-	raw io.Closer
+	io.Reader
+	content *plain
+	raw     io.Closer
 }
 
-func (t ownedText) Close() error { return errors.Join(t.ReadCloser.Close(), t.raw.Close()) }
+func (t *ownedText) isDecompressing() bool { return t.content.isDecompressing() }
+func (t *ownedText) Close() error          { return errors.Join(t.content.Close(), t.raw.Close()) }
 
-const sniffLength = 512
+// isArchive looks only at what has come already.
+func isArchive(in *bufio.Reader) bool {
+	head, _ := in.Peek(in.Buffered())
+	return archive.Begins(string(head))
+}
+
+const sniffLength = archive.HeadLength
 
 // beginsWith reads no further than it must, since the next byte may be long in coming.
 func beginsWith(in *bufio.Reader, prefix string) bool {

@@ -36,7 +36,7 @@ func Create(name string) (*Output, error) {
 	case err != nil:
 		return nil, err
 	case IsDirect(name):
-		return open(name, name, os.O_WRONLY|os.O_APPEND, newFileMode)
+		return openInPlace(name, os.O_WRONLY|os.O_APPEND)
 	case old.Mode()&writeBits == 0 || !mayWrite(name):
 		return nil, errors.New("the file is read-only")
 	}
@@ -96,11 +96,15 @@ func Resolve(name string) string {
 // openBeside opens a temporary file in the folder of target.
 func openBeside(name, target string, mode fs.FileMode) (*Output, error) {
 	temporary := filepath.Join(filepath.Dir(target), ".evmap-"+rand.Text()[:12]+".tmp")
-	out, err := open(name, temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return nil, err
 	}
-	out.target = target
+	out := &Output{name: name, file: file, target: target}
+	out.compressor, err = newParallelCompressor(name, file)
+	if err != nil {
+		return nil, errors.Join(err, file.Close(), os.Remove(temporary))
+	}
 	return out, nil
 }
 
@@ -118,9 +122,9 @@ func IsDirect(name string) bool {
 	return err == nil && (!info.Mode().IsRegular() || isDescriptor(name))
 }
 
-// open opens the file at path, with the compression that name asks for.
-func open(name, path string, flags int, mode fs.FileMode) (*Output, error) {
-	file, err := os.OpenFile(path, flags, mode)
+// openInPlace opens a file, with the compression that its name asks for.
+func openInPlace(name string, flags int) (*Output, error) {
+	file, err := os.OpenFile(name, flags, newFileMode)
 	if err != nil {
 		return nil, err
 	}
@@ -181,6 +185,7 @@ func (o *Output) Discard() error {
 	if o.target == "" {
 		return o.Commit()
 	}
-	_ = o.file.Close() // it may be finished, and what it holds is not wanted
+	o.replaces = false // so that it is not synced
+	_ = o.Finish()     // which ends the compressor's goroutines; what the file holds is not wanted
 	return os.Remove(o.file.Name())
 }

@@ -1,7 +1,6 @@
 package fileio
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"errors"
@@ -37,7 +36,7 @@ func AppendContext(ctx context.Context, name string, waiting func()) (*Output, e
 }
 
 func openLive(name string, access int) (*Output, error) {
-	out, err := open(name, name, access|os.O_CREATE|os.O_APPEND, newFileMode)
+	out, err := openInPlace(name, access|os.O_CREATE|os.O_APPEND)
 	if err == nil {
 		out.live = true
 	}
@@ -164,11 +163,7 @@ func decompressStrictly(content io.Reader, compression string) (io.ReadCloser, e
 	if compression == ".gz" {
 		return gzip.NewReader(content)
 	}
-	text, closer, err := decompress(bufio.NewReader(content))
-	return struct {
-		io.Reader
-		io.Closer
-	}{text, closer}, err
+	return Decompress(content)
 }
 
 func (o *Output) noteEnd(text []byte) {

@@ -19,10 +19,8 @@ func signatures() []signature {
 	return []signature{
 		{sqliteStart, "an SQLite database"},
 		{"%PDF-?.", "a PDF document"},
-		{"PK\x03\x04", "a zip archive, such as an Excel workbook"},
+		{"PK\x03\x04", "an office document"},
 		{"\xd0\xcf\x11\xe0", "an old Office file, such as an .xls workbook"},
-		{"BZh?1AY&SY", "compressed with bzip2"},
-		{"\xfd7zXZ\x00", "compressed with xz"},
 		{"\x04\x22\x4d\x18", "compressed with LZ4"},
 		{"\x1f\x8b\x08", "compressed with gzip twice"},
 		{"7z\xbc\xaf\x27\x1c", "a 7z archive"},
@@ -75,13 +73,9 @@ func refuseBinary(file string, head format.Head) error {
 
 // describeBinary says what a file is whose first line has control characters that no text has, or returns "".
 func describeBinary(head format.Head) string {
-	const tarMark, tarMarkAt = "ustar", 257
 	isBinary := func(r rune) bool { return r <= '\b' }
-	switch {
-	case !strings.ContainsFunc(head.Line, isBinary):
+	if !strings.ContainsFunc(head.Line, isBinary) {
 		return ""
-	case strings.HasPrefix(head.Line[min(tarMarkAt, len(head.Line)):], tarMark):
-		return "this is a tar archive"
 	}
 	return "this is binary data, unless a control character parts its cells; name that with -I delimiter"
 }

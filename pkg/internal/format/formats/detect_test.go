@@ -44,7 +44,7 @@ func TestDetectionDoesNotDependOnTheOrderOfTheTable(t *testing.T) {
 		{head: "{}", options: "pattern=.", want: "text"},
 		{file: "a.csv", head: "a,b", options: "pattern=.", want: "text"},
 		{file: "a.csv", head: "P…", want: undecided},
-		{file: "a.csv", head: "PK\x03\x04…", want: "this is a zip archive"},
+		{file: "a.csv", head: "PK\x03\x04…", want: "this is an office document"},
 		{head: "[2024-01…", want: undecided},
 		{head: "[{…", want: "json"},
 		{head: "10:00:00,1\n", options: "header=false", want: "csv"},

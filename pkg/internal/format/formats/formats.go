@@ -111,8 +111,7 @@ func (t Table) Named(name string) (format.Format, bool) {
 
 // OfFile returns the name of the format that a file's extension tells, or "".
 func (t Table) OfFile(name string) string {
-	name, _ = fileio.SplitCompression(name)
-	extension := strings.ToLower(filepath.Ext(name))
+	extension := strings.ToLower(filepath.Ext(fileio.TrimCompression(name)))
 	for i := range t {
 		if slices.Contains(t[i].Extensions, extension) {
 			return t[i].Name

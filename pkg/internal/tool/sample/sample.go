@@ -26,6 +26,7 @@ type Sample struct {
 	// Partial says that there is more input than the sample holds.
 	Partial bool
 	heads   []head
+	size    int // of their text
 }
 
 // head is the beginning of one input, as UTF-8. That of a typed input is its rows as JSON.
@@ -40,21 +41,42 @@ type head struct {
 // first bytes of a stream until ctx ends.
 func Take(ctx context.Context, program *engine.Program, inputs []engine.Input) (*Sample, error) {
 	s := new(Sample)
-	room := Size
-	for i, input := range inputs {
-		if s.Partial || i == mostInputs {
-			s.Partial = true
+	for _, input := range inputs {
+		if err := s.add(ctx, program, input); err != nil {
+			return nil, err
+		}
+		if s.Partial {
 			break
 		}
-		h, err := takeHead(ctx, program, input, room)
-		if err != nil {
-			return nil, &engine.InputError{File: input.Name, Message: fileio.Cause(err).Error()}
-		}
-		s.heads = append(s.heads, h)
-		s.Partial = h.cut
-		room -= len(h.text)
 	}
 	return s, nil
+}
+
+// add takes the beginning of an input, or of each of its files if it is an archive.
+func (s *Sample) add(ctx context.Context, program *engine.Program, input engine.Input) error {
+	unpacking, stop := context.WithCancel(context.WithoutCancel(ctx))
+	defer stop()
+	stopWaiting := context.AfterFunc(ctx, stop)
+	defer stopWaiting()
+	for file := range program.Unpack(unpacking, input) {
+		if file.Size <= 0 { // a stream has begun, and is now read for a fixed time
+			stopWaiting()
+		}
+		s.Partial = len(s.heads) == mostInputs
+		if !s.Partial && file.PassedOver == "" {
+			h, err := takeHead(ctx, program, file, Size-s.size)
+			if err != nil {
+				return &engine.InputError{File: file.Name, Message: fileio.Cause(err).Error()}
+			}
+			s.heads = append(s.heads, h)
+			s.Partial = h.cut
+			s.size += len(h.text)
+		}
+		if s.Partial {
+			break
+		}
+	}
+	return nil
 }
 
 // Inputs returns the number of inputs that the sample has a part of.
