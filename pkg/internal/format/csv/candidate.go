@@ -29,6 +29,10 @@ func (c *candidate) filled() int { return grid.Filled(c.names) }
 // or nil if there is none. delimiter is "" if it is not known.
 func (s *scanner) candidateAt(i int, delimiter string) (*candidate, error) {
 	for i < len(s.text) {
+		if i > 0 && strings.HasPrefix(s.text[i-1:], "\r\n") {
+			i++
+			continue
+		}
 		if s.commentAt(s.text, i) {
 			i = lineEnd(s.text, i) + 1
 			continue
@@ -48,11 +52,11 @@ func (s *scanner) candidateAt(i int, delimiter string) (*candidate, error) {
 // readCandidate reads the row at i. A blank row has no names.
 func (s *scanner) readCandidate(i int, delimiter string) (*candidate, error) {
 	split := &s.splitter
-	d := dialect{syntax: s.given.with(delimiter), trim: s.trim}
+	d := dialect{syntax: s.given.with(delimiter), trim: s.trim, terminator: s.reader.terminator}
 	marks := s.marksToTry(delimiter)
-	if d.backslash {
+	if d.backslash && d.terminator == anyLineEnd {
 		var err error
-		d.keepsCR, err = split.endsInLF(i, d, marks)
+		d.terminator, err = split.terminatorOf(i, d, marks)
 		if err != nil {
 			return nil, err
 		}
@@ -76,23 +80,6 @@ func (s *scanner) readCandidate(i int, delimiter string) (*candidate, error) {
 	}
 	s.readNames(row)
 	return row, nil
-}
-
-// endsInLF reports whether the row at i ends in LF alone, if a CR in it is taken for text.
-func (s *splitter) endsInLF(i int, d dialect, marks string) (bool, error) {
-	const furthest = 1 << 20 // any further, and the lines are likelier to end in CR
-	d.keepsCR = true
-	s.use(d, marks)
-	end, _ := s.row(i)
-	switch {
-	case end-i > furthest:
-		return false, nil
-	case end < len(s.text):
-		return !strings.HasSuffix(s.text[i:end], "\r"), nil
-	case !s.last:
-		return false, format.ErrEndOfBlock
-	}
-	return false, nil
 }
 
 // marksToTry returns marks that do for every usual delimiter, so that trying one after another marks the block once.

@@ -85,8 +85,10 @@ func (s *splitter) cellEnd(i int) (int, quoting) {
 	found := plain
 	for i = s.marks.Next(i); i < len(text); i = s.marks.Next(i + 1) {
 		switch {
-		case text[i] == '\n', text[i] == '\r' && !s.keepsCR, hasAt(text, i, s.delimiter):
+		case s.terminator.isAt(text, i), hasAt(text, i, s.delimiter):
 			return i, found
+		case text[i] == '\n':
+			s.hasBareLF = true
 		case s.backslash && text[i] == '\\':
 			found |= coded
 			i = lastEscaped(text, i)
@@ -118,7 +120,7 @@ func (s *splitter) areBlank(cells []cell) bool {
 			return false
 		}
 		for i := c.start; i < c.end; i++ {
-			if s.text[i] != ' ' && s.text[i] != '\t' {
+			if b := s.text[i]; b != ' ' && b != '\t' && b != '\n' {
 				return false
 			}
 		}

@@ -55,6 +55,10 @@ func declareReadOptions() []format.Option {
 			Help: "The character around cells, or none. Once it is given, quotes in TSV are as strict as in CSV.",
 		},
 		declareEscape(),
+		format.Option{
+			Name: "crlf", Type: format.Switch,
+			Help: "With escape=backslash: rows end in CRLF, and an LF alone is text. If false, a CR is text.",
+		}.Learnt("as in the first row"),
 		grid.HeaderOption(),
 		grid.ColumnsOption(),
 		{Name: "skip", Type: format.Count, Default: "0", Help: "Lines to skip ahead of the header."},

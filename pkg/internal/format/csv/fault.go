@@ -14,6 +14,8 @@ const unclosedQuote = "a quote is not closed"
 // badRow reports a row that is too long or not complete, or asks for more of it.
 func (s *scanner) badRow(start, end int, result outcome) error {
 	switch {
+	case end-start > s.MaxEventSize && s.mayBeRowsWithLF(start):
+		return mixedTerminators(start)
 	case end-start > s.MaxEventSize:
 		return s.longRow(start)
 	case result == junk:

@@ -97,6 +97,16 @@ func TestLineBreaksInDumps(t *testing.T) {
 		read("rows end in CRLF", dump, "1,x\\\r\ny\r\n1,2\r\n", `{"a":"1","b":"x\r\ny"} `+oneTwo, ""),
 		read("LF in quotes, and CRLF", dump, "\"x\ny\",2\r\n1,2\r\n", `{"a":"x\ny","b":"2"} `+oneTwo, ""),
 		read("rows end in CR", dump, "1,2\r1,2\r", oneTwo+" "+oneTwo, ""),
+
+		read("LF and CR in CRLF rows", dump, "1,2\r\nx\ny,\\\rz\n\r\n", oneTwo+` {"a":"x\ny","b":"\rz\n"}`, ""),
+		read("a bare CR in CRLF rows", dump, "1,2\r\n1,x\ry\r\n", oneTwo+` {"a":"1","b":"x\ry"}`, ""),
+		read("blank lines among CRLF rows", dump, "\r\n1,2\r\n\r\n1,2\r\n\n", oneTwo+" "+oneTwo, ""),
+		read("LF ends the last row", dump, "1,2\r\n2,y\n", oneTwo, "-I crlf=false"),
+		read("LF ends a later row", dump, "1,2\r\n2,y\n3,z\r\n", oneTwo, "-I crlf=false"),
+		read("LF in one column", "escape=backslash columns=a", "1\r\n2\n3\r\n", `{"a":"1"}`, "-I crlf=false"),
+		read("LF in the first row", dump, "1,2\ny\r\n1,2\r\n", oneTwo, "-I crlf=true"),
+		read("LF, stated", dump+" crlf=false", "1,x\r\n1,2\n", `{"a":"1","b":"x\r"} `+oneTwo, ""),
+		read("CRLF, stated", dump+" crlf=true", "\r\n1,x\ny\r\n1,2\r\n", `{"a":"1","b":"x\ny"} `+oneTwo, ""),
 	})
 }
 

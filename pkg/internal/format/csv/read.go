@@ -11,6 +11,7 @@ import (
 type reader struct {
 	format.Demand
 	given        syntax
+	terminator   terminator // if it is given
 	decimalComma bool
 	headerRule   grid.HeaderRule
 	columns      []string
@@ -31,6 +32,7 @@ func newReader(demand format.Demand, options format.Options, delimiter string) (
 	options = options.WithDefaults(declareReadOptions())
 	r := &reader{
 		Demand:       demand,
+		terminator:   givenTerminator(options),
 		decimalComma: options.Text("decimal") == ",",
 		headerRule:   grid.RuleOf(options),
 		columns:      options.Names("columns"),
@@ -51,6 +53,8 @@ func newReader(demand format.Demand, options format.Options, delimiter string) (
 		return nil, options.Errorf("comment", "comment is the start of one line")
 	case r.footer > 0 && options.Has("separator"):
 		return nil, options.Errorf("footer", "footer cannot be used with separator")
+	case options.Has("crlf") && options.Choice("escape") != "backslash":
+		return nil, options.Errorf("crlf", "crlf is for escape=backslash; without it, every line end ends a row")
 	}
 	var err error
 	r.given, err = syntaxOf(options, delimiter)

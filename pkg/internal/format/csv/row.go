@@ -12,7 +12,8 @@ type dialect struct {
 	syntax
 	padding int  // how many blanks after a delimiter are not part of the cell
 	trim    bool // no outer blank is
-	keepsCR bool // only LF ends a row, since MySQL does not escape a CR in its dumps
+
+	terminator terminator
 }
 
 // cell is the bounds of a cell's text, inside its quotes if it has any.
@@ -62,6 +63,7 @@ type splitter struct {
 	dropped     int  // how many more cells it has
 	droppedText bool // one of those is not blank
 	mayBeRows   bool // its quotes are loose, and may hold line ends
+	hasBareLF   bool // as text, outside quotes and not escaped
 }
 
 // reset begins a block.
@@ -100,6 +102,7 @@ func (s *splitter) row(start int) (end int, result outcome) {
 	s.cells = s.cells[:0]
 	s.dropped = 0
 	s.mayBeRows = false
+	s.hasBareLF = false
 	for i := start; ; {
 		if s.simple {
 			next, ended := s.simpleCells(i)

@@ -140,13 +140,16 @@ func (s *scanner) Next(event *format.Event) error {
 // isOrdinary quickly reports whether the row can only be data, and has a cell for each column.
 func (s *scanner) isOrdinary() bool {
 	split := &s.splitter
-	return len(split.cells) == s.usualWidth && !split.mayBeRows && !s.suspects.has(s.text, split.cells[0])
+	isOneLine := !split.mayBeRows && !split.hasBareLF
+	return len(split.cells) == s.usualWidth && isOneLine && !s.suspects.has(s.text, split.cells[0])
 }
 
 // takeOddRow skips a row that is no event, and otherwise returns what Next does.
 func (s *scanner) takeOddRow(event *format.Event, start, end int) (skipped bool, err error) {
 	text := s.text[start:end]
 	switch blank := s.splitter.isBlankRow(); {
+	case s.beliesTerminator(start, end):
+		return false, mixedTerminators(start)
 	case blank && s.keepsEmpty:
 		s.fillEmpty(event)
 		return false, nil
