@@ -7,6 +7,7 @@ import (
 	simd "github.com/segmentio/asm/utf8"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/text/bytescan"
 )
 
 // Found is what a Cursor has come to.
@@ -42,6 +43,7 @@ func (c *Cursor) Scan(scanner Scanner, text string, state State, last bool) {
 	scanner.Reset(text, state, last)
 	c.events = scanner
 	c.text = text
+	c.arena.Input = bytescan.NewBlock(text)
 	c.valid = simd.Valid(value.Bytes(text))
 	c.failed = false
 }
@@ -51,6 +53,7 @@ func (c *Cursor) Read(rows *Rows, batch Batch) {
 	rows.reset(batch)
 	c.events = rows
 	c.text = ""
+	c.arena.Input = bytescan.Block{}
 	c.valid = true
 	c.failed = false
 }

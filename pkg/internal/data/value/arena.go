@@ -4,6 +4,8 @@ import (
 	"runtime"
 	"slices"
 	"unsafe"
+
+	"github.com/evmap/evmap/pkg/internal/text/bytescan"
 )
 
 // Change is a way in which a value had to be altered to keep output well-formed, or in which input was tidied.
@@ -37,6 +39,10 @@ type Arena struct {
 	Limits  Limits
 	// Spent may be set back to what it was before a part of the event, once nothing of that part is in use.
 	Spent Spent
+	// Input is the block that the values are read from, if any. It only makes them quicker to copy.
+	Input bytescan.Block
+	// Outline may be set by a reader for its event.
+	Outline *Outline
 
 	guards int         // how many calls of Within are running
 	excess *LimitError // that is on its way to the innermost
@@ -64,6 +70,7 @@ func (a *Arena) Reset() {
 	for i := range a.chunks {
 		a.chunks[i] = a.chunks[i][:0]
 	}
+	a.Outline = nil
 	a.open = 0
 	a.pending = a.pending[:0]
 	a.members = a.members[:0]

@@ -9,18 +9,6 @@ import (
 	"github.com/evmap/evmap/pkg/internal/text/bytescan"
 )
 
-// FromJSON returns the value that text spells. The text must be valid JSON.
-func FromJSON(text string) Value {
-	v, _ := nextJSON(text, skipSpace(text, 0), Spaced|Untidy)
-	return v
-}
-
-// CutJSON returns the first of the valid JSON values in text, and the text from the next one on.
-func CutJSON(text string) (first Value, rest string) {
-	first, end := nextJSON(text, skipSpace(text, 0), Spaced|Untidy)
-	return first, text[skipSpace(text, end):]
-}
-
 // IsNumber reports whether text is exactly a JSON number.
 func IsNumber(text string) bool {
 	end, ok := ScanNumber(text, 0)
@@ -66,109 +54,6 @@ func skipDigits(text string, i int) int {
 		i++
 	}
 	return i
-}
-
-func skipSpace(text string, i int) int {
-	for uint(i) < uint(len(text)) && text[i] <= ' ' {
-		i++
-	}
-	return i
-}
-
-// split returns the members of a list or object that is JSON text.
-func (a *Arena) split(v Value) Value {
-	text, inherited := v.text, v.flags&(Spaced|Untidy)
-	mark := a.Mark()
-	if len(text) > 64*slabSize {
-		a.reserve(countMembers(text))
-	}
-	for i := skipSpace(text, 1); i < len(text)-1; {
-		var key string
-		if v.kind == Object {
-			end, flags := stringEnd(text, i+1)
-			key = text[i+1 : end]
-			if flags&Escaped != 0 {
-				key = a.Text(Value{kind: String, text: key, flags: flags})
-			}
-			i = skipSpace(text, skipSpace(text, end+1)+1)
-		}
-		var member Value
-		member, i = nextJSON(text, i, inherited)
-		a.Push(key, member)
-		i = skipSpace(text, skipSpace(text, i)+1)
-	}
-	switch {
-	case v.kind == List:
-		return a.List(mark)
-	case v.flags&Untidy != 0:
-		return a.UniqueObject(mark)
-	}
-	return a.Object(mark)
-}
-
-// countMembers returns how many members the valid list or object in text has.
-func countMembers(text string) int {
-	count := 0
-	for i := skipSpace(text, 1); i < len(text)-1; i = skipSpace(text, i+1) {
-		_, i = nextJSON(text, i, 0)
-		i = skipSpace(text, i)
-		if text[i] != ':' {
-			count++
-		}
-	}
-	return count
-}
-
-// nextJSON returns the valid JSON value at text[i:] and where it ends.
-func nextJSON(text string, i int, layout Flags) (Value, int) {
-	switch text[i] {
-	case '"':
-		end, flags := stringEnd(text, i+1)
-		return Value{kind: String, text: text[i+1 : end], flags: flags}, end + 1
-	case '{':
-		end := compositeEnd(text, i)
-		return Value{kind: Object, text: text[i:end], flags: layout}, end
-	case '[':
-		end := compositeEnd(text, i)
-		return Value{kind: List, text: text[i:end], flags: layout}, end
-	case 't':
-		return NewBool(true), i + len("true")
-	case 'f':
-		return NewBool(false), i + len("false")
-	case 'n':
-		return NewNull(), i + len("null")
-	}
-	end, _ := ScanNumber(text, i)
-	return NewNumber(text[i:end]), end
-}
-
-// stringEnd returns the offset of the quote that closes the string whose text starts at i.
-func stringEnd(text string, i int) (int, Flags) {
-	flags := JSONSafe
-	for {
-		i = nextJSONSpecial(text, i)
-		if text[i] == '"' {
-			return i, flags
-		}
-		flags |= Escaped
-		i += 2
-	}
-}
-
-func compositeEnd(text string, i int) int {
-	for depth := 0; ; i++ {
-		switch text[i] {
-		case '"':
-			i, _ = stringEnd(text, i+1)
-		case '{', '[':
-			depth++
-		case '}', ']':
-			depth--
-			if depth == 0 {
-				return i + 1
-			}
-		}
-	}
 }
 
 // nextJSONSpecial returns the offset of the first quote, backslash or control

@@ -9,11 +9,11 @@ func (a *Arena) AppendJSON(dst []byte, v Value) []byte { return a.appendJSON(dst
 func (a *Arena) appendJSON(dst []byte, v Value, start int) []byte {
 	switch v.kind {
 	case Number, Bool:
-		return append(dst, v.text...)
+		return a.Input.Append(dst, v.text)
 	case String:
 		dst = append(dst, '"')
 		if v.flags&(JSONSafe|Escaped) != 0 {
-			dst = append(dst, v.text...)
+			dst = a.Input.Append(dst, v.text)
 		} else {
 			dst = AppendJSONEscaped(dst, v.text)
 		}
@@ -73,8 +73,7 @@ func appendCompact(dst []byte, text string) []byte {
 	for i := 0; i < len(text); {
 		switch c := text[i]; {
 		case c == '"':
-			i, _ = stringEnd(text, i+1)
-			i++
+			i = stringEnd(text, i+1) + 1
 		case c <= ' ':
 			dst = append(dst, text[start:i]...)
 			i = skipSpace(text, i)

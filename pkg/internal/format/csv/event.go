@@ -90,12 +90,13 @@ func (s *scanner) pickPlain(slots []value.Value, cells []cell) int {
 	if s.hasNull || s.infer != 0 {
 		return 0
 	}
+	block := s.text
 	for n, p := range s.picks {
 		if uint(p.column) >= uint(len(cells)) {
 			return n
 		}
 		c := &cells[p.column]
-		text := s.text[c.start:c.end]
+		text := block[c.start:c.end]
 		if c.quoting&coded != 0 || text != "" && text[0] == '\'' {
 			return n
 		}

@@ -11,10 +11,17 @@ import (
 
 // isPlain reports whether v is known to need neither quotes nor a guard, as most
 // cells are. A safe string lacks all that makes a formula, but for its start.
-func (w *writer) isPlain(v *value.Value) bool {
+func isPlain(v *value.Value, safe value.Flags) bool {
 	const formulaStarts uint64 = 1<<' ' | 1<<'\'' | 1<<'='
 	text := v.Raw()
-	return text != "" && (v.Kind() < value.String || v.Has(w.safe) && formulaStarts>>text[0]&1 == 0)
+	return text != "" && (v.Kind() < value.String || v.Has(safe) && formulaStarts>>text[0]&1 == 0)
+}
+
+// isPlainJSON is isPlain for a string that JSON had no need to escape, in which only the delimiter can matter.
+func isPlainJSON(v *value.Value, delimiter byte) bool {
+	text := v.Raw()
+	isUnescaped := v.Flags()&(value.JSONSafe|value.Escaped) == value.JSONSafe
+	return isUnescaped && text != "" && isEscapeLetter(text[0]) && strings.IndexByte(text, delimiter) < 0
 }
 
 // needsQuotes reports whether text has a quote, a line end or the delimiter.

@@ -53,6 +53,8 @@ type splitter struct {
 	longest    int  // how far from the start of its row a loose quote may be closed
 	widest     int  // how many cells of a row are sure to be kept
 
+	safe value.Flags // what holds of a cell that has no marked byte
+
 	text   string
 	last   bool
 	marks  bytescan.Bitmap
@@ -80,6 +82,10 @@ func (s *splitter) use(d dialect, marked string) {
 	s.loose = d.quote != "" && d.hasLooseQuotes()
 	usualQuote := d.quote == `"` || d.quote == ""
 	s.simple = len(d.delimiter) == 1 && usualQuote && !d.backslash && d.padding == 0 && !d.trim
+	s.safe = value.JSONSafe
+	if d.delimiter == "," {
+		s.safe |= value.CSVSafe
+	}
 	if marked != s.marked {
 		set := bytescan.NewSet(marked, ' ')
 		s.marks = s.marks.Mark(s.text, &set)
@@ -144,23 +150,19 @@ func (s *splitter) add(c cell) {
 //
 // Each turn takes one marked byte. Between turns, i is the start of the open
 // cell, quotes is how many that has had, flags is what still holds of its text,
-// and word has the marks of the 64 bytes from base on that are not yet taken.
+// and word has the marks of the bytes within reach of base that are not yet taken.
 func (s *splitter) simpleCells(i int) (next int, ended bool) {
 	text, marks, delimiter := s.text, s.marks, s.delimiter[0]
 	n := len(s.cells)
 	cells := s.cells[:cap(s.cells)]
-	base := i &^ 63
-	word := marks[base/64] >> (uint(i) % 64) << (uint(i) % 64)
-	safe := value.JSONSafe
-	if delimiter == ',' {
-		safe |= value.CSVSafe
-	}
+	base := i
+	word := marks.From(base) & bytescan.InReach
 	quotes := 0
-	flags := safe
+	flags := s.safe
 	for uint(n) < uint(len(cells)) {
 		for word == 0 {
-			base += 64
-			word = marks[uint(base)/64]
+			base += bytescan.Reach
+			word = marks.From(base) & bytescan.InReach
 		}
 		at := base + bits.TrailingZeros64(word)
 		word &= word - 1
@@ -192,7 +194,7 @@ func (s *splitter) simpleCells(i int) (next int, ended bool) {
 		}
 		n++
 		quotes = 0
-		flags = safe
+		flags = s.safe
 		if c != delimiter {
 			i = at
 			ended = true

@@ -54,6 +54,7 @@ type scanner struct {
 	note     *format.Problem // to give before the first row
 
 	usualWidth int // of the rows that need no fitting; 0 if all do
+	plain      plainRows
 
 	text string // without what may be the footer
 	held int    // the length of that
@@ -83,6 +84,7 @@ func (s *scanner) useHeader() {
 	if !s.unnamed && s.ending != unknownEnding {
 		s.usualWidth = len(s.names)
 	}
+	s.allowPlainRows()
 }
 
 func (s *scanner) Rest() (int, format.State) {
@@ -116,6 +118,9 @@ func (s *scanner) Next(event *format.Event) error {
 			}
 			continue
 		}
+		if s.plain.isWorthTrying() && s.takePlainRow(event) {
+			return nil
+		}
 		start := s.pos
 		end, result := s.splitter.row(start)
 		if result != complete || end-start > s.MaxEventSize {
@@ -125,9 +130,7 @@ func (s *scanner) Next(event *format.Event) error {
 		event.Source = s.text[start:end]
 		if s.isOrdinary() {
 			cells := s.splitter.cells
-			if picked := s.pickPlain(event.Slots, cells); picked < len(s.picks) || s.Whole {
-				s.fillRest(event, cells, len(cells), picked)
-			}
+			s.fillRest(event, cells, len(cells), s.pickPlain(event.Slots, cells))
 			return nil
 		}
 		if skipped, err := s.takeOddRow(event, start, end); !skipped {

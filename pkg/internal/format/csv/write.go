@@ -157,23 +157,37 @@ type cellEncoder struct {
 // appendCells appends a row without its line end. alone says that the table has one column.
 func (e *cellEncoder) appendCells(dst []byte, cells []value.Value, alone bool) ([]byte, error) {
 	start := len(dst)
-	delimiter := e.delimiter[0] // all of it, where cells may be copied
-	mayCopy := e.asRead && !alone
-	for i := range cells {
-		v := &cells[i]
-		if mayCopy && e.isPlain(v) {
-			dst = append(dst, v.Raw()...)
-			dst = append(dst, delimiter)
-			continue
+	for len(cells) > 0 {
+		if e.asRead && !alone {
+			dst, cells = e.appendPlain(dst, cells)
+			if len(cells) == 0 {
+				break
+			}
 		}
 		var err error
-		dst, err = e.appendCell(dst, v, alone)
+		dst, err = e.appendCell(dst, &cells[0], alone)
 		if err != nil {
 			return dst, err
 		}
 		dst = append(dst, e.delimiter...)
+		cells = cells[1:]
 	}
 	return dst[:max(start, len(dst)-len(e.delimiter))], nil
+}
+
+// appendPlain appends cells, each with the delimiter, as long as they can be copied. It returns the rest.
+func (e *cellEncoder) appendPlain(dst []byte, cells []value.Value) ([]byte, []value.Value) {
+	input, safe := &e.arena.Input, e.safe
+	delimiter := e.delimiter[0] // all of it, where cells may be copied
+	for i := range cells {
+		v := &cells[i]
+		if !isPlain(v, safe) && !isPlainJSON(v, delimiter) {
+			return dst, cells[i:]
+		}
+		dst = input.Append(dst, v.Raw())
+		dst = append(dst, delimiter)
+	}
+	return dst, nil
 }
 
 func (e *cellEncoder) appendCell(dst []byte, v *value.Value, alone bool) ([]byte, error) {

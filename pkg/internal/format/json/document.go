@@ -39,7 +39,7 @@ func (s *scanner) openDocument(i int) error {
 		return s.rejectDocument(i)
 	}
 	held := s.hold(i)
-	root, early, err := s.peek(i, s.Root, 0)
+	root, early, err := s.peek(i, s.Root, s.rootFields, 0)
 	if err != nil {
 		return err
 	}

@@ -98,7 +98,7 @@ func (s *scanner) openObject(i, matched int) error {
 	object := level{closer: '}', matched: matched}
 	if matched == len(s.Each)-1 {
 		var err error
-		object.parent, object.parentEarly, err = s.peek(i, s.Parent, matched)
+		object.parent, object.parentEarly, err = s.peek(i, s.Parent, s.parentFields, matched)
 		if err != nil {
 			return err
 		}

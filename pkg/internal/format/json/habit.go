@@ -1,183 +1,206 @@
 package json
 
 import (
+	"strings"
+
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/text/bytescan"
 )
 
-// habit is how the objects at one place of the input have been written. Most
-// inputs repeat their keys in the same order, event after event.
+// habit is how the events of an input have been written. Most inputs have few keys, and repeat them in much the same
+// order. Comparing the text between two values with what stood there before is quicker than parsing it.
 //
-// A member whose guess matches has the field and slot that its key has in want.
+// It is a graph with a step for each such gap, which the general parser builds. A step is only taken from the place
+// where it was learnt, so a gap that matches is valid there, and means what it meant then.
 type habit struct {
-	want    *path.Node
-	members []member
-	misses  int // rises with each wrong guess, and falls with each object
+	root   *step // into an event
+	end    step  // which the root is the value of; it matches nothing, and leads nowhere
+	steps  map[textAt]*step
+	keys   map[hashAt]*key
+	recent *[1 << recentBits]*step // by recentSlot; an entry may be of any place
+
+	debt    int // rises with each gap that the general parser has to read, and falls with each byte of an event
+	resting int // how many bytes to read without the habit, since it has not paid
 }
 
-// member is what came before the value at one position of the last object:
-// the comma, the key, the colon and any white space.
-type member struct {
+const (
+	recentBits = 10
+
+	// These bound the memory of a habit.
+	mostSteps  = 4096
+	longestGap = 256
+	deepest    = 32
+
+	costOfGap = 64
+	mostDebt  = 1024 * costOfGap
+	rest      = 4 << 20
+)
+
+// place is where a gap can begin: before the first member of the lists or objects at one path of the events, or
+// after any of their members.
+type place struct {
+	closer byte
+	want   *wanted // or nil
+	depth  int
+	owner  *step  // whose value they are
+	later  *place // after a member, which may be the place itself
+	visit  int    // in later: how many of them have been entered
+	keys   int    // in later: how many different ones they have had
+	salt   uint64 // tells the place from others in a hash
+	keyed  uint64 // masks the bytes of a gap's first word that tell it from others here
+}
+
+func (p *place) isFirst() bool { return p != p.later }
+
+type textAt struct {
+	place *place
+	text  string
+}
+
+type hashAt struct {
+	place *place
+	hash  uint64
+}
+
+// step is a gap that has been met: the text up to the next value, or to just after the closing bracket.
+// The bracket that opens a list or object is a step too, which is never compared.
+type step struct {
 	bytescan.Guess
-	slot   int // for a scalar, path.NoSlot, or hasPaths
-	field  *path.Node
-	hash   uint64
+	next     *step // what has followed it, and is tried first
+	from, to *place
+	slot     int      // of field, or else path.NoSlot, hasPaths or closes
+	field    *wanted  // or nil
+	openers  [2]*step // by kindOfBracket, if its value has been a list or an object
+
+	// For text that is copied.
 	layout value.Flags
-	inner  *habit // of the objects in the value
+	key    *key   // nil in a list
+	rawKey string // as it is written
 }
 
-// hasPaths is the slot of a member that paths go on into.
-const hasPaths = -2
+// What a step has in place of a slot.
+const (
+	hasPaths = path.NoSlot - 1 - iota // paths go on into its value
+	closes                            // it ends in the closing bracket, and has no value
+)
 
-func slotOf(field *path.Node) int {
-	switch {
-	case field == nil:
-		return path.NoSlot
-	case len(field.Below) > 0:
-		return hasPaths
+// key is shared by the steps that spell one key at one path. Keys are told apart as by [Parser.checkKeys].
+type key struct{ lastVisit int }
+
+// kindOfBracket returns 0 for [ and 1 for {.
+func kindOfBracket(opener byte) int { return int(opener >> 5 & 1) }
+
+// recentSlot hashes the gap that w begins with, by no more than is sure to be a part of it.
+func recentSlot(from *place, w *bytescan.Window) uint64 {
+	word := w.Word(0) & from.keyed
+	if w[0] == '}' {
+		word = '}'
 	}
-	return field.Slot
+	colons := bytescan.Equal(word, ':')
+	word &= colons ^ (colons - 1)
+	return (word + from.salt) * goldenRatio >> (64 - recentBits)
 }
 
-// mostMembers bounds the memory that a parser spends on habits.
-const mostMembers = 4096
-
-// costOfLearning is what it takes to replace a guess, in objects that are read without guessing.
-const costOfLearning = 4
-
-// forObject returns the habit to read an object by, or nil while guessing does not pay.
-func (h *habit) forObject(want *path.Node) *habit {
-	const tolerated = 256
-	if h == nil {
-		return nil
+func newHabit(want *wanted) *habit {
+	h := &habit{steps: map[textAt]*step{}, keys: map[hashAt]*key{}, recent: new([1 << recentBits]*step)}
+	for i := range h.recent {
+		h.recent[i] = &h.end
 	}
-	if h.want != want {
-		h.want = want
-		h.misses = 0
-		for i := range h.members {
-			h.members[i].Guess = bytescan.Guess{}
-		}
-	}
-	h.misses = max(h.misses-1, 0)
-	if h.misses > tolerated {
-		return nil
-	}
+	h.end.field = want
+	h.root = h.newOpener(&h.end, '{', 1)
 	return h
 }
 
-// innerHabit returns the habit for a value that begins with c.
-func (m *member) innerHabit(c byte) *habit {
-	if m == nil {
+// isFor reports whether h, which may be nil, is the habit of the values that are read for want.
+func (h *habit) isFor(want *wanted) bool { return h != nil && h.end.field == want }
+
+// newOpener returns the step into a list or object that is the value of owner.
+func (h *habit) newOpener(owner *step, bracket byte, depth int) *step {
+	first := &place{closer: closerOf(bracket), depth: depth, owner: owner, keyed: 0xff}
+	first.salt = uint64(len(h.steps)) * goldenRatio
+	if bracket == '{' {
+		first.want = owner.field
+		first.keyed = ^uint64(0)
+	}
+	later := new(*first)
+	later.later = later
+	first.later = later
+	return &step{next: &h.end, to: first}
+}
+
+// gap is what the general parser has found between two values.
+type gap struct {
+	text   string
+	name   string // of its key
+	closed bool
+	layout value.Flags
+}
+
+// stepFor returns the step for a gap, which it adds if it is new.
+// It returns nil if there is no room for that, or if too many gaps have been unusual.
+func (h *habit) stepFor(from *place, g gap) *step {
+	h.debt += costOfGap
+	if h.debt > mostDebt {
 		return nil
 	}
-	if m.inner == nil && (c == '{' || c == '[') {
-		m.inner = new(habit)
+	if s := h.steps[textAt{from, g.text}]; s != nil {
+		return s
 	}
-	return m.inner
-}
-
-// memberAt returns member n of h, and adds it if it is the next. It returns nil if h is, or has no room for it.
-func (p *Parser) memberAt(h *habit, n int) *member {
-	if h == nil || n > len(h.members) {
+	if len(h.steps) == mostSteps || len(g.text) > longestGap {
 		return nil
 	}
-	if n == len(h.members) {
-		if p.remembered == mostMembers {
-			return nil
-		}
-		h.members = append(h.members, member{})
-		p.remembered++
+	text := strings.Clone(g.text)
+	s := &step{next: &h.end, from: from, to: from.later, slot: path.NoSlot, layout: g.layout}
+	h.steps[textAt{from, text}] = s
+	switch {
+	case g.closed:
+		s.slot = closes
+	case from.closer == '}':
+		s.rawKey = text[strings.IndexByte(text, '"')+1 : strings.LastIndexByte(text, '"')]
+		h.name(s, g.name)
 	}
-	return &h.members[n]
+	return s
 }
 
-// The words of JSON as [bytescan.Window.Word] reads them, and masks of their lengths.
-const (
-	wordTrue  = 't' | 'r'<<8 | 'u'<<16 | 'e'<<24
-	wordFalse = 'f' | 'a'<<8 | 'l'<<16 | 's'<<24 | 'e'<<32
-	wordNull  = 'n' | 'u'<<8 | 'l'<<16 | 'l'<<24
-	fourBytes = 1<<32 - 1
-	fiveBytes = 1<<40 - 1
-)
-
-// habitual is the hot loop, and makes no call. From member n on, it reads those
-// that are written as the last time and have a plain string, number or word as
-// their value. It returns the next member and where that begins or, with
-// atValue, where its value does.
-//
-// It never fails: whatever it is not sure of, it leaves to the general parser.
-func (p *Parser) habitual(members []member, n, i int) (next, end int, atValue bool) {
-	text := p.text
-	for ; uint(n) < uint(len(members)); n++ {
-		m := &members[n]
-		w := bytescan.WindowAt(text, i)
-		if w == nil || !m.Begins(w) || !m.Continues(w) {
-			break
-		}
-		at := m.Length // in the window
-		start := i + at
-		kind := value.Number
-		var flags value.Flags
-		switch c := w.Byte(at); {
-		case m.slot == hasPaths:
-			return n, start, true
-		case c == '"':
-			end = p.marks.Next(start + 1)
-			if bytescan.At(text, end) != '"' {
-				return n, start, true
-			}
-			kind, flags = value.String, value.JSONSafe
-			start++
-			i = end + 1
-		case c <= '9':
-			if c == '-' {
-				at++
-			}
-			digits := w.Digits(at)
-			if digits == 0 || digits > 1 && w.Byte(at) == '0' {
-				return n, start, true
-			}
-			at += digits
-			if digits == 8 {
-				at += w.Digits(at)
-			}
-			if w.Byte(at) == '.' {
-				digits = w.Digits(at + 1)
-				if digits == 0 {
-					return n, start, true
-				}
-				at += 1 + digits
-			}
-			if after := w.Byte(at); after > ',' && after != '}' { // more digits, or an exponent
-				return n, start, true
-			}
-			end = i + at
-			i = end
-		default:
-			kind = value.Bool
-			end = start + len("true")
-			switch word := w.Word(at); {
-			case word&fiveBytes == wordFalse:
-				end++
-			case word&fourBytes == wordNull:
-				kind = value.Null
-				start = end // null has no text
-			case word&fourBytes != wordTrue:
-				return n, start, true
-			}
-			i = end
-		}
-		if uint(m.slot) < uint(len(p.slots)) {
-			p.slots[m.slot] = value.New(kind, text[start:end], flags)
+// name gives a new step its key, and what is wanted under that.
+func (h *habit) name(s *step, name string) {
+	at := hashAt{s.to, printOf(name).hash()}
+	if h.keys[at] == nil {
+		h.keys[at] = new(key)
+		s.to.keys++
+	}
+	s.key = h.keys[at]
+	s.field = s.from.want.child(name)
+	if s.field != nil {
+		s.slot = s.field.slot
+		if len(s.field.below) > 0 {
+			s.slot = hasPaths
 		}
 	}
-	return n, i, false
 }
 
-// plainValue reads the value at i by the hot loop, if it is one that the loop can read.
-func (p *Parser) plainValue(i int, field *path.Node) (end int, ok bool) {
-	p.anyMember[0].slot = slotOf(field)
-	n, end, _ := p.habitual(p.anyMember[:], 0, i)
-	return end, n == 1
+// doWithout counts an event that has been read without the habit, either while that rests or after it has been tried.
+func (h *habit) doWithout(length int) {
+	switch {
+	case h.resting > 0:
+		h.resting -= length
+	case h.debt+length > mostDebt:
+		h.debt = 0
+		h.resting = rest
+	default:
+		h.debt += length
+	}
+}
+
+// isKept reports whether the step's value goes into a slot as a whole.
+func (s *step) isKept() bool { return s.field != nil && s.field.slot != path.NoSlot }
+
+// expect makes s the first guess after last. w begins with its gap, and is nil near the end of the text.
+func (h *habit) expect(last, s *step, w *bytescan.Window, length int) {
+	last.next = s
+	needsTwoThings := s.slot == hasPaths && s.isKept() // of which the hot loop does one
+	if !needsTwoThings && s.Learn(w, length) {
+		h.recent[recentSlot(s.from, w)] = s
+	}
 }

@@ -1,12 +1,10 @@
 package json
 
 import (
-	"strings"
 	"unicode/utf8"
 
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/text/bytescan"
 )
 
@@ -17,18 +15,17 @@ import (
 // at which it ends or else failed.
 type Parser struct {
 	text    string
-	marks   bytescan.Bitmap // quotes, backslashes and control characters
+	index   bytescan.Index
 	slots   []value.Value
 	scratch value.Arena // for keys with escapes
 	depth   int
 
-	habit      habit     // of the values that pick is given
-	anyMember  [1]member // whose guess is empty
-	remembered int       // members, in all habits
+	habit *habit // of the events, or nil
 
-	copying bool        // inside a list or object that is wanted whole
-	layout  value.Flags // what is known of that composite's text so far
-	keys    []uint64    // hashes of the keys of the open objects inside it
+	copying bool          // inside a list or object that is wanted whole
+	layout  value.Flags   // what is known of that composite's text so far
+	keys    []uint64      // hashes of the keys of the open objects inside it
+	outline value.Outline // of the latest event that has been copied by habit
 
 	faultAt  int    // the last byte that had to be seen, or len(text) if the text ended too soon
 	expected string // what should have been there
@@ -50,23 +47,19 @@ func (p *Parser) Parse(text string) (value.Value, error) {
 }
 
 func (p *Parser) reset(text string) {
-	set := bytescan.NewSet(`"\`, ' ')
 	p.text = text
-	p.marks = p.marks.Mark(text, &set)
-	p.anyMember[0].Guess = bytescan.EmptyGuess()
+	p.index.Mark(text)
+	p.outline.Object = ""
 }
 
 // pick reads the value at i into the slots of want, which may be nil, and also
 // returns it if whole is set.
-func (p *Parser) pick(i int, want *path.Node, slots []value.Value, whole bool) (value.Value, int) {
+func (p *Parser) pick(i int, want *wanted, slots []value.Value, whole bool) (value.Value, int) {
 	p.begin(slots)
 	if whole {
-		return p.capture(i, want, &p.habit)
+		return p.capture(i, want)
 	}
-	if want == nil {
-		return value.Value{}, p.value(i, nil, nil) // what is skipped has no habit in common with the events
-	}
-	return value.Value{}, p.value(i, want, &p.habit)
+	return value.Value{}, p.value(i, want)
 }
 
 func (p *Parser) begin(slots []value.Value) {
@@ -88,122 +81,76 @@ func (p *Parser) syntaxError() *SyntaxError { return newSyntaxError(p.text, p.fa
 
 // space skips white space.
 func (p *Parser) space(i int) int {
-	for text := p.text; isSpace(bytescan.At(text, i)); i++ {
-		p.layout |= value.Spaced
+	if !isSpace(bytescan.At(p.text, i)) {
+		return i
 	}
-	return i
+	p.layout |= value.Spaced
+	if bytescan.At(p.text, i+1) > ' ' { // one blank is the most usual
+		return i + 1
+	}
+	return p.index.NonSpaces.Next(i)
 }
 
 // value reads the value at i, and fills the slots of want unless that is nil.
-func (p *Parser) value(i int, want *path.Node, h *habit) int {
-	if want == nil || want.Slot == path.NoSlot {
-		return p.validate(i, want, h)
+func (p *Parser) value(i int, want *wanted) int {
+	if want == nil || want.slot == path.NoSlot {
+		return p.validate(i, want)
 	}
-	v, end := p.capture(i, want, h)
-	p.slots[want.Slot] = v
+	v, end := p.capture(i, want)
+	p.slots[want.slot] = v
 	return end
 }
 
 // validate is value without want's own slot.
-func (p *Parser) validate(i int, want *path.Node, h *habit) int {
-	switch bytescan.At(p.text, i) {
-	case '{':
-		return p.object(i, want, h)
-	case '[':
-		return p.list(i, h)
-	case '"':
+func (p *Parser) validate(i int, want *wanted) int {
+	switch c := bytescan.At(p.text, i); {
+	case c == '"':
+		if end := p.index.Stops.Next(i + 1); bytescan.At(p.text, end) == '"' {
+			return end + 1
+		}
 		return p.stringFrom(i + 1)
-	case 't':
-		return p.word(i, "true")
-	case 'f':
-		return p.word(i, "false")
-	case 'n':
-		return p.word(i, "null")
+	case c == '{' && p.depth == 0 && p.habit.isFor(want):
+		return p.event(i)
+	case isOpener(c):
+		return p.composite(i, want)
+	case !bytescan.HasWindow(p.text, i):
+	case c <= '9':
+		w := bytescan.WindowAt(p.text, i)
+		if length := w.FractionEnd(w.IntegerEnd(0, p.index.NonDigits.From(i))); length > 0 {
+			return i + length
+		}
+	default:
+		if length := wordEnd(bytescan.WindowAt(p.text, i), 0); length > 0 {
+			return i + length
+		}
 	}
-	end, ok := value.ScanNumber(p.text, i)
-	switch {
-	case ok:
-		return end
-	case end == i:
-		return p.fail(i, "a value")
-	}
-	return p.fail(end, "a digit")
+	return p.numberOrWord(i)
 }
 
 // capture is validate that also returns the value.
-func (p *Parser) capture(i int, want *path.Node, h *habit) (value.Value, int) {
+func (p *Parser) capture(i int, want *wanted) (value.Value, int) {
 	outerLayout, outerCopying := p.layout, p.copying
 	p.layout, p.copying = 0, true
-	end := p.validate(i, want, h)
+	end := p.validate(i, want)
 	layout := p.layout
 	p.layout, p.copying = outerLayout|layout, outerCopying
 	if end == failed {
 		return value.Value{}, failed
 	}
-	switch text := p.text[i:end]; text[0] {
-	case '{':
-		return value.New(value.Object, text, layout), end
-	case '[':
-		return value.New(value.List, text, layout), end
-	case '"':
-		flags := value.JSONSafe
-		if p.marks.Next(i+1) < end-1 {
-			flags |= value.Escaped
-		}
-		return value.New(value.String, text[1:len(text)-1], flags), end
-	case 't', 'f':
-		return value.New(value.Bool, text, 0), end
-	case 'n':
-		return value.NewNull(), end
-	default:
-		return value.NewNumber(text), end
+	v := value.OfJSON(p.text[i:end], layout)
+	if v.Kind() == value.String && p.index.Stops.Next(i+1) < end-1 {
+		v = v.With(value.Escaped)
 	}
+	return v, end
 }
 
-func (p *Parser) word(i int, word string) int {
-	if strings.HasPrefix(p.text[i:], word) {
-		return i + len(word)
-	}
-	for n := 0; bytescan.At(p.text, i) == word[n]; n++ {
-		i++
-	}
-	return p.fail(i, word+" or text in quotes")
-}
-
-// stringFrom reads the rest of a string, up to and with its closing quote.
-func (p *Parser) stringFrom(i int) int {
-	for text := p.text; ; {
-		i = p.marks.Next(i)
-		switch bytescan.At(text, i) {
-		case '"':
-			return i + 1
-		case '\\':
-		default:
-			return p.fail(i, "a closing quote")
-		}
-		switch bytescan.At(text, i+1) {
-		case '"', '\\', '/', 'b', 'f', 'n', 'r', 't':
-			i += 2
-		case 'u':
-			for digit := i + 2; digit < i+6; digit++ {
-				if !isHexDigit(bytescan.At(text, digit)) {
-					return p.fail(digit, "a hexadecimal digit")
-				}
-			}
-			i += 6
-		default:
-			return p.fail(i+1, "an escape after the backslash")
-		}
-	}
-}
-
-// key reads a key and its colon, and returns the decoded key and where its value begins.
+// key reads a key and its colon, and returns the decoded key and what follows the colon.
 func (p *Parser) key(i int) (string, int) {
 	i = p.space(i)
 	if bytescan.At(p.text, i) != '"' {
 		return "", p.fail(i, "a key in quotes")
 	}
-	quoted, end := p.capture(i, nil, nil)
+	quoted, end := p.capture(i, nil)
 	if end == failed {
 		return "", failed
 	}
@@ -217,32 +164,4 @@ func (p *Parser) key(i int) (string, int) {
 		key = p.scratch.Text(quoted)
 	}
 	return key, end + 1
-}
-
-func (p *Parser) list(i int, h *habit) int {
-	p.depth++
-	if p.depth > format.MaxDepth {
-		return p.fail(i, tooDeep)
-	}
-	i = p.space(i + 1)
-	if bytescan.At(p.text, i) == ']' {
-		p.depth--
-		return i + 1
-	}
-	for {
-		i = p.validate(i, nil, h)
-		if i == failed {
-			return failed
-		}
-		i = p.space(i)
-		switch bytescan.At(p.text, i) {
-		case ',':
-			i = p.space(i + 1)
-		case ']':
-			p.depth--
-			return i + 1
-		default:
-			return p.fail(i, `"," or "]"`)
-		}
-	}
 }

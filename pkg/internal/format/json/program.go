@@ -2,20 +2,30 @@ package json
 
 import (
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/text/bytescan"
 )
 
-// program is a value's constant text, with a hole between each two literals.
+// program is a value's constant text, with holes in it.
 type program struct {
-	literals []string
-	inString []bool // by hole: inside quotes, not a value of its own
+	holes []hole
+	last  bytescan.Literal // what follows them
 }
 
-func (p *program) addText(text string) { p.literals[len(p.literals)-1] += text }
+type hole struct {
+	lead     bytescan.Literal // the text before it
+	inString bool             // it is inside quotes, and not a value of its own
+}
+
+func (p *program) addText(text string) { p.last = bytescan.NewLiteral(p.last.String() + text) }
+
+func (p *program) addHole(inString bool) {
+	p.holes = append(p.holes, hole{p.last, inString})
+	p.last = bytescan.Literal{}
+}
 
 func (p *program) addShape(shape *format.Shape) {
 	if !shape.Object {
-		p.literals = append(p.literals, "")
-		p.inString = append(p.inString, false)
+		p.addHole(false)
 		return
 	}
 	p.addText("{")

@@ -12,6 +12,8 @@ import (
 
 type reader struct {
 	format.Demand
+	fields, rootFields, parentFields *wanted
+
 	lenient    bool
 	onlyFields bool   // of the top-level values are wanted
 	firstKey   string // of Each, in quotes
@@ -19,6 +21,9 @@ type reader struct {
 
 func newReader(demand format.Demand, options format.Options) (format.Reader, error) {
 	r := &reader{Demand: demand, lenient: options.Switch("lenient")}
+	r.fields = wantedOf(demand.Fields)
+	r.rootFields = wantedOf(demand.Root)
+	r.parentFields = wantedOf(demand.Parent)
 	r.onlyFields = demand.Each == nil && !demand.Whole && demand.Fields.Root.Slot == path.NoSlot
 	if demand.Each != nil {
 		r.firstKey = `"` + demand.Each[0].Name + `"`
@@ -27,7 +32,9 @@ func newReader(demand format.Demand, options format.Options) (format.Reader, err
 }
 
 func (r *reader) NewScanner(arena *value.Arena) format.Scanner {
-	return &scanner{reader: r, arena: arena}
+	s := &scanner{reader: r, arena: arena}
+	s.parser.habit = newHabit(r.fields)
+	return s
 }
 
 // scanner walks the top level of the input, and the lists and objects that are
@@ -114,7 +121,7 @@ func (s *scanner) nextLine(event *format.Event) bool {
 		return false
 	}
 	s.parser.begin(event.Slots)
-	end := s.parser.object(start, &s.Fields.Root, &s.parser.habit)
+	end := s.parser.event(start)
 	if end == failed || end-start > s.MaxEventSize {
 		return false
 	}
@@ -210,7 +217,7 @@ func (s *scanner) standsAlone(i int) bool {
 	case isOpener(c) || c == '"' || c == '-' || c-'0' <= 9:
 		return true
 	case c == 't' || c == 'f' || c == 'n':
-		return s.parser.validate(i, nil, nil) != failed
+		return s.parser.validate(i, nil) != failed
 	}
 	s.parser.fail(i, "the end of the line")
 	return false
@@ -225,7 +232,7 @@ func (s *scanner) document(i int, event *format.Event) error {
 }
 
 func (s *scanner) event(start int, event *format.Event) error {
-	whole, end := s.read(start, &s.Fields.Root, event.Slots, s.Whole, s.arena)
+	whole, end := s.read(start, s.fields, event.Slots, s.Whole, s.arena)
 	if s.reach(end)-start > s.MaxEventSize {
 		return s.tooLarge(start)
 	}
@@ -239,6 +246,7 @@ func (s *scanner) event(start int, event *format.Event) error {
 	s.advance(end)
 	event.Source = s.text[start:end]
 	event.Value = whole
+	s.arena.Outline = &s.parser.outline
 	event.InBatch = len(s.levels) == 1 && s.levels[0].batch
 	if s.Each != nil {
 		s.fillScopes(event)
@@ -247,7 +255,7 @@ func (s *scanner) event(start int, event *format.Event) error {
 }
 
 // read is Parser.pick, with a second try at lenient text. On failure the fault is in s.parser.
-func (s *scanner) read(i int, want *path.Node, slots []value.Value, whole bool, arena *value.Arena) (value.Value, int) {
+func (s *scanner) read(i int, want *wanted, slots []value.Value, whole bool, arena *value.Arena) (value.Value, int) {
 	v, end := s.parser.pick(i, want, slots, whole)
 	if c := s.at(i); end != failed && !isOpener(c) && c != '"' {
 		end = s.endOfWord(end)

@@ -141,7 +141,7 @@ func (s *scanner) abandonDocument() {
 
 // nextOpener returns the offset of the first { or [ in column 1 after i, or -1.
 func (s *scanner) nextOpener(i int) int {
-	for i = s.parser.marks.Next(i); i < len(s.text); i = s.parser.marks.Next(i + 1) {
+	for i = s.parser.index.Stops.Next(i); i < len(s.text); i = s.parser.index.Stops.Next(i + 1) {
 		if beginsRecord(s.text[i]) && isOpener(s.at(i+1)) {
 			return i + 1
 		}

@@ -48,15 +48,15 @@ type lookahead struct {
 // peek returns the wanted fields of the object at i, which it does not use up.
 // It stops at the events if it has all the fields by then, and otherwise reads
 // past them, which holds them back.
-func (s *scanner) peek(i int, want *path.Set, matched int) (found scope, early bool, err error) {
+func (s *scanner) peek(i int, set *path.Set, want *wanted, matched int) (found scope, early bool, err error) {
 	if want == nil {
 		return scope{}, false, nil
 	}
-	count := len(want.Paths)
+	count := len(set.Paths)
 	s.peeked = slices.Grow(s.peeked[:0], count)[:count]
 	clear(s.peeked)
 	l := lookahead{slots: s.peeked, eventsAt: len(s.text)}
-	end := s.peekValue(i, &want.Root, matched, &l)
+	end := s.peekValue(i, want, matched, &l)
 	switch reach := s.reach(end); {
 	case reach-l.eventsAt > s.MaxEventSize || reach-i > s.longestValue():
 		return scope{}, false, format.TooLate(i, s.MaxEventSize)
@@ -67,14 +67,14 @@ func (s *scanner) peek(i int, want *path.Set, matched int) (found scope, early b
 	case slices.ContainsFunc(l.slots, invalidText):
 		return scope{}, false, format.Fail(i, format.InvalidText)
 	}
-	return scope{fields: want.Root.Assemble(&s.scopes, l.slots), borrowed: true}, l.done, nil
+	return scope{fields: set.Root.Assemble(&s.scopes, l.slots), borrowed: true}, l.done, nil
 }
 
 func invalidText(v value.Value) bool { return !utf8.ValidString(v.Raw()) }
 
 // peekValue reads the value at i, which matched names of Each lead to, into the slots of want.
-func (s *scanner) peekValue(i int, want *path.Node, matched int, l *lookahead) int {
-	inParts := want != nil && want.Slot == path.NoSlot
+func (s *scanner) peekValue(i int, want *wanted, matched int, l *lookahead) int {
+	inParts := want != nil && want.slot == path.NoSlot
 	if inParts && matched < len(s.Each) && s.at(i) == '{' {
 		return s.peekObject(i, want, matched, l)
 	}
@@ -83,7 +83,7 @@ func (s *scanner) peekValue(i int, want *path.Node, matched int, l *lookahead) i
 }
 
 // peekObject is peekValue for an object on the way to the events.
-func (s *scanner) peekObject(i int, want *path.Node, matched int, l *lookahead) int {
+func (s *scanner) peekObject(i int, want *wanted, matched int, l *lookahead) int {
 	i = s.space(i + 1)
 	for s.at(i) != '}' {
 		key, start := s.key(i)
@@ -99,7 +99,7 @@ func (s *scanner) peekObject(i int, want *path.Node, matched int, l *lookahead) 
 				return start
 			}
 		}
-		end := s.peekValue(start, want.Child(key), matchedBelow, l)
+		end := s.peekValue(start, want.child(key), matchedBelow, l)
 		if end == failed || l.done {
 			return end
 		}

@@ -73,8 +73,8 @@ func (s sample) program(start, end int, options format.Options) program {
 	var p program
 	for _, hole := range s.holes {
 		if hole.start >= start && hole.start < end {
-			p.literals = append(p.literals, options.Lines(s.text[start:hole.start]))
-			p.inString = append(p.inString, hole.inString)
+			p.addText(options.Lines(s.text[start:hole.start]))
+			p.addHole(hole.inString)
 			start = hole.end
 		}
 	}
@@ -82,7 +82,7 @@ func (s sample) program(start, end int, options format.Options) program {
 	if end < len(s.text) {
 		last = strings.TrimRight(last, whiteSpace)
 	}
-	p.literals = append(p.literals, options.Lines(last))
+	p.addText(options.Lines(last))
 	return p
 }
 

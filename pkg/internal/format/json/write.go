@@ -7,14 +7,15 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/text/bytescan"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
 type writer struct {
 	programs [][]program // by template, one for each of its values
 	envelope format.Envelope
-	lead     string // before each event
-	end      string // after each event
+	lead     string           // before each event
+	end      bytescan.Literal // after each event
 	newline  string
 	omitNull bool
 	indent   *pretty.Options
@@ -23,10 +24,11 @@ type writer struct {
 func newWriter(layout format.Layout, options format.Options) (format.Writer, error) {
 	w := &writer{newline: options.Newline(), omitNull: options.Switch("omit-null")}
 	array := options.Switch("array")
-	w.end = w.newline
+	w.end = bytescan.NewLiteral(w.newline)
 	w.envelope = options.Envelope("", "")
 	if array {
-		w.lead, w.end = ","+w.newline, ""
+		w.lead = "," + w.newline
+		w.end = bytescan.Literal{}
 		w.envelope = options.Envelope("["+w.newline, "]"+w.newline)
 		w.envelope.Lead = len(w.lead)
 		w.envelope.LastEnd = w.newline
@@ -43,7 +45,7 @@ func newWriter(layout format.Layout, options format.Options) (format.Writer, err
 	}
 
 	if layout.Shape != nil {
-		p := program{literals: []string{""}}
+		var p program
 		p.addShape(layout.Shape)
 		w.programs = append(w.programs, []program{p})
 	}
@@ -66,38 +68,50 @@ type encoder struct {
 }
 
 func (e *encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
-	values, holes := e.programs[record.Template], record.Holes
-	for i := range values {
-		count := len(values[i].inString)
-		dst = e.appendValue(dst, &values[i], holes[:count])
-		holes = holes[count:]
+	programs, values := e.programs[record.Template], record.Holes
+	for i := range programs {
+		p := &programs[i]
+		if e.lead != "" {
+			dst = append(dst, e.lead...)
+		}
+		start := len(dst)
+		dst = e.appendHoles(dst, p.holes, values)
+		dst = p.last.AppendTo(dst)
+		if e.omitNull || e.indent != nil {
+			dst = e.rewrite(dst, start)
+		}
+		dst = e.end.AppendTo(dst)
+		values = values[len(p.holes):]
 	}
 	return dst, nil
 }
 
-func (e *encoder) appendValue(dst []byte, p *program, holes []value.Value) []byte {
-	if e.lead != "" {
-		dst = append(dst, e.lead...)
-	}
-	start := len(dst)
-	for i := range holes {
-		dst = append(dst, p.literals[i]...)
-		switch hole := &holes[i]; {
-		case p.inString[i] && hole.Has(value.JSONSafe|value.Escaped), hole.Kind() == value.Number:
-			dst = append(dst, hole.Raw()...)
-		case p.inString[i]:
-			dst = value.AppendJSONEscaped(dst, e.arena.Text(*hole))
-		case hole.Has(value.JSONSafe):
+// appendHoles appends the first of values, each after the lead of its hole.
+func (e *encoder) appendHoles(dst []byte, holes []hole, values []value.Value) []byte {
+	input := &e.arena.Input
+	for i := range values[:len(holes)] {
+		h, v := &holes[i], &values[i]
+		dst = h.lead.AppendTo(dst)
+		switch {
+		case v.Kind() == value.Number, h.inString && v.Has(value.JSONSafe|value.Escaped):
+			dst = input.Append(dst, v.Raw())
+		case h.inString:
+			dst = value.AppendJSONEscaped(dst, e.arena.Text(*v))
+		case v.Has(value.JSONSafe):
 			dst = append(dst, '"')
-			dst = append(dst, hole.Raw()...)
+			dst = input.Append(dst, v.Raw())
 			dst = append(dst, '"')
-		case hole.Kind() == value.String && !hole.Has(value.Escaped):
-			dst = appendString(dst, hole.Raw())
+		case v.Kind() == value.String && !v.Has(value.Escaped):
+			dst = appendString(dst, v.Raw())
 		default:
-			dst = e.arena.AppendJSON(dst, *hole)
+			dst = e.arena.AppendJSON(dst, *v)
 		}
 	}
-	dst = append(dst, p.literals[len(holes)]...)
+	return dst
+}
+
+// rewrite takes the nulls out of the value at dst[start:] and indents it, as far as either is wanted.
+func (e *encoder) rewrite(dst []byte, start int) []byte {
 	if e.omitNull && bytes.Contains(dst[start:], []byte("null")) {
 		written := append(e.arena.Buffer(), dst[start:]...)
 		event := value.FromJSON(e.arena.Keep(written))
@@ -111,7 +125,7 @@ func (e *encoder) appendValue(dst []byte, p *program, holes []value.Value) []byt
 		}
 		dst = append(dst[:start], indented...)
 	}
-	return append(dst, e.end...)
+	return dst
 }
 
 // checkIndented makes sure that JSON will not be too long once it is indented, which multiplies it by its depth.

@@ -3,6 +3,7 @@
 package bytescan
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"slices"
 	"unsafe"
@@ -24,47 +25,79 @@ func NewSet(bytes string, below byte) Set {
 	return set
 }
 
-// Bitmap has a bit for each byte of a text, set where the byte is in a [Set].
-// The bit just past the text is set too, so that every search ends.
-type Bitmap []uint64
+// Bitmap has a bit for each byte of a text, the first in the lowest place. The
+// bits past the text are all set, so that every search ends.
+//
+// Its memory goes on for a word beyond its length, so a word can be read at any of its bytes.
+type Bitmap []byte
 
-// Mark returns the bitmap of text, in b's memory if it is large enough.
+// chunk is how many bytes of text the vector routines take at a time, which is a word of a bitmap.
+const chunk = 64
+
+// Reach is for how many bytes [Bitmap.From] is sure to have the marks, and InReach masks those.
+const (
+	Reach   = 56
+	InReach = 1<<Reach - 1
+)
+
+// Mark returns the bitmap of the bytes of text that are in set, in b's memory if it is large enough.
 func (b Bitmap) Mark(text string, set *Set) Bitmap {
-	whole := len(text) / 64
-	b = slices.Grow(b[:0], whole+1)[:whole+1]
-	mark(b[:whole], text[:whole*64], set)
-
-	var tail [64]byte
-	rest := copy(tail[:], text[whole*64:])
-	markWords(b[whole:], unsafe.String(&tail[0], len(tail)), set) // a conversion would allocate
-	b[whole] = b[whole]&(1<<rest-1) | 1<<rest
+	var padded [chunk]byte
+	whole, last := inChunks(text, &padded)
+	b = b.sizedFor(text)
+	mark(b, whole, set)
+	mark(b[len(whole)/8:], last, set)
+	b.endAt(len(text))
 	return b
+}
+
+// inChunks splits text into its whole chunks and one more, which has the rest and lies in padded.
+func inChunks(text string, padded *[chunk]byte) (whole, last string) {
+	whole = text[:len(text)/chunk*chunk]
+	copy(padded[:], text[len(whole):])
+	return whole, unsafe.String(&padded[0], chunk) // a conversion would allocate
+}
+
+func (b Bitmap) sizedFor(text string) Bitmap {
+	size := (len(text)/chunk + 1) * 8
+	return slices.Grow(b[:0], size+8)[:size]
+}
+
+// endAt sets the bits from the end of the text on.
+func (b Bitmap) endAt(length int) {
+	const all = ^uint64(0)
+	end := b[len(b)-8 : len(b)+8]
+	binary.LittleEndian.PutUint64(end, binary.LittleEndian.Uint64(end)|all<<(length%chunk))
+	binary.LittleEndian.PutUint64(end[8:], all)
+}
+
+// From returns the marks of at least [Reach] bytes from i on, and zeros above
+// them. i must not exceed the length of the text.
+func (b Bitmap) From(i int) uint64 {
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Pointer(&b[i>>3]))[:]) >> (i & 7)
 }
 
 // Next returns the offset of the first marked byte from i on, or the length of
 // the text, which i must not exceed.
 func (b Bitmap) Next(i int) int {
-	for {
-		if w := b[uint(i)/64] >> (uint(i) % 64); w != 0 {
+	for ; ; i += Reach {
+		if w := b.From(i); w != 0 {
 			return i + bits.TrailingZeros64(w)
 		}
-		i = (i | 63) + 1 // the start of the next word
 	}
 }
 
-// markWords is the portable way to fill b from 64 bytes of text for each word.
-func markWords(b []uint64, text string, set *Set) {
-	for i := range b {
-		var marks uint64
-		for at := 0; at < 64; at += 8 {
-			w := Word(text, i*64+at)
-			found := Below(w, set.below)
-			for _, c := range set.bytes {
-				found |= Equal(w, c)
-			}
-			// The multiplication gathers the eight top bits into one byte.
-			marks |= (found >> 7 * 0x0102040810204080) >> 56 << at
+// markWords is the portable way to fill b from whole chunks of text.
+func markWords(b Bitmap, text string, set *Set) {
+	for i := range len(text) / 8 {
+		w := Word(text, 8*i)
+		found := Below(w, set.below)
+		for _, c := range set.bytes {
+			found |= Equal(w, c)
 		}
-		b[i] = marks
+		b[i] = gather(found)
 	}
 }
+
+// gather returns the top bits of the bytes of a word that has no others.
+func gather(found uint64) byte { return byte(found >> 7 * 0x0102040810204080 >> 56) }

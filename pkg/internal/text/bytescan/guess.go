@@ -9,9 +9,12 @@ import (
 // to its six low bits can be read without a check of bounds.
 type Window [96]byte
 
+// HasWindow reports whether a window can begin at text[i]. In a hot loop, it is cheaper than comparing one with nil.
+func HasWindow(text string, i int) bool { return i >= 0 && i <= len(text)-len(Window{}) }
+
 // WindowAt returns the window that begins at text[i], or nil if the text ends too soon.
 func WindowAt(text string, i int) *Window {
-	if i < 0 || len(text)-i < len(Window{}) {
+	if !HasWindow(text, i) {
 		return nil
 	}
 	return (*Window)(unsafe.Add(unsafe.Pointer(unsafe.StringData(text)), i))
@@ -23,12 +26,6 @@ func (w *Window) Word(at int) uint64 { return binary.LittleEndian.Uint64(w[at&63
 // Byte returns the byte at an offset below 64.
 func (w *Window) Byte(at int) byte { return w[at&63] }
 
-// Digits returns how many of the eight bytes at an offset below 64 are digits before one is not.
-func (w *Window) Digits(at int) int {
-	x := w.Word(at) ^ ones*'0'
-	return First(((x + ones*(128-10)) | x) & highs) // a carry only reaches bytes after the first that is none
-}
-
 // Guess is a short text that is expected to come again, such as the key and the
 // punctuation that stood at some place of the last event. Checking it is quicker
 // than parsing it anew and looking it up. The zero Guess matches nothing.
@@ -39,9 +36,6 @@ type Guess struct {
 	complement uint64 // of the first word, so that zero is none that a zero mask leaves
 	rest       [3]uint64
 }
-
-// EmptyGuess returns the guess that every text begins with.
-func EmptyGuess() Guess { return Guess{complement: ^uint64(0)} }
 
 // LongestGuess is the length of the longest Guess.
 const LongestGuess = 32

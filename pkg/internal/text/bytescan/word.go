@@ -35,3 +35,9 @@ func Equal(w uint64, c byte) uint64 { return Below(w^(ones*uint64(c)), 1) }
 
 // First returns the place of the first byte found by [Below] or [Equal].
 func First(found uint64) int { return bits.TrailingZeros64(found) >> 3 }
+
+// LowBytes returns the mask of the first count bytes of a word, from none to eight.
+func LowBytes(count int) uint64 {
+	half := uint(count) * 4 & 63 // in two steps, since a shift by 64 takes a branch
+	return 1<<half<<half - 1
+}
