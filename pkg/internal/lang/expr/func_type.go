@@ -36,9 +36,7 @@ func typeFunctions() []Function {
 				`'' | int`, `null`,
 				`1.5 | int`, `error: 1.5 is not an int`,
 			),
-			build: func(c *call) Expr {
-				return c.unary(func(v value.Value) value.Value { return c.convert.integer(v, 64).With(value.Long) })
-			},
+			build: buildInt,
 		},
 		{
 			Name: "number", Params: "x", result: value.NumberType,
@@ -151,6 +149,22 @@ func buildNumber(c *call) Expr {
 	return Expr{Eval: func() value.Value {
 		if v := &f.Slots[slot]; v.Kind() == value.String && !v.Has(value.Nil) && value.IsNumber(v.Raw()) {
 			return value.NewNumber(v.Raw())
+		}
+		return general.Eval()
+	}}
+}
+
+// buildInt is buildNumber for int.
+func buildInt(c *call) Expr {
+	arg := c.arg(0)
+	general := nullable(arg.Eval, func(v value.Value) value.Value { return c.convert.integer(v, 64).With(value.Long) })
+	if arg.Slot == 0 {
+		return general
+	}
+	f, slot := c.Frame, arg.Slot-1
+	return Expr{Eval: func() value.Value {
+		if v := &f.Slots[slot]; v.Kind() <= value.String && !v.Has(value.Nil) && isSmallInt(v.Raw(), 64) {
+			return value.NewNumber(v.Raw()).With(value.Long)
 		}
 		return general.Eval()
 	}}

@@ -31,7 +31,11 @@ func (b *builder) filler(holes []hole) func() []value.Value {
 			computed = append(computed, i)
 		}
 	}
+	areSlots := len(computed) == 0 && !slices.ContainsFunc(copies, func(c slotCopy) bool { return c.hole != c.slot })
 	return func() []value.Value {
+		if areSlots && areData(f.Slots[:len(values)]) {
+			return f.Slots[:len(values)]
+		}
 		remaining := computed
 		if !copySlots(values, f.Slots, copies) {
 			remaining = all
@@ -45,6 +49,15 @@ func (b *builder) filler(holes []hole) func() []value.Value {
 		}
 		return values
 	}
+}
+
+func areData(values []value.Value) bool {
+	for i := range values {
+		if values[i].Kind() >= value.Element {
+			return false
+		}
+	}
+	return true
 }
 
 // slotCopy is a hole that is a picked field and nothing more.
