@@ -115,9 +115,9 @@ func (b *Builder) Rows() iter.Seq2[int, Row] {
 	return func(yield func(int, Row) bool) {
 		for _, block := range b.blocks {
 			for block != "" {
-				line, rest := cutNumber(block)
-				row, rest := cutSized(rest)
-				if !yield(line, Row(row)) {
+				line, rest := value.CutNumber(block)
+				row, rest := value.CutSized(rest)
+				if !yield(int(line), Row(row)) {
 					return
 				}
 				block = rest

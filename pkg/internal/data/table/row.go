@@ -15,42 +15,26 @@ type Row string
 // kindBits is how many of a style's bits are the kind. The rest are the flags.
 const kindBits = 3
 
-// cutNumber reads a varint. Unlike the standard library's reader, it is inlined.
-func cutNumber(text string) (n int, rest string) {
-	for i := 0; ; i++ {
-		n |= int(text[i]&0x7f) << (7 * uint(i) & 63)
-		if text[i] < 0x80 {
-			return n, text[i+1:]
-		}
-	}
-}
-
-// cutSized reads what [value.AppendSized] has written.
-func cutSized(text string) (sized, rest string) {
-	size, rest := cutNumber(text)
-	return rest[:size], rest[size:]
-}
-
 // Key returns the key that the row was given.
 func (r Row) Key() string {
-	size, rest := cutNumber(string(r))
-	return rest[:size]
+	key, _ := value.CutSized(string(r))
+	return key
 }
 
 // open returns the number of the row's header, and what follows that.
-func (r Row) open() (header int, rest string) {
-	_, rest = cutSized(string(r))
-	return cutNumber(rest)
+func (r Row) open() (header uint64, rest string) {
+	_, rest = value.CutSized(string(r))
+	return value.CutNumber(rest)
 }
 
 // cutCell reads the next entry of a directory.
-func cutCell(directory string) (length, style int, rest string) {
-	length, rest = cutNumber(directory)
-	style, rest = cutNumber(rest)
+func cutCell(directory string) (length, style uint64, rest string) {
+	length, rest = value.CutNumber(directory)
+	style, rest = value.CutNumber(rest)
 	return length, style, rest
 }
 
-func newCell(text string, style int) value.Value {
+func newCell(text string, style uint64) value.Value {
 	return value.New(value.Kind(style&(1<<kindBits-1)), text, value.Flags(style>>kindBits))
 }
 

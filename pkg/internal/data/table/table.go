@@ -49,7 +49,7 @@ func (t *Table) bucket(key string) string {
 func search(rows, key string) (found Row, rest string) {
 	for rows != "" {
 		var row string
-		row, rows = cutSized(rows)
+		row, rows = value.CutSized(rows)
 		if Row(row).Key() == key {
 			return Row(row), rows
 		}
@@ -78,13 +78,13 @@ func (s *store) Value(a *value.Arena, row Row) value.Value {
 	id, rest := row.open()
 	h := &s.headers[id]
 	if h.isTree {
-		tree, _ := cutNumber(rest)
+		tree, _ := value.CutNumber(rest)
 		return s.trees[tree]
 	}
 	fields := a.CopyMembers(h.fields)
-	directory, texts := cutSized(rest)
+	directory, texts := value.CutSized(rest)
 	for i := range fields {
-		var length, style int
+		var length, style uint64
 		length, style, directory = cutCell(directory)
 		fields[i].Value = newCell(texts[:length], style)
 		texts = texts[length:]
@@ -127,8 +127,8 @@ func (h header) find(name string) int {
 // Of returns the field of a row.
 func (c Column) Of(row Row) value.Value {
 	id, rest := row.open()
-	directory, texts := cutSized(rest)
-	var start, length, style int // so Missing, unless the row has the field
+	directory, texts := value.CutSized(rest)
+	var start, length, style uint64 // so Missing, unless the row has the field
 	for range c[id] + 1 {
 		start += length
 		length, style, directory = cutCell(directory)
