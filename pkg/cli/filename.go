@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -51,8 +52,10 @@ func isCompressed(name string) bool {
 func (c *conversion) checkOutputName(w *work, o *output) error {
 	name := o.likeFile
 	switch {
-	case name == "" || fileio.IsDirect(name):
+	case name == "":
 		return nil
+	case fileio.IsDirect(name):
+		return checkDevice(name, w.program.FormatOf(o.Destination))
 	case isArchive(name):
 		return fmt.Errorf("%s: evmap cannot write %s; it compresses a file whose name ends in .gz or .zst",
 			o.name, extensionOf(name))
@@ -71,6 +74,24 @@ func (c *conversion) checkOutputName(w *work, o *output) error {
 	}
 	if doubt := doubtName(name, told, w.program); doubt != "" {
 		w.warnings = append(w.warnings, doubt)
+	}
+	return nil
+}
+
+// checkDevice refuses a binary format for a terminal that -o names, as with /dev/stdout.
+func checkDevice(name, formatName string) error {
+	f, _ := formats.All().Named(formatName)
+	info, err := os.Stat(name)
+	if !f.Binary || err != nil || info.Mode()&os.ModeCharDevice == 0 {
+		return nil // and a named pipe is not opened, which its reader would notice
+	}
+	device, err := os.OpenFile(name, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	defer device.Close()
+	if isTerminal(device) {
+		return fmt.Errorf("%s is not text, so it is not written to %s, which is a terminal", f.Name, name)
 	}
 	return nil
 }

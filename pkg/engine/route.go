@@ -10,6 +10,7 @@ import (
 	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/route"
+	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // ToFiles returns the destination that writes each event to the file that a
@@ -68,9 +69,12 @@ func (d *filesDestination) Open(ctx context.Context, output format.Output) (form
 	}
 	d.files = nil
 	d.folders = fileio.Folders{}
-	s := &filesSink{Sorter: route.NewSorter(output.Options, d.admit), ctx: ctx, to: d, writer: writer}
+	s := &filesSink{Sorter: route.NewSorter(output.Options, d.admit), ctx: ctx, to: d, writer: writer, note: output.Note}
 	s.target = output.TargetFor(ctx, &s.buffer)
 	s.target.WholeFile = true
+	if output.Format.Binary { // whose notes count the values of one file
+		s.target.Note = s.noteOfFile
+	}
 	return encoders, s, nil
 }
 
@@ -96,6 +100,20 @@ type filesSink struct {
 	writer format.Writer
 	target format.Target // of each file in turn
 	buffer bufio.Writer
+
+	note    func(string)
+	current string // the name of the file that is being written
+	notes   int
+}
+
+// mostNotes is how many notes about single files are told.
+const mostNotes = 10
+
+func (s *filesSink) noteOfFile(note string) {
+	s.notes++
+	if s.notes <= mostNotes {
+		s.note(s.current + ": " + note)
+	}
 }
 
 func (*filesSink) HoldsBack() string {
@@ -112,9 +130,13 @@ func (s *filesSink) Close(complete bool) error {
 
 func (s *filesSink) writeFiles() error {
 	for _, pile := range s.Files {
+		s.current = pile.Name
 		if err := s.writeFile(pile); err != nil {
 			return fileio.Blame(pile.Name, err)
 		}
+	}
+	if s.notes > mostNotes {
+		s.note("and " + message.Counted(s.notes-mostNotes, "more note") + " about single files")
 	}
 	return nil
 }

@@ -24,7 +24,7 @@ type outputFile struct {
 	out        io.Writer
 	event      *typed.Type
 	compressor compressor
-	idle       chan *groupBuilder // which has room for one from each packer
+	idle       chan *groupBuilder // nil stands for one not yet made
 
 	size int64 // so far
 	rows int64
@@ -33,8 +33,12 @@ type outputFile struct {
 	groups    int32
 }
 
-func newOutputFile(out io.Writer, event *typed.Type, compressor compressor) *outputFile {
-	return &outputFile{out: out, event: event, compressor: compressor, idle: make(chan *groupBuilder, mostBuilders+1)}
+func newOutputFile(out format.Target, event *typed.Type, compressor compressor) *outputFile {
+	idle := make(chan *groupBuilder, max(1, min(out.Jobs, mostBuilders)))
+	for range cap(idle) {
+		idle <- nil
+	}
+	return &outputFile{out: out, event: event, compressor: compressor, idle: idle}
 }
 
 func (f *outputFile) NewPacker() typed.Packer { return &groupPacker{file: f} }

@@ -11,12 +11,12 @@ import (
 
 const (
 	// rowGroupSize is about how many bytes of events make a row group. Building one takes thrice that.
-	rowGroupSize = 8 << 20
+	rowGroupSize = 6 << 20
 	// mostBuilders is how many are built at a time.
 	mostBuilders = 3
 )
 
-// groupPacker makes row groups of a chunk: one, unless its events lack so many fields that the gaps fill it.
+// groupPacker makes row groups of a chunk: one, unless the items of its lists lack so much that the gaps fill it.
 type groupPacker struct {
 	file   *outputFile
 	pages  []byte
@@ -24,7 +24,10 @@ type groupPacker struct {
 }
 
 func (p *groupPacker) Pack(chunk typed.Chunk) error {
-	b := p.takeBuilder()
+	b := <-p.file.idle
+	if b == nil {
+		b = &groupBuilder{shredder: newShredder(p.file.event), pages: pageWriter{compressor: p.file.compressor}}
+	}
 	b.pages.out = p.pages[:0]
 	b.groups = p.groups[:0]
 	err := b.build(chunk)
@@ -32,16 +35,6 @@ func (p *groupPacker) Pack(chunk typed.Chunk) error {
 	p.groups = b.groups
 	p.file.idle <- b
 	return err
-}
-
-// takeBuilder makes a new one only if all are busy, which is seldom unless there are many processors.
-func (p *groupPacker) takeBuilder() *groupBuilder {
-	select {
-	case b := <-p.file.idle:
-		return b
-	default:
-		return &groupBuilder{shredder: newShredder(p.file.event), pages: pageWriter{compressor: p.file.compressor}}
-	}
 }
 
 func (p *groupPacker) Write() error { return p.file.addGroups(p.groups, p.pages) }

@@ -105,6 +105,6 @@ func Tell(target format.Target, notes []string) {
 		target.Note(note)
 	}
 	if more := len(notes) - most; more > 0 {
-		target.Note("the like goes for " + message.Counted(int64(more), "more field"))
+		target.Note("and likewise for " + message.Counted(int64(more), "more field"))
 	}
 }

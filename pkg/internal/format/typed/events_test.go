@@ -159,7 +159,8 @@ func TestTypesOfValues(t *testing.T) {
 		{`{} {"b":1} {"a":[],"b":2.50}`, "{b:decimal(18,2) a:[null]}"},
 		{`[[1],[]] [[true]]`, "[[json]]"},
 		{deep, strings.Repeat("[", deepest-1) + "json" + strings.Repeat("]", deepest-1)},
-		{objectsWithKeys(widestInner + 1), "map int64"},
+		{objectsWithKeys(101), "map int64"},
+		{strings.ReplaceAll(objectsWithKeys(widestInner+1), "} {", ","), "map int64"},
 	} {
 		got, notes := typeOfField(t, formattest.Layout(), c.values)
 		if got != c.want || strings.Contains(got, "json") != (len(notes) == 1) {
@@ -225,6 +226,15 @@ func TestEventsWhoseKeysAreDataFail(t *testing.T) {
 	_, err := trial{layout: formattest.Layout(), chunkSize: 1 << 20, perBlock: 1000}.write(events)
 	if err == nil || !strings.Contains(err.Error(), "more than 20000 different fields") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAbsentFieldsCountTowardsAChunk(t *testing.T) {
+	const fields, chunkSize = 1000, 100_000
+	events := strings.Fields(objectsWithKeys(fields))
+	l, err := trial{layout: formattest.Layout(), chunkSize: chunkSize, perBlock: fields}.write(events)
+	if want := fields * fields / chunkSize; err != nil || len(l.chunks) < want {
+		t.Errorf("got %d chunks and %v, want at least %d", len(l.chunks), err, want)
 	}
 }
 

@@ -17,9 +17,13 @@ type Packer interface {
 // ever begun. Those that follow it and are busy are being packed, the oldest first.
 type pipeline struct {
 	chunkSize int
-	newPacker func() Packer
-	slots     []slot
-	current   int
+	// recordWeight counts towards that size for each record, besides its bytes.
+	recordWeight int
+	newPacker    func() Packer
+
+	slots   []slot
+	current int
+	weight  int // of the current chunk
 }
 
 type slot struct {
@@ -42,18 +46,17 @@ func newPipeline(chunkSize, jobs int, newPacker func() Packer) *pipeline {
 // add takes whole records. A chunk ends with the one that brings it to its size.
 func (p *pipeline) add(records Chunk) error {
 	for len(records) > 0 {
-		s := &p.slots[p.current]
-		room := p.chunkSize - len(s.chunk)
-		if len(records) < room {
-			p.fill(s, records)
-			return nil
-		}
 		end := 0
-		for end < room {
-			end += records[end:].firstSize()
+		for end < len(records) && p.weight < p.chunkSize {
+			size := records[end:].firstSize()
+			end += size
+			p.weight += size + p.recordWeight
 		}
-		p.fill(s, records[:end])
+		p.fill(&p.slots[p.current], records[:end])
 		records = records[end:]
+		if p.weight < p.chunkSize {
+			break
+		}
 		if err := p.next(); err != nil {
 			return err
 		}
@@ -77,6 +80,7 @@ func (p *pipeline) next() error {
 		s.packer = p.newPacker()
 	}
 	s.isBusy = true
+	p.weight = 0
 	pack := func() { s.err = s.packer.Pack(s.chunk) }
 	if len(p.slots) == 1 {
 		pack()
@@ -118,7 +122,8 @@ func (p *pipeline) flush() error {
 }
 
 // turnTo gives a pipeline that has been flushed other work, for which it keeps its memory.
-func (p *pipeline) turnTo(newPacker func() Packer) {
+func (p *pipeline) turnTo(newPacker func() Packer, recordWeight int) {
+	p.recordWeight = recordWeight
 	p.newPacker = newPacker
 	for i := range p.slots {
 		p.slots[i].packer = nil

@@ -2,7 +2,6 @@ package typed
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -163,9 +162,7 @@ func (r *resolver) ofKind(s *survey, kind tagSet, path string) (_ *Type, obstacl
 }
 
 func (r *resolver) ofObjects(s *survey, path string) (_ *Type, obstacle string) {
-	// A map or a column of JSON is copied as it is, and gets no null for a key that only others have.
-	isSometimesAbsent := func(field *survey) bool { return field.values+field.nulls < s.objects }
-	if s.promise.isOfInput && slices.ContainsFunc(s.fields, isSometimesAbsent) {
+	if s.hasKeysAsData() {
 		s.joinFields()
 	}
 	switch {

@@ -18,7 +18,7 @@ type File interface {
 type Packing struct {
 	// ChunkSize is about how many bytes of records are packed together.
 	ChunkSize int
-	// MostJobs bounds how many chunks are packed at a time, and so the memory. A file gets at most one more packer.
+	// MostJobs bounds how many chunks are packed at a time, and so the memory.
 	MostJobs int
 	// HoldsBack is what the sink says. See [format.Sink].
 	HoldsBack string

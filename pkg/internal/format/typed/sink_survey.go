@@ -45,7 +45,7 @@ func (s *surveyingSink) replay() error {
 		return err
 	}
 	s.file = file
-	s.pipeline.turnTo(file.NewPacker)
+	s.pipeline.turnTo(file.NewPacker, s.survey.narrow()) // since a column takes room even in an event that lacks it
 	var records []byte
 	return s.spool.Replay(func(piece string) (err error) {
 		isCompressed := s.isCompressed[0]
@@ -85,6 +85,7 @@ func (s *surveyor) Pack(chunk Chunk) error {
 		s.survey.add(&cursor)
 		end += lengthSize + len(body)
 		if end-start >= pieceSize || end == len(chunk) {
+			s.survey.narrow()
 			s.addPiece(chunk[start:end])
 			start = end
 		}

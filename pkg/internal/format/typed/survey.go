@@ -93,6 +93,21 @@ func (s *survey) field(name string) *survey {
 
 func (s *survey) canBeMap() bool { return s.depth > 0 && !s.promise.isRow }
 
+// hasKeysAsData reports whether the objects are better kept as maps, which get no null for a key that only others
+// have. That is so if each has few of many keys, and if they are copied from a map or a column of JSON.
+func (s *survey) hasKeysAsData() bool {
+	const many, rare = 100, 50
+	var present int64
+	for _, field := range s.fields {
+		present += field.values + field.nulls
+	}
+	possible := s.objects * int64(len(s.fields))
+	if s.promise.isOfInput {
+		return present < possible
+	}
+	return len(s.fields) > many && present*rare < possible
+}
+
 // joinFields gives up telling the fields apart.
 func (s *survey) joinFields() {
 	if s.anyField == nil {
