@@ -59,11 +59,20 @@ func (s *source) openTypedFile(f format.Format) (Batches, error) {
 		return nil, err
 	}
 	s.file = closer
-	reading, err := s.program.readingFor(format.Format{})
+	demand, err := s.program.DemandOnRows()
 	if err != nil {
 		return nil, err
 	}
-	return f.OpenBatches(file, reading.demand, s.program.input)
+	return f.OpenBatches(file, demand, s.program.input)
+}
+
+// DemandOnRows returns what the program needs of a typed input.
+func (p *Program) DemandOnRows() (format.Demand, error) {
+	reading, err := p.readingFor(format.Format{})
+	if err != nil {
+		return format.Demand{}, err
+	}
+	return reading.demand, nil
 }
 
 // wholeFile returns the input for reading at any offset. Unless it is a plain file, that takes a temporary one.

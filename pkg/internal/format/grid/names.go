@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format"
 )
 
 // Numbered returns what a column without a name is called. The first is column 0.
@@ -33,19 +34,11 @@ func Filled(names []value.Member) int {
 // RenameRepeats gives a repeated name the first number from 2 on that is free,
 // and its value the flags that the cells of its column get.
 func RenameRepeats(names []value.Member) {
-	taken := make(map[string]bool, len(names))
-	for _, name := range names {
-		taken[name.Key] = true
-	}
-	tried := map[string]int{} // by name, the last number; 1 for the name alone
-	for i, name := range names {
-		n := tried[name.Key]
-		for n > 0 && taken[names[i].Key] {
-			n++
-			names[i].Key = name.Key + "_" + strconv.Itoa(n)
-			names[i].Value = value.NewNull().With(value.Renamed)
+	keys := Keys(names)
+	format.NumberRepeats(keys)
+	for i, key := range keys {
+		if key != names[i].Key {
+			names[i] = value.Member{Key: key, Value: value.NewNull().With(value.Renamed)}
 		}
-		tried[name.Key] = max(n, 1)
-		taken[names[i].Key] = true
 	}
 }

@@ -93,7 +93,7 @@ func (b *book) readSheets(main string, links []link) error {
 
 func sheetAt(w *xml.Walker, to link) sheet {
 	state := w.Attribute("state")
-	isModule := w.Attribute("id") == "" && state == "veryHidden" // of macros, from Excel 5
+	isModule := w.Attribute("id") == "" // of macros, from Excel 5
 	return sheet{
 		name:     unescape(w.Attribute("name")),
 		part:     to.part,

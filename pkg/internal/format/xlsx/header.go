@@ -20,6 +20,7 @@ type candidate struct {
 // top is the first rows of a sheet that have a value, below those to skip.
 type top struct {
 	sheet
+	hasData     bool // if only in the rows to skip
 	rows        []candidate
 	left, right int // the first column that they use, and the one after the last
 }
@@ -27,6 +28,7 @@ type top struct {
 func (r *reader) readTop(s sheet) (*top, error) {
 	t := &top{sheet: s, left: mostColumns}
 	err := r.book.eachRow(s, func(b *block, in row) (bool, error) {
+		t.hasData = true
 		if int(in.number) <= r.skip {
 			return true, nil
 		}
@@ -77,6 +79,9 @@ type header struct {
 }
 
 func (r *reader) findHeader(t *top) header {
+	if len(t.rows) == 0 {
+		return header{above: lastRow}
+	}
 	first := t.rows[0]
 	switch {
 	case !r.rule.HasHeader(t.used(0), r.columns):

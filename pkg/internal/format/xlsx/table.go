@@ -33,7 +33,7 @@ func (r *reader) findTable(s sheet) (*table, error) {
 		return nil, nil
 	}
 	top, err := r.readTop(s)
-	if err != nil || len(top.rows) == 0 {
+	if err != nil || !top.hasData {
 		return nil, err
 	}
 	t := &table{sheet: s, header: r.findHeader(top), last: lastRow}
@@ -68,7 +68,7 @@ func (r *reader) columnsOf(t *table, width int) *columns {
 // check returns why the mapping cannot read a table, or nil.
 func (r *reader) check(t *table) error {
 	err := t.doubt
-	if err == nil {
+	if err == nil && len(t.names) > 0 {
 		err = grid.CheckColumns(t.named, r.demand.Fields)
 	}
 	if err == nil {

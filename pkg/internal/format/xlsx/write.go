@@ -39,6 +39,9 @@ func newWriter(layout format.Layout, options format.Options) (format.Writer, err
 			return nil, options.Errorf(name, "a workbook has no place for the text of %s", name)
 		}
 	}
+	for _, column := range layout.Edited {
+		w.types[column.Name] = column
+	}
 	for _, column := range layout.Columns {
 		w.types[column.Name] = column
 		w.first = append(w.first, column.Name)

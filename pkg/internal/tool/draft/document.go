@@ -50,9 +50,9 @@ func (s *Survey) inputSection() *native.Entry {
 		settings = slices.Concat(mapping.Settings{{Key: "format", Value: s.format.Name}}, settings)
 	}
 	input := section("input", settings)
+	title := strings.TrimSpace(firstLine(s.sample.Text()))
 	for _, e := range input.Members {
-		if e.Key == "skip" && s.titles > 0 {
-			title := strings.TrimSpace(firstLine(s.sample.Text()))
+		if e.Key == "skip" && s.titles > 0 && title != "" {
 			e.Notef("a title: %s", message.Quote(title))
 		}
 	}

@@ -51,7 +51,7 @@ func (s *Survey) ReadExample(ctx context.Context, from *sample.Sample, output ma
 // surveyExample reads an example as input. What has no format that can be told is rows, or else text.
 func (s *Survey) surveyExample(ctx context.Context, from *sample.Sample, output mapping.Settings) (*Survey, error) {
 	options := Options{MaxEventSize: s.options.MaxEventSize, isExample: true}
-	shared := []string{"format", "delimiter", "quote", "escape", "header", "null", "assign"}
+	shared := []string{"format", "delimiter", "quote", "escape", "header", "null", "assign", "sheet"}
 	for _, setting := range output {
 		if slices.Contains(shared, setting.Key) {
 			options.Input = append(options.Input, setting)
@@ -97,6 +97,8 @@ func (e *Example) findLayouts(ctx context.Context, input *Survey) error {
 		return e.describeXML(ctx)
 	case "csv", "tsv":
 		e.describeCSV(ctx, input)
+	case "xlsx":
+		e.describeWorkbook()
 	case "kv":
 		return e.describeKV(ctx)
 	default:

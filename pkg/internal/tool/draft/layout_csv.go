@@ -27,6 +27,11 @@ func (e *Example) describeCSV(ctx context.Context, input *Survey) {
 	if !e.isGiven("header") {
 		e.tryWithoutHeader(ctx, input, padded, spaced)
 	}
+	e.takeBareHeader()
+}
+
+// takeBareHeader gives a table without rows the fields that its header names.
+func (e *Example) takeBareHeader() {
 	if e.header != nil && len(e.events) == 0 {
 		e.root.objects = 1
 		for _, name := range e.header {

@@ -84,8 +84,13 @@ func (s *Survey) compare(ctx context.Context, d *document, r reading) error {
 	if len(r.rows) < s.root.at(r.events).count() || s.sample.Partial {
 		claim = "On the same events, it gives the example"
 	}
-	d.judge(claim, out.String(), r.example.sample.Text())
-	return nil
+	if !r.example.format.Binary {
+		d.judge(claim, out.String(), r.example.sample.Text())
+		return nil
+	}
+	got, want, err := r.example.eventsOf(ctx, out.String())
+	d.judge(claim+"'s values", got, want)
+	return err
 }
 
 // onlyRows returns the condition that some events meet, by their indexes.

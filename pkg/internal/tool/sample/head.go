@@ -45,7 +45,12 @@ func takeHead(ctx context.Context, program *engine.Program, input engine.Input, 
 		return h, err
 	}
 	name, _ := program.DetectFormat(input, text, true) // an error is for the run to report
-	if f, _ := formats.All().Named(name); f.OpenBatches != nil {
+	f, _ := formats.All().Named(name)
+	if f.OpenBatches != nil && f.HasHeaderRow {
+		whole := io.MultiReader(strings.NewReader(text), pump)
+		return takeWorkbook(reading, program, h, whole, workbook{format: f, limit: limit})
+	}
+	if f.OpenBatches != nil {
 		whole := io.NopCloser(io.MultiReader(strings.NewReader(text), pump))
 		input = engine.Input{Name: input.Name, Format: name, Open: func() (io.ReadCloser, error) { return whole, nil }}
 		return takeRows(reading, program, input, limit)

@@ -33,7 +33,7 @@ func (s *Sample) Format(program *engine.Program) (string, error) {
 		switch {
 		case err != nil:
 			return "", err
-		case format.IsBlank(h.text):
+		case format.IsBlank(h.text) && h.workbook == nil:
 		case first.Format == "":
 			first = input
 		case first.Format != input.Format:
@@ -52,6 +52,9 @@ type cutReader struct{}
 func (cutReader) Read([]byte) (int, error) { return 0, errCut }
 
 func (h head) inMemory(program *engine.Program) (engine.Input, error) {
+	if h.workbook != nil {
+		return h.workbook.inputFor(program, h.Name), nil
+	}
 	name, err := program.DetectFormat(h.Input, h.text, true)
 	if err != nil {
 		return engine.Input{}, &engine.InputError{File: h.Name, Message: err.Error()}

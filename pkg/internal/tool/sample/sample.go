@@ -35,6 +35,17 @@ type head struct {
 	text string
 	cut  bool
 	lost Outcome // the rows that could not be read
+
+	workbook *workbook // if set, it takes the place of the text
+}
+
+// size returns how much of a sample's room the head takes.
+func (h head) size() int {
+	if h.workbook != nil {
+		const compression = 8 // as is usual
+		return compression * len(h.workbook.file)
+	}
+	return len(h.text)
 }
 
 // Take reads inputs in the encoding that the program names. It waits for the
@@ -70,7 +81,7 @@ func (s *Sample) add(ctx context.Context, program *engine.Program, input engine.
 			}
 			s.heads = append(s.heads, h)
 			s.Partial = h.cut
-			s.size += len(h.text)
+			s.size += h.size()
 		}
 		if s.Partial {
 			break
@@ -101,6 +112,9 @@ func (s *Sample) first() head {
 // Top returns a sample of at most size bytes of the first input.
 func (s *Sample) Top(size int) *Sample {
 	h := s.first()
+	if h.workbook != nil {
+		h.workbook = &workbook{h.workbook.format, h.workbook.file, size}
+	}
 	if len(h.text) > size {
 		h.text = h.text[:size]
 		h.cut = true
