@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"cmp"
+
 	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
@@ -176,7 +178,7 @@ func (r *run) emit(j *job) bool {
 func (r *run) announce(j *job) {
 	if s := j.source; !s.announced && !s.inArchive && j.size > 0 && s.text != nil && r.reporter.Format != nil {
 		s.announced = true
-		r.reporter.Format(s.reading.format.Name)
+		r.reporter.Format(cmp.Or(s.typedAs, s.reading.format.Name))
 	}
 }
 

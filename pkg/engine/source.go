@@ -32,6 +32,7 @@ type source struct {
 	ahead   io.ReadCloser // its text, if that has been begun on before it is opened
 	archive *unpacker
 	member  *source   // the archive's file that is being read
+	typedAs string    // the format of a file that has rows
 	file    io.Closer // that the batches of a typed format read from
 
 	// These belong to the worker that is committing.
@@ -65,7 +66,7 @@ func (c *checkpoint) loadState() format.State {
 
 // doubtFormat adds to the reader's first error that the format was only guessed, or that the input looks like another.
 func (s *source) doubtFormat(at *InputError) {
-	if s.doubted || s.Format != "" || s.Batches != nil {
+	if s.doubted || s.Format != "" || s.rows != nil {
 		return
 	}
 	s.doubted = true

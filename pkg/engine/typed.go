@@ -59,6 +59,7 @@ func (s *source) openTypedFile(f format.Format) (Batches, error) {
 		return nil, err
 	}
 	s.file = closer
+	s.typedAs = f.Name
 	demand, err := s.program.DemandOnRows()
 	if err != nil {
 		return nil, err

@@ -79,18 +79,24 @@ type header struct {
 }
 
 func (r *reader) findHeader(t *top) header {
-	if len(t.rows) == 0 {
-		return header{above: lastRow}
-	}
-	first := t.rows[0]
 	switch {
+	case len(t.rows) == 0:
+		return header{above: lastRow}
 	case !r.rule.HasHeader(t.used(0), r.columns):
-		return header{names: r.givenNames(t), above: first.number - 1}
+		return header{names: r.givenNames(t), above: t.rows[0].number - 1}
 	case len(r.columns) > 0 && r.rule == grid.StatedHeader:
-		return header{names: r.givenNames(t), above: first.number}
+		return header{names: r.givenNames(t), above: t.rows[0].number}
 	}
+	return r.namingRow(t)
+}
+
+// namingRow returns the header of a sheet that names its columns.
+func (r *reader) namingRow(t *top) header {
 	at, isWanted := r.wantedRow(t)
-	h := header{names: slices.Clone(t.rows[at].names), above: t.rows[at].number}
+	if !isWanted && r.readsAll && r.rule != grid.StatedHeader { // no one skip suits every sheet
+		at = t.belowPlainTitles()
+	}
+	h := header{names: t.rows[at].names, above: t.rows[at].number}
 	switch {
 	case at > 0:
 		h.note = grid.BelowTitles(at)
@@ -152,6 +158,15 @@ func (t *top) beginsWithTitle() bool {
 			!grid.HasValues(grid.Keys(t.used(1)))
 	}
 	return width > filled+1 && width >= 2*filled
+}
+
+// belowPlainTitles returns the widest row if that has only names, and each above it a single cell. Otherwise it is 0.
+func (t *top) belowPlainTitles() int {
+	at := slices.IndexFunc(t.rows, func(c candidate) bool { return grid.Filled(c.names) > 1 })
+	if !t.beginsWithTitle() || t.rows[at].number != t.widest().number || grid.HasValues(grid.Keys(t.used(at))) {
+		return 0
+	}
+	return at
 }
 
 func (t *top) refuseTitle() error {

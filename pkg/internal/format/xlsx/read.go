@@ -23,6 +23,7 @@ const blockSize = 256 << 10
 type reader struct {
 	book       *book
 	demand     format.Demand
+	readsAll   bool // of the sheets
 	rule       grid.HeaderRule
 	columns    []string
 	skip       int
@@ -50,6 +51,7 @@ func open(file *io.SectionReader, demand format.Demand, options format.Options) 
 	r := &reader{
 		book:       book,
 		demand:     demand,
+		readsAll:   options.Text("sheet") == allSheets,
 		rule:       grid.RuleOf(options),
 		columns:    options.Names("columns"),
 		skip:       options.Count("skip"),

@@ -90,16 +90,17 @@ func stylesheet() string {
 	var formats, styles strings.Builder
 	for s := range styleCount {
 		id := 0
+		own := `fontId="0"`
 		if code := s.code(); code != "" {
 			id = firstCustomID + int(s-dateStyle)
 			fmt.Fprintf(&formats, `<numFmt numFmtId="%d" formatCode="%s"/>`, id, html.EscapeString(code))
+			own += ` applyNumberFormat="1"`
 		}
-		own := `fontId="0" applyNumberFormat="1"`
 		switch s {
 		case headerStyle:
 			own = `fontId="1" applyFont="1"`
 		case quotedStyle:
-			own = `fontId="0" quotePrefix="1"`
+			own += ` quotePrefix="1"`
 		}
 		fmt.Fprintf(&styles, `<xf numFmtId="%d" %s fillId="0" borderId="0" xfId="0"/>`, id, own)
 	}

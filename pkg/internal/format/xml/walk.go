@@ -124,6 +124,10 @@ func (w *Walker) step(keep bool) (isStart bool) {
 		w.open = w.open[:len(w.open)-1]
 		return false
 	}
+	if w.pos == len(w.text) {
+		w.err = ErrCutOff
+		return false
+	}
 	depth := len(w.open)
 	end, _ := w.chars(w.pos, '<')
 	if end != failed && keep {
