@@ -69,7 +69,8 @@ func (d *filesDestination) Open(ctx context.Context, output format.Output) (form
 	}
 	d.files = nil
 	d.folders = fileio.Folders{}
-	s := &filesSink{Sorter: route.NewSorter(output.Options, d.admit), ctx: ctx, to: d, writer: writer, note: output.Note}
+	sorter := route.NewSorter(output.Options, d.admit)
+	s := &filesSink{Sorter: sorter, ctx: ctx, to: d, writer: writer, note: output.Note}
 	s.target = output.TargetFor(ctx, &s.buffer)
 	s.target.WholeFile = true
 	if output.Format.Binary { // whose notes count the values of one file

@@ -72,7 +72,8 @@ func TestValuesByASchema(t *testing.T) {
 		{defaults, `{"a":null}`, "02020201"},
 	} {
 		got := encodeBy(t, c.schema, c.event)
-		if got != c.want && !(strings.HasPrefix(c.want, "error: ") && strings.HasPrefix(got, c.want)) {
+		failsAsWanted := strings.HasPrefix(c.want, "error: ") && strings.HasPrefix(got, c.want)
+		if got != c.want && !failsAsWanted {
 			t.Errorf("%s as %s: got %s, want %s", c.event, c.schema, got, c.want)
 		}
 	}

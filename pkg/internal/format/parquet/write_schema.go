@@ -50,7 +50,9 @@ func appendElements(dst []meta.SchemaElement, name string, t *typed.Type) []meta
 }
 
 func groupElement(name string, repetition meta.FieldRepetitionType, fields int) meta.SchemaElement {
-	return meta.SchemaElement{Name: name, RepetitionType: thrift.New(repetition), NumChildren: thrift.New(int32(fields))}
+	e := meta.SchemaElement{Name: name, RepetitionType: thrift.New(repetition)}
+	e.NumChildren.Set(int32(fields))
+	return e
 }
 
 // annotated gives an element its meaning, as today's readers and as old ones look for it.

@@ -57,7 +57,7 @@ func (c *columnBuffer) cut(values []byte) (first, rest []byte) {
 	return values[4:end], values[end:]
 }
 
-// expect makes room for that many times what the column has. Growing by steps would leave several times as much garbage.
+// expect makes room for that many times what the column has. Growing by steps would leave much garbage.
 func (c *columnBuffer) expect(times int) {
 	for _, part := range []*[]byte{&c.definitions, &c.repetitions, &c.values} {
 		if need := times * len(*part); need > cap(*part) {

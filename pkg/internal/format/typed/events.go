@@ -53,8 +53,8 @@ func newHole(p *promise, keys []string, rows int) hole {
 func (f Format) NewWriter(layout format.Layout) (*Events, error) {
 	e := &Events{format: f, promise: promiseOfLayout(layout)}
 	if e.promise.depth() > deepest {
-		return nil, mapping.Errorf(layout.Shape.Pos, "the map nests more than %d objects, which is too deep for a schema",
-			deepest)
+		const fault = "the map nests more than %d objects, which is too deep for a schema"
+		return nil, mapping.Errorf(layout.Shape.Pos, fault, deepest)
 	}
 	if layout.Shape.Object {
 		e.addHoles(e.promise, nil, 0)
@@ -89,7 +89,7 @@ func (e *Events) Open(target format.Target) format.Sink {
 	}
 	s := &surveyingSink{survey: newSurvey("", e.promise, 0), begin: begin, plainRoom: 256 << 20}
 	if e.promise.isSure {
-		if file, err := begin(s.survey); err == nil { // or else it fails again, where that can be reported
+		if file, err := begin(s.survey); err == nil { // or else it fails again in Close, which can report that
 			return e.format.Open(target, file)
 		}
 	}

@@ -52,7 +52,8 @@ func convert(t *testing.T, from, formatName string, options ...string) string {
 	return file
 }
 
-const hardEvents = `{"id":9007199254740993,"price":19.90,"ratio":0.1,"long":123456789012345678901234567890.5,"huge":1e400}
+const hardEvents = `{"id":9007199254740993,"price":19.90,"ratio":0.1}
+{"long":123456789012345678901234567890.5,"huge":1e400}
 {"id":-1,"price":-5,"ratio":2.25e-7,"long":-1,"huge":2,"text":"é\n\u0000","none":null,"empty":{},"ok":true}
 {"mixed":1,"lists":[[1,2],[],null,[null]],"objects":[{"a":1},{"b":{"c":["x"]}},null,{}],"ok":false}
 {"mixed":[1,{"a":2.50}],"lists":[],"text":""}
