@@ -11,37 +11,38 @@ const abandoned = failed - 1
 // event reads the object at i for what the parser's habit wants.
 func (p *Parser) event(i int) int {
 	h := p.habit
+	p.outline.Begin(i)
+	end := abandoned
 	if h.resting <= 0 {
-		if end := p.follow(i); end != abandoned {
-			return end
-		}
+		end = p.follow(h.root, i)
 	}
-	p.depth = 0
-	end := p.composite(i, h.end.field)
-	h.doWithout(max(end-i, 0))
+	switch end {
+	case failed:
+	case abandoned:
+		p.depth = 0
+		end = p.composite(i, h.end.field)
+		h.doWithout(max(end-i, 0))
+	default:
+		p.outline.Object = p.text[i:end]
+		h.debt = max(h.debt-(end-i), 0)
+	}
 	return end
 }
 
-// follow reads the object at start by the hot loop, and by the general parser wherever that loop stops.
-func (p *Parser) follow(start int) int {
-	h := p.habit
-	p.outline.Begin(start)
-	last, i := h.root.enter(), start+1
-	for last != &h.end {
+// follow reads the list or object at i, whose owner leads nowhere. It does so by the hot loop,
+// and by the general parser wherever that loop stops.
+func (p *Parser) follow(opener *step, i int) int {
+	last := opener.enter()
+	for i++; i >= 0 && last.to != nil; {
 		var atValue bool
 		last, i, atValue = p.habitual(last, i)
 		switch {
 		case atValue:
 			last, i = p.unusualValue(last, i)
-		case last != &h.end:
+		case last.to != nil:
 			last, i = p.unusualGap(last, i)
 		}
-		if i < 0 {
-			return i
-		}
 	}
-	p.outline.Object = p.text[start:i]
-	h.debt = max(h.debt-(i-start), 0)
 	return i
 }
 
@@ -110,17 +111,33 @@ func (p *Parser) unusualValue(s *step, i int) (*step, int) {
 		return nil, abandoned // its gap has only been the start of another
 	}
 	p.depth = s.from.depth
-	if !isOpener(c) || s.isKept() || p.depth == deepest {
+	if !isOpener(c) || p.depth == deepest {
 		return s, p.field(i, s.field)
+	}
+	if s.field != nil {
+		p.clearSlots(s.field.below)
+	}
+	if s.isKept() {
+		return s, p.keep(s, i)
 	}
 	opener := &s.openers[kindOfBracket(c)]
 	if *opener == nil {
 		*opener = p.habit.newOpener(s, c, p.depth+1)
 	}
-	if s.field != nil {
-		p.clearSlots(s.field.below)
-	}
 	return (*opener).enter(), i + 1
+}
+
+// keep reads the list or object at i into the slot of s.
+func (p *Parser) keep(s *step, i int) int {
+	c := p.text[i]
+	opener := &s.keptOpeners[kindOfBracket(c)]
+	if *opener == nil {
+		*opener = p.habit.newOpener(&step{field: s.field}, c, p.depth+1)
+	}
+	outer := p.beginCopy()
+	end := p.follow(*opener, i)
+	p.slots[s.field.slot] = p.endCopy(outer, i, end)
+	return end
 }
 
 // habitual is the hot loop, and makes no call. It takes steps as long as the text has them, and their values are
@@ -146,7 +163,7 @@ func (p *Parser) habitual(last *step, i int) (_ *step, end int, atValue bool) {
 		}
 		if s.slot == closes {
 			last, i = s.from.owner, start
-			if last.to == nil { // the event has ended
+			if last.to == nil { // which is what follow waits for
 				break
 			}
 			continue
@@ -166,8 +183,10 @@ func (p *Parser) habitual(last *step, i int) (_ *step, end int, atValue bool) {
 			}
 			i = end + 1
 		case c <= '9':
-			integer, rest := w.IntegerEnd(at, p.index.NonDigits.From(i))
-			end = w.FractionEnd(integer, rest)
+			var rest uint64
+			end, rest = w.IntegerEnd(at, p.index.NonDigits.From(i))
+			end, rest = w.FractionEnd(end, rest)
+			end = w.ExponentEnd(end, rest)
 			if end == 0 {
 				return s, start, true
 			}

@@ -67,11 +67,12 @@ type hashAt struct {
 // The bracket that opens a list or object is a step too, which is never compared.
 type step struct {
 	bytescan.Guess
-	next     *step // what has followed it, and is tried first
-	from, to *place
-	slot     int      // of field, or else path.NoSlot, hasPaths or closes
-	field    *wanted  // or nil
-	openers  [2]*step // by kindOfBracket, if its value has been a list or an object
+	next        *step // what has followed it, and is tried first
+	from, to    *place
+	slot        int      // of field, or else path.NoSlot, hasPaths or closes
+	field       *wanted  // or nil
+	openers     [2]*step // by kindOfBracket, if its value has been a list or an object
+	keptOpeners [2]*step // instead, if that goes into a slot; the hot loop does not take these
 
 	// For text that is copied.
 	layout value.Flags

@@ -84,7 +84,7 @@ func drawValue(t *rapid.T, depth int) string {
 		return drawMembers(t, "[]", depth+1)
 	}
 	return rapid.SampledFrom([]string{
-		`1`, `"x"`, `null`, `true`, `false`, `0`, `-0.5`, `12.25`, `1e3`, `1.5E-3`, `""`, `"a\"b\\"`, `"\u00e9,"`,
+		`1`, `"x"`, `null`, `true`, `false`, `0`, `-0.5`, `12.25`, `1e3`, `2e+10`, `1.5E-3`, `""`, `"a\"b\\"`, `"\u00e9,"`,
 		strings.Repeat("9", 70), "0." + strings.Repeat("1", 50), `"` + strings.Repeat("long ", 30) + `"`,
 	}).Draw(t, "scalar")
 }
@@ -104,7 +104,7 @@ func drawMembers(t *rapid.T, brackets string, depth int) string {
 // drawDamaged returns an event with a byte changed, added or lost.
 func drawDamaged(t *rapid.T, event string) string {
 	at := rapid.IntRange(1, len(event)-1).Draw(t, "place")
-	piece := rapid.SampledFrom(strings.Split(`||0|-|.|e| |"|\|,|:|{|}|[|]|n`, "|")).Draw(t, "piece")
+	piece := rapid.SampledFrom(strings.Split(`||0|-|+|.|e| |"|\|,|:|{|}|[|]|n`, "|")).Draw(t, "piece")
 	return event[:at] + piece + event[at+rapid.IntRange(0, 1).Draw(t, "removed"):]
 }
 

@@ -14,7 +14,10 @@ func (p *Parser) composite(i int, want *wanted) int {
 		return p.fail(i, tooDeep)
 	}
 	closer := closerOf(p.text[i])
-	i = p.space(i + 1)
+	i++
+	if bytescan.At(p.text, i) <= ' ' { // which is quicker to test than to call
+		i = p.space(i)
+	}
 	if bytescan.At(p.text, i) == closer {
 		return i + 1
 	}

@@ -22,9 +22,8 @@ type Parser struct {
 
 	habit *habit // of the events, or nil
 
-	copying bool          // inside a list or object that is wanted whole
-	layout  value.Flags   // what is known of that composite's text so far
-	keys    []uint64      // hashes of the keys of the open objects inside it
+	copyState
+	keys    []uint64      // hashes of the keys of the open objects that are being copied
 	outline value.Outline // of the latest event that has been copied by habit
 
 	faultAt  int    // the last byte that had to be seen, or len(text) if the text ended too soon
@@ -116,7 +115,10 @@ func (p *Parser) validate(i int, want *wanted) int {
 	case !bytescan.HasWindow(p.text, i):
 	case c <= '9':
 		w := bytescan.WindowAt(p.text, i)
-		if length := w.FractionEnd(w.IntegerEnd(0, p.index.NonDigits.From(i))); length > 0 {
+		length, rest := w.IntegerEnd(0, p.index.NonDigits.From(i))
+		length, rest = w.FractionEnd(length, rest)
+		length = w.ExponentEnd(length, rest)
+		if length > 0 {
 			return i + length
 		}
 	default:
@@ -129,19 +131,37 @@ func (p *Parser) validate(i int, want *wanted) int {
 
 // capture is validate that also returns the value.
 func (p *Parser) capture(i int, want *wanted) (value.Value, int) {
-	outerLayout, outerCopying := p.layout, p.copying
-	p.layout, p.copying = 0, true
+	outer := p.beginCopy()
 	end := p.validate(i, want)
+	return p.endCopy(outer, i, end), end
+}
+
+// copyState is what a parser knows of the text that it is copying, if it is.
+type copyState struct {
+	copying bool        // inside a value that is wanted whole
+	layout  value.Flags // of its text so far
+}
+
+// beginCopy returns the state to give to endCopy.
+func (p *Parser) beginCopy() (outer copyState) {
+	outer = p.copyState
+	p.copyState = copyState{copying: true}
+	return outer
+}
+
+// endCopy returns the value that has been read from i to end, or a missing one if end is no offset.
+func (p *Parser) endCopy(outer copyState, i, end int) value.Value {
 	layout := p.layout
-	p.layout, p.copying = outerLayout|layout, outerCopying
-	if end == failed {
-		return value.Value{}, failed
+	p.copyState = outer
+	p.layout |= layout
+	if end < 0 {
+		return value.Value{}
 	}
 	v := value.OfJSON(p.text[i:end], layout)
 	if v.Kind() == value.String && p.index.Stops.Next(i+1) < end-1 {
 		v = v.With(value.Escaped)
 	}
-	return v, end
+	return v
 }
 
 // key reads a key and its colon, and returns the decoded key and what follows the colon.

@@ -2,11 +2,12 @@ package bytescan
 
 import "math/bits"
 
-// IntegerEnd and FractionEnd read a number as JSON writes it, if it has no exponent.
-// They are apart so that each is inlined.
+// These read a number as JSON writes it, one after the other. They are apart so that each is inlined.
+//
+// Each returns where its part ends, or 0 for what is not valid or not within the marks. rest is the marks of the
+// window's non-digits from that end on.
 
-// IntegerEnd returns where the whole part of the number at an offset ends, or 0 if there is none that it is sure of.
-// It is given the marks of the window's non-digits, and also returns those from that end on.
+// IntegerEnd reads the sign and the whole part of the number at an offset.
 func (w *Window) IntegerEnd(at int, nonDigits uint64) (end int, rest uint64) {
 	sign := 0
 	if w.Byte(at) == '-' {
@@ -21,17 +22,31 @@ func (w *Window) IntegerEnd(at int, nonDigits uint64) (end int, rest uint64) {
 	return end, rest
 }
 
-// FractionEnd goes on from the results of IntegerEnd, and returns where the number ends, or 0.
-func (w *Window) FractionEnd(integer int, rest uint64) int {
-	end := integer
-	if w.Byte(integer) == '.' {
-		rest &= rest - 1
-		end = bits.TrailingZeros64(rest)
-		if rest == 0 || end == integer+1 {
-			return 0
-		}
+// FractionEnd reads a point and its digits, if there is one.
+func (w *Window) FractionEnd(at int, nonDigits uint64) (end int, rest uint64) {
+	if w.Byte(at) != '.' {
+		return at, nonDigits
 	}
-	if w.Byte(end)|0x20 == 'e' {
+	rest = nonDigits & (nonDigits - 1)
+	end = bits.TrailingZeros64(rest)
+	if rest == 0 || end == at+1 {
+		return 0, 0
+	}
+	return end, rest
+}
+
+// ExponentEnd reads an exponent, if there is one.
+func (w *Window) ExponentEnd(at int, nonDigits uint64) int {
+	if w.Byte(at)|0x20 != 'e' {
+		return at
+	}
+	rest := nonDigits & (nonDigits - 1)
+	if sign := w.Byte(at + 1); sign == '-' || sign == '+' {
+		at++
+		rest &= rest - 1
+	}
+	end := bits.TrailingZeros64(rest)
+	if rest == 0 || end == at+1 {
 		return 0
 	}
 	return end
