@@ -10,7 +10,11 @@ import (
 
 // Parse reads a JSON number.
 func Parse(text string) (Decimal, error) {
-	digits := strings.TrimPrefix(text, "-")
+	sign := 0
+	if text != "" && text[0] == '-' {
+		sign = 1
+	}
+	digits := text[sign:]
 	var d Decimal
 	for i := range len(digits) {
 		switch c := digits[i]; {
@@ -22,9 +26,7 @@ func Parse(text string) (Decimal, error) {
 			return parseLarge(text)
 		}
 	}
-	if len(digits) < len(text) {
-		d.units = -d.units
-	}
+	d.units *= int64(1 - 2*sign) // without a branch, since signs are hard to predict
 	return d, nil
 }
 

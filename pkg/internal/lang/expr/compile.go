@@ -17,6 +17,8 @@ type Expr struct {
 	// Slot is one more than the slot that Eval gives as it is unless it holds
 	// elements, and 0 if there is none. Reading it directly saves the call.
 	Slot int
+	// Preferred is like Slot, for a slot that Eval only gives if it is not missing.
+	Preferred int
 
 	memo         *memo // that Eval comes from, if it does
 	constant     bool

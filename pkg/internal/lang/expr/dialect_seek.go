@@ -38,9 +38,11 @@ func buildSeek(c *call) Expr {
 		return places[last].Eval()
 	}}
 	switch {
+	case c.PathCheck == nil:
+		e.Preferred = places[0].Slot
 	case endsInPlace:
 		return c.watchResult(c.node.Args[0], e)
-	case c.PathCheck != nil && places[last].neverReturns:
+	case places[last].neverReturns:
 		return c.watchForHint(e)
 	}
 	return e

@@ -110,8 +110,12 @@ func textFunctions() []Function {
 
 // changeCase builds upper or lower. from is the first ASCII letter that changes.
 func (c *call) changeCase(from byte, change func(rune) rune) Expr {
-	return c.onText(func(text string) value.Value {
-		buf := append(c.a.Buffer(), text...)
+	return c.unary(func(v value.Value) value.Value {
+		text, ok := c.convert.text(v)
+		if !ok {
+			return value.NewNull()
+		}
+		buf := c.a.Input.Append(c.a.Buffer(), text)
 		for i, b := range buf {
 			if b >= utf8.RuneSelf {
 				buf = buf[:i]
@@ -124,7 +128,10 @@ func (c *call) changeCase(from byte, change func(rune) rune) Expr {
 				buf[i] ^= 'a' - 'A'
 			}
 		}
-		return c.built(buf)
+		if v.Kind() != value.String || v.Has(value.Escaped) {
+			return c.built(buf)
+		}
+		return c.built(buf).With(v.Flags() & (value.JSONSafe | value.CSVSafe)) // no letter needs an escape
 	})
 }
 

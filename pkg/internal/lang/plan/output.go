@@ -25,13 +25,16 @@ func (b *builder) filler(holes []hole) func() []value.Value {
 	var copies []slotCopy
 	for i, h := range holes {
 		all = append(all, i)
-		if h.Slot > 0 {
-			copies = append(copies, slotCopy{i, h.Slot - 1})
-		} else {
+		switch {
+		case h.Slot > 0:
+			copies = append(copies, slotCopy{i, h.Slot - 1, value.Missing})
+		case h.Preferred > 0:
+			copies = append(copies, slotCopy{i, h.Preferred - 1, value.Null})
+		default:
 			computed = append(computed, i)
 		}
 	}
-	areSlots := len(computed) == 0 && !slices.ContainsFunc(copies, func(c slotCopy) bool { return c.hole != c.slot })
+	areSlots := len(computed) == 0 && !slices.ContainsFunc(copies, slotCopy.isMore)
 	return func() []value.Value {
 		if areSlots && areData(f.Slots[:len(values)]) {
 			return f.Slots[:len(values)]
@@ -61,15 +64,21 @@ func areData(values []value.Value) bool {
 }
 
 // slotCopy is a hole that is a picked field and nothing more.
-type slotCopy struct{ hole, slot int }
+type slotCopy struct {
+	hole, slot int
+	least      value.Kind // that the slot has to have
+}
 
-// copySlots fills such holes, unless one of them is XML that takes more to become data.
+// isMore reports whether the copy is more than the slot of the same number.
+func (c slotCopy) isMore() bool { return c.hole != c.slot || c.least != value.Missing }
+
+// copySlots fills such holes, unless one of them is XML that takes more to become data, or has to be sought.
 func copySlots(holes, slots []value.Value, copies []slotCopy) bool {
 	for _, c := range copies {
 		v := slots[c.slot]
 		if v.IsPlainLeaf() {
 			v = value.NewString(v.Raw())
-		} else if v.Kind() >= value.Element {
+		} else if v.Kind() >= value.Element || v.Kind() < c.least {
 			return false
 		}
 		holes[c.hole] = v
