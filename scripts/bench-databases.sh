@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # Loads and reads a CSV file of ROWS rows with evmap and with each database's own
-# tools, and prints a table. It needs hyperfine, GNU time and the sqlite3 shell.
+# tools, then loads it by key, and prints two tables.
+# It needs hyperfine, GNU time and the sqlite3 shell.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-[[ -n ${EVMAP_TEST_POSTGRES-} ]] || SERVERS="mariadb postgres" exec scripts/with-databases.sh scripts/bench-databases.sh
+[[ -n ${EVMAP_TEST_POSTGRES-} ]] || SERVERS="mariadb mysql postgres" exec scripts/with-databases.sh scripts/bench-databases.sh
 
 dir=$(mktemp -d)
 trap 'rm -rf "$dir"' EXIT
@@ -17,6 +18,8 @@ awk -v rows="${ROWS:-1000000}" 'BEGIN {
     printf "%d,customer %d,%s,%d.%02d,%d,2024-%02d-%02d %02d:%02d:%02d\n",
       i, i * 7919 % 100003, city[i % 5 + 1], i * 31 % 9973, i % 100, i % 50, i % 12 + 1, i % 28 + 1, i % 24, i % 60, i * 7 % 60
 }' >rows.csv
+
+sed 's/customer/client/' rows.csv >changed.csv
 
 fail() { echo "$1" >&2; exit 1; }
 
@@ -37,6 +40,20 @@ bench() {
   (($(wc -l <out.csv) == $(wc -l <rows.csv))) || fail "$1: rows are missing"
 }
 
+# upsert NAME URL CLIENT TIME_TYPE prints the median seconds of a plain load into a table with a primary key,
+# and of a load by that key into the empty table and into the full one, with every row changed.
+upsert() {
+  local columns="id bigint PRIMARY KEY, name text, city varchar(40), amount decimal(10,2), qty int, at $4"
+  local empty="$3 'DROP TABLE IF EXISTS bench; CREATE TABLE bench ($columns)'"
+  local load="./evmap -o '$2' -O table=bench"
+  hyperfine --style none --runs "${RUNS:-5}" --export-csv times.csv \
+    --prepare "$empty" -n plain "$load rows.csv" \
+    --prepare "$empty" -n empty "$load -O key=id rows.csv" \
+    --prepare "$empty && $load rows.csv" -n full "$load -O key=id changed.csv" 2>log || fail "$(<log)"
+  awk -F, -v name="$1" 'NR == 2 { plain = $4; printf "| %s | %.2f |", name, plain }
+    NR > 2 { printf " %.2f | %.2f |", $4, $4 / plain } END { print "" }' times.csv
+}
+
 mariadb="mariadb --no-defaults --socket=$MYSQL_UNIX_PORT -u root evmap"
 echo "| work | native, s | evmap, s | speed, evmap to native | evmap's peak MiB |"
 echo "|---|--:|--:|--:|--:|"
@@ -47,3 +64,11 @@ bench MariaDB "$EVMAP_TEST_MARIADB" "$mariadb -e" datetime \
   "$mariadb --local-infile -e \"$load_data\"" "$mariadb --batch --quick -e 'SELECT * FROM bench'"
 bench SQLite sqlite:bench.db "sqlite3 bench.db" datetime \
   "sqlite3 bench.db '.import --csv --skip 1 rows.csv bench'" "sqlite3 -csv -header bench.db 'SELECT * FROM bench'"
+
+echo
+echo "| database | plain, s | by key, empty table, s | times plain | by key, full table, s | times plain |"
+echo "|---|--:|--:|--:|--:|--:|"
+upsert PostgreSQL "$EVMAP_TEST_POSTGRES" "psql -X -q -c" timestamp
+upsert MariaDB "$EVMAP_TEST_MARIADB" "$mariadb -e" datetime
+upsert MySQL "$EVMAP_TEST_MYSQL" "mariadb --no-defaults --socket=${EVMAP_TEST_MYSQL#*socket=} -u root evmap -e" datetime
+upsert SQLite sqlite:bench.db "sqlite3 bench.db" datetime

@@ -125,15 +125,20 @@ func (p *Program) keepsAsides() bool {
 	return false
 }
 
-// extras returns what the destinations ask of each record, each expression once.
+// extras returns what the destinations and the formats ask of each record, each expression once.
 func (p *Program) extras() []format.Extra {
 	var extras []format.Extra
 	for destination, w := range p.served {
-		asker, ok := destination.(format.Asker)
-		if !ok {
-			continue
+		var asked []format.Extra
+		if asker, ok := destination.(format.Asker); ok {
+			asked = asker.Extras(w.options)
 		}
-		for _, extra := range asker.Extras(w.options) {
+		for _, f := range p.formats {
+			if f.Extras != nil {
+				asked = slices.Concat(asked, f.Extras(w.options))
+			}
+		}
+		for _, extra := range asked {
 			if extra.Index(extras) < 0 {
 				extras = append(extras, extra)
 			}

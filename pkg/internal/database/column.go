@@ -17,6 +17,8 @@ type Column struct {
 	Automatic bool
 	// hiddenDefault says that it may be automatic all the same, as the column of a view may.
 	hiddenDefault bool
+	insertOnly    bool // PostgreSQL's GENERATED ALWAYS AS IDENTITY, which no UPDATE can set
+	countsForNull bool // MySQL's AUTO_INCREMENT, which takes its next number in place of null
 
 	storage
 }
@@ -121,6 +123,9 @@ func typeArguments(declared string) (size, places int, scaled bool) {
 	places, _ = strconv.Atoi(strings.TrimSpace(second))
 	return size, places, scaled
 }
+
+// mayHaveDefault reports whether leaving the column out may differ from giving it null.
+func (c *Column) mayHaveDefault() bool { return c.Automatic || c.hiddenDefault }
 
 // findColumn returns the column of a name, or else the only one that differs from it by case, or nil.
 func findColumn(columns []Column, name string) *Column {

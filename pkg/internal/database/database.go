@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strings"
 	"sync"
 	"time"
 
@@ -41,6 +42,11 @@ type connection interface {
 	checkUndoable(ctx context.Context, table string) error
 	// load begins to insert into some columns of a table. The connection is busy until the loader ends.
 	load(ctx context.Context, table string, columns []*Column) (loader, error)
+	// constraints describes what ties the rows of a table together.
+	constraints(ctx context.Context, table string) (constraints, error)
+	// loadByKey is load for rows that may be there already.
+	loadByKey(ctx context.Context, table *keyedTable) (keyedLoader, error)
+	exec(ctx context.Context, statement string) error
 	commit(ctx context.Context) error
 
 	// close undoes what was not committed.
@@ -59,6 +65,32 @@ type loader interface {
 	add(cells []value.Value) error
 	// end returns once the database has taken all rows.
 	end() error
+}
+
+// keyedLoader is a loader whose rows find the stored ones by their key. A row
+// has a cell for each column of the table, which is Missing if its event lacks the field.
+type keyedLoader interface {
+	loader
+	// delete is add for a row that is to go.
+	delete(cells []value.Value) error
+}
+
+// violation is a server's refusal of a statement that would break a constraint.
+type violation struct{ error }
+
+func isViolation(err error) bool {
+	_, is := errors.AsType[violation](err)
+	return is
+}
+
+// serverError returns a server's message as an error.
+func serverError(sqlState, message string) error {
+	const integrityClass = "23"
+	err := errors.New(message)
+	if strings.HasPrefix(sqlState, integrityClass) {
+		return violation{err}
+	}
+	return err
 }
 
 // errLost stands for the many ways in which drivers say so.

@@ -60,7 +60,10 @@ func (d *Destination) Open(ctx context.Context, output format.Output) (format.En
 }
 
 // Commit implements [format.Destination].
-func (d *Destination) Commit() error { return d.load.end(true) }
+func (d *Destination) Commit() error {
+	d.load.inserter.complete = true
+	return d.load.end(true)
+}
 
 // Discard rolls back, unless the destination is live.
 func (d *Destination) Discard() error { return d.load.end(d.Live && d.load.hasRows()) }

@@ -50,9 +50,10 @@ func (e *encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
 	if e.table == nil {
 		return e.rows.Append(dst, record)
 	}
+	action := e.load.target.ActionOf(record)
 	if e.flat {
 		fields, _ := e.rows.Fields(record) // which only fails to flatten
-		return e.appendFitted(dst, fields, record)
+		return e.appendFitted(dst, action, fields, record)
 	}
 	event, _ := e.load.target.Shape.Assemble(e.arena, record.Holes)
 	e.fields = e.fields[:0]
@@ -61,7 +62,7 @@ func (e *encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
 	} else {
 		e.fields = append(e.fields, value.Member{Key: format.ScalarColumn, Value: event})
 	}
-	return e.appendFitted(dst, e.fields, record)
+	return e.appendFitted(dst, action, e.fields, record)
 }
 
 func (e *encoder) beginBlock(dst []byte) []byte {
@@ -93,7 +94,19 @@ func (e *encoder) hasParts(name string) bool {
 	})
 }
 
-func (e *encoder) appendFitted(dst []byte, fields []value.Member, record *format.Record) ([]byte, error) {
+func (e *encoder) appendFitted(dst []byte, action sql.Action, fields []value.Member, r *format.Record) ([]byte, error) {
+	if action == sql.Delete {
+		fields = e.load.target.Key.Pick(fields)
+	}
+	fields, err := e.fitFields(fields)
+	if err != nil {
+		return dst, err
+	}
+	return e.rows.AppendRow(dst, action, fields, r)
+}
+
+// fitFields returns the fields as their columns take them. It overwrites the slice.
+func (e *encoder) fitFields(fields []value.Member) ([]value.Member, error) {
 	hasComputed := false
 	for i := range fields {
 		field := &fields[i]
@@ -102,26 +115,26 @@ func (e *encoder) appendFitted(dst []byte, fields []value.Member, record *format
 		}
 		switch column := e.found[i].column; {
 		case column == nil && e.load.Live:
-			return dst, errNoColumn(e.load.target.Table, e.table, field.Key)
+			return nil, errNoColumn(e.load.target.Table, e.table, field.Key)
 		case column == nil: // the sink fails the load, which can still be undone
 		case column.Computed:
 			hasComputed = true
 		default:
 			fitted, err := e.fit(&column.storage, field.Value)
 			if err != nil {
-				return dst, fmt.Errorf("%s: %s %w", field.Key, e.arena.Describe(field.Value), err)
+				return nil, fmt.Errorf("%s: %s %w", field.Key, e.arena.Describe(field.Value), err)
 			}
 			field.Value = fitted
 		}
 	}
 	if hasComputed {
-		return e.appendWithoutComputed(dst, fields, record)
+		return e.withoutComputed(fields)
 	}
-	return e.rows.AppendRow(dst, fields, record)
+	return fields, nil
 }
 
-// appendWithoutComputed leaves out the fields of computed columns, if that loses nothing.
-func (e *encoder) appendWithoutComputed(dst []byte, fields []value.Member, record *format.Record) ([]byte, error) {
+// withoutComputed leaves out the fields of computed columns, if that loses nothing.
+func (e *encoder) withoutComputed(fields []value.Member) ([]value.Member, error) {
 	kept := fields[:0]
 	for i, field := range fields {
 		column := e.found[i].column
@@ -129,10 +142,10 @@ func (e *encoder) appendWithoutComputed(dst []byte, fields []value.Member, recor
 		case column == nil || !column.Computed:
 			kept = append(kept, field)
 		case !field.Value.IsNull() && !e.load.recomputed[field.Key]:
-			return dst, fmt.Errorf("%s: the table computes this column; leave the field out, as with --drop", field.Key)
+			return nil, fmt.Errorf("%s: the table computes this column; leave the field out, as with --drop", field.Key)
 		}
 	}
-	return e.rows.AppendRow(dst, kept, record)
+	return kept, nil
 }
 
 // refit returns the rows of a raw block as a fitted one.
@@ -145,7 +158,7 @@ func (e *encoder) refit(dst []byte, rows string) ([]byte, error) {
 			e.fields = append(e.fields, value.Member{Key: row.Names[i], Value: cell})
 		}
 		var err error
-		dst, err = e.appendFitted(dst, e.fields, new(format.Record))
+		dst, err = e.appendFitted(dst, row.Action, e.fields, new(format.Record))
 		if err != nil {
 			return dst, err
 		}

@@ -14,10 +14,15 @@ import (
 
 // inserter passes fitted rows to loaders, inside a transaction that it begins when the first row comes.
 type inserter struct {
-	conn             connection
-	table            string
-	columns          []Column
-	begun            bool
+	conn    connection
+	table   string
+	columns []Column
+	keyed   *keyedTable // nil if every row is a new one
+	begun   bool
+	// emptying is the statement for replace, until it has been run. That waits for the
+	// first row or a complete input, so that a live run which fails at once removes nothing.
+	emptying         string
+	complete         bool
 	added, committed int64 // rows
 
 	decoder sql.Decoder
@@ -42,7 +47,7 @@ func (in *inserter) insert(ctx context.Context, block string) error {
 		for i, place := range in.places {
 			in.cells[place] = row.Cells[i]
 		}
-		if err := in.loader.add(in.cells); err != nil {
+		if err := in.apply(row.Action); err != nil {
 			return err
 		}
 		in.added++
@@ -50,15 +55,43 @@ func (in *inserter) insert(ctx context.Context, block string) error {
 	return nil
 }
 
+func (in *inserter) apply(action sql.Action) error {
+	if action == sql.Delete {
+		return in.loader.(keyedLoader).delete(in.cells)
+	}
+	return in.loader.add(in.cells)
+}
+
+// useKey has rows find the stored ones by the target's key.
+func (in *inserter) useKey(ctx context.Context, target *sql.Target) error {
+	rules, err := in.conn.constraints(ctx, in.table)
+	if err != nil {
+		return err
+	}
+	in.keyed, err = newKeyedTable(target, in.columns, rules)
+	if err != nil {
+		return err
+	}
+	in.loaded = in.keyed.columns
+	in.cells = make([]value.Value, len(in.loaded))
+	return nil
+}
+
 // rename prepares for rows with other fields. Leaving a column out is the same as
 // giving it null unless it is automatic, so one loader can serve most kinds of row.
+// One with a key serves all.
 func (in *inserter) rename(names []string) error {
 	given, err := in.find(names)
 	if err != nil {
 		return err
 	}
-	needsDefault := func(c *Column) bool { return (c.Automatic || c.hiddenDefault) && !slices.Contains(given, c) }
-	loaded := slices.DeleteFunc(slices.Clone(in.loaded), needsDefault)
+	loaded := slices.Clone(in.loaded)
+	if in.keyed == nil {
+		needsDefault := func(c *Column) bool { return c.mayHaveDefault() && !slices.Contains(given, c) }
+		loaded = slices.DeleteFunc(loaded, needsDefault)
+	} else if err := in.keyed.checkGiven(given); err != nil {
+		return err
+	}
 	in.places = in.places[:0]
 	for _, column := range given {
 		if !slices.Contains(loaded, column) {
@@ -110,15 +143,31 @@ func (in *inserter) create(ctx context.Context, definition string) error {
 	return nil
 }
 
-func (in *inserter) start(ctx context.Context) error {
+// begin sees to it that a transaction is open, and that a table which is replaced has been emptied.
+func (in *inserter) begin(ctx context.Context) error {
 	if !in.begun {
 		if err := in.conn.begin(ctx); err != nil {
 			return err
 		}
 		in.begun = true
 	}
-	var err error
-	in.loader, err = in.conn.load(ctx, in.table, in.loaded)
+	if in.emptying == "" {
+		return nil
+	}
+	statement := in.emptying
+	in.emptying = ""
+	return in.conn.exec(ctx, statement)
+}
+
+func (in *inserter) start(ctx context.Context) error {
+	err := in.begin(ctx)
+	switch {
+	case err != nil:
+	case in.keyed != nil:
+		in.loader, err = in.conn.loadByKey(ctx, in.keyed)
+	default:
+		in.loader, err = in.conn.load(ctx, in.table, in.loaded)
+	}
 	return err
 }
 
@@ -134,6 +183,11 @@ func (in *inserter) end() error {
 func (in *inserter) commit(ctx context.Context) error {
 	if err := cmp.Or(in.end(), ctx.Err()); err != nil {
 		return err
+	}
+	if in.complete && in.emptying != "" {
+		if err := in.begin(ctx); err != nil {
+			return err
+		}
 	}
 	if !in.begun {
 		return nil

@@ -44,12 +44,16 @@ type load struct {
 }
 
 func newLoad(ctx context.Context, d *Destination, target *sql.Target, conn connection) *load {
+	emptying := ""
+	if target.Replace {
+		emptying = target.Emptying()
+	}
 	l := &load{
 		Destination: d,
 		ctx:         ctx,
 		target:      target,
 		closed:      make(chan struct{}),
-		inserter:    inserter{conn: conn, table: target.Table},
+		inserter:    inserter{conn: conn, table: target.Table, emptying: emptying},
 	}
 	l.examiner.load = l
 	return l
@@ -69,7 +73,9 @@ func (l *load) findTable(output format.Output) error {
 	if len(columns) == 0 {
 		return l.planTable(output)
 	}
-	l.useColumns(columns)
+	if err := l.useColumns(columns); err != nil {
+		return err
+	}
 	l.findRecomputed(output, columns)
 	if l.Live {
 		return nil
@@ -112,14 +118,17 @@ func (l *load) createTable() error {
 	if err != nil {
 		return err
 	}
-	l.useColumns(columns)
-	return nil
+	return l.useColumns(columns)
 }
 
-func (l *load) useColumns(columns []Column) {
+func (l *load) useColumns(columns []Column) error {
 	l.schema = nil
 	l.inserter.columns = columns
 	l.columns.Store(&columns)
+	if len(l.target.Key) == 0 {
+		return nil
+	}
+	return l.inserter.useKey(l.ctx, l.target)
 }
 
 // hasRows reports whether there is a table, or a row to make one for.

@@ -41,6 +41,7 @@ func mysqlConfig(u *url.URL) (*mysql.Config, error) {
 	config.Passwd = cmp.Or(password, os.Getenv("MYSQL_PWD"))
 	config.DBName = strings.TrimPrefix(u.Path, "/")
 	config.Timeout = connectTimeout
+	config.ClientFoundRows = true // so that an UPDATE also counts the rows that it leaves as they were
 	config.Logger = &mysql.NopLogger{}
 
 	parameters, err := url.ParseQuery(u.RawQuery)
@@ -108,7 +109,11 @@ func openMySQL(ctx context.Context, server driver.Connector, statements []string
 
 func mysqlError(err error) error {
 	if failure, ok := errors.AsType[*mysql.MySQLError](err); ok {
-		return errors.New(withoutRow(failure.Message))
+		const noDefault, failedCheck = 1364, 3819 // which MySQL does not class as violations
+		if failure.Number == noDefault || failure.Number == failedCheck {
+			return violation{errors.New(failure.Message)}
+		}
+		return serverError(string(failure.SQLState[:]), withoutRow(failure.Message))
 	}
 	if errors.Is(err, mysql.ErrInvalidConn) || errors.Is(err, driver.ErrBadConn) {
 		return errLost

@@ -101,6 +101,7 @@ func mysqlColumn(row []answer, definition string) Column {
 	has := func(word string) bool { return strings.Contains(strings.ToLower(row[extra].text), word) }
 	column := newColumn(row[name].text, s)
 	column.Automatic = !row[preset].null || has("auto_increment") || has("generated")
+	column.countsForNull = has("auto_increment")
 	column.Computed = has(" generated") // and not default_generated
 	column.hiddenDefault = s.stamped || !strings.HasPrefix(definition, "CREATE TABLE")
 	return column

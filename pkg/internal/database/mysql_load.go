@@ -28,6 +28,7 @@ type mysqlLoader struct {
 	conn    *mysqlConn
 	table   string
 	columns []*Column
+	clause  string // what follows the rows in a statement
 
 	filling *arguments
 	sending *arguments
@@ -37,12 +38,16 @@ type mysqlLoader struct {
 }
 
 func (c *mysqlConn) load(ctx context.Context, table string, columns []*Column) (loader, error) {
+	return c.newLoader(ctx, table, columns, ""), nil
+}
+
+func (c *mysqlConn) newLoader(ctx context.Context, table string, columns []*Column, clause string) *mysqlLoader {
 	l := &mysqlLoader{
-		ctx: ctx, conn: c, table: table, columns: columns,
+		ctx: ctx, conn: c, table: table, columns: columns, clause: clause,
 		filling: new(arguments), sending: new(arguments), sent: make(chan error, 1),
 	}
 	l.sent <- nil
-	return l, nil
+	return l
 }
 
 func (l *mysqlLoader) add(cells []value.Value) error {
@@ -83,7 +88,8 @@ func (l *mysqlLoader) prepare(rows int) error {
 	if err := l.closeStatement(); err != nil {
 		return err
 	}
-	stmt, err := l.conn.session.PrepareContext(l.ctx, "INSERT "+intoValues(sql.MySQL, l.table, l.columns, rows))
+	statement := "INSERT " + intoValues(sql.MySQL, l.table, l.columns, rows) + l.clause
+	stmt, err := l.conn.session.PrepareContext(l.ctx, statement)
 	if err != nil {
 		return mysqlError(err)
 	}

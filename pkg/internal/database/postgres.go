@@ -18,8 +18,9 @@ const postgresSettings = `SET LOCAL TimeZone = 'UTC'; SET LOCAL DateStyle = ISO;
 	SET LOCAL extra_float_digits = 3; SET LOCAL bytea_output = hex; SET LOCAL array_nulls = on;`
 
 type postgresConn struct {
-	pg     *pgconn.PgConn
-	target *postgresTarget // nil until the first load
+	pg       *pgconn.PgConn
+	target   *postgresTarget // nil until the first load
+	hasStage bool            // the open transaction has made the staging table
 }
 
 func openPostgres(ctx context.Context, config *pgconn.Config, a access) (connection, error) {
@@ -50,7 +51,7 @@ func postgresError(err error) error {
 		if _, column, ok := strings.Cut(failure.Where, ", column "); ok {
 			message += " (column " + column + ")"
 		}
-		return errors.New(message)
+		return serverError(failure.Code, message)
 	}
 	_, ofNetwork := errors.AsType[net.Error](err)
 	if ofNetwork || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed) {
@@ -107,7 +108,11 @@ func (c *postgresConn) try(ctx context.Context, query string) ([]string, error) 
 func (c *postgresConn) begin(ctx context.Context) error {
 	return c.exec(ctx, "BEGIN;"+postgresSettings)
 }
-func (c *postgresConn) commit(ctx context.Context) error { return c.exec(ctx, "COMMIT") }
+
+func (c *postgresConn) commit(ctx context.Context) error {
+	c.hasStage = false
+	return c.exec(ctx, "COMMIT")
+}
 
 func (c *postgresConn) create(ctx context.Context, _, definition string) error {
 	return c.exec(ctx, "BEGIN;"+postgresSettings+"CREATE TABLE IF NOT EXISTS "+definition)

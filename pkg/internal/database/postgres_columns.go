@@ -26,11 +26,11 @@ func (c *postgresConn) describe(ctx context.Context, statement string) ([]Column
 func (c *postgresConn) columns(ctx context.Context, table string) ([]Column, error) {
 	// Generated columns came with PostgreSQL 12.
 	const query = `SELECT atthasdef OR attidentity <> '' OR typdefault IS NOT NULL,
-			to_jsonb(a) ->> 'attgenerated' <> '', relkind = 'v'
+			to_jsonb(a) ->> 'attgenerated' <> '', relkind = 'v', attidentity = 'a'
 		FROM pg_catalog.pg_attribute a
 			JOIN pg_catalog.pg_type t ON t.oid = atttypid JOIN pg_catalog.pg_class c ON c.oid = attrelid
 		WHERE attrelid = to_regclass($1) AND attnum > 0 AND NOT attisdropped ORDER BY attnum`
-	const automatic, computed, ofView = 0, 1, 2
+	const automatic, computed, ofView, identity = 0, 1, 2, 3
 	table = sql.Postgres.QuoteTable(table)
 	rows, err := c.ask(ctx, query, table)
 	if len(rows) == 0 || err != nil {
@@ -41,6 +41,7 @@ func (c *postgresConn) columns(ctx context.Context, table string) ([]Column, err
 		columns[i].Automatic = rows[i][automatic] == "t"
 		columns[i].Computed = rows[i][computed] == "t"
 		columns[i].hiddenDefault = rows[i][ofView] == "t"
+		columns[i].insertOnly = rows[i][identity] == "t"
 	}
 	return columns, err
 }

@@ -21,7 +21,7 @@ type insertWriter struct {
 }
 
 func (c *postgresConn) insert(ctx context.Context, table string, columns []*Column) *insertWriter {
-	return &insertWriter{ctx: ctx, conn: c, prefix: sql.Postgres.Insert(table, namesOf(columns))}
+	return &insertWriter{ctx: ctx, conn: c, prefix: sql.Postgres.Insert(table, namesOf(columns)) + " VALUES"}
 }
 
 func (w *insertWriter) add(cells []value.Value) error {

@@ -126,10 +126,14 @@ func (c *sqliteConn) ask(query, parameter string, use func(row *sqlite3.Stmt)) e
 	return sqliteError(cmp.Or(err, stmt.Err(), stmt.Close()))
 }
 
-func (c *sqliteConn) begin(ctx context.Context) error {
+func (c *sqliteConn) exec(ctx context.Context, statement string) error {
 	c.db.SetInterrupt(ctx)
-	if err := c.db.Exec("BEGIN IMMEDIATE"); err != nil {
-		return sqliteError(err)
+	return sqliteError(c.db.Exec(statement))
+}
+
+func (c *sqliteConn) begin(ctx context.Context) error {
+	if err := c.exec(ctx, "BEGIN IMMEDIATE"); err != nil {
+		return err
 	}
 	// When its cache is full, SQLite would wait for readers at every row. This way the cache grows until they leave.
 	return sqliteError(c.db.BusyTimeout(0))

@@ -15,7 +15,7 @@ import (
 	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
-// sqliteLoader runs one INSERT for each row.
+// sqliteLoader runs one statement for each row, with its cells for parameters.
 type sqliteLoader struct {
 	db      *sqlite3.Conn
 	stmt    *sqlite3.Stmt
@@ -34,12 +34,15 @@ func (c *sqliteConn) load(ctx context.Context, table string, columns []*Column) 
 	if target.isVirtual && !target.isFullText {
 		return nil, errors.New("a virtual table may alter values, as an R-tree does; let a trigger fill it")
 	}
-	// OR ABORT overrides the table's clause, but also the OR IGNORE of a trigger, so other tables go without.
-	verb := "INSERT "
-	if target.dropsConflicts {
-		verb = "INSERT OR ABORT "
+	l, err := c.newLoader(target, target.verb("INSERT")+intoValues(sql.SQLite, table, columns, 1), columns)
+	if err != nil {
+		return nil, err
 	}
-	stmt, _, err := c.prepare(verb + intoValues(sql.SQLite, table, columns, 1))
+	return l, nil
+}
+
+func (c *sqliteConn) newLoader(target sqliteTarget, statement string, columns []*Column) (*sqliteLoader, error) {
+	stmt, _, err := c.prepare(statement)
 	if err != nil {
 		return nil, err
 	}
@@ -50,6 +53,15 @@ func (c *sqliteConn) load(ctx context.Context, table string, columns []*Column) 
 type sqliteTarget struct {
 	isView, isVirtual, isFullText bool
 	dropsConflicts                bool // by an ON CONFLICT clause
+}
+
+// verb returns how an INSERT or an UPDATE begins. OR ABORT overrides the table's
+// clause, but also the OR IGNORE of a trigger, so other tables go without.
+func (t sqliteTarget) verb(word string) string {
+	if t.dropsConflicts {
+		return word + " OR ABORT "
+	}
+	return word + " "
 }
 
 func (c *sqliteConn) target(table string) (sqliteTarget, error) {
@@ -64,19 +76,41 @@ func (c *sqliteConn) target(table string) (sqliteTarget, error) {
 }
 
 func (l *sqliteLoader) add(cells []value.Value) error {
+	stored, err := l.run(cells)
+	if err == nil && !stored {
+		return errSkipped("the row with " + l.describe(cells))
+	}
+	return err
+}
+
+// run reports whether the statement has changed a row.
+func (l *sqliteLoader) run(cells []value.Value) (bool, error) {
+	if err := l.bindAll(cells); err != nil {
+		return false, err
+	}
+	changed, err := l.exec()
+	if err != nil && errors.Is(err, sqlite3.CONSTRAINT) { // SQLite names only the column
+		return false, fmt.Errorf("%w, in the row with %s", sqliteError(err), l.describe(cells))
+	}
+	return changed, sqliteError(err)
+}
+
+// finds reports whether the statement, which is a query, has a row.
+func (l *sqliteLoader) finds(cells []value.Value) (bool, error) {
+	if err := l.bindAll(cells); err != nil {
+		return false, err
+	}
+	found := l.stmt.Step()
+	return found, sqliteError(l.stmt.Reset())
+}
+
+func (l *sqliteLoader) bindAll(cells []value.Value) error {
 	for i, cell := range cells {
 		if err := l.bind(i+1, l.columns[i], cell); err != nil {
 			return sqliteError(err)
 		}
 	}
-	stored, err := l.exec()
-	switch {
-	case err == nil && !stored:
-		return errSkipped("the row with " + l.describe(cells))
-	case err != nil && errors.Is(err, sqlite3.CONSTRAINT): // SQLite names only the column
-		return fmt.Errorf("%w, in the row with %s", sqliteError(err), l.describe(cells))
-	}
-	return sqliteError(err)
+	return nil
 }
 
 // exec reports whether the row was stored: in the table, or for a view anywhere.

@@ -48,6 +48,9 @@ type Format struct {
 
 	WriteOptions []Option // besides the CommonWriteOptions
 	NewWriter    func(Layout, Options) (Writer, error)
+	// Extras returns what the writer needs of each event under some options, as an [Asker] does. It is asked
+	// whatever the output is, so that a fault in such an option is found without a destination too.
+	Extras func(Options) []Extra
 	// Typed says that the writer wants the types of the input's columns in its Layout.
 	Typed bool
 	// TakesTemplates says that the writer takes a Layout of templates.

@@ -10,6 +10,7 @@ import (
 
 // Row is one row of a block.
 type Row struct {
+	Action  Action
 	Names   []string
 	Renamed bool          // the row before had other names
 	Cells   []value.Value // whose Raw is their text; only good until the next row
@@ -30,6 +31,7 @@ func (d *Decoder) Rows(block string) iter.Seq[*Row] {
 				d.readNames(body)
 				continue
 			}
+			row.Action = Action(tag)
 			row.Cells = row.Cells[:0]
 			for tag, text := range format.Packets(body) {
 				row.Cells = append(row.Cells, cellOf(tag, text))

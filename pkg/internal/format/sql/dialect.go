@@ -54,16 +54,20 @@ func (d Dialect) QuoteTable(table string) string {
 
 // Into returns a table with a list of its columns, as INSERT and COPY take it.
 func (d Dialect) Into(table string, columns []string) string {
-	quoted := make([]string, len(columns))
-	for i, name := range columns {
-		quoted[i] = d.Quote(name)
-	}
-	return d.QuoteTable(table) + " (" + strings.Join(quoted, ", ") + ")"
+	return d.QuoteTable(table) + " (" + d.quoteAll(columns) + ")"
 }
 
-// Insert returns a statement up to its rows. As with COPY, they can give values to an identity column.
+func (d Dialect) quoteAll(names []string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = d.Quote(name)
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// Insert returns a statement up to its VALUES or SELECT. As with COPY, those can give values to an identity column.
 func (d Dialect) Insert(table string, columns []string) string {
-	return "INSERT INTO " + d.Into(table, columns) + d.pick("", "", " OVERRIDING SYSTEM VALUE") + " VALUES"
+	return "INSERT INTO " + d.Into(table, columns) + d.pick("", "", " OVERRIDING SYSTEM VALUE")
 }
 
 // checkName refuses a name that the database or its client would alter.

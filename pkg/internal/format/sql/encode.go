@@ -2,6 +2,7 @@ package sql
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,11 +13,20 @@ import (
 )
 
 // Rows pass from the workers to a sink as packets. A block begins with the names
-// of the columns, and has them again wherever they change.
+// of the columns, and has them again wherever they change. The tag of a row is its
+// [Action]. It holds a packet for each cell, whose tag is the value's kind, or bytesCell.
 const (
 	namesPacket = 'N' // holds a packet for each name
-	rowPacket   = 'R' // holds a packet for each cell, whose tag is the value's kind, or bytesCell
 	bytesCell   = 'B' // holds base64
+)
+
+// Action is what a row does to its table.
+type Action byte
+
+// The actions. A row that deletes has only the cells of its key.
+const (
+	Store  Action = 'S'
+	Delete Action = 'D'
 )
 
 // ErrNUL follows the value that it is about.
@@ -28,6 +38,7 @@ type Encoder struct {
 	arena  *value.Arena
 	fields []value.Member
 	names  []string // of the last row
+	key    []int    // the places of the key among those
 	end    int      // of that row in its block
 }
 
@@ -40,7 +51,11 @@ func (e *Encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
 	if err != nil {
 		return dst, err
 	}
-	return e.AppendRow(dst, fields, record)
+	action := e.target.ActionOf(record)
+	if action == Delete {
+		fields = e.target.Key.Pick(fields)
+	}
+	return e.AppendRow(dst, action, fields, record)
 }
 
 // Fields returns a record's values with the names of their columns. They are good until the next call.
@@ -60,12 +75,9 @@ func (e *Encoder) Fields(record *format.Record) (_ []value.Member, err error) {
 }
 
 // AppendRow adds the row for a record to a block.
-func (e *Encoder) AppendRow(dst []byte, fields []value.Member, record *format.Record) ([]byte, error) {
-	sameName := func(name string, field value.Member) bool { return name == field.Key }
-	if len(fields) == 0 || !slices.EqualFunc(e.names, fields, sameName) {
-		if err := e.rename(fields); err != nil {
-			return dst, err
-		}
+func (e *Encoder) AppendRow(dst []byte, action Action, fields []value.Member, record *format.Record) ([]byte, error) {
+	if err := e.admit(fields); err != nil {
+		return dst, err
 	}
 	followsLastRow := len(dst) > 0 && len(dst) == e.end
 	if !followsLastRow {
@@ -73,7 +85,7 @@ func (e *Encoder) AppendRow(dst []byte, fields []value.Member, record *format.Re
 	}
 	row := len(dst)
 	record.Size = len(fields)
-	dst = format.BeginPacket(dst, rowPacket)
+	dst = format.BeginPacket(dst, byte(action))
 	for _, field := range fields {
 		v := field.Value.Present()
 		cell := len(dst)
@@ -93,6 +105,20 @@ func (e *Encoder) AppendRow(dst []byte, fields []value.Member, record *format.Re
 	}
 	e.end = len(dst)
 	return format.EndPacket(dst, row), nil
+}
+
+// admit takes the names of some fields, and refuses them if they cannot be a row.
+func (e *Encoder) admit(fields []value.Member) error {
+	sameName := func(name string, field value.Member) bool { return name == field.Key }
+	if len(fields) == 0 || !slices.EqualFunc(e.names, fields, sameName) {
+		if err := e.rename(fields); err != nil {
+			return err
+		}
+	}
+	if len(e.key) == 0 {
+		return nil
+	}
+	return e.target.Key.check(fields, e.key)
 }
 
 func tagOf(v value.Value) byte {
@@ -123,10 +149,12 @@ func (e *Encoder) rename(fields []value.Member) error {
 	for i, field := range fields {
 		names[i] = strings.Clone(field.Key)
 	}
-	if err := e.target.Dialect.checkColumns(names); err != nil {
+	key := e.target.Key.placesIn(names)
+	if err := cmp.Or(e.target.Key.check(fields, key), e.target.Dialect.checkColumns(names)); err != nil {
 		return err
 	}
 	e.names = names
+	e.key = key
 	e.end = 0
 	return nil
 }

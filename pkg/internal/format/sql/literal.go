@@ -28,6 +28,8 @@ func (d Dialect) AppendString(dst []byte, text string) []byte {
 	return appendReplaced(dst, text)
 }
 
+func (d Dialect) literal(text string) string { return string(d.AppendString(nil, text)) }
+
 // AppendBytes appends a literal that means data in every quoting mode of the server.
 func (d Dialect) AppendBytes(dst, data []byte) []byte {
 	dst = append(dst, d.pick("X'", "X'", "decode('")...)

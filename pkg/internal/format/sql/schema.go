@@ -18,6 +18,7 @@ type Schema struct {
 	byName  map[string]*survey
 	decoder Decoder
 	current []*survey // of the decoder's row
+	hasRows bool      // one that is stored, and so shows what columns there are
 }
 
 // NewSchema returns the schema as far as the mapping and the input give it.
@@ -46,11 +47,13 @@ func (s *Schema) column(name string) *survey {
 	return s.byName[key]
 }
 
-// Empty reports whether no column is known yet.
-func (s *Schema) Empty() bool { return len(s.columns) == 0 }
+// Empty reports whether no column is known yet, or only the key of rows that are deleted.
+func (s *Schema) Empty() bool {
+	return !s.hasRows && s.target.Names == nil && len(s.target.Columns) == 0
+}
 
-// HasRows reports whether a row has been added.
-func (s *Schema) HasRows() bool { return len(s.current) > 0 }
+// HasRows reports whether a row to store has been added.
+func (s *Schema) HasRows() bool { return s.hasRows }
 
 // NeedsRows reports whether the columns or their types depend on the events.
 func (s *Schema) NeedsRows() bool {
@@ -65,6 +68,7 @@ func (s *Schema) Add(block string) error {
 				return err
 			}
 		}
+		s.hasRows = s.hasRows || row.Action == Store
 		for i, cell := range row.Cells {
 			s.current[i].add(cell)
 		}
@@ -87,15 +91,38 @@ func (s *Schema) rename(names []string) error {
 // Definition returns the table and its columns, as CREATE TABLE takes them.
 func (s *Schema) Definition() string {
 	d := s.target.Dialect
-	columns := make([]string, len(s.columns))
-	for i, c := range s.columns {
-		columns[i] = d.Quote(c.name) + " " + c.definition()
+	key := s.keyNames()
+	var parts []string
+	for _, c := range s.columns {
+		declared := c.definition()
+		if slices.Contains(key, c.name) {
+			declared = d.keyType(declared, len(key))
+		}
+		parts = append(parts, d.Quote(c.name)+" "+declared)
 	}
-	definition := d.QuoteTable(s.target.Table) + " (" + strings.Join(columns, ", ") + ")"
+	if len(key) > 0 {
+		parts = append(parts, "PRIMARY KEY ("+d.quoteAll(key)+")")
+	}
+	definition := d.QuoteTable(s.target.Table) + " (" + strings.Join(parts, ", ") + ")"
 	if d == MySQL {
 		definition += " ENGINE=InnoDB DEFAULT CHARSET=utf8mb4"
 	}
 	return definition
+}
+
+// keyNames returns the key as its columns are spelt, as far as those are known.
+func (s *Schema) keyNames() []string {
+	var names []string
+	for _, c := range s.columns {
+		names = append(names, c.name)
+	}
+	key := slices.Clone(s.target.Key)
+	for i, place := range key.placesIn(names) {
+		if place >= 0 {
+			key[i] = names[place]
+		}
+	}
+	return key
 }
 
 // isWideForMySQL reports whether InnoDB would doubt that a row fits half a page of 16 KiB.

@@ -13,19 +13,27 @@ type Target struct {
 	Dialect Dialect
 	Table   string
 	Create  bool
+	Replace bool // the table is emptied first
 	Shape   *format.Shape
 	// Names has the column of each hole. It is nil if the events give the columns.
 	Names []string
 	// Columns are those of a typed input whose rows are copied as they are into a new table.
 	Columns []format.Column
+
+	// Key is empty if every event is a new row.
+	Key Key
+	// KeepsExisting says that a row which is there is not updated.
+	KeepsExisting bool
+	deletes       func(*format.Record) bool // nil if no event does
 }
 
-// NewTarget reads the options table and create.
+// NewTarget reads the options that SQL text and a database share.
 func NewTarget(dialect Dialect, layout format.Layout, options format.Options) (*Target, error) {
 	t := &Target{
 		Dialect: dialect,
 		Table:   options.Text("table"),
 		Create:  options.Switch("create"),
+		Replace: options.Switch("replace"),
 		Shape:   layout.Shape,
 	}
 	switch {
@@ -38,19 +46,33 @@ func NewTarget(dialect Dialect, layout format.Layout, options format.Options) (*
 	if err := dialect.checkName(name); err != nil {
 		return nil, options.Errorf("table", "%v", err)
 	}
+	if err := t.readNames(); err != nil {
+		return nil, err
+	}
+	if err := t.readKey(layout, options); err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+func (t *Target) readNames() error {
 	if !t.Shape.Object {
-		return t, nil
+		return nil
 	}
 	names, err := t.Shape.Columns()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err := dialect.checkColumns(names); err != nil {
-		return nil, mapping.Errorf(t.Shape.Pos, "%v", err)
+	if err := t.Dialect.checkColumns(names); err != nil {
+		return mapping.Errorf(t.Shape.Pos, "%v", err)
 	}
 	t.Names = names
-	return t, nil
+	return nil
 }
+
+// Emptying returns the statement that removes all rows. TRUNCATE would commit in MySQL,
+// and in PostgreSQL would lock readers out, and fail for a table that another refers to.
+func (t *Target) Emptying() string { return "DELETE FROM " + t.Dialect.QuoteTable(t.Table) }
 
 // UseTypes takes the layout again, once it has the types of the input's columns. Only a new table has a use for them.
 func (t *Target) UseTypes(layout format.Layout) {

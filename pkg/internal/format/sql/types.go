@@ -148,5 +148,19 @@ func (c *survey) mysqlNumberType() string {
 	return MySQL.textType()
 }
 
+// keyType returns the type that a column has instead if it is one of so many in a primary key.
+// MySQL indexes only so many bytes, and by default finds "a" equal to "A", "á" and "a ".
+func (d Dialect) keyType(declared string, columns int) string {
+	const indexBytes, characterBytes = 3072, 4
+	const exact = "COLLATE /*M! utf8mb4_nopad_bin */ /*!80017 utf8mb4_0900_bin */" // MariaDB's, and MySQL's
+	switch {
+	case d == MySQL && declared == "LONGTEXT":
+		return fmt.Sprintf("VARCHAR(%d) %s", indexBytes/characterBytes/columns, exact)
+	case d == MySQL && declared == "LONGBLOB":
+		return fmt.Sprintf("VARBINARY(%d)", indexBytes/columns)
+	}
+	return declared
+}
+
 func (d Dialect) textType() string    { return d.pick("TEXT", "LONGTEXT", "TEXT") }
 func (d Dialect) instantType() string { return d.pick("DATETIME", "DATETIME(6)", "TIMESTAMPTZ") }

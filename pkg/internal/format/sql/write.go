@@ -72,7 +72,8 @@ type sink struct {
 	begun       bool
 	insert      string
 	styles      []style
-	rows, bytes int // of the open statement
+	keyPlaces   []int // among the cells of a row
+	rows, bytes int   // of the open statement
 }
 
 func (s *sink) HoldsBack() string {
@@ -99,7 +100,11 @@ func (s *sink) writeRows(block string) error {
 		} else if s.rows == statementRows || s.bytes >= statementBytes {
 			s.endStatement()
 		}
-		s.appendRow(row.Cells)
+		if len(s.Key) > 0 {
+			s.appendChange(row)
+		} else {
+			s.appendRow(row.Cells)
+		}
 	}
 	return s.flush()
 }
@@ -141,10 +146,20 @@ func (s *sink) begin() {
 		s.appendStatements("BEGIN", "SET LOCAL client_encoding = 'UTF8'", "SET LOCAL TimeZone = 'UTC'")
 		s.appendStatements(create...)
 	}
+	if len(s.Key) > 0 && !s.mayLackTable() {
+		s.appendStatements(s.keyCheck())
+	}
+	if s.Replace {
+		s.appendStatements(s.Emptying())
+	}
 }
+
+// mayLackTable reports whether the table was to be made, and no event has given it columns.
+func (s *sink) mayLackTable() bool { return s.Create && s.schema.Empty() }
 
 func (s *sink) rename(names []string) {
 	s.insert = s.Dialect.Insert(s.Table, names)
+	s.keyPlaces = s.Key.placesIn(names)
 	s.styles = s.styles[:0]
 	for _, name := range names {
 		s.styles = append(s.styles, s.styleOf(name))
@@ -170,22 +185,27 @@ func (s *sink) styleOf(name string) style {
 func (s *sink) appendRow(cells []value.Value) {
 	dst := s.text
 	if s.rows == 0 {
-		dst = append(dst, s.insert...)
+		dst = append(dst, s.insert+" VALUES"...)
 	} else {
 		dst = append(dst, ',')
 	}
 	dst = append(dst, s.newline...)
 	dst = append(dst, '(')
+	dst = s.appendCells(dst, cells)
+	dst = append(dst, ')')
+	s.rows++
+	s.bytes += len(dst) - len(s.text)
+	s.text = dst
+}
+
+func (s *sink) appendCells(dst []byte, cells []value.Value) []byte {
 	for i, cell := range cells {
 		if i > 0 {
 			dst = append(dst, ", "...)
 		}
 		dst = s.appendCell(dst, cell, s.styles[i])
 	}
-	dst = append(dst, ')')
-	s.rows++
-	s.bytes += len(dst) - len(s.text)
-	s.text = dst
+	return dst
 }
 
 func (s *sink) appendCell(dst []byte, cell value.Value, how style) []byte {

@@ -1,0 +1,128 @@
+package database
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format/sql"
+)
+
+func (c *mysqlConn) constraints(ctx context.Context, table string) (constraints, error) {
+	const notUnique, index, column, prefix = 1, 2, 4, 7 // the fields of SHOW INDEX
+	var found constraints
+	rows, err := c.ask(ctx, "SHOW INDEX FROM "+sql.MySQL.QuoteTable(table))
+	if err != nil {
+		return found, mysqlError(err)
+	}
+	for _, row := range rows {
+		part := indexPart{operator: "="}
+		if row[prefix].null {
+			part.column = row[column].text
+		}
+		if row[notUnique].text == "0" {
+			found.addPart(row[index].text, part)
+		}
+	}
+	const triggers = `SELECT count(*) FROM (SELECT event_object_schema AS table_schema, event_object_table AS table_name
+		FROM information_schema.triggers) AS t WHERE `
+	const ownKeys = `SELECT count(*) FROM information_schema.key_column_usage
+		WHERE referenced_table_name = table_name AND `
+	schema, name := sql.MySQL.SplitTable(table)
+	isTable := mysqlTable{schema, name}.condition()
+	count, err := c.count(ctx, triggers+isTable)
+	if err != nil {
+		return found, err
+	}
+	found.hasTriggers = count > 0
+	count, err = c.count(ctx, ownKeys+isTable)
+	found.refersToItself = count > 0
+	return found, err
+}
+
+// mysqlChanger applies changes by ON DUPLICATE KEY UPDATE where that is right, since it takes half the time of staging.
+type mysqlChanger struct {
+	conn    *mysqlConn
+	table   *keyedTable
+	staging *staging
+	// partialRowsFail says that an upsert has failed for a column which its rows lack.
+	partialRowsFail bool
+}
+
+func (c *mysqlConn) loadByKey(ctx context.Context, table *keyedTable) (keyedLoader, error) {
+	changer := &mysqlChanger{conn: c, table: table, staging: newStaging(c, table)}
+	return newBatchLoader(func(changes []change) error { return changer.apply(ctx, changes) }), nil
+}
+
+func (m *mysqlChanger) apply(ctx context.Context, changes []change) error {
+	places := givenPlaces(changes[0].cells)
+	isPartial := len(places) < len(m.table.columns)
+	mayUpsert := m.table.suitsUpsert() && (!isPartial || !m.partialRowsFail)
+	if !mayUpsert || !storeSameColumns(changes) {
+		return m.staging.apply(ctx, changes)
+	}
+	err := m.upsert(ctx, changes, places)
+	if !isViolation(err) || !isPartial {
+		return err
+	}
+	m.partialRowsFail = true
+	return m.staging.apply(ctx, changes) // which gives the same for the rows that were stored already
+}
+
+// storeSameColumns reports whether no change deletes, and all give the same columns.
+func storeSameColumns(changes []change) bool {
+	bothOrNeither := func(a, b value.Value) bool { return isGiven(a) == isGiven(b) }
+	return !slices.ContainsFunc(changes, func(c change) bool {
+		return c.deletes || !slices.EqualFunc(c.cells, changes[0].cells, bothOrNeither)
+	})
+}
+
+func (m *mysqlChanger) upsert(ctx context.Context, changes []change, places []int) error {
+	t := m.table
+	assignments := listOf(t.updated(places), func(place int) string {
+		return t.stored(place) + " = VALUES(" + t.stored(place) + ")"
+	})
+	key := t.stored(t.key[0].place)
+	clause := " ON DUPLICATE KEY UPDATE " + cmp.Or(assignments, key+" = "+key)
+	loader := m.conn.newLoader(ctx, t.name, appendAt(nil, t.columns, places), clause)
+	var row []value.Value
+	for _, c := range changes {
+		row = appendAt(row[:0], c.cells, places)
+		if loader.add(row) != nil {
+			break // and end repeats the error
+		}
+	}
+	return loader.end()
+}
+
+// stage makes a new table each time, since TRUNCATE would commit. The outer join lets its columns be null.
+func (c *mysqlConn) stage(ctx context.Context, table *keyedTable, places []int) (loader, error) {
+	if err := c.exec(ctx, "DROP TEMPORARY TABLE IF EXISTS "+table.stage()); err != nil {
+		return nil, err
+	}
+	const own = " (shape INT DEFAULT 0, turn INT DEFAULT 0, mask TEXT, PRIMARY KEY (shape, turn)) ENGINE=InnoDB "
+	copies := listOf(places, func(place int) string { return table.stored(place) + " AS " + stageColumn(place) })
+	query := "SELECT " + copies + " FROM (SELECT 1) AS evmap_row LEFT JOIN " + table.quoted() + " ON false LIMIT 0"
+	if err := c.exec(ctx, "CREATE TEMPORARY TABLE "+table.stage()+own+query); err != nil {
+		return nil, err
+	}
+	return c.load(ctx, table.stageName(), stageColumns(table, places))
+}
+
+func (c *mysqlConn) affect(ctx context.Context, statement string) (int64, error) {
+	result, err := c.session.ExecContext(ctx, statement, nil)
+	if err != nil {
+		return 0, mysqlError(err)
+	}
+	return result.RowsAffected()
+}
+
+func (c *mysqlConn) count(ctx context.Context, query string) (int64, error) {
+	rows, err := c.ask(ctx, query)
+	if err != nil {
+		return 0, mysqlError(err)
+	}
+	return strconv.ParseInt(rows[0][0].text, 10, 64)
+}

@@ -1,0 +1,196 @@
+package database
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/text/message"
+)
+
+// stager is a server that can hold changes in a temporary table, the stage.
+type stager interface {
+	// stage begins to fill an empty stage with the stageColumns for some places.
+	stage(ctx context.Context, table *keyedTable, places []int) (loader, error)
+	exec(ctx context.Context, statement string) error
+	// affect returns how many rows a statement has found to change.
+	affect(ctx context.Context, statement string) (int64, error)
+	// count returns the one number that a query gives.
+	count(ctx context.Context, query string) (int64, error)
+}
+
+// staging applies changes by way of the stage, with a few statements for all of them.
+type staging struct {
+	server stager
+	table  *keyedTable
+	folder folder
+}
+
+func newStaging(server stager, table *keyedTable) *staging {
+	return &staging{server, table, folder{table: table, byKey: map[string]int{}}}
+}
+
+func (s *staging) apply(ctx context.Context, changes []change) error {
+	for len(changes) > 0 {
+		set := changes[:s.setLength(changes)]
+		if err := s.applyInOrder(ctx, set); err != nil {
+			return err
+		}
+		changes = changes[len(set):]
+	}
+	return nil
+}
+
+// setLength returns how many of the first changes can be one set. A set deletes first,
+// and that could cascade to a row which an earlier event has moved out of the way.
+func (s *staging) setLength(changes []change) int {
+	if !s.table.refersToItself {
+		return len(changes)
+	}
+	for i := 1; i < len(changes); i++ {
+		if changes[i].deletes && changes[i-1].stores {
+			return i
+		}
+	}
+	return len(changes)
+}
+
+// errOrderMatters says that changes cannot be applied as one set.
+var errOrderMatters = violation{errors.New("the changes depend on their order")}
+
+// applyInOrder gives the result of applying changes one by one, in as few sets as it can. A set
+// may break a constraint that the true order keeps, so each half of such a set is tried on its own.
+func (s *staging) applyInOrder(ctx context.Context, changes []change) error {
+	err := s.applySet(ctx, changes)
+	if !isViolation(err) {
+		return err
+	}
+	if len(changes) == 1 {
+		return s.applySet(ctx, changes) // another session may have inserted the row at the same time
+	}
+	half := len(changes) / 2
+	if err := s.applyInOrder(ctx, changes[:half]); err != nil {
+		return err
+	}
+	return s.applyInOrder(ctx, changes[half:])
+}
+
+// applySet applies all changes or none.
+func (s *staging) applySet(ctx context.Context, changes []change) error {
+	set := newChangeSet(s.table, s.folder.fold(changes))
+	if err := s.fill(ctx, set); err != nil {
+		return err
+	}
+	respelt, err := s.server.count(ctx, s.table.countRespeltKeys())
+	if err != nil {
+		return err
+	}
+	if respelt > 0 {
+		return errOrderMatters
+	}
+	if err := s.server.exec(ctx, "SAVEPOINT evmap"); err != nil {
+		return err
+	}
+	failure := s.merge(ctx, set)
+	if failure != nil && s.server.exec(ctx, "ROLLBACK TO SAVEPOINT evmap") != nil {
+		return errors.New(failure.Error()) // and no violation, since nothing may try again without the transaction
+	}
+	return cmp.Or(s.server.exec(ctx, "RELEASE SAVEPOINT evmap"), failure)
+}
+
+// fill sends a set to the stage. A change that both deletes and stores is two rows there.
+func (s *staging) fill(ctx context.Context, set *changeSet) error {
+	stage, err := s.server.stage(ctx, s.table, set.places)
+	if err != nil {
+		return err
+	}
+	w := stageWriter{loader: stage, places: set.places}
+	for turn, c := range set.changes {
+		if c.deletes && err == nil {
+			err = w.write(deleting, turn, c.cells)
+		}
+		if c.stores && err == nil {
+			err = w.write(set.shapeOf[turn].number, turn, c.cells)
+		}
+	}
+	return cmp.Or(stage.end(), err)
+}
+
+// stageWriter makes the rows of the stage.
+type stageWriter struct {
+	loader     loader
+	places     []int
+	turn, mask []byte
+	row        []value.Value
+}
+
+func (w *stageWriter) write(shape string, turn int, cells []value.Value) error {
+	w.turn = strconv.AppendInt(w.turn[:0], int64(turn), 10)
+	w.mask = appendMask(w.mask[:0], cells)
+	w.row = append(w.row[:0],
+		value.NewNumber(shape), value.NewNumber(value.View(w.turn)), value.NewString(value.View(w.mask)))
+	w.row = appendAt(w.row, cells, w.places)
+	return w.loader.add(w.row)
+}
+
+// merge changes the table as the stage says.
+func (s *staging) merge(ctx context.Context, set *changeSet) error {
+	if set.deletes {
+		if err := s.server.exec(ctx, s.table.deleteStaged()); err != nil {
+			return err
+		}
+	}
+	for _, rows := range set.shapes {
+		if err := s.store(ctx, rows); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *staging) store(ctx context.Context, rows *shape) error {
+	found, err := s.update(ctx, rows)
+	absent := int64(rows.rows) - found
+	if err != nil || absent <= 0 {
+		return err
+	}
+	inserted, err := s.server.affect(ctx, s.table.insertStaged(rows))
+	if err != nil || inserted >= absent {
+		return err
+	}
+	return violation{errSkipped(message.Counted(absent-inserted, "row"))}
+}
+
+// update returns how many of some rows are in the table, and updates those.
+func (s *staging) update(ctx context.Context, rows *shape) (int64, error) {
+	if err := s.checkIdentities(ctx, rows); err != nil {
+		return 0, err
+	}
+	if len(s.table.updated(rows.places())) == 0 {
+		return s.server.count(ctx, s.table.countStored(rows, ""))
+	}
+	return s.server.affect(ctx, s.table.updateStaged(rows))
+}
+
+// checkIdentities refuses another value for a column that cannot be updated. The same one is no change.
+func (s *staging) checkIdentities(ctx context.Context, rows *shape) error {
+	t := s.table
+	for _, place := range rows.places() {
+		if !t.columns[place].insertOnly || t.isKey(place) || t.keepsExisting {
+			continue
+		}
+		differs := " AND " + t.stored(place) + " IS DISTINCT FROM " + staged(place)
+		changed, err := s.server.count(ctx, t.countStored(rows, differs))
+		if err != nil {
+			return err
+		}
+		if changed > 0 {
+			return fmt.Errorf("an event would change the identity column %s of its row; "+
+				"leave the field out, as with --drop", message.Quote(t.columns[place].Name))
+		}
+	}
+	return nil
+}
