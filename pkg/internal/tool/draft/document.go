@@ -23,8 +23,8 @@ const todo = "TODO: "
 
 // document is a mapping file in the making.
 type document struct {
-	head                      []string
-	input, each, body, output *native.Entry
+	head                             []string
+	input, each, group, body, output *native.Entry
 	// streams says that the events can be read one by one, without the rest of their document in memory.
 	streams bool
 }
@@ -34,6 +34,7 @@ func (s *Survey) newDocument(events route, body *native.Entry, output mapping.Se
 	d := &document{
 		input:  s.inputSection(),
 		each:   &native.Entry{Key: "each"},
+		group:  &native.Entry{Key: "group"},
 		body:   body,
 		output: section("output", output),
 	}
@@ -101,7 +102,9 @@ func (d *document) sayf(format string, args ...any) {
 // doubtf adds a TODO to the head.
 func (d *document) doubtf(format string, args ...any) { d.sayf(todo+format, args...) }
 
-func (d *document) doubts() int { return countDoubts(d.head, d.input, d.each, d.body, d.output) }
+func (d *document) doubts() int {
+	return countDoubts(d.head, d.input, d.each, d.group, d.body, d.output)
+}
 
 // countDoubts counts the TODOs among some comments and in some entries.
 func countDoubts(comments []string, entries ...*native.Entry) int {
@@ -121,7 +124,7 @@ func (d *document) text() (string, error) {
 	file := native.File{
 		Style:    native.Wary,
 		Head:     d.head,
-		Sections: [][]*native.Entry{{d.input}, {d.each}, {d.body}, {d.output}},
+		Sections: [][]*native.Entry{{d.input}, {d.each, d.group}, {d.body}, {d.output}},
 	}
 	return file.Text()
 }

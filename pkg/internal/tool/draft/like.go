@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/lang/native"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
@@ -12,13 +13,14 @@ import (
 // reading is one way to take the input and the example as events, and to pair those.
 type reading struct {
 	match
-	example *Example
-	events  route // in the input
-	layout  layout
-	rows    []int // for each event of the example, the input's
-	total   int   // of the example's events
-	byName  bool
-	totals  totals
+	example  *Example
+	events   route     // in the input
+	grouping *grouping // of those; nil if there is none
+	layout   layout
+	rows     []int // for each event of the example, the input's event or group
+	total    int   // of the example's events
+	byName   bool
+	totals   totals
 }
 
 // coversExample reports whether every event of the example has been paired.
@@ -28,6 +30,11 @@ func (r reading) coversExample() bool {
 
 // explainsFirstRow reports whether the example's first event is the input's, and some values were found.
 func (r reading) explainsFirstRow() bool { return r.hits > 0 && !r.byName && r.rows[0] == 0 }
+
+// leavesSomethingOpen reports whether a part of the example is in doubt, or only copied.
+func (r reading) leavesSomethingOpen() bool {
+	return r.byName || r.layout.envelope || countDoubts(nil, r.Entry) > 0
+}
 
 // Like drafts the mapping that gives output like an example. output overrides what the example shows.
 func (s *Survey) Like(ctx context.Context, example *Example, output mapping.Settings) (Draft, error) {
@@ -45,6 +52,9 @@ func (s *Survey) Like(ctx context.Context, example *Example, output mapping.Sett
 	}
 	settings := slices.Concat(r.layout.settings, output)
 	d := s.newDocument(r.events, r.Entry, settings)
+	if r.grouping != nil {
+		d.group.Value = native.String(r.grouping.keys[0].expression())
+	}
 	if r.readsGrandparent() {
 		d.streams = false
 	}
@@ -66,6 +76,9 @@ func (s *Survey) Like(ctx context.Context, example *Example, output mapping.Sett
 			return Draft{}, err
 		}
 	}
+	if r.grouping != nil { // after the comparison, which any of the keys would pass
+		r.grouping.doubtKey(d.group)
+	}
 	return s.tryOut(ctx, d)
 }
 
@@ -80,24 +93,39 @@ func (s *Survey) bestReading(example *Example) reading {
 		example: example,
 	}
 	var best reading
-	for _, events := range s.eventChoices() {
-		from := documents.enterAll(events)
-		for _, layout := range example.layouts {
-			want, pairings := m.pair(from, m.eventsAt(layout.events))
-			for _, rows := range pairings {
-				r := m.read(from, want, rows)
-				r.events = events
-				r.layout = layout
-				if best.Entry == nil || r.score > best.score {
-					best = r
-				}
+	choices := s.eventChoices()
+	for _, events := range choices {
+		for _, r := range m.readings(documents.enterAll(events), events) {
+			if best.Entry == nil || r.score > best.score {
+				best = r
 			}
 		}
 	}
-	if !example.isDatabaseTable() { // which gives no constants
-		best.totals = m.totalsAt(best.layout.events)
+	if example.isDatabaseTable() { // which gives no constants, and nests no rows
+		return best
 	}
+	if best.leavesSomethingOpen() {
+		if grouped := m.readGroups(documents.enterAll(choices[0]), choices[0]); grouped.score > best.score {
+			best = grouped
+		}
+	}
+	best.totals = m.totalsAt(best.layout.events)
 	return best
+}
+
+// readings returns those of the input's events at the end of a route, which are the rows of a scope.
+func (m *matcher) readings(from *scope, events route) []reading {
+	var all []reading
+	for _, layout := range m.example.layouts {
+		want, pairings := m.pair(from, m.eventsAt(layout.events))
+		for _, rows := range pairings {
+			r := m.read(from, want, rows)
+			r.events = events
+			r.layout = layout
+			all = append(all, r)
+		}
+	}
+	return all
 }
 
 // eventChoices returns what could be the input's events, the likeliest first. A nil route is the documents.

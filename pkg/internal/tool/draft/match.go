@@ -51,9 +51,14 @@ func (m match) readsItems() bool {
 
 // readsGrandparent reports whether a field of the event reads more than a stream keeps of the document.
 func (m match) readsGrandparent() bool {
+	return m.reads(func(s *source) bool { return s.origin.parents > 1 })
+}
+
+// reads reports whether a field outside any $each has a source that meets a condition.
+func (m match) reads(condition func(*source) bool) bool {
 	if m.isEach() {
 		return false
 	}
-	isFar := func(s *source) bool { return s.origin.parents > 1 }
-	return slices.ContainsFunc(m.sources, isFar) || slices.ContainsFunc(m.parts, match.readsGrandparent)
+	partReads := func(part match) bool { return part.reads(condition) }
+	return slices.ContainsFunc(m.sources, condition) || slices.ContainsFunc(m.parts, partReads)
 }

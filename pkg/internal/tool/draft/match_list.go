@@ -51,6 +51,12 @@ func (m *matcher) each(s *scope, want series, names []string) (best match, found
 	if !want.element().isSpeltOut() {
 		return best, false
 	}
+	if s.ungrouped != nil {
+		if ofGroup, ok := m.eachOfGroup(s, want, names); ok {
+			best = ofGroup
+			found = true
+		}
+	}
 	for _, list := range s.lists() {
 		candidate, ok := m.eachOf(s, list, want, names)
 		if ok && (!found || candidate.score > best.score) {
@@ -70,23 +76,28 @@ func (m *matcher) eachOf(s *scope, list route, want series, names []string) (mat
 	if !item.readsItems() {
 		return match{}, false
 	}
-	path := list.below("")
-	each := match{Entry: eachEntry(path)}
+	sameLength := func(a, b value.Value) bool { return m.length(a) == m.length(b) }
+	found := m.eachItem(list.below(""), item, slices.EqualFunc(from.rows, want.rows, sameLength))
+	if fold(list.last().name) == names[len(names)-1] || list.last().hasItems() {
+		found.score++
+	}
+	return found, true
+}
+
+// eachItem returns the $each through a list that gives an item for each of its own.
+func (m *matcher) eachItem(list string, item match, sameLengths bool) match {
+	each := match{Entry: eachEntry(list)}
 	found := match{Entry: new(native.Entry)}
 	found.add(each)
 	for _, part := range item.parts {
 		found.add(part)
 	}
-	sameLength := func(a, b value.Value) bool { return m.length(a) == m.length(b) }
-	if !m.byName && !slices.EqualFunc(from.rows, want.rows, sameLength) {
+	if !m.byName && !sameLengths {
 		each.doubtf("%s has a different number of items than the example; does it need a filter, as in %s[qty > 0]?",
-			path, path)
+			list, list)
 		found.score -= found.score / 4
 	}
-	if fold(list.last().name) == names[len(names)-1] || list.last().hasItems() {
-		found.score++
-	}
-	return found, true
+	return found
 }
 
 // length returns the number of items that $each would find in a value.

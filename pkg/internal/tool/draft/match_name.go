@@ -1,6 +1,8 @@
 package draft
 
 import (
+	"strings"
+
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/lang/native"
 )
@@ -54,8 +56,8 @@ func (m *matcher) conversion(from *source, want series) string {
 		return m.changer.numberType(from.field)
 	case want.numbers > 0 && isNumberText:
 		return "number"
-	case want.bools > 0 && fits == value.BoolType:
-		return "bool"
+	case want.bools > 0 && from.texts+from.numbers > 0:
+		return strings.Join(boolReader(from.example), pipe)
 	}
 	return ""
 }

@@ -6,6 +6,10 @@ type scope struct {
 	event   series
 	sources []*source
 	changed []*source // the sources after each function that does something, once they are needed
+
+	// After group, each row is the first of some rows of the ungrouped scope.
+	ungrouped *scope
+	groups    [][]int
 }
 
 func newScope(w walker, event series) *scope {
@@ -16,6 +20,10 @@ func newScope(w walker, event series) *scope {
 
 func (s *scope) pick(rows []int) *scope {
 	picked := &scope{walker: s.walker, event: s.event.pick(rows)}
+	if s.ungrouped != nil {
+		picked.ungrouped = s.ungrouped
+		picked.groups = pickRows(s.groups, rows)
+	}
 	for _, from := range s.sources {
 		picked.sources = append(picked.sources, from.pick(rows))
 	}
@@ -58,7 +66,7 @@ func (s *source) servesInside(list route) bool {
 	case s.path.needsXPath(): // which cannot follow $parent
 		return false
 	case s.origin.isOuter():
-		return true
+		return !s.origin.group
 	case s.list == list.last():
 		return false
 	}

@@ -14,9 +14,13 @@ type series struct {
 }
 
 func (s series) pick(rows []int) series {
-	picked := series{s.field, make([]value.Value, len(rows))}
+	return series{s.field, pickRows(s.rows, rows)}
+}
+
+func pickRows[T any](all []T, rows []int) []T {
+	picked := make([]T, len(rows))
 	for i, row := range rows {
-		picked.rows[i] = s.rows[row]
+		picked[i] = all[row]
 	}
 	return picked
 }

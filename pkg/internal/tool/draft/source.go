@@ -23,9 +23,10 @@ type source struct {
 	respells bool
 }
 
-// origin is where a path starts: at $root, some times $parent, or else in the row itself.
+// origin is where a path starts: at $root, at $group, some times $parent, or else in the row itself.
 type origin struct {
 	root    bool
+	group   bool
 	parents int
 }
 
@@ -35,6 +36,9 @@ func (o origin) isOuter() bool { return o != origin{} }
 func (o origin) text() string {
 	if o.root {
 		return "$root"
+	}
+	if o.group {
+		return groupVariable
 	}
 	return strings.Join(slices.Repeat([]string{"$parent"}, o.parents), ".")
 }

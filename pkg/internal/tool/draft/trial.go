@@ -74,14 +74,14 @@ func (s *Survey) compare(ctx context.Context, d *document, r reading) error {
 		return nil
 	}
 	var out strings.Builder
-	if _, err := s.run(ctx, d, onlyRows(r.rows), &out); err != nil {
+	if _, err := s.run(ctx, d, onlyRows(r.inputRows()), &out); err != nil {
 		return err
 	}
 	if _, encoded := r.layout.settings.Get("encoding"); encoded { // the example has been decoded
 		return nil
 	}
 	claim := "It gives the example"
-	if len(r.rows) < s.root.at(r.events).count() || s.sample.Partial {
+	if len(r.inputRows()) < s.root.at(r.events).count() || s.sample.Partial {
 		claim = "On the same events, it gives the example"
 	}
 	if !r.example.format.Binary {

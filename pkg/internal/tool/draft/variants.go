@@ -23,6 +23,7 @@ func (c *changer) variants(from *source) []*source {
 	v := &variants{changer: c, of: from}
 	if from.isPlainList() {
 		v.tryEach(reworded, "join(', ')", "join(',')", "join(' ')", "join(';')", "join('; ')", "join('|')", "sum")
+		v.try(reworded, "sum", "round(2)")
 	}
 	if from.scalars() == 0 {
 		return v.found
@@ -30,6 +31,9 @@ func (c *changer) variants(from *source) []*source {
 	v.tryEach(retyped, c.numberType(from.field), "bool", "string")
 	if from.functions != nil {
 		return v.found
+	}
+	if read := boolReader(from.example); len(read) > 1 {
+		v.try(retyped, read...)
 	}
 	v.tryEach(reworded, "round(2)", "round(1)", "round(0)")
 	if from.texts > 0 {
