@@ -14,6 +14,7 @@ type Rows struct {
 	columns []Column
 	all     []int // the index of every column
 	wanted  []int
+	copies  []slotCopy
 	picks   []pick
 	repeats bool           // two columns have one name
 	inSheet bool           // the columns are those of a Sheet
@@ -28,6 +29,9 @@ type Rows struct {
 	json     string // of that row, once it has been asked for
 	texts    []byte // the memory of all such text of the batch
 }
+
+// slotCopy is a column that one path names, and none leads into.
+type slotCopy struct{ column, slot int }
 
 // pick is a column with the paths that begin at it.
 type pick struct {
@@ -54,7 +58,11 @@ func NewRows(arena *value.Arena, columns []Column, demand Demand) *Rows {
 		return r
 	}
 	for _, node := range demand.Fields.Root.Children {
-		if column, ok := last[node.Name()]; ok {
+		switch column, ok := last[node.Name()]; {
+		case !ok:
+		case len(node.Children) == 0:
+			r.copies = append(r.copies, slotCopy{column, node.Slot})
+		default:
 			r.picks = append(r.picks, pick{column, node})
 		}
 	}
@@ -97,8 +105,12 @@ func (r *Rows) Next(event *Event) error {
 	if r.oversize && r.size() > r.demand.MaxEventSize {
 		return r.tooLarge()
 	}
+	cells, slots := r.cells, event.Slots
+	for _, c := range r.copies {
+		slots[c.slot] = cells[c.column]
+	}
 	for _, p := range r.picks {
-		p.node.Fill(r.arena, r.cells[p.column], event.Slots)
+		p.node.Fill(r.arena, cells[p.column], slots)
 	}
 	if r.demand.WantsWhole() {
 		event.Value = r.whole()

@@ -35,13 +35,14 @@ func SheetOf(batch Batch) *Sheet {
 func NewSheetRows(arena *value.Arena, sheet *Sheet, demand Demand) *Rows {
 	r := NewRows(arena, sheet.Columns, demand)
 	r.inSheet = true
+	r.copies = nil
 	r.picks = nil
 	r.wanted = nil
 	index := path.NewIndex(r.fields)
 	isPicked := make([]bool, len(sheet.Columns))
 	for slot, node := range demand.Fields.Paths {
 		if column := index.Find(node.Dotted()); column >= 0 {
-			r.picks = append(r.picks, pick{column, &path.Node{Slot: slot}})
+			r.copies = append(r.copies, slotCopy{column, slot})
 			isPicked[column] = true
 		}
 	}

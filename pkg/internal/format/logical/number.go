@@ -14,7 +14,8 @@ import (
 
 // Int returns a whole number.
 func Int(a *value.Arena, n int64) value.Value {
-	return value.NewNumber(a.Keep(strconv.AppendInt(a.Buffer(), n, 10)))
+	var room number.Spelling
+	return keep(a, room.Int(n))
 }
 
 // Unsigned returns a whole number that may need all 64 bits.
@@ -25,14 +26,22 @@ func Unsigned(a *value.Arena, n uint64) value.Value {
 // Float returns the shortest number that is a float of 32 or 64 bits, or the name of one that is not finite.
 func Float(a *value.Arena, f float64, bits int) value.Value {
 	switch {
-	case math.IsNaN(f):
-		return value.NewString("NaN")
-	case math.IsInf(f, 1):
+	case IsFinite(f):
+		var room number.Spelling
+		return keep(a, room.Float(f, bits))
+	case f > 0:
 		return value.NewString("Infinity")
-	case math.IsInf(f, -1):
+	case f < 0:
 		return value.NewString("-Infinity")
 	}
-	return value.NewNumber(a.Keep(number.AppendShortest(a.Buffer(), f, bits)))
+	return value.NewString("NaN")
+}
+
+// IsFinite reports whether a float is a number.
+func IsFinite(f float64) bool { return math.Abs(f) <= math.MaxFloat64 }
+
+func keep(a *value.Arena, digits []byte) value.Value {
+	return value.NewNumber(a.Keep(append(a.Buffer(), digits...)))
 }
 
 // Half returns a float of 16 bits as the float of 32 that has its value.
@@ -62,8 +71,8 @@ func IsScale(places int) bool { return 0 <= places && places <= number.MaxDigits
 
 // Decimal returns a number of units in the last of its places, with all those places.
 func Decimal(a *value.Arena, units int64, places int) value.Value {
-	var digits [24]byte
-	return scaled(a, strconv.AppendInt(digits[:0], units, 10), places)
+	var room number.Spelling
+	return scaled(a, room.Int(units), places)
 }
 
 // WideDecimal is Decimal for units of any width, in two's complement with the highest byte first.

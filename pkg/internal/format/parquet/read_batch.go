@@ -6,7 +6,6 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
-	"github.com/evmap/evmap/pkg/internal/format/json"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
@@ -17,11 +16,9 @@ type batch struct {
 	first int64 // the number of the first row
 	rows  int
 	parts []part // by slot
+	strip strip
 
-	// These are of the row that is being built.
-	arena   *value.Arena
-	failure error
-	parser  json.Parser
+	converter // of the row that is being built
 }
 
 // part is a batch's share of a segment. Of a nested field's row, the entries from next up to end are still to be used.
@@ -50,26 +47,30 @@ func (b *batch) Release() {
 	for _, p := range b.parts {
 		p.release()
 	}
+	b.strip.end = 0
 	b.pool.Put(b)
 }
 
-func (b *batch) Row(arena *value.Arena, row int, columns []int, cells []value.Value) error {
-	b.arena = arena
-	b.failure = nil
-	for _, column := range columns {
-		switch f := b.fields[column]; {
-		case f == nil:
-		case f.form == scalarForm:
-			p := &b.parts[f.from]
+// Row sets the cells of all columns that were read, since those are the only ones that it is asked for.
+func (b *batch) Row(arena *value.Arena, row int, _ []int, cells []value.Value) error {
+	if row < b.strip.first || row >= b.strip.end {
+		b.strip.fill(b, row)
+	}
+	b.strip.row(row, b.flat, cells)
+	b.begin(arena)
+	if b.strip.failure != nil { // in this row or another
+		for _, column := range b.flat {
+			p := &b.parts[b.fields[column].from]
 			cells[column] = b.scalar(p.segment, p.first+row)
-		default:
-			cells[column] = b.nested(f, row)
 		}
+	}
+	for _, column := range b.nested {
+		cells[column] = b.assemble(b.fields[column], row)
 	}
 	return b.failure
 }
 
-func (b *batch) nested(f *field, row int) value.Value {
+func (b *batch) assemble(f *field, row int) value.Value {
 	parts := b.parts[f.from:f.to]
 	for i := range parts {
 		p := &parts[i]

@@ -8,29 +8,42 @@ import (
 	"unicode/utf8"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format/json"
 	"github.com/evmap/evmap/pkg/internal/format/logical"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
+// converter makes values of entries.
+type converter struct {
+	arena   *value.Arena
+	failure error // why a row with one of them is rejected
+	parser  json.Parser
+}
+
+func (c *converter) begin(arena *value.Arena) {
+	c.arena = arena
+	c.failure = nil
+}
+
 // scalar returns the value of an entry.
-func (b *batch) scalar(s *segment, entry int) value.Value {
+func (c *converter) scalar(s *segment, entry int) value.Value {
 	switch {
 	case s.definitions[entry] < s.leaf.definition:
 		return value.NewNull()
 	case s.leaf.isWord():
-		return s.leaf.fromWord(b.arena, s.words[entry])
+		return s.leaf.fromWord(c.arena, s.words[entry])
 	}
 	start, end := s.spanOf(entry)
 	data := s.data[start:end]
 	if !s.leaf.isText() {
-		return b.fromBytes(s.leaf, data)
+		return c.fromBytes(s.leaf, data)
 	}
 	text := value.New(value.String, value.View(data), s.marks.Flags(start, end))
 	switch {
 	case !s.isUTF8 && !utf8.Valid(data):
-		b.reject(s.leaf, logical.ErrNotUTF8)
+		c.reject(s.leaf, logical.ErrNotUTF8)
 	case s.leaf.meaning == asJSON:
-		return b.parse(s.leaf, text)
+		return c.parse(s.leaf, text)
 	}
 	return text
 }
@@ -59,24 +72,24 @@ func (s *scalar) fromWord(a *value.Arena, word uint64) value.Value {
 	return logical.Int(a, int64(word))
 }
 
-func (b *batch) fromBytes(l *leaf, data []byte) value.Value {
+func (c *converter) fromBytes(l *leaf, data []byte) value.Value {
 	switch l.meaning {
 	case asWideDecimal:
-		v, err := logical.WideDecimal(b.arena, data, l.column.Scale)
+		v, err := logical.WideDecimal(c.arena, data, l.column.Scale)
 		if err != nil {
-			b.reject(l, err)
+			c.reject(l, err)
 		}
 		return v
 	case asInt96:
-		return logical.InstantAt(b.arena, timeOfInt96(data))
+		return logical.InstantAt(c.arena, timeOfInt96(data))
 	case asHalf:
-		return logical.Half(b.arena, binary.LittleEndian.Uint16(data))
+		return logical.Half(c.arena, binary.LittleEndian.Uint16(data))
 	case asUUID:
-		return logical.UUID(b.arena, data)
+		return logical.UUID(c.arena, data)
 	case asInterval:
-		return logical.Interval(b.arena, data)
+		return logical.Interval(c.arena, data)
 	}
-	return b.arena.NewBytes(data)
+	return c.arena.NewBytes(data)
 }
 
 // timeOfInt96 reads the nanoseconds of a day, and its Julian number.
@@ -92,17 +105,17 @@ func timeOfInt96(data []byte) time.Time {
 	return time.Unix(days*int64(day/time.Second), nanos)
 }
 
-func (b *batch) parse(l *leaf, text value.Value) value.Value {
-	v, err := b.parser.Parse(text.Raw())
+func (c *converter) parse(l *leaf, text value.Value) value.Value {
+	v, err := c.parser.Parse(text.Raw())
 	if err != nil {
-		b.reject(l, err)
+		c.reject(l, err)
 		return text
 	}
 	return v
 }
 
-func (b *batch) reject(l *leaf, why error) {
-	if b.failure == nil {
-		b.failure = fmt.Errorf("%s: %w", message.Printable(l.path), why)
+func (c *converter) reject(l *leaf, why error) {
+	if c.failure == nil {
+		c.failure = fmt.Errorf("%s: %w", message.Printable(l.path), why)
 	}
 }

@@ -65,15 +65,16 @@ func (d *deltaReader) begin(from *unpack.Window) error {
 	return nil
 }
 
-func (d *deltaReader) next() (int64, error) {
+// take returns from one to most of the next numbers.
+func (d *deltaReader) take(most int) ([]int64, error) {
 	if len(d.ready) == 0 {
 		if err := d.decode(); err != nil {
-			return 0, err
+			return nil, err
 		}
 	}
-	n := d.ready[0]
-	d.ready = d.ready[1:]
-	return n, nil
+	taken := d.ready[:min(most, len(d.ready))]
+	d.ready = d.ready[len(taken):]
+	return taken, nil
 }
 
 // decode makes some numbers ready.
@@ -125,12 +126,14 @@ type deltaInts struct {
 	isShort bool // so its sums wrap around at 32 bits
 }
 
-func (d *deltaInts) addNext(s *segment) error {
-	n, err := d.next()
-	if d.isShort {
-		n = int64(int32(n))
+func (d *deltaInts) add(s *segment, count int) error {
+	numbers, err := d.take(count)
+	for _, n := range numbers {
+		if d.isShort {
+			n = int64(int32(n))
+		}
+		s.addWord(uint64(n))
 	}
-	s.addWord(uint64(n))
 	return err
 }
 
@@ -166,13 +169,15 @@ func (p *pageReader) takeLengths() ([]int32, error) {
 	case d.left > uint64(p.limit/8):
 		return nil, unpack.TooLarge("a page", p.limit)
 	}
-	lengths := make([]int32, int(d.left)+len(d.ready))
-	for i := range lengths {
-		length, err := d.next()
+	lengths := make([]int32, 0, d.left+1)
+	for d.left > 0 || len(d.ready) > 0 {
+		numbers, err := d.take(runLength)
 		if err != nil {
 			return nil, err
 		}
-		lengths[i] = int32(length)
+		for _, length := range numbers {
+			lengths = append(lengths, int32(length))
+		}
 	}
 	if d.miniLeft > 0 { // the last miniblock is padded
 		_, err = p.body.Take(d.miniLeft * int(d.widths[d.mini]) / 8)
@@ -180,7 +185,7 @@ func (p *pageReader) takeLengths() ([]int32, error) {
 	return lengths, err
 }
 
-func (d *deltaBytes) addNext(s *segment) error {
+func (d *deltaBytes) add(s *segment, _ int) error {
 	if len(d.lengths) == 0 {
 		return unpack.ErrShort
 	}

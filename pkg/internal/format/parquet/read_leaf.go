@@ -31,7 +31,7 @@ type leafReader struct {
 
 // newLeafReader returns the reader of one of so many leaves, which share the memory.
 func newLeafReader(from *source, of *leaf, leaves int) *leafReader {
-	const allSegments, smallest, largest = 4 << 20, 2 << 10, 256 << 10
+	const allSegments, smallest, largest = 4 << 20, 2 << 10, 128 << 10
 	const allPages = 32 << 20
 	r := &leafReader{source: from, leaf: of, size: min(max(allSegments/leaves, smallest), largest)}
 	r.pages = pageReader{source: from, leaf: of, heldSize: min(allPages/leaves, 8<<20)}
@@ -91,7 +91,8 @@ func (r *leafReader) readGroup(group *groupEntry, send func(*segment) bool) (err
 func (r *leafReader) emptySegment() *segment {
 	s, ok := r.released.Get().(*segment)
 	if !ok {
-		s = &segment{leaf: r.leaf, pool: &r.released}
+		const slack = 4
+		s = &segment{leaf: r.leaf, room: slack * r.size, pool: &r.released}
 	}
 	s.reset()
 	return s
@@ -124,34 +125,53 @@ func (r *leafReader) fill(s *segment) (ended bool, err error) {
 
 // addEntries adds the values of the entries whose levels are at hand, as far as they fit, and returns their number.
 func (r *leafReader) addEntries(s *segment) (int, error) {
-	values := r.pages.values
-	for i, definition := range r.definitions {
-		switch {
-		case r.repetitions[i] > 0 && s.rows == 0:
-			return 0, errors.New("it begins in the middle of a row")
-		case r.repetitions[i] > 0 && s.size() > r.limit:
-			return 0, unpack.TooLarge("a row", r.limit)
-		case r.repetitions[i] > 0:
-		case r.isFull(s):
-			return i, nil
-		case r.leaf.repetition > 0:
+	start := len(s.words)
+	for done := 0; done < len(r.definitions); done = len(s.words) - start {
+		var err error
+		switch isNewRow := r.repetitions[done] == 0; {
+		case isNewRow && r.isFull(s):
+			return done, nil
+		case r.leaf.repetition == 0:
+			toRound := roundRows - int(r.nextRow(s)%roundRows)
+			err = r.addAlike(s, r.definitions[done:min(done+toRound, len(r.definitions))])
+			s.rows = len(s.words)
+		case isNewRow:
 			s.starts = append(s.starts, int32(len(s.words)))
 			s.rows++
+			err = r.addAlike(s, r.definitions[done:done+1])
+		case s.rows == 0:
+			err = errors.New("it begins in the middle of a row")
+		case s.size() > r.limit:
+			err = unpack.TooLarge("a row", r.limit)
 		default:
-			s.rows++
+			err = r.addAlike(s, r.definitions[done:done+1])
 		}
-		if definition < r.leaf.definition {
-			s.addNull()
-		} else if err := values.addNext(s); err != nil {
+		if err != nil {
 			return 0, err
 		}
 	}
 	return len(r.definitions), nil
 }
 
-// isFull prefers to end a segment at a round row. Those of many leaves then end together, and make no tiny batches.
+// addAlike adds a null, or else the values of one or more of the entries up to the next null.
+func (r *leafReader) addAlike(s *segment, definitions []uint8) error {
+	count := 0
+	for count < len(definitions) && definitions[count] == r.leaf.definition {
+		count++
+	}
+	if count == 0 {
+		s.addNull()
+		return nil
+	}
+	return r.pages.values.add(s, count)
+}
+
+// roundRows is what a segment should end at a multiple of. Those of many leaves then end together, and make no
+// tiny batches.
+const roundRows = 64
+
+func (r *leafReader) nextRow(s *segment) uint64 { return uint64(r.rowsDone) + uint64(s.rows) }
+
 func (r *leafReader) isFull(s *segment) bool {
-	const round, slack = 64, 4
-	size := s.size()
-	return size >= r.size && ((r.rowsDone+int64(s.rows))%round == 0 || size >= slack*r.size)
+	return s.size() >= r.size && (r.nextRow(s)%roundRows == 0 || s.size() >= s.room)
 }

@@ -66,15 +66,16 @@ func (r *runReader) begin(from *unpack.Window, width int) {
 	r.left = 0
 }
 
-func (r *runReader) next() (int32, error) {
+// take returns from one to most of the next numbers.
+func (r *runReader) take(most int) ([]int32, error) {
 	if len(r.ready) == 0 {
 		if err := r.decode(); err != nil {
-			return 0, err
+			return nil, err
 		}
 	}
-	n := r.ready[0]
-	r.ready = r.ready[1:]
-	return n, nil
+	taken := r.ready[:min(most, len(r.ready))]
+	r.ready = r.ready[len(taken):]
+	return taken, nil
 }
 
 // decode makes some numbers ready.
@@ -185,12 +186,10 @@ func (l *levelReader) begin(highest uint8) {
 func (l *levelReader) next(count int) ([]uint8, error) {
 	levels := l.levels[:count]
 	for rest := levels; l.highest > 0 && len(rest) > 0; {
-		if len(l.runs.ready) == 0 {
-			if err := l.runs.decode(); err != nil {
-				return nil, err
-			}
+		ready, err := l.runs.take(len(rest))
+		if err != nil {
+			return nil, err
 		}
-		ready := l.runs.ready[:min(len(rest), len(l.runs.ready))]
 		for i, level := range ready {
 			if level > int32(l.highest) {
 				return nil, errors.New("a level is deeper than the schema")
@@ -198,13 +197,12 @@ func (l *levelReader) next(count int) ([]uint8, error) {
 			rest[i] = uint8(level)
 		}
 		rest = rest[len(ready):]
-		l.runs.ready = l.runs.ready[len(ready):]
 	}
 	return levels, nil
 }
 
 func takeLength(from *unpack.Window) (int, error) {
-	data, err := from.Take(4)
+	data, err := from.Take(lengthSize)
 	if err != nil {
 		return 0, err
 	}

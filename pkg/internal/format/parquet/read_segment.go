@@ -14,6 +14,7 @@ import (
 // Its reader fills it; from then on it is only read, until its last holder lets go.
 type segment struct {
 	leaf *leaf
+	room int   // the size at which it ends with the next row, round or not
 	err  error // why there are no more rows
 
 	rows        int
@@ -50,6 +51,9 @@ func (s *segment) addBytes(data []byte) {
 	s.data = append(s.data, 0)
 	s.words = append(s.words, uint64(len(s.data)))
 }
+
+// hasRoom reports whether another value may be added without a look at the size of the segment.
+func (s *segment) hasRoom() bool { return len(s.data) < s.room }
 
 func (s *segment) addWord(word uint64) { s.words = append(s.words, word) }
 

@@ -11,6 +11,8 @@ import (
 type selection struct {
 	fields []*field // by column; nil for one that is not read
 	leaves []*leaf  // by slot
+
+	flat, nested []int // the columns that are read
 }
 
 func selectFields(fields []*field, wanted []int, demand format.Demand) *selection {
@@ -21,6 +23,11 @@ func selectFields(fields []*field, wanted []int, demand format.Demand) *selectio
 			paths = demand.Fields.Root.Child(fields[i].name)
 		}
 		s.fields[i] = s.add(fields[i], paths)
+		if fields[i].form == scalarForm {
+			s.flat = append(s.flat, i)
+		} else {
+			s.nested = append(s.nested, i)
+		}
 	}
 	return s
 }

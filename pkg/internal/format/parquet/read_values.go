@@ -13,8 +13,8 @@ import (
 
 // valueReader decodes the values of a page. A page that has only nulls may lack even their header.
 type valueReader interface {
-	// addNext adds the next value to a segment.
-	addNext(*segment) error
+	// add adds from one to count of the next values to a segment, but not many more than that has room for.
+	add(s *segment, count int) error
 }
 
 func unknownEncoding(encoding meta.Encoding) error {
@@ -82,31 +82,51 @@ type plainWords struct {
 	width int
 }
 
-func (p *plainWords) addNext(s *segment) error {
-	data, err := p.from.Take(p.width)
-	if err == nil {
-		s.addWord(wordOf(data))
+func (p *plainWords) add(s *segment, count int) error {
+	data, err := p.from.Take(count * p.width)
+	words := s.words
+	for ; len(data) > 0; data = data[p.width:] {
+		words = append(words, wordOf(data[:p.width]))
 	}
+	s.words = words
 	return err
 }
 
 type plainFixed plainWords
 
-func (p *plainFixed) addNext(s *segment) error {
+func (p *plainFixed) add(s *segment, _ int) error {
 	data, err := p.from.Take(p.width)
 	s.addBytes(data)
 	return err
 }
 
+// lengthSize is the size of the length that stands before a value, or before the levels of a page.
+const lengthSize = 4
+
 type plainArrays struct{ from *unpack.Window }
 
-func (p plainArrays) addNext(s *segment) error {
+// add takes the first value from the window, and any more from what that has at hand.
+func (p plainArrays) add(s *segment, count int) error {
 	length, err := takeLength(p.from)
 	if err != nil {
 		return err
 	}
 	data, err := p.from.Take(length)
+	if err != nil {
+		return err
+	}
 	s.addBytes(data)
+	data, _ = p.from.Peek(0)
+	used := 0
+	for ; count > 1 && s.hasRoom() && used+lengthSize <= len(data); count-- {
+		end := used + lengthSize + int(binary.LittleEndian.Uint32(data[used:]))
+		if end > len(data) {
+			break
+		}
+		s.addBytes(data[used+lengthSize : end])
+		used = end
+	}
+	_, err = p.from.Take(used)
 	return err
 }
 
@@ -116,7 +136,7 @@ type plainBools struct {
 	left int // of those
 }
 
-func (p *plainBools) addNext(s *segment) error {
+func (p *plainBools) add(s *segment, _ int) error {
 	if p.left == 0 {
 		data, err := p.from.Take(1)
 		if err != nil {
@@ -140,9 +160,11 @@ func newBoolRuns(from *unpack.Window) (*boolRuns, error) {
 	return b, err
 }
 
-func (b *boolRuns) addNext(s *segment) error {
-	bit, err := b.runs.next()
-	s.addWord(uint64(bit))
+func (b *boolRuns) add(s *segment, count int) error {
+	bits, err := b.runs.take(count)
+	for _, bit := range bits {
+		s.addWord(uint64(bit))
+	}
 	return err
 }
 
@@ -150,15 +172,16 @@ func (b *boolRuns) addNext(s *segment) error {
 type dictionary struct {
 	*scalar
 	count   int
+	longest int // the length of its longest value
 	data    []byte
 	offsets []uint32 // of values that differ in length: where each has its length, and then the end
 }
 
 func (d *dictionary) load(of *scalar, data []byte, count int) error {
-	const lengthSize = 4
 	d.scalar = of
 	d.data = append(d.data[:0], data...)
 	d.count = count
+	d.longest = of.width
 	switch {
 	case of.physical == meta.Boolean && 0 <= count && count <= 8*len(data):
 		return nil
@@ -172,7 +195,9 @@ func (d *dictionary) load(of *scalar, data []byte, count int) error {
 		if end+lengthSize > len(data) {
 			return unpack.ErrShort
 		}
-		end += lengthSize + int(binary.LittleEndian.Uint32(data[end:]))
+		length := int(binary.LittleEndian.Uint32(data[end:]))
+		d.longest = max(d.longest, length)
+		end += lengthSize + length
 		if end > len(data) {
 			return unpack.ErrShort
 		}
@@ -196,21 +221,22 @@ func newIndexes(from *unpack.Window, into *dictionary) (*indexes, error) {
 	return x, nil
 }
 
-func (x *indexes) addNext(s *segment) error {
-	index, err := x.runs.next()
-	switch i, d := int(uint32(index)), x.dictionary; {
-	case err != nil:
-		return err
-	case i >= d.count:
-		return errors.New("a value is not in the dictionary")
-	case d.physical == meta.ByteArray:
-		s.addBytes(d.data[d.offsets[i]+4 : d.offsets[i+1]])
-	case d.physical == meta.Boolean:
-		s.addWord(uint64(d.data[i/8] >> (i % 8) & 1))
-	case d.isWord():
-		s.addWord(wordOf(d.data[i*d.width:][:d.width]))
-	default:
-		s.addBytes(d.data[i*d.width:][:d.width])
+func (x *indexes) add(s *segment, count int) error {
+	d := x.dictionary
+	indexes, err := x.runs.take(min(count, 1+s.room/(1+d.longest)))
+	for _, index := range indexes {
+		switch i := int(uint32(index)); {
+		case i >= d.count:
+			return errors.New("a value is not in the dictionary")
+		case d.physical == meta.ByteArray:
+			s.addBytes(d.data[d.offsets[i]+lengthSize : d.offsets[i+1]])
+		case d.physical == meta.Boolean:
+			s.addWord(uint64(d.data[i/8] >> (i % 8) & 1))
+		case d.isWord():
+			s.addWord(wordOf(d.data[i*d.width:][:d.width]))
+		default:
+			s.addBytes(d.data[i*d.width:][:d.width])
+		}
 	}
-	return nil
+	return err
 }
