@@ -345,7 +345,7 @@ func siddhiRefusals() []refusal {
 		{`@sink(type='log')` + stock + `from Stock insert into Stock`, "a loop"},
 		{stock + `define table T (a int);`, "the table T"},
 		{`@sink(type='log') define stream A (a int); @sink(type='log') define stream B (a int);`, "--pipeline: A, B"},
-		{source(`type='avro'`), `the mapper "avro"`},
+		{source(`type='protobuf'`), `the mapper "protobuf"`},
 		{source(`type='json', @attributes(sku='a')`), `leaves out the attribute "qty"`},
 		{source(`type='json', @attributes(sku='a', 'b')`), "all mapped by name"},
 		{source(`type='json', @attributes('a')`), "gives 1"},

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"reflect"
 	"slices"
 
 	"github.com/evmap/evmap/pkg/internal/format"
@@ -168,7 +169,7 @@ func commonColumns(a, b []format.Column) []format.Column {
 	}
 	common := slices.Clone(a)
 	for i := range common {
-		if common[i] != b[i] {
+		if !reflect.DeepEqual(common[i], b[i]) {
 			common[i] = format.Column{Name: common[i].Name}
 		}
 	}

@@ -16,6 +16,12 @@ type Column struct {
 	// follow the point. Both are 0 if the digits are not bounded.
 	Precision, Scale int
 	Calendar         Calendar
+	// IsLocal says of an Instant that the input keeps it without a zone, and it is only taken as UTC.
+	IsLocal bool
+	// Fields describes those of an object that always has the same. Item describes the items
+	// of a list, or the values of an object that may have any keys. Both may be unknown.
+	Fields []Column
+	Item   *Column
 	// Computed says that the input works the column out from its others.
 	Computed bool
 	// IsEvent says that the rows have no fields in common. This is then the only column, and its cell is the event.

@@ -23,6 +23,8 @@ func sourceOptions(kind string) []string {
 		return append(common, "regex", "event.grouping.enabled", "delimiter", "new.line.character")
 	case "keyvalue":
 		return append(common, "implicit.cast.enable")
+	case "avro":
+		return slices.Concat(common, schemaOptions(), []string{"use.avro.deserializer"})
 	}
 	return common
 }
@@ -40,8 +42,18 @@ func sinkOptions(kind string) []string {
 		return append(common, "delimiter", "header", "event.grouping.enabled")
 	case "text":
 		return append(common, "event.grouping.enabled", "delimiter", "new.line.character", "mustache.enabled")
+	case "avro":
+		return slices.Concat(common, schemaOptions(), []string{"use.avro.serializer"})
 	}
 	return common
+}
+
+// schemaOptions returns the options that give an avro mapper its schema, or the way to a registry.
+func schemaOptions() []string {
+	return []string{
+		"schema.def", "schema.registry", "schema.id", "basic.auth.username", "basic.auth.password",
+		"ssl.keystore.path", "ssl.keystore.password", "ssl.truststore.path", "ssl.truststore.password",
+	}
 }
 
 // checkOptions warns of what a mapper does not take, which Siddhi ignores in silence.

@@ -18,7 +18,9 @@ type mapper struct {
 	strays                       []token   // the names of annotations that mean nothing here
 }
 
-func mapperKinds() []string { return []string{"keyvalue", "json", "xml", "csv", "text", "passThrough"} }
+func mapperKinds() []string {
+	return []string{"keyvalue", "json", "xml", "csv", "text", "avro", "passThrough"}
+}
 
 func isMapperKind(name string) bool {
 	return slices.ContainsFunc(mapperKinds(), func(kind string) bool { return strings.EqualFold(kind, name) })

@@ -64,6 +64,8 @@ func (b *builder) source(s *stream) {
 		b.fromCSV(m, readings)
 	case "text":
 		b.fromText(m, readings)
+	case "avro":
+		b.fromAvro(m, readings)
 	case "keyvalue":
 		b.m.Input = translate.Settings(m.pos, "bare-keys", "false", "repeated", "last")
 		fallthrough

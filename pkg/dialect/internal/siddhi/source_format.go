@@ -42,6 +42,18 @@ func (b *builder) fromJSON(m *mapper, readings []*reading, step *mapping.Step) {
 	}
 }
 
+// fromAvro needs none of the mapper's schemas, since a container file has the one that it was written with.
+func (b *builder) fromAvro(m *mapper, readings []*reading) {
+	b.read(m, "format", "avro")
+	if m.attributes == nil {
+		byKey(readings)
+		return
+	}
+	for _, r := range readings {
+		r.found = translate.JSONPath(r.place)
+	}
+}
+
 func (b *builder) fromXML(m *mapper, readings []*reading, step *mapping.Step) {
 	b.m.Input = translate.Settings(m.pos, "format", "xml")
 	if leaves, _ := m.option("extract.leaf.node.data"); b.enabled(m, false, "extract.leaf.node.data") {

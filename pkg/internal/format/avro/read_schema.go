@@ -103,9 +103,9 @@ func (c *schemaCompiler) compile(node *avro.SchemaNode, namespace string) (*sche
 		s.annotate(node)
 		return s, nil
 	case "array":
-		return c.withChildren(newSchema(arrayKind, arrayStorage, value.ListType), namespace, *node.Items)
+		return c.withItems(newSchema(arrayKind, arrayStorage, value.ListType), namespace, node.Items)
 	case "map":
-		return c.withChildren(newSchema(mapKind, mapStorage, value.ObjectType), namespace, *node.Values)
+		return c.withItems(newSchema(mapKind, mapStorage, value.ObjectType), namespace, node.Values)
 	case "union":
 		return c.union(node, namespace)
 	}
@@ -170,6 +170,17 @@ func (c *schemaCompiler) withChildren(s *schema, namespace string, nodes ...avro
 	return s, nil
 }
 
+func (c *schemaCompiler) withItems(s *schema, namespace string, node *avro.SchemaNode) (*schema, error) {
+	item, err := c.compile(node, namespace)
+	if err != nil {
+		return nil, err
+	}
+	s.children = []*schema{item}
+	s.column.Item = new(item.column)
+	return s, nil
+}
+
+// record leaves the column of a record without fields where it stands inside itself.
 func (c *schemaCompiler) record(node *avro.SchemaNode) (*schema, error) {
 	s := c.define(node, newSchema(recordKind, recordStorage, value.ObjectType))
 	var types []avro.SchemaNode
@@ -179,6 +190,11 @@ func (c *schemaCompiler) record(node *avro.SchemaNode) (*schema, error) {
 	}
 	if _, err := c.withChildren(s, node.Namespace, types...); err != nil {
 		return nil, err
+	}
+	s.column.Fields = make([]format.Column, len(s.children))
+	for i, field := range s.children {
+		s.column.Fields[i] = field.column
+		s.column.Fields[i].Name = s.names[i]
 	}
 	s.findSize()
 	return s, nil
@@ -245,7 +261,8 @@ func (s *schema) annotate(node *avro.SchemaNode) {
 }
 
 func (s *schema) annotateTime(name string) {
-	what, unit, _ := strings.Cut(strings.TrimPrefix(name, "local-"), "-")
+	name, isLocal := strings.CutPrefix(name, "local-")
+	what, unit, _ := strings.Cut(name, "-")
 	s.unit = unitNamed(unit)
 	switch {
 	case name == "date" && s.isInt:
@@ -257,7 +274,7 @@ func (s *schema) annotateTime(name string) {
 		s.column = format.Column{Type: value.StringType, Calendar: format.TimeOfDay}
 	case what == "timestamp" && !s.isInt:
 		s.kind = instantKind
-		s.column = format.Column{Type: value.TimeType, Calendar: format.Instant}
+		s.column = format.Column{Type: value.TimeType, Calendar: format.Instant, IsLocal: isLocal}
 	}
 }
 
@@ -278,10 +295,5 @@ func (s *schema) columns() []format.Column {
 	if s.kind != recordKind {
 		return []format.Column{{IsEvent: true}}
 	}
-	columns := make([]format.Column, len(s.children))
-	for i, field := range s.children {
-		columns[i] = field.column
-		columns[i].Name = s.names[i]
-	}
-	return columns
+	return s.column.Fields
 }

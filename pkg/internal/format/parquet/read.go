@@ -86,13 +86,7 @@ func openRows(file *io.SectionReader, demand format.Demand, _ format.Options) (f
 
 func damaged(place string, err error) error { return unpack.Blame("Parquet", place, err) }
 
-func (r *fileRows) Columns() []format.Column {
-	columns := make([]format.Column, len(r.fields))
-	for i, f := range r.fields {
-		columns[i] = f.column()
-	}
-	return columns
-}
+func (r *fileRows) Columns() []format.Column { return columnsOf(r.fields) }
 
 func (r *fileRows) Next(ctx context.Context, wanted []int) (format.Batch, error) {
 	if r.count == r.total {

@@ -101,6 +101,8 @@ func (b *batch) value(f *field) value.Value {
 		return value.NewNull()
 	case f.form == objectForm:
 		return b.object(f)
+	case f.form == variantForm:
+		return b.variant(f, b.object(f))
 	}
 	return b.collection(f)
 }

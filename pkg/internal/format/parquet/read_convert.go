@@ -86,6 +86,8 @@ func (c *converter) fromBytes(l *leaf, data []byte) value.Value {
 		return logical.Half(c.arena, binary.LittleEndian.Uint16(data))
 	case asUUID:
 		return logical.UUID(c.arena, data)
+	case asEncoded:
+		return value.NewString(value.View(data))
 	case asInterval:
 		return logical.Interval(c.arena, data)
 	}

@@ -44,6 +44,7 @@ const (
 	asHalf
 	asUUID
 	asInterval
+	asEncoded // a part of a variant
 )
 
 func (s *scalar) isWord() bool { return s.meaning < asText }
@@ -151,6 +152,7 @@ func (s *scalar) annotateInt(annotation meta.LogicalTypeValue) {
 			s.mean(asInstant, value.TimeType)
 			s.unit = a.Unit.Value.Duration()
 			s.column.Calendar = format.Instant
+			s.column.IsLocal = !a.IsAdjustedToUTC
 		}
 	}
 }

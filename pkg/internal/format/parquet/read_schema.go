@@ -40,8 +40,9 @@ type form uint8
 const (
 	scalarForm form = iota
 	objectForm
-	listForm // its one child is the item
-	mapForm  // its children are the key and the value
+	listForm    // its one child is the item
+	mapForm     // its children are the key and the value
+	variantForm // an object that stands for a value of any shape
 )
 
 // field is a node of the schema as events have it, without the groups that only wrap lists and maps.
@@ -136,7 +137,11 @@ func (e *element) asValue() *field {
 	case wraps && (e.isList() || e.isMap()): // a map without values is a list of its keys
 		return e.asCollection(listForm, e.item())
 	}
-	return e.asObject()
+	object := e.asObject()
+	if _, isVariant := e.LogicalType.Value.(*meta.VariantType); isVariant {
+		object.becomeVariant()
+	}
+	return object
 }
 
 func (e *element) asCollection(how form, children ...*field) *field {
@@ -179,13 +184,25 @@ func (e *element) isMap() bool {
 }
 
 func (f *field) column() format.Column {
-	column := format.Column{Type: value.ObjectType}
+	var column format.Column
 	switch f.form {
 	case scalarForm:
 		column = f.leaf.column
 	case listForm:
-		column.Type = value.ListType
+		column = format.Column{Type: value.ListType, Item: new(f.children[0].column())}
+	case mapForm:
+		column = format.Column{Type: value.ObjectType, Item: new(f.children[1].column())}
+	case objectForm:
+		column = format.Column{Type: value.ObjectType, Fields: columnsOf(f.children)}
 	}
 	column.Name = f.name
 	return column
+}
+
+func columnsOf(fields []*field) []format.Column {
+	columns := make([]format.Column, len(fields))
+	for i, f := range fields {
+		columns[i] = f.column()
+	}
+	return columns
 }

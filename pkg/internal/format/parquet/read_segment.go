@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"encoding/binary"
 	"sync"
 	"sync/atomic"
 
@@ -23,7 +24,7 @@ type segment struct {
 	definitions []uint8 // by entry
 	// words has for each entry its value, or else where that ends in data, which is where the next begins.
 	words []uint64
-	data  []byte // values, each followed by a NUL, so that no two make up a character
+	data  []byte // values, each followed by a gap of NULs, so that no two make up a character
 
 	isUTF8 bool
 	marks  logical.Marks
@@ -34,6 +35,9 @@ type segment struct {
 
 // entrySize is about what an entry takes in a segment, and as text.
 const entrySize = 8
+
+// gapSize lets the gap after a value take the place of the length of the next.
+const gapSize = lengthSize
 
 func (s *segment) reset() {
 	s.rows = 0
@@ -48,12 +52,34 @@ func (s *segment) reset() {
 // addBytes adds the value of the next entry.
 func (s *segment) addBytes(data []byte) {
 	s.data = append(s.data, data...)
-	s.data = append(s.data, 0)
+	s.data = binary.LittleEndian.AppendUint32(s.data, 0)
 	s.words = append(s.words, uint64(len(s.data)))
 }
 
-// hasRoom reports whether another value may be added without a look at the size of the segment.
-func (s *segment) hasRoom() bool { return len(s.data) < s.room }
+// addArrays adds up to count values that each follow their length, as far as they
+// are whole and there is room, and returns their size. It copies them all at once.
+func (s *segment) addArrays(data []byte, count int) (used int) {
+	words, start := s.words, len(s.data)
+	for ; count > 0 && start+used < s.room && used+lengthSize <= len(data); count-- {
+		end := used + lengthSize + int(binary.LittleEndian.Uint32(data[used:]))
+		if end > len(data) {
+			break
+		}
+		used = end
+		words = append(words, uint64(start+used))
+	}
+	if used == 0 {
+		return 0
+	}
+	all := append(s.data, data[lengthSize:used]...)
+	all = binary.LittleEndian.AppendUint32(all, 0)
+	for _, end := range words[len(s.words):] {
+		binary.LittleEndian.PutUint32(all[end-gapSize:], 0)
+	}
+	s.words = words
+	s.data = all
+	return used
+}
 
 func (s *segment) addWord(word uint64) { s.words = append(s.words, word) }
 
@@ -100,7 +126,7 @@ func (s *segment) offsetOf(entry int) int {
 
 // spanOf returns where the value of an entry that is not null stands in data.
 func (s *segment) spanOf(entry int) (start, end int) {
-	return s.offsetOf(entry), int(s.words[entry]) - 1
+	return s.offsetOf(entry), int(s.words[entry]) - gapSize
 }
 
 func (s *segment) release() {

@@ -1,8 +1,6 @@
 package parquet
 
 import (
-	"slices"
-
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/format"
 )
@@ -59,7 +57,7 @@ func (f *field) isPickedBy(paths *path.Node) bool {
 		return false
 	}
 	for _, next := range paths.Children {
-		if !slices.ContainsFunc(f.children, func(child *field) bool { return child.name == next.Name() }) {
+		if f.child(next.Name()) == nil {
 			return false
 		}
 	}

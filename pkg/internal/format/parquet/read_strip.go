@@ -63,7 +63,7 @@ func (s *strip) convert(cells []value.Value, step int, rooms []number.Spelling, 
 	case meaning == asText && from.isUTF8:
 		start := from.offsetOf(first)
 		for i, word := range words {
-			end := max(start, int(word)-1)
+			end := max(start, int(word)-gapSize)
 			cells[i*step] = value.New(value.String, value.View(from.data[start:end]), from.marks.Flags(start, end))
 			start = int(word)
 		}

@@ -117,16 +117,7 @@ func (p plainArrays) add(s *segment, count int) error {
 	}
 	s.addBytes(data)
 	data, _ = p.from.Peek(0)
-	used := 0
-	for ; count > 1 && s.hasRoom() && used+lengthSize <= len(data); count-- {
-		end := used + lengthSize + int(binary.LittleEndian.Uint32(data[used:]))
-		if end > len(data) {
-			break
-		}
-		s.addBytes(data[used+lengthSize : end])
-		used = end
-	}
-	_, err = p.from.Take(used)
+	_, err = p.from.Take(s.addArrays(data, count-1))
 	return err
 }
 
