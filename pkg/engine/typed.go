@@ -175,3 +175,6 @@ func commonColumns(a, b []format.Column) []format.Column {
 	}
 	return common
 }
+
+// Reopens reports whether the input can be read more than once, as a file can.
+func (in *Input) Reopens() bool { return in.reopens }

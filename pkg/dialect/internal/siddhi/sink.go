@@ -2,7 +2,6 @@ package siddhi
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strings"
 	"unicode"
@@ -159,26 +158,6 @@ func withoutSpareQuotes(template string) string {
 		return template[1 : len(template)-1]
 	}
 	return template
-}
-
-func (s sink) toAvro() {
-	s.write("format", "avro")
-	schema, pos := s.builder.option(s.mapper, "", "schema.def")
-	schema = strings.TrimSpace(schema)
-	switch registry, hasRegistry := s.mapper.option("schema.registry"); {
-	case schema != "" && !json.Valid([]byte(schema)):
-		s.faults.Addf(pos, "schema.def is not valid JSON")
-	case schema != "":
-		s.m.Output = append(s.m.Output, mapping.Setting{Key: "schema", Value: schema, Pos: pos})
-	case hasRegistry:
-		s.faults.Addf(registry.pos, "evmap asks no schema registry; give the schema in schema.def")
-	}
-	if s.payload == nil {
-		s.build(s.event())
-		return
-	}
-	e := s.template()
-	s.render(translate.StrictJSON(withoutSpareQuotes(e.value)), e.pos, s.field)
 }
 
 func (s sink) toXML() {

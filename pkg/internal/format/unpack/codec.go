@@ -51,7 +51,10 @@ func (c Codec) Streams(length int) bool {
 }
 
 // Decoders keeps the state of decompression, which is costly to make, for all goroutines that read a file.
-type Decoders struct{ deflate, gzip, zstd sync.Pool }
+type Decoders struct {
+	deflate, gzip, zstd sync.Pool
+	zstdAtOnce          sync.Pool // a decoder that was left in the middle of a stream would wait for ever
+}
 
 // Append appends the data that packed stands for, which may have at most limit bytes.
 // An LZ4 block does not tell its length, so it is given room for that many.
@@ -96,21 +99,21 @@ func appendSnappy(dst, packed []byte, limit int) ([]byte, error) {
 
 // appendZstd decodes in place if the data fits the room that there is, which it mostly does, and else as a stream.
 func (d *Decoders) appendZstd(dst, packed []byte, limit int) ([]byte, error) {
-	decoder, err := d.zstdDecoder()
+	decoder, err := zstdFrom(&d.zstdAtOnce)
 	if err != nil {
 		return dst, err
 	}
 	whole, err := decoder.DecodeAll(packed, dst)
-	d.zstd.Put(decoder)
+	d.zstdAtOnce.Put(decoder)
 	if err != nil {
 		return d.appendStream(dst, Zstd, packed, limit)
 	}
 	return whole, nil
 }
 
-func (d *Decoders) zstdDecoder() (*zstd.Decoder, error) {
+func zstdFrom(pool *sync.Pool) (*zstd.Decoder, error) {
 	const largestWindow = 128 << 20 // as in zstd's own tool
-	if decoder, ok := d.zstd.Get().(*zstd.Decoder); ok {
+	if decoder, ok := pool.Get().(*zstd.Decoder); ok {
 		return decoder, nil
 	}
 	return zstd.NewReader(nil,
@@ -152,7 +155,7 @@ func (d *Decoders) open(codec Codec, packed io.Reader) (io.Reader, error) {
 		}
 		return gzip.NewReader(packed)
 	case Zstd:
-		stream, err := d.zstdDecoder()
+		stream, err := zstdFrom(&d.zstd)
 		if err != nil {
 			return nil, err
 		}

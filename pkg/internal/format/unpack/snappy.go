@@ -54,7 +54,7 @@ func (s *snappyStream) Read(p []byte) (int, error) {
 // decode drops what no copy can need, and adds a step.
 func (s *snappyStream) decode() error {
 	if s.dropped+len(s.data) == s.length {
-		return io.EOF
+		return s.checkEnd()
 	}
 	old := max(0, len(s.data)-snappyReach)
 	s.data = s.data[:copy(s.data, s.data[old:])]
@@ -69,6 +69,18 @@ func (s *snappyStream) decode() error {
 		return errSnappy
 	}
 	return nil
+}
+
+// checkEnd returns io.EOF if the input ends with the data.
+func (s *snappyStream) checkEnd() error {
+	rest, err := s.input.Peek(1)
+	switch {
+	case err != nil:
+		return err
+	case len(rest) > 0 || s.literal > 0:
+		return errSnappy
+	}
+	return io.EOF
 }
 
 const (
@@ -150,5 +162,6 @@ func (s *snappyStream) decodeWhole() error {
 	s.data, err = appendSnappy(nil, packed, s.limit)
 	s.unread += s.dropped
 	s.dropped = 0
+	s.input.Hold(nil)
 	return err
 }

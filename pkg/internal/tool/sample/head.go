@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -51,8 +50,10 @@ func takeHead(ctx context.Context, program *engine.Program, input engine.Input, 
 		return takeWorkbook(reading, program, h, whole, workbook{format: f, limit: limit})
 	}
 	if f.OpenBatches != nil {
-		whole := io.NopCloser(io.MultiReader(strings.NewReader(text), pump))
-		input = engine.Input{Name: input.Name, Format: name, Open: func() (io.ReadCloser, error) { return whole, nil }}
+		if !input.Reopens() {
+			whole := io.NopCloser(io.MultiReader(strings.NewReader(text), pump))
+			input = engine.Input{Name: input.Name, Format: name, Open: func() (io.ReadCloser, error) { return whole, nil }}
+		}
 		return takeRows(reading, program, input, limit)
 	}
 	h.text = text[:min(len(text), limit)]
@@ -101,9 +102,13 @@ func readHead(pump *flow.Pump, limit int, begun func() <-chan time.Time) (string
 
 // takeRows writes the first rows of a typed input as JSON, which then stands for it.
 func takeRows(ctx context.Context, program *engine.Program, input engine.Input, limit int) (head, error) {
+	demand, err := program.DemandOnRows()
+	if err != nil {
+		return head{}, err
+	}
 	// A schema is for the events of whatever reads the sample, which may be parts of these rows.
 	settings := append(slices.Clip(program.InputOptions().Settings), mapping.Setting{Key: format.ValidateOption})
-	options := engine.Options{Input: settings, MaxEventSize: math.MaxInt}
+	options := engine.Options{Input: settings, MaxEventSize: max(demand.MaxEventSize, engine.DefaultMaxEventSize)}
 	toJSON, err := engine.Compile(nil, options)
 	if err != nil {
 		return head{}, err

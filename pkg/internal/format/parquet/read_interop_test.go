@@ -1,0 +1,11 @@
+//go:build interop
+
+package parquet
+
+import (
+	"testing"
+
+	"github.com/evmap/evmap/pkg/internal/format/formattest"
+)
+
+func TestInteropRead(t *testing.T) { formattest.CheckFilesOf(t, Format(), "testdata/files_to_read.py") }
