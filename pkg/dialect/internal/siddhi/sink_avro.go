@@ -7,6 +7,7 @@ import (
 	"github.com/evmap/evmap/pkg/dialect/internal/translate"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format/json"
+	"github.com/evmap/evmap/pkg/internal/lang/syntax"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
@@ -14,7 +15,7 @@ func (s sink) toAvro() {
 	s.write("format", "avro")
 	s.useSchema()
 	if s.payload == nil {
-		s.build(s.event())
+		s.build(s.typedEvent())
 		return
 	}
 	e := s.template()
@@ -25,6 +26,18 @@ func (s sink) toAvro() {
 		return
 	}
 	s.build(s.nodeOf(new(value.Arena), payload, e.pos))
+}
+
+// typedEvent returns the node for the whole event, from which the writer can tell the type of each attribute.
+func (s sink) typedEvent() *mapping.Node {
+	if s.fields == nil {
+		return s.event()
+	}
+	event := translate.Object(s.pos)
+	for _, a := range s.fields {
+		event.Fields = append(event.Fields, translate.Field(a.name, a.kind.Convert(syntax.Key(a.name)), a.pos))
+	}
+	return event
 }
 
 // useSchema gives the writer schema.def. Without a schema it makes one, as Siddhi does.

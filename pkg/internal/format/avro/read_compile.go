@@ -124,6 +124,14 @@ func fullName(namespace, name string) string {
 	return namespace + "." + name
 }
 
+// namespaceOf returns the namespace that a record gives its fields. One in its name counts most.
+func namespaceOf(node *avro.SchemaNode) string {
+	if dot := strings.LastIndexByte(node.Name, '.'); dot >= 0 {
+		return node.Name[:dot]
+	}
+	return node.Namespace
+}
+
 func (c *schemaCompiler) define(node *avro.SchemaNode, s *schema) *schema {
 	c.named[fullName(node.Namespace, node.Name)] = s
 	return s
@@ -158,7 +166,7 @@ func (c *schemaCompiler) record(node *avro.SchemaNode) (*schema, error) {
 		s.names = append(s.names, field.Name)
 		types = append(types, field.Type)
 	}
-	if _, err := c.withChildren(s, node.Namespace, types...); err != nil {
+	if _, err := c.withChildren(s, namespaceOf(node), types...); err != nil {
 		return nil, err
 	}
 	s.column.Fields = make([]format.Column, len(s.children))

@@ -5,7 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"unicode/utf8"
+
+	simd "github.com/segmentio/asm/utf8"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format/logical"
@@ -93,7 +94,7 @@ func (d *decoder) value(s *schema, depth int) value.Value {
 
 func (d *decoder) text() value.Value {
 	data := d.bytes()
-	if !utf8.Valid(data) {
+	if !simd.Valid(data) {
 		d.reject(logical.ErrNotUTF8)
 	}
 	return value.New(value.String, value.View(data), d.marks.Flags(d.at-len(data), d.at))

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
-	"slices"
 
 	meta "github.com/parquet-go/parquet-go/format"
 
@@ -155,7 +154,13 @@ func (p *pageReader) readHeader() (*meta.PageHeader, error) {
 	}
 }
 
-func resized[T any](s []T, length int) []T { return slices.Grow(s[:0], length)[:length] }
+// resized returns a slice of a length, in the memory of s if that is enough.
+func resized[T any](s []T, length int) []T {
+	if length > cap(s) {
+		return make([]T, length, length+length/16) // the next is likely to be about as long
+	}
+	return s[:length]
+}
 
 // checkSum checks a page that has a sum.
 func checkSum(packed *io.SectionReader, sum uint32) error {
@@ -163,8 +168,7 @@ func checkSum(packed *io.SectionReader, sum uint32) error {
 		return nil
 	}
 	hash := crc32.NewIEEE()
-	all := io.NewSectionReader(packed.Outer())
-	if _, err := io.Copy(hash, io.LimitReader(all, all.Size())); err != nil {
+	if _, err := io.CopyN(hash, io.NewSectionReader(packed.Outer()), packed.Size()); err != nil {
 		return err
 	}
 	if hash.Sum32() != sum {
@@ -176,55 +180,50 @@ func checkSum(packed *io.SectionReader, sum uint32) error {
 // openBody makes body the data of a page, which claims to have that size.
 func (p *pageReader) openBody(codec unpack.Codec, packed *io.SectionReader, size int) error {
 	largest := max(size, int(packed.Size()))
-	switch {
-	case packed.Size() == 0: // a page of nulls need not be compressed
-		p.body.Hold(nil)
-		return nil
-	case largest > p.heldSize && codec.Streams(largest):
-		var err error
+	var err error
+	if largest > p.heldSize && codec.Streams(largest) {
 		p.stream, err = p.decoders.Open(codec, packed, p.limit)
 		p.body.Stream(p.stream, p.limit)
 		return err
-	case largest > p.limit:
-		return unpack.TooLarge("a page", p.limit)
 	}
-	err := p.hold(codec, packed, size)
+	p.held, err = p.readWhole(p.held, codec, packed, size)
 	p.body.Hold(p.held)
 	return err
 }
 
-func (p *pageReader) hold(codec unpack.Codec, packed *io.SectionReader, size int) error {
-	if codec == unpack.None {
-		p.held = resized(p.held, int(packed.Size()))
-		_, err := io.ReadFull(packed, p.held)
-		return err
+// readWhole returns all the data of a page, in the memory of buffer if that is enough.
+func (p *pageReader) readWhole(buffer []byte, codec unpack.Codec, packed *io.SectionReader, size int) ([]byte, error) {
+	switch {
+	case max(size, int(packed.Size())) > p.limit:
+		return nil, unpack.TooLarge("a page", p.limit)
+	case codec == unpack.None || packed.Size() == 0: // a page of nulls need not be compressed
+		return readSection(buffer, packed)
 	}
-	buffer, ok := p.packed.Get().(*[]byte)
+	shared, ok := p.packed.Get().(*[]byte)
 	if !ok {
-		buffer = new([]byte)
+		shared = new([]byte)
 	}
-	defer p.packed.Put(buffer)
-	*buffer = resized(*buffer, int(packed.Size()))
-	if _, err := io.ReadFull(packed, *buffer); err != nil {
-		return err
+	defer p.packed.Put(shared)
+	var err error
+	*shared, err = readSection(*shared, packed)
+	if err != nil {
+		return nil, err
 	}
 	const slack = 512 // saves the decompressors from growing the buffer to see the end
-	var err error
-	p.held, err = p.decoders.Append(slices.Grow(p.held[:0], size+slack), codec, *buffer, size)
-	return err
+	return p.decoders.Append(resized(buffer, size+slack)[:0], codec, *shared, size)
+}
+
+func readSection(buffer []byte, section *io.SectionReader) ([]byte, error) {
+	buffer = resized(buffer, int(section.Size()))
+	_, err := io.ReadFull(section, buffer)
+	return buffer, err
 }
 
 func (p *pageReader) readDictionary(header *meta.DictionaryPageHeader, packed *io.SectionReader, size int) error {
 	if header.Encoding != meta.Plain && header.Encoding != meta.PlainDictionary {
 		return unknownEncoding(header.Encoding)
 	}
-	if size > p.limit {
-		return unpack.TooLarge("a dictionary", p.limit)
-	}
-	if err := p.openBody(p.codec, packed, size); err != nil {
-		return err
-	}
-	data, err := p.body.Take(size)
+	data, err := p.readWhole(p.dictionary.data, p.codec, packed, size)
 	if err != nil {
 		return err
 	}

@@ -79,37 +79,33 @@ func (d *variantDecoder) unshred(f *field, parts value.Value) value.Value {
 		return rest
 	}
 	layout := f.child(shreddedField)
-	mark := d.arena.Mark()
 	switch layout.form {
 	case listForm:
+		mark := d.arena.Mark()
 		for _, item := range d.arena.Members(shredded) {
 			d.arena.Push("", d.unshred(layout.children[0], item.Value).Present())
 		}
 		return d.arena.List(mark)
 	case objectForm:
-		for i, member := range d.arena.Members(shredded) {
-			if v := d.unshred(layout.children[i], member.Value); v.Kind() != value.Missing {
-				d.arena.Push(member.Key, v)
-			}
-		}
-		return d.merge(mark, rest)
+		return d.merge(layout, shredded, rest)
 	}
 	return shredded
 }
 
-// merge ends an object of shredded fields with those that were not. Of a name that has both, the shredded one counts.
-func (d *variantDecoder) merge(mark int, rest value.Value) value.Value {
-	shredded := d.arena.Object(mark)
-	switch rest.Kind() {
-	case value.Missing:
-		return shredded
-	case value.Object:
+// merge returns an object of the fields that were shredded and the rest, in the order of their names, as if it
+// had been encoded whole. Of a name that has both, the shredded field counts.
+func (d *variantDecoder) merge(layout *field, shredded, rest value.Value) value.Value {
+	mark := d.arena.Mark()
+	if rest.Kind() == value.Object {
 		d.arena.PushAll(d.arena.Members(rest))
-		d.arena.PushAll(d.arena.Members(shredded))
-		fields := d.arena.Members(d.arena.UniqueObject(mark))
-		slices.SortFunc(fields, func(a, b value.Member) int { return strings.Compare(a.Key, b.Key) }) // as if encoded whole
-		return d.arena.ObjectOf(fields)
+	} else if rest.Kind() != value.Missing {
+		d.fail()
 	}
-	d.fail()
-	return shredded
+	for i, member := range d.arena.Members(shredded) {
+		if v := d.unshred(layout.children[i], member.Value); v.Kind() != value.Missing {
+			d.arena.Push(member.Key, v)
+		}
+	}
+	slices.SortStableFunc(d.arena.Pending(mark), func(a, b value.Member) int { return strings.Compare(a.Key, b.Key) })
+	return d.arena.UniqueObject(mark)
 }

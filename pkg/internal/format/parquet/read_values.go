@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -170,18 +171,18 @@ type dictionary struct {
 
 func (d *dictionary) load(of *scalar, data []byte, count int) error {
 	d.scalar = of
-	d.data = append(d.data[:0], data...)
+	d.data = data
 	d.count = count
 	d.longest = of.width
 	switch {
 	case of.physical == meta.Boolean && 0 <= count && count <= 8*len(data):
 		return nil
-	case count < 0 || count*max(of.width, 1) > len(data):
+	case count < 0 || count*cmp.Or(of.width, lengthSize) > len(data):
 		return unpack.ErrShort
 	case of.width > 0:
 		return nil
 	}
-	d.offsets = append(d.offsets[:0], 0)
+	d.offsets = resized(d.offsets, count+1)[:1]
 	for end := 0; len(d.offsets) <= count; {
 		if end+lengthSize > len(data) {
 			return unpack.ErrShort

@@ -47,7 +47,7 @@ func (c Codec) Streams(length int) bool {
 	case LZ4, HadoopLZ4:
 		return false
 	}
-	return length > 8<<20
+	return length > 4<<20
 }
 
 // Decoders keeps the state of decompression, which is costly to make, for all goroutines that read a file.
