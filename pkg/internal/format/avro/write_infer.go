@@ -100,7 +100,7 @@ func (s *schemaSpeller) spell(t *typed.Type) any {
 	case typed.Decimal:
 		return decimalSpelling(t)
 	case typed.Time:
-		return timeSpelling(t.Clock)
+		return timeSpelling(t)
 	case typed.JSON:
 		return typeSpelling{Type: "string", SQLType: sqlTypeOfJSON}
 	case typed.List:
@@ -120,7 +120,11 @@ func decimalSpelling(t *typed.Type) typeSpelling {
 	return typeSpelling{Type: "bytes", LogicalType: "decimal", Precision: t.Precision, Scale: &t.Scale}
 }
 
-func timeSpelling(clock typed.Clock) typeSpelling {
+func timeSpelling(t *typed.Type) typeSpelling {
+	clock := t.Clock
+	if t.IsLocal {
+		clock.Calendar = format.LocalTime
+	}
 	if clock.Calendar == format.Date {
 		return typeSpelling{Type: "int", LogicalType: "date"}
 	}

@@ -132,6 +132,9 @@ func appendText(dst []byte, t *target, text string) (_ []byte, fits bool) {
 }
 
 func countOfTime(clock typed.Clock, text string) (int64, bool) {
+	if clock.Calendar == format.LocalTime {
+		text = strings.TrimSuffix(text, "Z") // with which such a time is read
+	}
 	if t, ok := clock.Parse(text); ok {
 		return clock.Count(t)
 	}

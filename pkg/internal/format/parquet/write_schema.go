@@ -80,12 +80,13 @@ func leafElement(name string, repetition meta.FieldRepetitionType, t *typed.Type
 		e.Scale.Set(int32(t.Scale))
 		return annotated(e, &meta.DecimalType{Precision: e.Precision.V, Scale: e.Scale.V}, deprecated.Decimal)
 	case typed.Time:
-		return timeElement(e, t.Clock)
+		return timeElement(e, t)
 	}
 	return e
 }
 
-func timeElement(e meta.SchemaElement, clock typed.Clock) meta.SchemaElement {
+func timeElement(e meta.SchemaElement, t *typed.Type) meta.SchemaElement {
+	clock := t.Clock
 	unit := meta.TimeUnit{Value: new(meta.MicroSeconds)}
 	if clock.Unit == time.Nanosecond {
 		unit.Value = new(meta.NanoSeconds)
@@ -96,7 +97,7 @@ func timeElement(e meta.SchemaElement, clock typed.Clock) meta.SchemaElement {
 	case format.TimeOfDay:
 		e = annotated(e, &meta.TimeType{Unit: unit}, deprecated.TimeMicros)
 	default:
-		isInstant := clock.Calendar == format.Instant
+		isInstant := clock.Calendar == format.Instant && !t.IsLocal
 		e = annotated(e, &meta.TimestampType{IsAdjustedToUTC: isInstant, Unit: unit}, deprecated.TimestampMicros)
 	}
 	if clock.Unit == time.Nanosecond {

@@ -170,7 +170,7 @@ func TestTypesOfValues(t *testing.T) {
 }
 
 func TestColumnsKeepTheirTypesIfTheValuesDo(t *testing.T) {
-	money := format.Column{Type: value.NumberType, Precision: 6, Scale: 2}
+	money := format.Column{Name: "m", Type: value.NumberType, Precision: 6, Scale: 2}
 	instant := format.Column{Type: value.TimeType, Calendar: format.Instant}
 	timeOfDay := format.Column{Type: value.StringType, Calendar: format.TimeOfDay}
 	for _, c := range []struct {
@@ -197,6 +197,11 @@ func TestColumnsKeepTheirTypesIfTheValuesDo(t *testing.T) {
 		{instant, `"2024-01-31T10:00:00Z" "infinity"`, "string"},
 		{timeOfDay, `"10:00:00.5"`, "time/1µs"},
 		{timeOfDay, `"10:00:00.0000001"`, "string"},
+		{format.Column{Type: value.ListType, Item: &instant}, `["2024-01-31T10:00:00Z"]`, "[instant/1µs]"},
+		{format.Column{Type: value.ObjectType, Item: &money}, `{"a":1}`, "map decimal(6,2)"},
+		{format.Column{Type: value.ObjectType, Item: &money}, `{}`, "map decimal(6,2)"},
+		{format.Column{Type: value.ObjectType, Fields: []format.Column{money}}, `{"m":1}`, "{m:decimal(6,2)}"},
+		{format.Column{Type: value.ObjectType, Fields: []format.Column{money}}, `null`, "{m:decimal(6,2)}"},
 		{format.Column{Type: value.ObjectType}, `{"a":1} {"a":null}`, "{a:int64}"},
 		{format.Column{Type: value.ObjectType}, `{"a":1} {"b":2}`, "map int64"},
 		{format.Column{Type: value.ObjectType}, `{"a":1} {"b":"x"}`, "json"},

@@ -1,6 +1,8 @@
 package typed
 
 import (
+	"slices"
+
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
 )
@@ -18,6 +20,8 @@ type promise struct {
 	// mayLackFields says that a field is only there if it is seen.
 	mayLackFields bool
 
+	// These are what the mapping builds, or the columns of a row. What is inside a column gets
+	// its promise when it is met, since a small schema can use one record in countless places.
 	fields []*promise
 	byName map[string]*promise
 	item   *promise
@@ -39,7 +43,6 @@ func promiseOfLayout(layout format.Layout) *promise {
 	}
 	p := promiseOfHole(layout.Shape)
 	if p.Type == value.ObjectType {
-		p.isOfInput = false // or it could become a map
 		return p
 	}
 	p.Name = format.ScalarColumn
@@ -125,16 +128,48 @@ func (p *promise) add(field *promise) {
 }
 
 // ofField returns the promise of a field, which may say nothing.
-func (p *promise) ofField(name string) *promise { return p.inner(p.byName[name]) }
-
-// ofItem is ofField for the items of a list.
-func (p *promise) ofItem() *promise { return p.inner(p.item) }
-
-func (p *promise) inner(known *promise) *promise {
-	if known != nil {
+func (p *promise) ofField(name string) *promise {
+	if known := p.byName[name]; known != nil {
 		return known
 	}
+	described := p.Column.Fields
+	if i := slices.IndexFunc(described, func(c format.Column) bool { return c.Name == name }); i >= 0 {
+		return promiseOfColumn(described[i])
+	}
+	return p.ofAnyField()
+}
+
+// ofAnyField is ofField for the values of a map.
+func (p *promise) ofAnyField() *promise {
+	if p.isMap() {
+		return promiseOfColumn(*p.Column.Item)
+	}
 	return &promise{isOfInput: p.isOfInput}
+}
+
+// ofItem is ofField for the items of a list.
+func (p *promise) ofItem() *promise {
+	switch {
+	case p.item != nil:
+		return p.item
+	case p.Column.Item != nil:
+		return promiseOfColumn(*p.Column.Item)
+	}
+	return &promise{isOfInput: p.isOfInput}
+}
+
+func (p *promise) isMap() bool { return p.Type == value.ObjectType && p.Column.Item != nil }
+
+// fieldNames returns the names of the fields that are promised.
+func (p *promise) fieldNames() []string {
+	var names []string
+	for _, field := range p.fields {
+		names = append(names, field.Name)
+	}
+	for _, column := range p.Column.Fields {
+		names = append(names, column.Name)
+	}
+	return names
 }
 
 // depth returns how many objects deep the fields of a row are.

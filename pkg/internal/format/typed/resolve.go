@@ -13,7 +13,8 @@ import (
 // resolver turns surveys into types.
 type resolver struct {
 	Abilities
-	notes []string // of the fields whose values do not get a type of their own kind
+	notes  []string // of the fields whose values do not get a type of their own kind
+	unseen int      // how many fields it has added that were only promised
 }
 
 // ofEvent returns the Record that holds every event.
@@ -93,7 +94,7 @@ func (r *resolver) ofTimes(s *survey) *Type {
 	if s.text&unpromised != 0 || overflows || !r.has(clock) {
 		return nil
 	}
-	return &Type{Kind: Time, Clock: clock}
+	return &Type{Kind: Time, Clock: clock, IsLocal: s.promise.IsLocal}
 }
 
 const mixedKinds = "they are of several kinds"
@@ -127,12 +128,15 @@ func (r *resolver) fitting(s *survey, path string) (_ *Type, obstacle string) {
 	return &Type{Kind: Union, Members: branches}, ""
 }
 
-// expected returns the kind that a field without values would have had, as far as the mapping builds it.
+// expected returns the kind that a field without values would have had, as far as that is promised.
 func (r *resolver) expected(s *survey) tagSet {
 	switch {
-	case s.depth == deepest:
-	case len(s.promise.fields) > 0:
+	case s.depth == deepest || r.unseen > widestEvent:
+	case s.promise.isMap():
+		return objects
+	case len(s.promise.fieldNames()) > 0:
 		s.expectFields()
+		r.unseen += len(s.fields)
 		return objects
 	case s.promise.Type == value.ListType:
 		return lists

@@ -66,8 +66,8 @@ func newSurvey(name string, p *promise, depth int) *survey {
 }
 
 func (s *survey) expectFields() {
-	for _, field := range s.promise.fields {
-		s.field(field.Name)
+	for _, name := range s.promise.fieldNames() {
+		s.field(name)
 	}
 }
 
@@ -91,7 +91,9 @@ func (s *survey) field(name string) *survey {
 	return field
 }
 
-func (s *survey) canBeMap() bool { return s.depth > 0 && !s.promise.isRow }
+func (s *survey) canBeMap() bool {
+	return s.depth > 0 && !s.promise.isRow && s.promise.Column.Fields == nil
+}
 
 // hasKeysAsData reports whether the objects are better kept as maps, which get no null for a key that only others
 // have. That is so if each has few of many keys, and if they are copied from a map or a column of JSON.
@@ -103,7 +105,7 @@ func (s *survey) hasKeysAsData() bool {
 	}
 	possible := s.objects * int64(len(s.fields))
 	if s.promise.isOfInput {
-		return present < possible
+		return s.promise.isMap() || present < possible
 	}
 	return len(s.fields) > many && present*rare < possible
 }
@@ -111,7 +113,7 @@ func (s *survey) hasKeysAsData() bool {
 // joinFields gives up telling the fields apart.
 func (s *survey) joinFields() {
 	if s.anyField == nil {
-		s.anyField = newSurvey("", s.promise.inner(nil), s.depth+1)
+		s.anyField = newSurvey("", s.promise.ofAnyField(), s.depth+1)
 	}
 	for _, field := range s.fields {
 		s.anyField.merge(field)

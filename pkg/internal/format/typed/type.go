@@ -35,8 +35,9 @@ type Type struct {
 	Name string // of the field
 	Kind Kind
 
-	Precision, Scale int // of a Decimal
-	Clock            Clock
+	Precision, Scale int   // of a Decimal
+	Clock            Clock // of a Time
+	IsLocal          bool  // an instant was only taken as UTC, and is stored without a zone again
 
 	Item    *Type   // of a List, or the values of a Map
 	Members []*Type // the fields of a Record, or the branches of a Union

@@ -79,6 +79,11 @@ TYPED_COLUMNS = {
     "day": (pyarrow.date32(), datetime.date(1, 1, 1)),
     "clock": (pyarrow.time64("us"), MOMENT.time()),
     "moment": (pyarrow.timestamp("us", "UTC"), MOMENT),
+    "local": (pyarrow.timestamp("us"), MOMENT.replace(tzinfo=None)),
+    "days": (pyarrow.list_(pyarrow.date32()), [MOMENT.date(), None]),
+    "inner": (pyarrow.struct({"at": pyarrow.timestamp("us", "UTC"), "f": pyarrow.float32()}), {"at": MOMENT, "f": 1.5}),
+    "absent": (pyarrow.list_(pyarrow.struct({"cents": pyarrow.decimal128(5, 2)})), []),
+    "counts": (pyarrow.map_(pyarrow.string(), pyarrow.int32()), {"a": 1}),
     "raw": (pyarrow.binary(), b"\x00\xff"),
     "raws": (pyarrow.list_(pyarrow.binary()), [b"", None]),
     "text": (pyarrow.string(), "2024-01-31"),
@@ -95,7 +100,7 @@ def write_typed(file):
 
 def holds_typed(file):
     if file.endswith(".avro"):
-        got, want = next(readings(file))[1], typed_table().to_pylist()
+        got, want = next(readings(file))[1], typed_table().to_pylist(maps_as_pydicts="strict")
     else:
         got, want = pyarrow.parquet.read_table(file), typed_table()
     assert got == want, (got, want)
