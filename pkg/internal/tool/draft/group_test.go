@@ -48,8 +48,8 @@ func TestLikeFindsGroups(t *testing.T) {
 		{
 			name: "XML",
 			example: file{"a.xml", `<orders>
+<order id="1041"><line sku="tea">3</line><line sku="pot">1</line></order>
 <order id="1042"><line sku="cup">6</line></order>
-<order id="1043"><line sku="mug">7</line><line sku="tin">8</line></order>
 </orders>`},
 			has: []string{"group: order_id", "$each: $group", "On the same events, it gives the example"},
 		},
