@@ -3,6 +3,7 @@ package xlsx
 import (
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/format/xml"
@@ -85,10 +86,15 @@ func (b *book) readSheets(main string, links []link) error {
 			}
 		}
 	})
-	if err == nil && root != "workbook" {
+	switch {
+	case err != nil:
+		return err
+	case root != "workbook":
 		return errors.New("this is an Office document, but no workbook")
+	case !slices.ContainsFunc(b.sheets, func(s sheet) bool { return s.hasCells }):
+		return errors.New("the workbook has no sheet with cells")
 	}
-	return err
+	return nil
 }
 
 func sheetAt(w *xml.Walker, to link) sheet {

@@ -1,6 +1,7 @@
 package xlsx
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
@@ -15,7 +16,7 @@ func (b *book) valueOf(a *value.Arena, c *cell, shared *texts) (value.Value, err
 		text, err := shared.at(a, c.index)
 		return value.NewString(text), err
 	case boolCell:
-		return value.NewBool(isTrue(strings.TrimSpace(c.text))), nil
+		return boolValue(c.text), nil
 	case dateCell:
 		return isoValue(a, strings.TrimSpace(c.text), b.styleOf(c).meaning), nil
 	case noResultCell:
@@ -23,6 +24,15 @@ func (b *book) valueOf(a *value.Arena, c *cell, shared *texts) (value.Value, err
 		return value.NewNull(), nil
 	}
 	return value.NewString(c.text), nil
+}
+
+// boolValue returns text that is no bool as it is.
+func boolValue(text string) value.Value {
+	b, err := strconv.ParseBool(strings.TrimSpace(text))
+	if err != nil {
+		return value.NewString(text)
+	}
+	return value.NewBool(b)
 }
 
 func (b *book) styleOf(c *cell) numberFormat {

@@ -29,6 +29,7 @@ func TestCells(t *testing.T) {
 		`><v>9007199254740993</v>`:           `9007199254740993`,
 		`><v>NaN</v>`:                        `"NaN"`,
 		` s="99"><v>1</v>`:                   `1`,
+		` t="b"><v>maybe</v>`:                `"maybe"`,
 		` t="b"><v>1</v>`:                    `true`,
 		` t="b"><v>false</v>`:                `false`,
 		` t="e"><f>1/0</f><v>#DIV/0!</v>`:    `"#DIV/0!"`,
@@ -89,6 +90,8 @@ func TestNumberFormats(t *testing.T) {
 		{`mm:ss.00`, "0.5", `"12:00:00"`},
 		{`[Red][mm]:ss`, "2", `"48:00:00"`},
 		{`General`, "5", `5`},
+		{`Standard`, "5", `5`},
+		{`[>1]0 d;0 h`, "5", `5`},
 		{`General "days"`, "5", `5`},
 		{`0.0 "hours"`, "5", `5`},
 		{`0\ \m`, "5", `5`},
@@ -112,6 +115,15 @@ func TestNumberFormats(t *testing.T) {
 		if got := readCell(t, p); got != c.want {
 			t.Errorf("%s as %s is %s, want %s", c.number, c.code, got, c.want)
 		}
+	}
+}
+
+func TestAStyleWithAlternativesCountsOnce(t *testing.T) {
+	const choices = `<mc:AlternateContent><mc:Choice><xf/></mc:Choice>` +
+		`<mc:Fallback><xf/></mc:Fallback></mc:AlternateContent>`
+	p := bookOf(`<row><c s="1"><v>61</v></c></row>`).withFormat("id 14").replace("xl/styles.xml", "<xf/>", choices)
+	if got := readCell(t, p); got != `"1900-03-01"` {
+		t.Errorf("got %s", got)
 	}
 }
 

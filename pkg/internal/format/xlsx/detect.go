@@ -20,22 +20,9 @@ const saveAsXLSX = "; save it as .xlsx"
 var errEncrypted = errors.New("the workbook is encrypted; save it without a password")
 
 // detect also takes the files that only resemble a workbook, so that open can say what they are.
+// An archive of other files has been unpacked before it comes here.
 func detect(head format.Head) format.Evidence {
-	const nameAt, enough = 30, 50 // of the first member
-	switch {
-	case strings.HasPrefix(head.Raw, compoundStart):
-		return format.Signature
-	case !strings.HasPrefix(head.Raw, zipStart):
-		return format.NoEvidence
-	case len(head.Raw) < enough:
-		return format.NotYet.If(!head.Ended)
-	}
-	for _, name := range []string{"[Content_Types].xml", "_rels/", "docProps/", "customXml/", "xl/", `xl\`, "mimetype"} {
-		if strings.HasPrefix(head.Raw[nameAt:], name) {
-			return format.Signature
-		}
-	}
-	return format.Signature.If(strings.Contains(head.Raw, "xl/workbook.xml"))
+	return format.Signature.If(strings.HasPrefix(head.Raw, zipStart) || strings.HasPrefix(head.Raw, compoundStart))
 }
 
 // whyNoArchive says what a file is that cannot be opened as a zip archive.

@@ -93,7 +93,7 @@ func beginCell(dst []byte, width int, s style) []byte {
 }
 
 func appendBool(dst []byte, b bool) []byte {
-	dst = beginCell(dst, len("FALSE"), generalStyle)
+	dst = beginCell(dst, len("FALSE"), boolStyle)
 	if b {
 		return append(dst, ` t="b"><v>1</v></c>`...)
 	}

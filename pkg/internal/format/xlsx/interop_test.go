@@ -57,7 +57,9 @@ check(openpyxl.load_workbook(given, read_only=True).active.calculate_dimension()
 }
 
 func TestInteropOpenpyxlReadsTypes(t *testing.T) {
-	times := formattest.Holes(`"2024-01-31"`, `"2024-01-31T10:30:00.25"`, `"2024-01-31T10:30:00Z"`, `"06:00:01"`, `"36:00:00"`)
+	times := formattest.Holes(
+		`"2024-01-31"`, `"2024-01-31T10:30:00.25"`, `"2024-01-31T10:30:00Z"`, `"06:00:01"`, `"36:00:00"`,
+	)
 	file, _ := writeColumn(t, format.Column{Calendar: format.LocalTime}, times...)
 	python(t, `
 check([cell.value for cell in openpyxl.load_workbook(given).active["A"][1:]], [

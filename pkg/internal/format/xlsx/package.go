@@ -31,8 +31,8 @@ const (
 	bookLinksPart = linksOpener +
 		`<Relationship Id="rId1" Type="` + linkSpace + `/worksheet" Target="worksheets/sheet1.xml"/>` +
 		`<Relationship Id="rId2" Type="` + linkSpace + `/styles" Target="styles.xml"/></Relationships>`
-	bookPart = `<workbook xmlns="` + mainSpace + `" xmlns:r="` + linkSpace + `"><bookViews><workbookView/></bookViews>` +
-		`<sheets><sheet name="%s" sheetId="1" r:id="rId1"/></sheets></workbook>`
+	bookPart = `<workbook xmlns="` + mainSpace + `" xmlns:r="` + linkSpace + `">` +
+		`<bookViews><workbookView/></bookViews><sheets><sheet name="%s" sheetId="1" r:id="rId1"/></sheets></workbook>`
 )
 
 // writePackage writes the archive around one sheet. Nothing in it depends on the time.

@@ -14,7 +14,6 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/format/formattest"
 )
 
@@ -101,6 +100,7 @@ func TestChoiceOfSheet(t *testing.T) {
 	const book = "xl/workbook.xml"
 	two := func() parts { return bookOf(gridOf("a,b;1,2"), gridOf("b,c;3,4")) }
 	hidden := func(p parts) parts { return p.replace(book, `name="S1"`, `name="S1" state="hidden"`) }
+	blank := bookOf("").replace(firstSheet, "<sheetData></sheetData>", "<sheetData/>")
 	chart := func() parts { return two().replace("xl/_rels/workbook.xml.rels", "worksheet", "chartsheet") }
 	for name, c := range map[string]struct {
 		parts parts
@@ -108,7 +108,7 @@ func TestChoiceOfSheet(t *testing.T) {
 		want  string
 	}{
 		"the one with data": {bookOf("", gridOf("a;1"), gridOf(";;")), needing(""), `2{"a":1}`},
-		"no data":           {bookOf("").replace(firstSheet, "<sheetData></sheetData>", "<sheetData/>"), needing(""), ``},
+		"no data":           {blank, needing(""), ``},
 		"several":           {two(), needing(""), `several sheets have data: "S1", "S2"; name one…`},
 		"a short one":       {bookOf(gridOf("a"), gridOf(";a;1")), needing("", "skip=1"), `several sheets…`},
 		"by columns":        {two(), needing("b,c"), `2{"b":3,"c":4}`},
@@ -151,11 +151,14 @@ func TestSpellingsOfASheet(t *testing.T) {
 
 func TestPartsAreFoundByTheirLinks(t *testing.T) {
 	const strict = "http://purl.oclc.org/ooxml/officeDocument/relationships/"
+	link := func(id, kind, target string) string {
+		return fmt.Sprintf(`<Relationship Id="%s" Type="%s" Target="%s"/>`, id, strict+kind, target)
+	}
 	p := parts{
-		"_rels/.rels": `<Relationships><Relationship Type="` + strict + `officeDocument" Target="/b.xml"/></Relationships>`,
+		"_rels/.rels": `<Relationships>` + link("1", "officeDocument", "/b.xml") + `</Relationships>`,
 		"b.xml":       `<workbook><sheets><sheet xmlns:id="x" name="S" q:id="1"/></sheets></workbook>`,
-		`_rels\b.xml.rels`: `<Relationships><Relationship Id="1" Type="` + strict + `worksheet" Target="x/../A%20b.xml"/>` +
-			`<Relationship Id="2" Type="` + strict + `sharedStrings" Target="/t.xml"/></Relationships>`,
+		`_rels\b.xml.rels`: `<Relationships>` + link("1", "worksheet", "x/../A%20b.xml") +
+			link("2", "sharedStrings", "/t.xml") + `</Relationships>`,
 		"a b.xml": `<worksheet><sheetData><row><c t="s"><v>0</v></c></row></sheetData></worksheet>`,
 		"T.xml":   `<sst><si><t>x</t></si></sst>`,
 	}
@@ -210,6 +213,7 @@ func TestFilesThatCannotBeRead(t *testing.T) {
 		"archive":      {parts{"a.csv": ""}.zipped(), "a zip archive, but no workbook"},
 		"a document":   {good().with("xl/workbook.xml", "<document/>").zipped(), "an Office document"},
 		"no sheet":     {good().replace("xl/_rels/workbook.xml.rels", "s1", "s2").zipped(), "the part is missing"},
+		"no link":      {good().replace("xl/workbook.xml", ` r:id="id1"`, "").zipped(), "no sheet with cells"},
 		"a digit":      {strings.Replace(good().zipped(), ">123<", ">124<", 1), "checksum error"},
 		"a late text":  {strings.Replace(long, "text 100<", "text 101<", 1), "checksum error"},
 		"half a sheet": {good().replace(firstSheet, "</row></sheetData></worksheet>", "").zipped(), "ends too soon"},
@@ -240,19 +244,6 @@ func TestAClaimedSizeIsCheckedFirst(t *testing.T) {
 	check(t, "a terabyte", reading{}, file.String(), "xl/workbook.xml is larger than …")
 }
 
-func TestDetect(t *testing.T) {
-	for text, want := range map[string]format.Evidence{
-		bookOf("").zipped():         format.Signature,
-		parts{"a.csv": ""}.zipped(): format.NoEvidence,
-		zipStart:                    format.NotYet,
-		"PK,name\n":                 format.NoEvidence,
-	} {
-		if got := detect(format.Head{Raw: text}); got != want {
-			t.Errorf("%q has evidence %d, want %d", text, got, want)
-		}
-	}
-}
-
 func TestUsualRowsAllocateNothing(t *testing.T) {
 	file := sharedBook(100).zipped()
 	section := io.NewSectionReader(strings.NewReader(file), 0, int64(len(file)))
@@ -281,8 +272,9 @@ func TestUsualRowsAllocateNothing(t *testing.T) {
 // FuzzSheet holds the quick ways of reading cells and cutting blocks to the general ones.
 func FuzzSheet(f *testing.F) {
 	f.Add(gridOf("a,b;1,x;;2.50,,y"))
-	f.Add(gridOf("a") + `<row r="3"><c r="A3" s="1"><v>7</v></c><c r="B3" t="s"><v>1</v></c></row><row><c t="b"/></row>`)
-	f.Add(gridOf("a") + `<row r="2"><c r="A2" t="str"><f>x</f><v>_x0041_&amp;</v></c><c><is><r><t>a</t></r></is></c></row>`)
+	f.Add(gridOf("a") + `<row r="3"><c r="A3" s="1"><v>7</v></c><c r="B3" t="s"><v>1</v></c></row>`)
+	f.Add(gridOf("a") + `<row><c t="b"/><c><is><r><t>a</t></r></is></c></row>`)
+	f.Add(gridOf("a") + `<row r="2"><c r="A2" t="str"><f>x</f><v>_x0041_&amp;</v></c></row>`)
 	f.Fuzz(func(t *testing.T, rows string) {
 		read := func(rows string, size int) []string {
 			p := bookOf(rows).withShared("<si><t>x</t></si><si><t>y</t></si>").withFormat("id 14")

@@ -42,9 +42,7 @@ func (a *archive) readStyles(part string) ([]numberFormat, error) {
 					custom[w.Attribute("numFmtId")] = parseFormat(w.Attribute("formatCode"))
 				}
 			case "cellXfs":
-				for w.Find(2, "xf") {
-					ids = append(ids, w.Attribute("numFmtId"))
-				}
+				ids = formatIDs(w)
 			}
 		}
 	})
@@ -57,6 +55,18 @@ func (a *archive) readStyles(part string) ([]numberFormat, error) {
 		styles[i] = own
 	}
 	return styles, err
+}
+
+// formatIDs returns the format of each style in the list that the walker has just entered.
+func formatIDs(w *xml.Walker) []string {
+	var ids []string
+	for depth := w.Depth(); w.Child(depth); {
+		hasChoices := w.Name() == "AlternateContent" // of which one counts
+		if w.Name() == "xf" || hasChoices && w.Child(depth+1) && w.Find(depth+2, "xf") {
+			ids = append(ids, w.Attribute("numFmtId"))
+		}
+	}
+	return ids
 }
 
 // builtInMeaning knows the formats that a file need not spell out. Those from 27 on, but for 45 to 47, are Asian.
@@ -111,13 +121,16 @@ func namesUTC(text string) bool {
 }
 
 func meaningOf(symbols string) meaning {
-	symbols = strings.NewReplacer("general", "", "am/pm", "h", "a/p", "h").Replace(symbols)
+	symbols = strings.NewReplacer("general", "", "standard", "", "am/pm", "h", "a/p", "h").Replace(symbols)
+	// A zero among the parts of a time is a fraction of a second. Letters after the digits of a number are its unit.
+	first := strings.IndexAny(symbols, "0#?ymdhs")
+	isNumber := first >= 0 && symbols[first] < 'a'
 	hasDate := strings.ContainsAny(symbols, "yd") || strings.Contains(symbols, "mmm")
 	hasTime := strings.ContainsAny(symbols, "hs")
 	switch {
 	case strings.IndexByte(symbols, elapsed) >= 0:
 		return duration
-	case strings.ContainsAny(symbols, "#?") || strings.HasPrefix(symbols, "0"): // the letters are then a unit
+	case isNumber:
 		return numberMeaning(symbols)
 	case hasDate && hasTime:
 		return localTime

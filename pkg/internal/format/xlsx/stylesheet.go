@@ -13,6 +13,7 @@ const (
 	generalStyle style = iota
 	headerStyle
 	quotedStyle // stays text when it is edited, as if it were typed after an apostrophe
+	boolStyle   // without which LibreOffice shows 1 and 0
 	dateStyle
 	// Each of these is followed by its like with milliseconds.
 	timeOfDayStyle
@@ -72,6 +73,7 @@ func (s style) code() string {
 	}
 	const day, clock, millis, zone = "yyyy-mm-dd", "hh:mm:ss", ".000", `" UTC"`
 	return [...]string{
+		boolStyle:          `"TRUE";"TRUE";"FALSE"`,
 		dateStyle:          day,
 		timeOfDayStyle:     clock,
 		timeOfDayStyle + 1: clock + millis,
@@ -92,7 +94,7 @@ func stylesheet() string {
 		id := 0
 		own := `fontId="0"`
 		if code := s.code(); code != "" {
-			id = firstCustomID + int(s-dateStyle)
+			id = firstCustomID + int(s-boolStyle)
 			fmt.Fprintf(&formats, `<numFmt numFmtId="%d" formatCode="%s"/>`, id, html.EscapeString(code))
 			own += ` applyNumberFormat="1"`
 		}
@@ -113,5 +115,5 @@ func stylesheet() string {
 		`<cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>` +
 		`<cellXfs count="%d">%s</cellXfs>` +
 		`<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>`
-	return fmt.Sprintf(text, styleCount-dateStyle, formats.String(), styleCount, styles.String())
+	return fmt.Sprintf(text, styleCount-boolStyle, formats.String(), styleCount, styles.String())
 }

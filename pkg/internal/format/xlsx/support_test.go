@@ -29,7 +29,8 @@ func bookOf(sheets ...string) parts {
 	for i, rows := range sheets {
 		tabs += fmt.Sprintf(`<sheet name="S%d" r:id="id%[1]d"/>`, i+1)
 		links += fmt.Sprintf(`<Relationship Id="id%d" Type="x/worksheet" Target="s%[1]d.xml"/>`, i+1)
-		p[fmt.Sprintf("xl/s%d.xml", i+1)] = `<worksheet><dimension ref="A1"/><sheetData>` + rows + `</sheetData></worksheet>`
+		name := fmt.Sprintf("xl/s%d.xml", i+1)
+		p[name] = `<worksheet><dimension ref="A1"/><sheetData>` + rows + `</sheetData></worksheet>`
 	}
 	p["xl/workbook.xml"] = `<workbook><workbookPr/><sheets>` + tabs + `</sheets></workbook>`
 	p["xl/_rels/workbook.xml.rels"] = `<Relationships>` + links + `</Relationships>`

@@ -21,14 +21,14 @@ import (
 	"github.com/evmap/evmap/pkg/internal/format/xlsx"
 )
 
-func convert(text string, options engine.Options) (string, engine.Stats, error) {
+func convert(text string, options engine.Options) (string, error) {
 	program, err := engine.Compile(nil, options)
 	if err != nil {
-		return "", engine.Stats{}, err
+		return "", err
 	}
 	var out strings.Builder
-	stats, err := program.Convert(context.Background(), strings.NewReader(text), &out)
-	return out.String(), stats, err
+	_, err = program.Convert(context.Background(), strings.NewReader(text), &out)
+	return out.String(), err
 }
 
 func toWorkbook(options ...string) engine.Options {
@@ -37,7 +37,7 @@ func toWorkbook(options ...string) engine.Options {
 
 func mustConvert(t rapid.TB, text string, options engine.Options) string {
 	t.Helper()
-	out, _, err := convert(text, options)
+	out, err := convert(text, options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -115,7 +115,7 @@ func TestADecimalShowsItsPlaces(t *testing.T) {
 	column := format.Column{Type: value.NumberType, Precision: 18, Scale: 2}
 	file, _ := writeColumn(t, column, value.NewNumber("19.90"), value.NewNumber("12345678901234.56"))
 	sheet := sheetOf(t, file)
-	if !strings.Contains(sheet, `s="14"><v>19.90</v>`) || !strings.Contains(sheet, "<t>12345678901234.56</t>") {
+	if !strings.Contains(sheet, `s="15"><v>19.90</v>`) || !strings.Contains(sheet, "<t>12345678901234.56</t>") {
 		t.Error(sheet)
 	}
 }
@@ -257,7 +257,7 @@ func TestWhatDoesNotFitIsAnError(t *testing.T) {
 		{`{"a":1}`, []string{"sheet=" + strings.Repeat("a", 32)}, "1 to 31 characters"},
 		{`{"a":1}`, []string{"before=x"}, "before"},
 	} {
-		file, _, err := convert(c.input, toWorkbook(c.options...))
+		file, err := convert(c.input, toWorkbook(c.options...))
 		switch {
 		case c.want == "" && (err != nil || readBack(t, file) != c.input+"\n"):
 			t.Errorf("%.20s with %v does not come back: %v", c.input, c.options, err)

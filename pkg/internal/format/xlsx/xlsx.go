@@ -41,7 +41,7 @@ func declareReadOptions() []format.Option {
 		},
 		grid.HeaderOption(),
 		grid.ColumnsOption(),
-		{Name: "skip", Type: format.Count, Default: "0", Help: "Rows to skip ahead of the header, empty ones included."},
+		{Name: "skip", Type: format.Count, Default: "0", Help: "Rows to skip ahead of the header, empty or not."},
 		{Name: "footer", Type: format.Count, Default: "0", Help: "Rows to skip at the end. Empty ones do not count."},
 		{
 			Name: "empty-rows", Type: format.Choice, Values: []string{"skip", "keep"}, Default: "skip",

@@ -108,3 +108,6 @@ func (e *Example) findLayouts(ctx context.Context, input *Survey) error {
 }
 
 func (e *Example) isDatabaseTable() bool { return e.columns != nil }
+
+// respellsNumbers reports whether a column or a cell of the example has its own spelling of a number.
+func (e *Example) respellsNumbers() bool { return e.isDatabaseTable() || e.format.Binary }

@@ -92,7 +92,7 @@ func (m *matcher) same(got, want value.Value) bool {
 	case m.xml && got.Kind() == value.List:
 		sameItem := func(a, b value.Member) bool { return m.same(a.Value, b.Value) }
 		return slices.EqualFunc(m.Members(got), items(m.Arena, want), sameItem)
-	case areNumbers && (m.example.isDatabaseTable() || m.example.format.Binary): // a column or a cell has its own spelling
+	case areNumbers && m.example.respellsNumbers():
 		a, errA := number.Parse(got.Raw())
 		b, errB := number.Parse(want.Raw())
 		return errA == nil && errB == nil && number.Compare(a, b) == 0
