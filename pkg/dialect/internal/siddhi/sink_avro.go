@@ -86,7 +86,8 @@ func (s sink) nodeOf(a *value.Arena, part value.Value, pos mapping.Pos) *mapping
 		return &mapping.Node{Value: part, Pos: pos}
 	}
 	for _, member := range a.Members(part) {
-		node.Fields = append(node.Fields, mapping.Field{Key: member.Key, Value: s.nodeOf(a, member.Value, pos), Pos: pos})
+		field := mapping.Field{Key: member.Key, Value: s.nodeOf(a, member.Value, pos), Pos: pos}
+		node.Fields = append(node.Fields, field)
 	}
 	return node
 }

@@ -84,7 +84,8 @@ func TestReadWhatTheLibraryWrites(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		codec := libraryCodecs()[rapid.IntRange(0, 3).Draw(r, "codec")]
 		blocks := ocf.WithBlockCount(rapid.IntRange(1, 9).Draw(r, "block"))
-		file, want := writtenByLibrary(rapid.SliceOfN(cratesOf(2), 0, 20).Draw(r, "crates"), ocf.WithCodec(codec), blocks)
+		crates := rapid.SliceOfN(cratesOf(2), 0, 20).Draw(r, "crates")
+		file, want := writtenByLibrary(crates, ocf.WithCodec(codec), blocks)
 		formattest.CheckRows(r, readWhole(t, file), want...)
 		// The columns that are skipped are read when a row is shown.
 		formattest.CheckRows(r, formattest.ReadTable(t, Format(), file, formattest.Demand("sealed")), want...)
@@ -124,7 +125,7 @@ func handmade(schema, codec string, rows int64, data string) []byte {
 type typeCase struct{ schema, data, want string }
 
 func typeCases() []typeCase {
-	annotated := func(base, logical string) string { return fmt.Sprintf(`{"type":%s,"logicalType":%s}`, base, logical) }
+	annotated := func(base, logical string) string { return `{"type":` + base + `,"logicalType":` + logical + `}` }
 	fixed := func(size int) string { return fmt.Sprintf(`"fixed","name":"f","size":%d`, size) }
 	return []typeCase{
 		{`"null"`, "", `null`},
