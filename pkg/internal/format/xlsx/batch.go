@@ -98,6 +98,7 @@ func (b *batch) Row(arena *value.Arena, row int, columns []int, cells []value.Va
 	arena.Changes[value.EmptyRow] += int64(e.skipped)
 	r := b.reader
 	stored := b.cells[e.from:e.to]
+	size := 0 // which shared strings can make any times that of the XML
 	for _, column := range columns { // both ascend
 		for len(stored) > 0 && int(stored[0].column) < column {
 			stored = stored[1:]
@@ -115,6 +116,10 @@ func (b *batch) Row(arena *value.Arena, row int, columns []int, cells []value.Va
 			v = r.tidied(v)
 		}
 		cells[column] = v.With(empty.Flags())
+		size += len(v.Raw())
+	}
+	if size > r.demand.MaxEventSize {
+		return format.ErrRowTooLarge
 	}
 	return nil
 }

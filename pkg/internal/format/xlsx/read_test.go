@@ -196,6 +196,13 @@ func TestSharedStringsBeyondMemory(t *testing.T) {
 	}
 }
 
+func TestSharedStringsCountForTheSizeOfARow(t *testing.T) {
+	how := needing("field1", "header=false")
+	how.demand.MaxEventSize = 1000
+	p := sharedBook(2).replace("xl/sharedStrings.xml", "text 0", strings.Repeat("x", 1001))
+	check(t, "a long text", how, p.zipped(), `raise --max-event-size 2{"field1":"text 1"}…`)
+}
+
 func TestFilesThatCannotBeRead(t *testing.T) {
 	good := func() parts { return bookOf(gridOf("a;123")) }
 	sheetWith := func(rows string) string { return bookOf(gridOf("a;1") + rows).zipped() }
