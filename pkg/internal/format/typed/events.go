@@ -68,7 +68,7 @@ func (e *Events) addHoles(p *promise, keys []string, rows int) {
 		return
 	}
 	rows++
-	for _, field := range p.fields {
+	for _, field := range p.members {
 		e.addHoles(field, append(keys, field.Name), rows)
 		rows = 0
 	}

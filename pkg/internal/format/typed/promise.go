@@ -22,9 +22,9 @@ type promise struct {
 
 	// These are what the mapping builds, or the columns of a row. What is inside a column gets
 	// its promise when it is met, since a small schema can use one record in countless places.
-	fields []*promise
-	byName map[string]*promise
-	item   *promise
+	members   []*promise
+	byName    map[string]*promise
+	builtItem *promise
 }
 
 // promiseOfLayout returns the promise of a whole event.
@@ -34,7 +34,7 @@ func promiseOfLayout(layout format.Layout) *promise {
 		return promiseOfRow(layout.Shape)
 	case len(layout.Columns) > 0:
 		p := promiseOfColumns(layout.Columns)
-		p.isRow = len(p.fields) == len(layout.Columns)
+		p.isRow = len(p.members) == len(layout.Columns)
 		return p
 	case len(layout.Edited) > 0:
 		p := promiseOfColumns(layout.Edited)
@@ -105,7 +105,7 @@ func promiseOfHole(shape *format.Shape) *promise {
 		p.Type = value.ObjectType
 	case len(shape.Items) != 1:
 	case shape.Type == value.ListType:
-		p.item = promiseOfHole(shape.Items[0])
+		p.builtItem = promiseOfHole(shape.Items[0])
 	default:
 		fields = shape.Items[0].Fields
 	}
@@ -123,7 +123,7 @@ func (p *promise) add(field *promise) {
 	}
 	if p.byName[field.Name] == nil {
 		p.byName[field.Name] = field
-		p.fields = append(p.fields, field)
+		p.members = append(p.members, field)
 	}
 }
 
@@ -132,7 +132,7 @@ func (p *promise) ofField(name string) *promise {
 	if known := p.byName[name]; known != nil {
 		return known
 	}
-	described := p.Column.Fields
+	described := p.Fields
 	if i := slices.IndexFunc(described, func(c format.Column) bool { return c.Name == name }); i >= 0 {
 		return promiseOfColumn(described[i])
 	}
@@ -142,7 +142,7 @@ func (p *promise) ofField(name string) *promise {
 // ofAnyField is ofField for the values of a map.
 func (p *promise) ofAnyField() *promise {
 	if p.isMap() {
-		return promiseOfColumn(*p.Column.Item)
+		return promiseOfColumn(*p.Item)
 	}
 	return &promise{isOfInput: p.isOfInput}
 }
@@ -150,23 +150,23 @@ func (p *promise) ofAnyField() *promise {
 // ofItem is ofField for the items of a list.
 func (p *promise) ofItem() *promise {
 	switch {
-	case p.item != nil:
-		return p.item
-	case p.Column.Item != nil:
-		return promiseOfColumn(*p.Column.Item)
+	case p.builtItem != nil:
+		return p.builtItem
+	case p.Item != nil:
+		return promiseOfColumn(*p.Item)
 	}
 	return &promise{isOfInput: p.isOfInput}
 }
 
-func (p *promise) isMap() bool { return p.Type == value.ObjectType && p.Column.Item != nil }
+func (p *promise) isMap() bool { return p.Type == value.ObjectType && p.Item != nil }
 
 // fieldNames returns the names of the fields that are promised.
 func (p *promise) fieldNames() []string {
 	var names []string
-	for _, field := range p.fields {
+	for _, field := range p.members {
 		names = append(names, field.Name)
 	}
-	for _, column := range p.Column.Fields {
+	for _, column := range p.Fields {
 		names = append(names, column.Name)
 	}
 	return names
@@ -175,7 +175,7 @@ func (p *promise) fieldNames() []string {
 // depth returns how many objects deep the fields of a row are.
 func (p *promise) depth() int {
 	depth := 0
-	for _, field := range p.fields {
+	for _, field := range p.members {
 		if p.isRow {
 			depth = max(depth, 1+field.depth())
 		}

@@ -92,7 +92,7 @@ func (s *survey) field(name string) *survey {
 }
 
 func (s *survey) canBeMap() bool {
-	return s.depth > 0 && !s.promise.isRow && s.promise.Column.Fields == nil
+	return s.depth > 0 && !s.promise.isRow && s.promise.Fields == nil
 }
 
 // hasKeysAsData reports whether the objects are better kept as maps, which get no null for a key that only others
@@ -168,7 +168,7 @@ func (s *survey) addObject(c *Cursor) {
 		switch {
 		case i < len(s.fields) && s.fields[i].name == key:
 			s.fields[i].add(c)
-		case len(s.fields) > widestEvent: // which fails the output
+		case s.depth == 0 && len(s.fields) > widestEvent: // which fails the output
 			c.skip(c.Tag())
 		default:
 			s.field(key).add(c)
