@@ -1,8 +1,6 @@
 package value
 
-import (
-	"strings"
-)
+import "strings"
 
 // All text here is JSON that has been validated, so only the ends of values have to be found.
 

@@ -52,7 +52,7 @@ func (s *scanner) candidateAt(i int, delimiter string) (*candidate, error) {
 // readCandidate reads the row at i. A blank row has no names.
 func (s *scanner) readCandidate(i int, delimiter string) (*candidate, error) {
 	split := &s.splitter
-	d := dialect{syntax: s.given.with(delimiter), trim: s.trim, terminator: s.reader.terminator}
+	d := dialect{syntax: s.given.with(delimiter), trim: s.trim, terminator: s.statedEnd}
 	marks := s.marksToTry(delimiter)
 	if d.backslash && d.terminator == anyLineEnd {
 		var err error

@@ -58,12 +58,12 @@ func (s *splitter) terminatorOf(i int, d dialect, marks string) (terminator, err
 // beliesTerminator reports whether the row at text[start:end] shows that the first row of a dump was no guide.
 // A row with an LF in a cell cannot also be several whole rows, unless there is only one column.
 func (s *scanner) beliesTerminator(start, end int) bool {
-	if s.reader.terminator != anyLineEnd {
+	if s.statedEnd != anyLineEnd {
 		return false
 	}
 	text := s.text[start:end]
 	fits := s.splitter.width() == len(s.names)
-	if s.dialect.terminator == onlyLF {
+	if s.terminator == onlyLF {
 		return !fits && strings.HasSuffix(text, "\r") && !format.IsBlank(text)
 	}
 	isOneRow := fits && len(s.names) > 1 && end < len(s.text)
@@ -72,7 +72,7 @@ func (s *scanner) beliesTerminator(start, end int) bool {
 
 // mayBeRowsWithLF reports whether the row at start may only be too long because it was wrongly taken to end in CRLF.
 func (s *scanner) mayBeRowsWithLF(start int) bool {
-	guessed := s.dialect.terminator == onlyCRLF && s.reader.terminator == anyLineEnd
+	guessed := s.terminator == onlyCRLF && s.statedEnd == anyLineEnd
 	return guessed && strings.Contains(s.text[start:start+s.MaxEventSize], "\n")
 }
 

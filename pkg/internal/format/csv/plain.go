@@ -16,7 +16,7 @@ type plainRows struct {
 	misses int   // how many rows have not been plain since the last that was
 }
 
-// allowPlainRows says how wide they are, or 0.
+// allowPlainRows makes room for their starts, if the header and the options let the input have any.
 func (s *scanner) allowPlainRows() {
 	count := 0
 	if s.usualWidth > 0 && s.splitter.simple && !s.hasNull && s.infer == 0 {

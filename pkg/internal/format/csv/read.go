@@ -11,7 +11,7 @@ import (
 type reader struct {
 	format.Demand
 	given        syntax
-	terminator   terminator // if it is given
+	statedEnd    terminator // anyLineEnd unless the options name one
 	decimalComma bool
 	headerRule   grid.HeaderRule
 	columns      []string
@@ -32,7 +32,7 @@ func newReader(demand format.Demand, options format.Options, delimiter string) (
 	options = options.WithDefaults(declareReadOptions())
 	r := &reader{
 		Demand:       demand,
-		terminator:   givenTerminator(options),
+		statedEnd:    givenTerminator(options),
 		decimalComma: options.Text("decimal") == ",",
 		headerRule:   grid.RuleOf(options),
 		columns:      options.Names("columns"),

@@ -20,7 +20,7 @@ func (p *Parser) event(i int) int {
 	case failed:
 	case abandoned:
 		p.depth = 0
-		end = p.composite(i, h.end.field)
+		end = p.composite(i, h.want)
 		h.doWithout(max(end-i, 0))
 	default:
 		p.outline.Object = p.text[i:end]

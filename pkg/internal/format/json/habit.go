@@ -14,11 +14,12 @@ import (
 // It is a graph with a step for each such gap, which the general parser builds. A step is only taken from the place
 // where it was learnt, so a gap that matches is valid there, and means what it meant then.
 type habit struct {
-	root   *step // into an event
-	end    step  // which the root is the value of; it matches nothing, and leads nowhere
+	root   *step   // into an event
+	want   *wanted // of an event
+	none   step    // matches nothing, which spares the hot loop a test for nil
 	steps  map[textAt]*step
 	keys   map[hashAt]*key
-	recent *[1 << recentBits]*step // by recentSlot; an entry may be of any place
+	recent [1 << recentBits]*step // by recentSlot; an entry may be of any place
 
 	debt    int // rises with each gap that the general parser has to read, and falls with each byte of an event
 	resting int // how many bytes to read without the habit, since it has not paid
@@ -32,9 +33,10 @@ const (
 	longestGap = 256
 	deepest    = 32
 
-	costOfGap = 64
-	mostDebt  = 1024 * costOfGap
-	rest      = 4 << 20
+	// In bytes of events. A habit pays if it meets fewer than one unusual gap in costOfGap.
+	costOfGap    = 64
+	mostDebt     = 1024 * costOfGap
+	lengthOfRest = 4 << 20
 )
 
 // place is where a gap can begin: before the first member of the lists or objects at one path of the events, or
@@ -43,7 +45,7 @@ type place struct {
 	closer byte
 	want   *wanted // or nil
 	depth  int
-	owner  *step  // whose value they are
+	owner  *step  // whose value they are; for an event or a value that is kept, one that leads nowhere
 	later  *place // after a member, which may be the place itself
 	visit  int    // in later: how many of them have been entered
 	keys   int    // in later: how many different ones they have had
@@ -92,7 +94,8 @@ type key struct{ lastVisit int }
 // kindOfBracket returns 0 for [ and 1 for {.
 func kindOfBracket(opener byte) int { return int(opener >> 5 & 1) }
 
-// recentSlot hashes the gap that w begins with, by no more than is sure to be a part of it.
+// recentSlot hashes the gap that w begins with, before its length is known: by its first word as far as the
+// colon, or by its first byte if it has no key. A poor hash only sends the gap to the general parser.
 func recentSlot(from *place, w *bytescan.Window) uint64 {
 	word := w.Word(0) & from.keyed
 	if w[0] == '}' {
@@ -104,17 +107,16 @@ func recentSlot(from *place, w *bytescan.Window) uint64 {
 }
 
 func newHabit(want *wanted) *habit {
-	h := &habit{steps: map[textAt]*step{}, keys: map[hashAt]*key{}, recent: new([1 << recentBits]*step)}
+	h := &habit{want: want, steps: map[textAt]*step{}, keys: map[hashAt]*key{}}
 	for i := range h.recent {
-		h.recent[i] = &h.end
+		h.recent[i] = &h.none
 	}
-	h.end.field = want
-	h.root = h.newOpener(&h.end, '{', 1)
+	h.root = h.newOpener(&step{field: want}, '{', 1)
 	return h
 }
 
 // isFor reports whether h, which may be nil, is the habit of the values that are read for want.
-func (h *habit) isFor(want *wanted) bool { return h != nil && h.end.field == want }
+func (h *habit) isFor(want *wanted) bool { return h != nil && h.want == want }
 
 // newOpener returns the step into a list or object that is the value of owner.
 func (h *habit) newOpener(owner *step, bracket byte, depth int) *step {
@@ -127,7 +129,7 @@ func (h *habit) newOpener(owner *step, bracket byte, depth int) *step {
 	later := new(*first)
 	later.later = later
 	first.later = later
-	return &step{next: &h.end, to: first}
+	return &step{next: &h.none, to: first}
 }
 
 // gap is what the general parser has found between two values.
@@ -152,7 +154,7 @@ func (h *habit) stepFor(from *place, g gap) *step {
 		return nil
 	}
 	text := strings.Clone(g.text)
-	s := &step{next: &h.end, from: from, to: from.later, slot: path.NoSlot, layout: g.layout}
+	s := &step{next: &h.none, from: from, to: from.later, slot: path.NoSlot, layout: g.layout}
 	h.steps[textAt{from, text}] = s
 	switch {
 	case g.closed:
@@ -188,7 +190,7 @@ func (h *habit) doWithout(length int) {
 		h.resting -= length
 	case h.debt+length > mostDebt:
 		h.debt = 0
-		h.resting = rest
+		h.resting = lengthOfRest
 	default:
 		h.debt += length
 	}

@@ -84,13 +84,15 @@ func drawValue(t *rapid.T, depth int) string {
 		return drawMembers(t, "[]", depth+1)
 	}
 	return rapid.SampledFrom([]string{
-		`1`, `"x"`, `null`, `true`, `false`, `0`, `-0.5`, `12.25`, `1e3`, `2e+10`, `1.5E-3`, `""`, `"a\"b\\"`, `"\u00e9,"`,
-		strings.Repeat("9", 70), "0." + strings.Repeat("1", 50), `"` + strings.Repeat("long ", 30) + `"`,
+		`1`, `"x"`, `null`, `true`, `false`, `0`, `-0.5`, `12.25`, `1e3`, `2e+10`, `1.5E-3`, `""`, `"a\"b\\"`,
+		`"\u00e9,"`, strings.Repeat("9", 70), "0." + strings.Repeat("1", 50), `"` + strings.Repeat("long ", 30) + `"`,
 	}).Draw(t, "scalar")
 }
 
 func drawMembers(t *rapid.T, brackets string, depth int) string {
-	keys := rapid.SampledFrom([]string{"a", "o", "b", "c", "", `\u0061`, "a:", "abcdefgh", "abcdefgi", longKey, twinKey})
+	keys := rapid.SampledFrom([]string{
+		"a", "o", "b", "c", "", `\u0061`, "a:", "abcdefgh", "abcdefgi", longKey, twinKey,
+	})
 	members := make([]string, rapid.IntRange(0, 4).Draw(t, "count"))
 	for i := range members {
 		if brackets == "{}" {
@@ -144,10 +146,9 @@ func TestAHabitCoversKeysInAnyOrder(t *testing.T) {
 	r.habit = newHabit(r.want)
 	for round := range 2 {
 		for _, event := range events {
-			r.habit.debt = 0
 			r.reset(event + strings.Repeat(" ", len(bytescan.Window{})))
 			r.begin(r.slots)
-			if last, _, _ := r.habitual(r.habit.root, 1); round > 0 && last != &r.habit.end {
+			if last, _, _ := r.habitual(r.habit.root, 1); round > 0 && last.to != nil {
 				t.Errorf("the hot loop does not read all of %s", event)
 			}
 			r.pick(0, r.want, r.slots, false)

@@ -44,14 +44,16 @@ func (p *Parser) items(i int) int {
 	return i
 }
 
-// fields reads an object from its first key on.
+// fields reads an object from its first key on. With validate, it is the hot loop for text that has no habit.
+//
+// Each turn begins with i where a key has to be, and p.keys[firstKey:] has those before it if the text is copied.
 func (p *Parser) fields(i int, want *wanted) int {
 	firstKey := len(p.keys)
 	for closed := false; !closed; {
 		var field *wanted
 		start, length := i+1, 0
 		if bytescan.HasWindow(p.text, i) {
-			length = bits.TrailingZeros64(p.index.Stops.From(start) | outOfReach)
+			length = bits.TrailingZeros64(p.index.Stops.From(start) | outOfReach) // if a key begins here
 		}
 		if w := bytescan.WindowAt(p.text, i); isUsualKey(w, length) {
 			if want != nil {
