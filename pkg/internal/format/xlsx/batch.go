@@ -99,7 +99,8 @@ func (b *batch) Row(arena *value.Arena, row int, columns []int, cells []value.Va
 	r := b.reader
 	stored := b.cells[e.from:e.to]
 	size := 0 // which shared strings can make any times that of the XML
-	for _, column := range columns { // both ascend
+	// The columns ascend, as the stored cells do.
+	for _, column := range columns {
 		for len(stored) > 0 && int(stored[0].column) < column {
 			stored = stored[1:]
 		}
