@@ -181,7 +181,9 @@ func variantFile(names, encoded string) handmade {
 	variant := groupNamed("v", meta.Required, 2)
 	variant.LogicalType.Value = new(meta.VariantType)
 	schema := []meta.SchemaElement{
-		variant, leafNamed(namesField, meta.Required, meta.ByteArray), leafNamed(encodedField, meta.Required, meta.ByteArray),
+		variant,
+		leafNamed(namesField, meta.Required, meta.ByteArray),
+		leafNamed(encodedField, meta.Required, meta.ByteArray),
 	}
 	return handmade{1, schema, []handmadePage{{values: byteArrays(names)}, {values: byteArrays(encoded)}}}
 }
@@ -233,18 +235,24 @@ func TestReadTrustsNoClaim(t *testing.T) {
 	type header = *meta.PageHeader
 	type chunk = *meta.ColumnMetaData
 	cases := map[string]func(header, chunk){
-		"a page is larger than 256MiB":     func(h header, c chunk) { h.UncompressedPageSize, c.Codec = 1<<30, meta.Lz4Raw },
-		"Snappy compression is broken":     func(_ header, c chunk) { c.Codec = meta.Snappy },
-		"a size that it cannot have":       func(h header, _ chunk) { h.CompressedPageSize = 1 << 30 },
-		"more values than its column":      func(h header, _ chunk) { h.DataPageHeader.V.NumValues = 1 << 30 },
-		"does not match its checksum":      func(h header, _ chunk) { h.CRC = 1 },
-		"a page is outside the file":       func(_ header, c chunk) { c.DataPageOffset = 1 << 40 },
-		"fewer rows than its row group":    func(_ header, c chunk) { c.NumValues = 1 },
-		"more rows than its row group":     func(h header, c chunk) { h.DataPageHeader.V.NumValues, c.NumValues = 3, 3 },
-		"a value is not in the dictionary": func(h header, _ chunk) { h.DataPageHeader.V.Encoding = meta.RLEDictionary },
-		"cannot read encoding number 99":   func(h header, _ chunk) { h.DataPageHeader.V.Encoding = 99 },
-		"cannot read LZO":                  func(_ header, c chunk) { c.Codec = meta.LZO },
-		"its data ends too soon":           func(h header, _ chunk) { h.CompressedPageSize = 6 },
+		"larger than 256MiB": func(h header, c chunk) {
+			h.UncompressedPageSize = 1 << 30
+			c.Codec = meta.Lz4Raw
+		},
+		"more rows than": func(h header, c chunk) {
+			h.DataPageHeader.V.NumValues = 3
+			c.NumValues = 3
+		},
+		"compression is broken": func(_ header, c chunk) { c.Codec = meta.Snappy },
+		"size that it cannot":   func(h header, _ chunk) { h.CompressedPageSize = 1 << 30 },
+		"more values than":      func(h header, _ chunk) { h.DataPageHeader.V.NumValues = 1 << 30 },
+		"its checksum":          func(h header, _ chunk) { h.CRC = 1 },
+		"outside the file":      func(_ header, c chunk) { c.DataPageOffset = 1 << 40 },
+		"fewer rows than":       func(_ header, c chunk) { c.NumValues = 1 },
+		"not in the dictionary": func(h header, _ chunk) { h.DataPageHeader.V.Encoding = meta.RLEDictionary },
+		"encoding number 99":    func(h header, _ chunk) { h.DataPageHeader.V.Encoding = 99 },
+		"cannot read LZO":       func(_ header, c chunk) { c.Codec = meta.LZO },
+		"ends too soon":         func(h header, _ chunk) { h.CompressedPageSize = 6 },
 	}
 	for want, alter := range cases {
 		file := oneLeaf(leafNamed("a", meta.Required, meta.Int32), 2, int32s(0x010401, 2, 3))
@@ -278,7 +286,8 @@ func TestReadNamesWhatIsWrongWithAFooter(t *testing.T) {
 		"PAR1" + ending("\x29\x0c\x29\x0c\x4c\x00\x00"): "is encrypted",
 	}
 	for file, want := range cases {
-		if got := formattest.ReadTable(t, Format(), []byte(file), formattest.Demand()); !strings.Contains(got.Failure, want) {
+		got := formattest.ReadTable(t, Format(), []byte(file), formattest.Demand())
+		if !strings.Contains(got.Failure, want) {
 			t.Errorf("%q: got %q, want %q", file, got.Failure, want)
 		}
 	}
@@ -290,7 +299,8 @@ func FuzzReadPage(f *testing.F) {
 	f.Add(uint8(meta.Int32), uint8(meta.DeltaBinaryPacked), uint8(meta.Required), []byte(deltas))
 	f.Add(uint8(meta.ByteArray), uint8(meta.DeltaByteArray), uint8(meta.Required), []byte(deltas+deltas+"abcdef"))
 	f.Add(uint8(meta.ByteArray), uint8(meta.Plain), uint8(meta.Required), byteArrays("a", "", "bc"))
-	f.Add(uint8(meta.Boolean), uint8(meta.RLE), uint8(meta.Optional), slices.Concat(runsOf([]byte{1, 0, 1}), runsOf([]byte{1, 0})))
+	bools := slices.Concat(runsOf([]byte{1, 0, 1}), runsOf([]byte{1, 0}))
+	f.Add(uint8(meta.Boolean), uint8(meta.RLE), uint8(meta.Optional), bools)
 	f.Add(uint8(meta.Float), uint8(meta.ByteStreamSplit), uint8(meta.Repeated), runsOf([]byte{0, 0, 0}))
 	f.Fuzz(func(t *testing.T, physical, encoding, how uint8, body []byte) {
 		e := leafNamed("a", meta.FieldRepetitionType(how%3), meta.Type(physical%8))

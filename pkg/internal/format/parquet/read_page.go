@@ -2,8 +2,6 @@ package parquet
 
 import (
 	"errors"
-	"fmt"
-	"hash/crc32"
 	"io"
 
 	meta "github.com/parquet-go/parquet-go/format"
@@ -46,28 +44,6 @@ func (p *pageReader) begin(chunk *chunkEntry) error {
 	return err
 }
 
-func codecOf(codec meta.CompressionCodec) (unpack.Codec, error) {
-	switch codec {
-	case meta.Uncompressed:
-		return unpack.None, nil
-	case meta.Snappy:
-		return unpack.Snappy, nil
-	case meta.Gzip:
-		return unpack.Gzip, nil
-	case meta.Brotli:
-		return unpack.Brotli, nil
-	case meta.Lz4:
-		return unpack.HadoopLZ4, nil
-	case meta.Zstd:
-		return unpack.Zstd, nil
-	case meta.Lz4Raw:
-		return unpack.LZ4, nil
-	case meta.LZO:
-		return 0, unpack.Refusal("evmap cannot read LZO compression")
-	}
-	return 0, unpack.Refusal(fmt.Sprintf("evmap does not know compression number %d", codec))
-}
-
 // nextLevels returns the levels of some more entries, which are all in one page, or none at the end of the chunk.
 func (p *pageReader) nextLevels() (repetitions, definitions []uint8, err error) {
 	for p.left == 0 {
@@ -86,20 +62,6 @@ func (p *pageReader) nextLevels() (repetitions, definitions []uint8, err error) 
 	}
 	definitions, err = p.definitions.next(count)
 	return repetitions, definitions, err
-}
-
-// endPage reads a stream to its end, where it may have a checksum.
-func (p *pageReader) endPage() error {
-	if p.stream == nil {
-		return nil
-	}
-	_, err := io.CopyN(io.Discard, p.stream, int64(p.limit))
-	p.decoders.Release(p.stream)
-	p.stream = nil
-	if errors.Is(err, io.EOF) {
-		return nil
-	}
-	return err
 }
 
 func (p *pageReader) nextPage() error {
@@ -154,73 +116,8 @@ func (p *pageReader) readHeader() (*meta.PageHeader, error) {
 	}
 }
 
-// resized returns a slice of a length, in the memory of s if that is enough.
-func resized[T any](s []T, length int) []T {
-	if length > cap(s) {
-		return make([]T, length, length+length/16) // the next is likely to be about as long
-	}
-	return s[:length]
-}
-
-// checkSum checks a page that has a sum.
-func checkSum(packed *io.SectionReader, sum uint32) error {
-	if sum == 0 {
-		return nil
-	}
-	hash := crc32.NewIEEE()
-	if _, err := io.CopyN(hash, io.NewSectionReader(packed.Outer()), packed.Size()); err != nil {
-		return err
-	}
-	if hash.Sum32() != sum {
-		return errors.New("a page does not match its checksum")
-	}
-	return nil
-}
-
-// openBody makes body the data of a page, which claims to have that size.
-func (p *pageReader) openBody(codec unpack.Codec, packed *io.SectionReader, size int) error {
-	largest := max(size, int(packed.Size()))
-	var err error
-	if largest > p.heldSize && codec.Streams(largest) {
-		p.stream, err = p.decoders.Open(codec, packed, p.limit)
-		p.body.Stream(p.stream, p.limit)
-		return err
-	}
-	p.held, err = p.readWhole(p.held, codec, packed, size)
-	p.body.Hold(p.held)
-	return err
-}
-
-// readWhole returns all the data of a page, in the memory of buffer if that is enough.
-func (p *pageReader) readWhole(buffer []byte, codec unpack.Codec, packed *io.SectionReader, size int) ([]byte, error) {
-	switch {
-	case max(size, int(packed.Size())) > p.limit:
-		return nil, unpack.TooLarge("a page", p.limit)
-	case codec == unpack.None || packed.Size() == 0: // a page of nulls need not be compressed
-		return readSection(buffer, packed)
-	}
-	shared, ok := p.packed.Get().(*[]byte)
-	if !ok {
-		shared = new([]byte)
-	}
-	defer p.packed.Put(shared)
-	var err error
-	*shared, err = readSection(*shared, packed)
-	if err != nil {
-		return nil, err
-	}
-	const slack = 512 // saves the decompressors from growing the buffer to see the end
-	return p.decoders.Append(resized(buffer, size+slack)[:0], codec, *shared, size)
-}
-
-func readSection(buffer []byte, section *io.SectionReader) ([]byte, error) {
-	buffer = resized(buffer, int(section.Size()))
-	_, err := io.ReadFull(section, buffer)
-	return buffer, err
-}
-
 func (p *pageReader) readDictionary(header *meta.DictionaryPageHeader, packed *io.SectionReader, size int) error {
-	if header.Encoding != meta.Plain && header.Encoding != meta.PlainDictionary {
+	if header.Encoding != meta.Plain && header.Encoding != oldDictionary {
 		return unknownEncoding(header.Encoding)
 	}
 	data, err := p.readWhole(p.dictionary.data, p.codec, packed, size)

@@ -122,7 +122,8 @@ func (e *element) asField() *field {
 	if !e.isRepeated() {
 		return e.asValue()
 	}
-	return &field{name: e.Name, form: listForm, present: e.definition - 1, item: e.levels, children: []*field{e.asValue()}}
+	children := []*field{e.asValue()}
+	return &field{name: e.Name, form: listForm, present: e.definition - 1, item: e.levels, children: children}
 }
 
 // asValue returns the field for one occurrence of an element.

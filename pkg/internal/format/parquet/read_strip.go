@@ -24,7 +24,7 @@ type strip struct {
 // fill makes the strip that begins at a row.
 func (s *strip) fill(b *batch, row int) {
 	s.memory.Reset()
-	s.converter.begin(&s.memory)
+	s.begin(&s.memory)
 	s.first = row
 	s.end = min(row+stripRows, b.rows)
 	rows, columns := s.end-s.first, len(b.flat)

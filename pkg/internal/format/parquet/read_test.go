@@ -173,7 +173,8 @@ func TestReadRejectsARowPastTheLimits(t *testing.T) {
 	many := crate{Grid: [][]int32{make([]int32, 120_000)}}
 	got := formattest.ReadTable(t, Format(), writtenByLibrary([]crate{long, many, {}}), formattest.Demand())
 	messages := strings.Join(got.Rejected, "\n")
-	if len(got.Rows) != 1 || !strings.Contains(messages, "larger than 1MiB") || !strings.Contains(messages, "100000 values") {
+	namesBoth := strings.Contains(messages, "larger than 1MiB") && strings.Contains(messages, "100000 values")
+	if len(got.Rows) != 1 || !namesBoth {
 		t.Errorf("got %d rows, rejected %q, failure %q", len(got.Rows), messages, got.Failure)
 	}
 }
@@ -193,7 +194,8 @@ func TestReadRowsAllocateNothing(t *testing.T) {
 }
 
 func TestDetectLeavesTextAlone(t *testing.T) {
-	for head, want := range map[string]bool{"PAR1\x15\x04": true, "PARE.\x00": true, "PAR1,PAR2\n": false, "PARE\n1": false} {
+	cases := map[string]bool{"PAR1\x15\x04": true, "PARE.\x00": true, "PAR1,PAR2\n": false, "PARE\n1": false}
+	for head, want := range cases {
 		if got := detect(format.Head{Raw: head}) == format.Signature; got != want {
 			t.Errorf("%q: got %v", head, got)
 		}
@@ -213,8 +215,7 @@ func checkWellFormed(t *testing.T, got formattest.Table) {
 
 func FuzzRead(f *testing.F) {
 	for version := 1; version <= 2; version++ {
-		file := writtenByLibrary(someCrates(5), library.DataPageVersion(version))
-		f.Add(file)
+		f.Add(writtenByLibrary([]parcel{{new(int64(1)), []string{"a", "b"}}, {}}, library.DataPageVersion(version)))
 	}
 	f.Add(variantFile(variantNames, "\x00").bytes())
 	f.Fuzz(func(t *testing.T, file []byte) {

@@ -93,7 +93,8 @@ func TestCodecs(t *testing.T) {
 		if _, err := d.Append(nil, codec, packed, len(data)-1); err == nil {
 			t.Errorf("codec %d goes past its limit", codec)
 		}
-		if got, err := d.Append(nil, codec, packed[:len(packed)/2], len(data)); err == nil && codec != None && codec != LZ4 {
+		hasEnd := codec != None && codec != LZ4
+		if got, err := d.Append(nil, codec, packed[:len(packed)/2], len(data)); hasEnd && err == nil {
 			t.Errorf("codec %d gives %d bytes for half its data", codec, len(got))
 		}
 		if !codec.Streams(1 << 30) {

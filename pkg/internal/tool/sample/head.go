@@ -52,7 +52,8 @@ func takeHead(ctx context.Context, program *engine.Program, input engine.Input, 
 	if f.OpenBatches != nil {
 		if !input.Reopens() {
 			whole := io.NopCloser(io.MultiReader(strings.NewReader(text), pump))
-			input = engine.Input{Name: input.Name, Format: name, Open: func() (io.ReadCloser, error) { return whole, nil }}
+			input = engine.Input{Name: input.Name, Format: name}
+			input.Open = func() (io.ReadCloser, error) { return whole, nil }
 		}
 		return takeRows(reading, program, input, limit)
 	}
