@@ -35,6 +35,23 @@ func AppendFloat(dst []byte, digits string, size int) ([]byte, bool) {
 	return strconv.AppendInt(dst, int64(exponent), 10), true
 }
 
+// IsUsualDouble reports whether a JSON number is short, and just what [AppendFloat] makes of it for 64 bits.
+func IsUsualDouble(digits string) bool {
+	const longest, longestWhole = 15, 7
+	point := strings.IndexByte(digits, '.')
+	if point < 0 || point > longestWhole || len(digits) > longest {
+		return false
+	}
+	fraction := digits[point+1:]
+	for i := range len(fraction) {
+		if fraction[i] > '9' {
+			return false // an exponent
+		}
+	}
+	isPadded := len(fraction) > 1 && fraction[len(fraction)-1] == '0'
+	return !isPadded && !strings.HasPrefix(fraction, "000")
+}
+
 // withPoint gives the number at dst[start:] a fraction, if it has none.
 func withPoint(dst []byte, start int) []byte {
 	if bytes.IndexByte(dst[start:], '.') < 0 {

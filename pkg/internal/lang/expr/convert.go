@@ -130,6 +130,9 @@ func absent(v value.Value) value.Value {
 }
 
 func (c *converter) float(v value.Value, bits int, what string) value.Value {
+	if bits == 64 && v.Kind() == value.Number && number.IsUsualDouble(v.Raw()) {
+		return value.NewNumber(v.Raw())
+	}
 	digits, ok := c.digits(v, what, true)
 	if !ok {
 		return absent(v)
