@@ -57,7 +57,8 @@ func scenarios() []scenario {
 	}
 	yamlPieces := []string{
 		"---\n", "--- # c\r\n", "...\n", "a: x\n", "b: 1\r", "- a: y\n", "  b: 2\r\n", "- &k {a: 1}\n", "- *k\n",
-		"  - z\n", "-", " ", "\n", "# c\n", "%TAG ! t:\n", "--- [{a: 1},\n {b: z}]\n", "\ufeff", "\"", "\xff", "- !t |\n",
+		"  - z\n", "-", " ", "\n", "# c\n", "%TAG ! t:\n", "--- [{a: 1},\n {b: z}]\n", "\ufeff",
+		"\"", "\xff", "- !t |\n",
 	}
 	return []scenario{
 		{"input: {format: json}\n" + fields, "", jsonLines},

@@ -33,7 +33,7 @@ func (p *Program) openContent(ctx context.Context, input Input) (*content, error
 	var err error
 	if input.mayWait() {
 		open := func() (io.ReadCloser, error) { return openDecompressed(input) }
-		c.reader = flow.StartPump(ctx, open, p.options.BlockSize)
+		c.reader = flow.StartPump(ctx, open, max(p.options.BlockSize, archive.HeadLength))
 		err = c.peek(1) // and what has come with it
 	} else {
 		err = c.openFile(ctx, p, input)

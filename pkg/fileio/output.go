@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/rand"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,7 +15,7 @@ import (
 type Output struct {
 	name       string
 	file       *os.File
-	compressor compressor
+	compressor io.WriteCloser
 	target     string // to rename the file to; empty if it is written in place
 	replaces   bool
 	finished   bool // the file is closed
@@ -100,12 +101,7 @@ func openBeside(name, target string, mode fs.FileMode) (*Output, error) {
 	if err != nil {
 		return nil, err
 	}
-	out := &Output{name: name, file: file, target: target}
-	out.compressor, err = newParallelCompressor(name, file)
-	if err != nil {
-		return nil, errors.Join(err, file.Close(), os.Remove(temporary))
-	}
-	return out, nil
+	return &Output{name: name, file: file, target: target, compressor: newParallelCompressor(name, file)}, nil
 }
 
 // isDescriptor reports whether name stands for a file that is open already, which must not be replaced.
@@ -143,10 +139,10 @@ func (o *Output) Write(p []byte) (int, error) {
 		return o.file.Write(p)
 	}
 	n, err := o.compressor.Write(p)
-	if err == nil && o.live {
+	if live, ok := o.compressor.(flusher); ok && o.live && err == nil {
 		o.written = true
 		o.noteEnd(p)
-		err = o.compressor.Flush()
+		err = live.Flush()
 	}
 	return n, err
 }

@@ -101,7 +101,7 @@ func openEntry(entry *zip.File) (io.ReadCloser, error) {
 	content, err := entry.Open()
 	switch {
 	case errors.Is(err, zip.ErrAlgorithm):
-		return nil, fmt.Errorf("the file is compressed by zip's method %d, which evmap lacks; unpack it first", entry.Method)
+		return nil, fmt.Errorf("evmap lacks the file's compression, zip's method %d; unpack it first", entry.Method)
 	case errors.Is(err, io.EOF):
 		return nil, errCutOff
 	case err != nil:

@@ -46,7 +46,8 @@ func TestInteropReadsWhatPyYAMLWrites(t *testing.T) {
 	// These are text in YAML 1.1, so PyYAML gives them no quotes.
 	isNumberNow := regexp.MustCompile(`"(-?\.|[-.0-9]+e)[0-9e-]+"`).MatchString
 	events := slices.DeleteFunc(examples(), isNumberNow)
-	read, problems := formattest.Read(t, Format(), python(t, "yaml.dump(events, sys.stdout, sort_keys=False)", events, ""))
+	written := python(t, "yaml.dump(events, sys.stdout, sort_keys=False)", events, "")
+	read, problems := formattest.Read(t, Format(), written)
 	if problems != nil {
 		t.Fatal(problems)
 	}
