@@ -42,13 +42,15 @@ func (s *Spelling) Float(f float64, width int) []byte {
 	}
 	// Most doubles were once short decimals. No two of at most 15 digits are
 	// the same double, so one that gives it back is the shortest.
-	units := int64(size*wordLimit + 0.5)
-	isShort := width == 64 && size < wordLimit/10 && float64(units)/wordLimit == size
+	const wholeOnly = 1 << 52 // a double of this size has no fraction, and its lowest bit counts one
+	rounded := size*wordLimit + wholeOnly
+	units := math.Float64bits(rounded) % wholeOnly
+	isShort := width == 64 && size < wordLimit/10 && (rounded-wholeOnly)/wordLimit == size
 	if !isShort {
 		return strconv.AppendFloat(s[:0], f, 'f', -1, width)
 	}
-	whole := digitsOf(uint64(units) / wordLimit)
-	fraction := digitsOf(uint64(units) % wordLimit)
+	whole := digitsOf(units / wordLimit)
+	fraction := digitsOf(units % wordLimit)
 	sign := math.Float64bits(f) >> 63
 	start := firstDigit(whole) - int(sign)
 	minus := sign * ('0' ^ '-') << (8 * start & 63) // it takes the place of a zero

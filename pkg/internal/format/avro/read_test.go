@@ -138,7 +138,7 @@ func typeCases() []typeCase {
 		{`{"type":"record","name":"r","fields":[]}`, "", `{}`},
 		{`{"type":"record","name":"a-b","fields":[{"name":"é 1","type":"int"}]}`, varints(1), `{"é 1":1}`},
 		{`{"type":"record","name":"r","fields":[{"name":"a","type":"int","default":null}]}`, varints(1), `{"a":1}`},
-		{`{"type":"record","name":"a.R","fields":[{"name":"r","type":["null","R"]}]}`, varints(1, 0), `{"r":{"r":null}}`},
+		{`{"type":"record","name":"a.R","fields":[{"name":"r","type":["int","R"]}]}`, varints(0, 1), `{"r":1}`},
 		{annotated(`"int"`, `"date"`), varints(19753), `"2024-01-31"`},
 		{annotated(`"int"`, `"time-millis"`), varints(1500), `"00:00:01.5"`},
 		{annotated(`"long"`, `"time-micros"`), varints(1), `"00:00:00.000001"`},

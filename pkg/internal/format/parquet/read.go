@@ -106,8 +106,9 @@ func (r *fileRows) Next(ctx context.Context, wanted []int) (format.Batch, error)
 func (r *fileRows) start(ctx context.Context, wanted []int) {
 	r.selection = selectFields(r.fields, wanted, r.demand)
 	ctx, r.stop = context.WithCancel(context.WithoutCancel(ctx))
+	const allAhead, mostAhead = 64, 8 // segments, which keep the workers busy while a page is decompressed
 	for _, leaf := range r.selection.leaves {
-		segments := make(chan *segment, 1)
+		segments := make(chan *segment, min(1+allAhead/len(r.selection.leaves), mostAhead))
 		r.feeds = append(r.feeds, feed{segments: segments})
 		reader := newLeafReader(&r.source, leaf, len(r.selection.leaves))
 		r.decoding.Go(func() { reader.run(ctx, segments) })

@@ -31,7 +31,7 @@ type leafReader struct {
 
 // newLeafReader returns the reader of one of so many leaves, which share the memory.
 func newLeafReader(from *source, of *leaf, leaves int) *leafReader {
-	const allSegments, smallest, largest = 4 << 20, 2 << 10, 128 << 10
+	const allSegments, smallest, largest = 4 << 20, 2 << 10, 64 << 10
 	const allPages = 32 << 20
 	r := &leafReader{source: from, leaf: of, size: min(max(allSegments/leaves, smallest), largest)}
 	r.pages = pageReader{source: from, leaf: of, heldSize: min(allPages/leaves, 8<<20)}
