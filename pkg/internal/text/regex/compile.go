@@ -4,7 +4,6 @@ import (
 	"math"
 	"regexp/syntax"
 	"slices"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -12,25 +11,39 @@ type opcode uint8
 
 const (
 	literal opcode = iota // text
-	run                   // from fewest to most characters of set
+	single                // one character of a class that has only ASCII
+	run                   // from fewest to most characters of a class
+	span                  // a run of which only the longest can lead to a match
 	save                  // the offset, as bound number arg
-	fork                  // go on, and at arg if that fails; the other way round if lazy
+	fork                  // go on at arg, and at other if that fails
 	jump                  // to arg
-	atStart
-	atEnd
+	assert                // that the offset is such a place
 	accept
 )
 
 type instruction struct {
 	op           opcode
 	lazy         bool
-	arg          int
+	place        syntax.EmptyOp
+	arg, other   int
 	fewest, most int
 	text         string
-	set          *[256]bool // has all bytes above ASCII, or none
+	class        *class
+	first        byteSet // what the text can begin with, unless it is empty, for a match from here on
 }
 
 type compiler struct{ program []instruction }
+
+// compile returns the program for re, or nil if it is beyond the first engine.
+func compile(re *syntax.Regexp) []instruction {
+	var c compiler
+	if !c.compile(re) {
+		return nil
+	}
+	c.emit(instruction{op: accept})
+	lookAhead(c.program)
+	return c.program
+}
 
 func (c *compiler) emit(in instruction) int {
 	c.program = append(c.program, in)
@@ -40,17 +53,18 @@ func (c *compiler) emit(in instruction) int {
 // compile adds the instructions for re, and reports whether there are any that
 // can match it. If not, the program is of no use.
 func (c *compiler) compile(re *syntax.Regexp) bool {
-	const longest = 500 // which bounds the matcher's recursion
+	const longest = 20_000 // which bounds the matcher's recursion
 	if len(c.program) >= longest {
 		return false
+	}
+	if place := placeOf(re.Op); place != 0 {
+		c.emit(instruction{op: assert, place: place})
+		return true
 	}
 	lazy := re.Flags&syntax.NonGreedy != 0
 	switch re.Op {
 	case syntax.OpEmptyMatch:
-	case syntax.OpBeginText:
-		c.emit(instruction{op: atStart})
-	case syntax.OpEndText:
-		c.emit(instruction{op: atEnd})
+		return true
 	case syntax.OpLiteral:
 		return c.literal(re)
 	case syntax.OpCapture:
@@ -60,24 +74,48 @@ func (c *compiler) compile(re *syntax.Regexp) bool {
 	case syntax.OpAlternate:
 		return c.alternatives(re.Sub)
 	case syntax.OpQuest:
-		return c.optional(re.Sub[0], lazy)
+		return c.repeat(re.Sub[0], 0, 1, lazy)
 	case syntax.OpStar:
 		return c.repeat(re.Sub[0], 0, -1, lazy)
 	case syntax.OpPlus:
 		return c.repeat(re.Sub[0], 1, -1, lazy)
 	case syntax.OpRepeat:
 		return c.repeat(re.Sub[0], re.Min, re.Max, lazy)
-	default:
-		return c.repeat(re, 1, 1, false)
 	}
-	return true
+	ranges := rangesOf(re)
+	c.characters(ranges, 1, 1, false)
+	return ranges != nil
+}
+
+func placeOf(op syntax.Op) syntax.EmptyOp {
+	switch op {
+	case syntax.OpBeginText:
+		return syntax.EmptyBeginText
+	case syntax.OpEndText:
+		return syntax.EmptyEndText
+	case syntax.OpBeginLine:
+		return syntax.EmptyBeginLine
+	case syntax.OpEndLine:
+		return syntax.EmptyEndLine
+	case syntax.OpWordBoundary:
+		return syntax.EmptyWordBoundary
+	case syntax.OpNoWordBoundary:
+		return syntax.EmptyNoWordBoundary
+	}
+	return 0
 }
 
 func (c *compiler) literal(re *syntax.Regexp) bool {
 	text := string(re.Rune)
+	foldsCase := re.Flags&syntax.FoldCase != 0
+	if foldsCase || len(text) == 1 {
+		for _, r := range re.Rune {
+			c.characters(rangesOfRune(r, foldsCase), 1, 1, false)
+		}
+		return true
+	}
 	c.emit(instruction{op: literal, text: text})
-	encodable := slices.Equal([]rune(text), re.Rune) // a surrogate is not
-	return encodable && re.Flags&syntax.FoldCase == 0
+	return slices.Equal([]rune(text), re.Rune) // a surrogate has no encoding
 }
 
 func (c *compiler) capture(re *syntax.Regexp, group int) bool {
@@ -96,13 +134,6 @@ func (c *compiler) sequence(subs []*syntax.Regexp) bool {
 	return true
 }
 
-func (c *compiler) optional(re *syntax.Regexp, lazy bool) bool {
-	at := c.emit(instruction{op: fork, lazy: lazy})
-	ok := c.compile(re)
-	c.program[at].arg = len(c.program)
-	return ok
-}
-
 func (c *compiler) alternatives(subs []*syntax.Regexp) bool {
 	if len(subs) == 1 {
 		return c.compile(subs[0])
@@ -110,40 +141,67 @@ func (c *compiler) alternatives(subs []*syntax.Regexp) bool {
 	at := c.emit(instruction{op: fork})
 	ok := c.compile(subs[0])
 	exit := c.emit(instruction{op: jump})
-	c.program[at].arg = len(c.program)
+	c.closeFork(at, false)
 	ok = ok && c.alternatives(subs[1:])
 	c.program[exit].arg = len(c.program)
 	return ok
 }
 
-// repeat adds a run, if re is one character. most is -1 for no limit.
-func (c *compiler) repeat(re *syntax.Regexp, fewest, most int, lazy bool) bool {
-	var ranges []rune
-	switch {
-	case re.Op == syntax.OpCharClass:
-		ranges = re.Rune
-	case re.Op == syntax.OpAnyChar:
-		ranges = []rune{0, unicode.MaxRune}
-	case re.Op == syntax.OpAnyCharNotNL:
-		ranges = []rune{0, '\n' - 1, '\n' + 1, unicode.MaxRune}
-	case re.Op == syntax.OpLiteral && len(re.Rune) == 1 && re.Flags&syntax.FoldCase == 0:
-		ranges = []rune{re.Rune[0], re.Rune[0]}
-	default:
-		return false
+// closeFork gives a fork its two ways: the instructions since, and past them, which a lazy one prefers.
+func (c *compiler) closeFork(at int, lazy bool) {
+	in := &c.program[at]
+	in.arg, in.other = at+1, len(c.program)
+	if lazy {
+		in.arg, in.other = in.other, in.arg
 	}
-	set := new([256]bool)
-	for ; len(ranges) > 0; ranges = ranges[2:] {
-		low, high := ranges[0], ranges[1]
-		if high >= utf8.RuneSelf && (low > utf8.RuneSelf || high < unicode.MaxRune) {
+}
+
+// repeat adds a run if re is one character, and otherwise copies of re. most is -1 for no limit.
+func (c *compiler) repeat(re *syntax.Regexp, fewest, most int, lazy bool) bool {
+	if ranges := rangesOf(re); ranges != nil {
+		c.characters(ranges, fewest, most, lazy)
+		return true
+	}
+	for range fewest {
+		if !c.compile(re) {
 			return false
-		}
-		for b := low; b <= min(high, math.MaxUint8); b++ {
-			set[b] = true
 		}
 	}
 	if most < 0 {
-		most = math.MaxInt
+		return c.loop(re, lazy)
 	}
-	c.emit(instruction{op: run, lazy: lazy, fewest: fewest, most: most, set: set})
-	return true
+	return c.optional(re, most-fewest, lazy)
+}
+
+// optional adds up to count copies of re.
+func (c *compiler) optional(re *syntax.Regexp, count int, lazy bool) bool {
+	if count == 0 {
+		return true
+	}
+	at := c.emit(instruction{op: fork})
+	ok := c.compile(re) && c.optional(re, count-1, lazy)
+	c.closeFork(at, lazy)
+	return ok
+}
+
+// loop leaves a round that may be empty to package regexp, which has its own rules for that.
+func (c *compiler) loop(re *syntax.Regexp, lazy bool) bool {
+	at := c.emit(instruction{op: fork})
+	ok := !mayBeEmpty(re) && c.compile(re)
+	c.emit(instruction{op: jump, arg: at})
+	c.closeFork(at, lazy)
+	return ok
+}
+
+// characters adds from fewest to most characters of some ranges. most is -1 for no limit.
+func (c *compiler) characters(ranges []rune, fewest, most int, lazy bool) {
+	in := instruction{op: run, lazy: lazy, fewest: fewest, most: most, class: newClass(ranges)}
+	if most < 0 {
+		in.most = math.MaxInt
+	}
+	isASCII := !in.class.isPartial && !in.class.has[utf8.RuneSelf]
+	if isASCII && fewest == 1 && most == 1 {
+		in.op = single
+	}
+	c.emit(in)
 }

@@ -2,6 +2,7 @@ package regex
 
 import (
 	"math"
+	"regexp/syntax"
 	"strings"
 	"unicode/utf8"
 )
@@ -12,7 +13,11 @@ type matcher struct {
 	text    string
 	bounds  []int
 	budget  int
+	looped  int // how many instructions it has jumped back over
 }
+
+// failed stands for the offset after an instruction that does not match.
+const failed = -1
 
 func (m *matcher) search() bool {
 	for i := range m.bounds {
@@ -28,50 +33,47 @@ func (m *matcher) search() bool {
 			i += ahead
 		}
 		m.bounds[0] = i
-		if m.isBoundary(i) && m.match(0, i) {
+		if m.mayMatch(0, i) && m.match(0, i) {
 			return true
 		}
-		if first.op == atStart {
+		if first.place == syntax.EmptyBeginText {
 			break
 		}
 	}
 	return false
 }
 
-func (m *matcher) isBoundary(i int) bool { return i >= len(m.text) || utf8.RuneStart(m.text[i]) }
+// mayMatch reports whether it is worth trying the program from pc on at offset i.
+func (m *matcher) mayMatch(pc, i int) bool {
+	return uint(i) >= uint(len(m.text)) || m.program[pc].first.has(m.text[i])
+}
 
 // match reports whether the program from pc on matches at offset i. If not, it leaves the bounds as they were.
 func (m *matcher) match(pc, i int) bool {
-	for ; m.budget > 0; pc++ {
+	for i != failed && m.budget > 0 {
 		m.budget--
-		switch in := &m.program[pc]; in.op {
+		in := &m.program[pc]
+		pc++
+		switch in.op {
 		case literal:
-			if !strings.HasPrefix(m.text[i:], in.text) {
-				return false
-			}
-			i += len(in.text)
-		case run:
-			return m.matchRun(in, pc+1, i)
-		case save:
-			before := m.bounds[in.arg]
-			m.bounds[in.arg] = i
-			if m.match(pc+1, i) {
+			i = m.passLiteral(in.text, i)
+		case single:
+			i = m.passSingle(in.class, i)
+		case span:
+			i = m.passSpan(in, i)
+		case assert:
+			i = m.passPlace(in.place, i)
+		case jump:
+			pc = m.jump(pc, in.arg)
+		case fork:
+			if m.mayMatch(in.arg, i) && m.match(in.arg, i) {
 				return true
 			}
-			m.bounds[in.arg] = before
-			return false
-		case fork:
-			return m.matchFork(in, pc+1, i)
-		case jump:
-			pc = in.arg - 1
-		case atStart:
-			if i > 0 {
-				return false
-			}
-		case atEnd:
-			if i < len(m.text) {
-				return false
-			}
+			pc = in.other
+		case run:
+			return m.matchRun(in, pc, i)
+		case save:
+			return m.matchSaved(in.arg, pc, i)
 		case accept:
 			m.bounds[1] = i
 			return true
@@ -80,56 +82,150 @@ func (m *matcher) match(pc, i int) bool {
 	return false
 }
 
-// matchFork tries the two ways on from a fork, in its order of preference.
-func (m *matcher) matchFork(in *instruction, next, i int) bool {
-	if in.lazy {
-		return m.match(in.arg, i) || m.match(next, i)
+func (m *matcher) passLiteral(text string, i int) int {
+	if !strings.HasPrefix(m.text[i:], text) {
+		return failed
 	}
-	return m.match(next, i) || m.match(in.arg, i)
+	return i + len(text)
+}
+
+func (m *matcher) passSingle(c *class, i int) int {
+	if uint(i) >= uint(len(m.text)) || !c.has[m.text[i]] {
+		return failed
+	}
+	return i + 1
+}
+
+func (m *matcher) passSpan(in *instruction, i int) int {
+	if in.fewest <= 1 && in.most == math.MaxInt { // the usual kind, whose characters need not be counted
+		if end := m.advanceAll(in.class, i); end-i >= in.fewest {
+			return end
+		}
+		return failed
+	}
+	if end, count := m.advance(in.class, i, in.most); count >= in.fewest {
+		return end
+	}
+	return failed
+}
+
+func (m *matcher) passPlace(place syntax.EmptyOp, i int) int {
+	before, after := rune(-1), rune(-1) // only ASCII makes a word, so a byte will do for a character
+	if i > 0 {
+		before = rune(m.text[i-1])
+	}
+	if i < len(m.text) {
+		after = rune(m.text[i])
+	}
+	if syntax.EmptyOpContext(before, after)&place == 0 {
+		return failed
+	}
+	return i
+}
+
+// jump gives up where loops would take the recursion too deep.
+func (m *matcher) jump(from, to int) int {
+	const mostLooped = 20_000
+	m.looped += max(from-to, 0)
+	if m.looped > mostLooped {
+		m.budget = 0
+	}
+	return to
+}
+
+func (m *matcher) matchSaved(bound, next, i int) bool {
+	before := m.bounds[bound]
+	m.bounds[bound] = i
+	if m.match(next, i) {
+		return true
+	}
+	m.bounds[bound] = before
+	return false
 }
 
 // matchRun tries each length of a run, in its order of preference, with the program from next on.
 func (m *matcher) matchRun(in *instruction, next, i int) bool {
-	shortest, count := m.advance(in.set, i, in.fewest)
+	shortest, count := m.advance(in.class, i, in.fewest)
 	if count < in.fewest {
 		return false
 	}
-	if in.lazy {
-		for end := shortest; !m.match(next, end); count++ {
-			longer, _ := m.advance(in.set, end, 1)
-			if longer == end || count == in.most || m.budget <= 0 {
-				return false
-			}
-			end = longer
-		}
-		return true
+	if in.lazy && in.most == math.MaxInt {
+		return m.matchLazily(in.class, next, shortest, len(m.text))
 	}
-	end := shortest
+	var longest int
 	if in.most == math.MaxInt {
-		text, set := m.text, in.set
-		for uint(end) < uint(len(text)) && set[text[end]] {
-			end++
-		}
+		longest = m.advanceAll(in.class, shortest)
 	} else {
-		end, _ = m.advance(in.set, end, in.most-in.fewest)
+		longest, _ = m.advance(in.class, shortest, in.most-in.fewest)
 	}
-	const bytesPerStep = 4
-	m.budget -= (end - i) / bytesPerStep
-	for ; end >= shortest && m.budget > 0; end-- {
-		if m.isBoundary(end) && m.match(next, end) {
+	if in.lazy {
+		return m.matchLazily(in.class, next, shortest, longest)
+	}
+	for end := longest; end >= shortest && m.budget > 0; end-- {
+		if m.mayMatch(next, end) && m.match(next, end) {
 			return true
 		}
 	}
 	return false
 }
 
-// advance passes up to limit characters of a set, and returns where it stopped and how many they were.
-func (m *matcher) advance(set *[256]bool, i, limit int) (end, count int) {
-	for ; count < limit && i < len(m.text) && set[m.text[i]]; count++ {
-		i++
-		for !m.isBoundary(i) {
+// matchLazily tries the program from next on at i, and then after each character of a class up to limit.
+func (m *matcher) matchLazily(c *class, next, i, limit int) bool {
+	text, first := m.text[:limit], &m.program[next].first
+	for ; m.budget > 0; i++ {
+		from := i
+		for uint(i) < uint(len(text)) && !first.has(text[i]) && c.has[text[i]] {
 			i++
 		}
+		m.settle(c, from, i)
+		if m.mayMatch(next, i) && m.match(next, i) {
+			return true
+		}
+		if i == limit || !c.has[text[i]] {
+			break
+		}
 	}
-	return i, count
+	return false
+}
+
+// advanceAll passes the characters of a class, and returns where it stopped.
+func (m *matcher) advanceAll(c *class, i int) int {
+	text := m.text
+	end := len(text)
+	if c.lacks > 1 {
+		end = i
+		for uint(end) < uint(len(text)) && c.has[text[end]] {
+			end++
+		}
+	} else if c.lacks == 1 {
+		if ahead := strings.IndexByte(text[i:], c.lacked); ahead >= 0 {
+			end = i + ahead
+		}
+	}
+	m.settle(c, i, end)
+	return end
+}
+
+// advance passes up to limit characters of a class, and returns where it stopped and how many they were.
+func (m *matcher) advance(c *class, i, limit int) (end, count int) {
+	text := m.text
+	for end = i; count < limit && end < len(text) && c.has[text[end]]; count++ {
+		end++
+		for end < len(text) && !utf8.RuneStart(text[end]) {
+			end++
+		}
+	}
+	if count < limit {
+		m.settle(c, i, end)
+	}
+	return end, count
+}
+
+// settle pays for having passed the characters of a class, and gives up if the next may be one more.
+func (m *matcher) settle(c *class, start, end int) {
+	const bytesPerStep = 4
+	m.budget -= int(uint(end-start) / bytesPerStep)
+	if c.isPartial && end < len(m.text) && m.text[end] >= utf8.RuneSelf {
+		m.budget = 0
+	}
 }

@@ -3,10 +3,10 @@
 // The syntax is Go's, with lookaround, back-references, atomic groups, possessive
 // quantifiers and \Z besides. There are three engines:
 //
-//   - The usual kind for log lines, which only repeats single characters, is matched
-//     here, several times as fast as by package regexp and without allocation.
-//   - Package regexp matches the rest of its own syntax, and any text on which the
-//     first engine takes too many steps, so time stays linear.
+//   - Nearly all of Go's syntax is matched here, several times as fast as by package
+//     regexp and without allocation.
+//   - Package regexp matches the rest of it, and any text on which the first engine gives
+//     up: after too many steps, so that time stays linear, or at a letter that it does not know.
 //   - Package regexp2 matches what Go lacks. It alone can fail, with [ErrLimit].
 package regex
 
@@ -50,9 +50,8 @@ func compileLinear(expression string) (*Regexp, error) {
 	}
 	r := &Regexp{groups: linear, linear: linear}
 	r.resumed = sync.OnceValues(r.compileResumed)
-	var c compiler
-	if tree, err := syntax.Parse(expression, syntax.Perl); err == nil && c.compile(tree) {
-		r.program = append(c.program, instruction{op: accept})
+	if tree, err := syntax.Parse(expression, syntax.Perl); err == nil {
+		r.program = compile(tree)
 	}
 	return r, nil
 }
@@ -75,7 +74,7 @@ func (r *Regexp) Find(bounds []int, text string) (_ []int, found bool, _ error) 
 	if r.program != nil {
 		count := 2 * (r.NumSubexp() + 1)
 		bounds = slices.Grow(bounds[:0], count)[:count]
-		m := matcher{program: r.program, text: text, bounds: bounds, budget: 16*len(text) + 256}
+		m := matcher{program: r.program, text: text, bounds: bounds, budget: 16*len(text) + 256 + len(r.program)}
 		if found := m.search(); m.budget > 0 {
 			return bounds, found, nil
 		}

@@ -22,12 +22,13 @@ func disagreement(expression, text string) (got, want []int, differs bool) {
 }
 
 func TestFindAgreesWithRegexp(t *testing.T) {
-	const atom = `(a|b|é|\.|\\d|\\S|\[\^a\]|\[ab\])(\*|\+|\?|\{2\}|\{1,2\}|\*\?|\+\?|\?\?)?`
-	const group = `(` + atom + `|\((` + atom + `){0,2}(\|` + atom + `)?\)\??)`
+	const repetition = `(|\*|\+|\?|\{2\}|\{1,2\}|\{2,\}|\*\?|\+\?|\?\?|\{0,2\}\?)`
+	const atom = `(a|b|é|\.|\\d|\\S|\[\^a\]|\[ab\]|\\pL|\(\?i:[sÉ]\)|\\b|\\B|\(\?m:[$^]\))` + repetition
+	const group = `(` + atom + `|\((` + atom + `){0,2}(\|` + atom + `)?\)` + repetition + `)`
 	rapid.Check(t, func(t *rapid.T) {
 		expression := rapid.StringMatching(`\^?(`+group+`){1,4}\$?`).Draw(t, "expression")
 		for range 20 {
-			text := rapid.StringMatching(`[abé1 \n]{0,8}`).Draw(t, "text")
+			text := rapid.StringMatching(`[abéSſ1 \n]{0,8}`).Draw(t, "text")
 			if got, want, differs := disagreement(expression, text); differs {
 				t.Fatalf("got %v, want %v", got, want)
 			}
@@ -46,9 +47,17 @@ func TestCostlyTextGoesToRegexp(t *testing.T) {
 	}
 }
 
+func TestALongLoopGoesToRegexp(t *testing.T) {
+	text := strings.Repeat("ab", 100_000)
+	if got, want, differs := disagreement(`^(?:(a)|(b))+$`, text); differs || got == nil {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func FuzzAgainstRegexp(f *testing.F) {
 	f.Add(`^(\S+) \[(.+?)\] (\d{3}|-)( .*)?$`, "é [a] b] 200 x")
 	f.Add(`(?s)(a|ab)(c|bcd)?([^é]*)`, "xabcd\né")
+	f.Add(`(?i)\b(?:(k\pL*?)\.){1,3}(?m:$)`, "a Ké.K.\n")
 	f.Fuzz(func(t *testing.T, expression, text string) {
 		if got, want, differs := disagreement(expression, text); differs {
 			t.Fatalf("got %v, want %v", got, want)
