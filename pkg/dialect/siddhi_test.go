@@ -100,7 +100,7 @@ func siddhiMapperExamples() []example {
 			name:    "keyvalue source with a blank",
 			mapping: source(`type='keyvalue'`),
 			input:   "sku:New York qty:1",
-			said:    []string{`"York" is no key-value pair`},
+			said:    []string{"is no key-value pair"},
 		},
 		{
 			name:    "text source without escapes",
@@ -122,7 +122,7 @@ func siddhiMapperExamples() []example {
 				`{"sku":"a","qty":3}`,
 				`{"sku":"it's\n\"","qty":4}`,
 			),
-			said: []string{`"000" is no key-value pair`},
+			said: []string{"is no key-value pair"},
 		},
 		{
 			name:    "text sink without escapes",

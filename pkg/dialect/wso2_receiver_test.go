@@ -112,7 +112,7 @@ func receiverExamples() []example {
 				`{"meta_id":1,"note":"null","level":2.0,"arbitraryDataMap":{"note":"again"}}`,
 				`{"meta_id":1,"note":"a","level":2.0,"arbitraryDataMap":{"b":"c"}}`,
 			),
-			said: []string{`"b" is no key-value pair`},
+			said: []string{"is no key-value pair"},
 		},
 		{
 			name:    "nor a repeated name, without a definition",
@@ -162,7 +162,7 @@ func receiverExamples() []example {
 			name:    "nor does a map",
 			mapping: receiver(`type="map" customMapping="disable"`),
 			input:   "note=New York",
-			said:    []string{`"York" is no key-value pair`},
+			said:    []string{"is no key-value pair"},
 		},
 		{
 			name: "xml: a root container lends nothing",

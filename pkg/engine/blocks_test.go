@@ -60,7 +60,7 @@ func scenarios() []scenario {
 		"  - z\n", "-", " ", "\n", "# c\n", "%TAG ! t:\n", "--- [{a: 1},\n {b: z}]\n", "\ufeff",
 		"\"", "\xff", "- !t |\n",
 	}
-	return []scenario{
+	return append([]scenario{
 		{"input: {format: json}\n" + fields, "", jsonLines},
 		{"input: {format: json, lenient: true}\n", "", jsonLines},
 		{"input: {format: json, separator: --}\noutput: {format: csv}\n", "", jsonLines},
@@ -94,6 +94,36 @@ func scenarios() []scenario {
 		{"input: {format: kv}\n" + fields, "", kvPieces},
 		{"input: {format: kv, separator: --}\n", "", kvPieces},
 		{"input: {pattern: '(?P<a>\\w)=(?P<b>\\w)'}\n" + fields, "", kvPieces},
+		{"input: {format: kv, start: ^a}\n" + fields, "", kvPieces},
+	}, logScenarios()...)
+}
+
+func logScenarios() []scenario {
+	const line = "set: {at: '{{ $line }}'}\n"
+	traces := []string{"1 a\n", "2\r\n", " at b\n", "\n", "\r", " ", "3", "é", "\xff", "a line that is long"}
+	messages := []string{
+		"<34>1 - h a - - [a b=\"c\"] up\n", "Mar  5 01:02:03 h a: up\r\n", "Mar  5 01:02:03 h up\n", "<1>",
+		"7 <13>a\nb", "5 <1>a\n", "30 <13>", "5", " ", "\n", "-- Reboot --\n", "CEF:0|a|b|c|d|e|f|", "g=1 h=2\n",
+		"\tat b\n",
+	}
+	requests := []string{"a - - [5/Mar/2025:01] ", `"GET / HTTP/1.1" 200 1`, ` "-" "b"`, `"`, "\n", "\r\n", "--\n"}
+	rows := []string{
+		"#Fields: a b\r\n", "#Fields: b\n", "#Version: 1\n", "#separator ;\n", "#fields;a;b\n", "#types;x;set[x]\n",
+		"1 2\n", "3\n", "4;5,6\n", "#", "\xff", " ", "\n", "--\n",
+	}
+	return []scenario{
+		{"input: {format: text, start: '^\\d'}\nmap: {a: '{{ $ }}', at: '{{ $line }}'}\n", "", traces},
+		{"input: {start: '^$|g$', pattern: '%{INT:a:int}(?<b>.*)'}\n" + line, "", traces},
+		{"input: {widths: 'a:1,:1,b:3'}\n" + line, "", traces},
+		{"input: {format: syslog}\n" + line, "", messages},
+		{"input: {format: syslog, start: '^\\S'}\n" + line, "", messages},
+		{"input: {format: cef}\n" + line, "", messages},
+		{line, "", messages},
+		{"input: {format: clf}\n" + line, "", requests},
+		{"input: {format: clf, separator: --}\n", "", requests},
+		{"input: {format: w3c}\n" + line, "", rows},
+		{"input: {format: w3c, separator: --}\n", "", rows},
+		{"map: {a: '{{ a }}', b: '{{ b }}'}\n", "", rows},
 	}
 }
 

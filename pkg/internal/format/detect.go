@@ -1,6 +1,11 @@
 package format
 
-import "github.com/evmap/evmap/pkg/internal/data/path"
+import (
+	"iter"
+	"strings"
+
+	"github.com/evmap/evmap/pkg/internal/data/path"
+)
 
 // Head is the beginning of an input whose format is to be told.
 type Head struct {
@@ -19,6 +24,15 @@ type Head struct {
 // LineGoesOn reports whether more of the first line is still to come.
 func (h Head) LineGoesOn() bool { return len(h.Line) == len(h.Text) && !h.Ended }
 
+// WholeLines returns the lines of Text that are not empty, and whose ends have come.
+func (h Head) WholeLines() iter.Seq[string] {
+	text := h.Text
+	if !h.Ended {
+		text = text[:AfterLastLine(text)]
+	}
+	return strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' })
+}
+
 // Evidence is how sure a format is of a Head. The format with the strongest
 // reads the input, and a tie is refused.
 type Evidence uint8
@@ -32,6 +46,8 @@ const (
 	Possible
 	// Likely says that the first line has a syntax that is the format's own.
 	Likely
+	// Pending asks for more of the input, unless another format has stronger evidence.
+	Pending
 	// Stated says that the input or an option says so.
 	Stated
 	// Signature says that the first bytes leave no doubt, whatever follows.

@@ -39,10 +39,12 @@ var timePattern = sync.OnceValue(func() *regexp.Regexp {
 
 func beginsWithLevel(line string) bool {
 	end := strings.IndexAny(line, " :]")
-	if end < 0 {
-		return false
-	}
-	switch line[:end] {
+	return end >= 0 && IsLevel(line[:end])
+}
+
+// IsLevel reports whether word is the level of a log's line, in capitals.
+func IsLevel(word string) bool {
+	switch word {
 	case "TRACE", "DEBUG", "INFO", "NOTICE", "WARN", "WARNING", "ERROR", "SEVERE", "CRITICAL", "FATAL":
 		return true
 	}

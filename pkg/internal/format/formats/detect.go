@@ -8,7 +8,6 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/format"
-	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // ErrUndecided says that more of an input is needed to tell its format.
@@ -84,24 +83,25 @@ func (d *Detector) Rival(f format.Format, opening string, line int64) string {
 	return names[0]
 }
 
+// guess quotes nothing of an input that it refuses, since that may be what a mapping masks.
 func (d *Detector) guess(head format.Head) (string, error) {
 	names, evidence := d.strongest(head)
-	if evidence == format.NotYet || evidence < format.Signature && head.LineGoesOn() {
+	asksForMore := evidence == format.NotYet || evidence == format.Pending
+	if asksForMore || evidence < format.Signature && head.LineGoesOn() {
 		return "", ErrUndecided
 	}
-	line := message.Quote(head.Line)
 	switch binary := describeBinary(head); {
 	case binary != "" && evidence < format.Stated && !d.Options.Has("delimiter"):
 		return "", errors.New(binary)
 	case evidence == format.NoEvidence && format.IsLogLine(head.Line):
-		return "", fmt.Errorf("the first line, %s, is that of a log; %s%s", line, d.logAdvice(), d.advice(head))
+		return "", fmt.Errorf("the first line is that of a log; %s%s", d.logAdvice(), d.advice(head))
 	case evidence == format.NoEvidence:
-		const text = "cannot tell the format from the first line, %s; name it with --from (%s), " +
+		const text = "cannot tell the format from the first line; name it with --from (%s), " +
 			"or the parts of a line with -I pattern=REGEX%s"
-		return "", fmt.Errorf(text, line, strings.Join(d.Formats.Names(), ", "), d.advice(head))
+		return "", fmt.Errorf(text, strings.Join(d.Formats.Names(), ", "), d.advice(head))
 	case len(names) > 1:
-		const text = "the first line, %s, could be %s; name the format with --from"
-		return "", fmt.Errorf(text, line, strings.Join(names, " or "))
+		const text = "the first line could be %s; name the format with --from"
+		return "", fmt.Errorf(text, strings.Join(names, " or "))
 	}
 	return names[0], nil
 }

@@ -40,7 +40,7 @@ func TestDetectionDoesNotDependOnTheOrderOfTheTable(t *testing.T) {
 		{head: "a\tb\n…", want: "csv"},
 		{head: "a title\n…", want: undecided},
 		{head: "a title\nid;Price\n…", want: "csv"},
-		{head: "a title\nid;cost\n", want: `cannot tell the format from the first line, "a title"`},
+		{head: "a title\nid;cost\n", want: "cannot tell the format from the first line"},
 		{head: "{}", options: "pattern=.", want: "text"},
 		{file: "a.csv", head: "a,b", options: "pattern=.", want: "text"},
 		{file: "a.csv", head: "P…", want: undecided},

@@ -56,6 +56,52 @@ func TestOtherLinesAreRefused(t *testing.T) {
 	}
 }
 
+func TestLogsAreTold(t *testing.T) {
+	const access = `192.0.2.1 - - [10/Oct/2000:13:55:36 -0700] "GET /a=1,b HTTP/1.0" 200 2`
+	const event = "CEF:0|V|P|one|scan|scan|high|src=a"
+	headsByFormat := map[string][]string{
+		"syslog": {
+			"<34>1 - - - - - -", "<13>up,again", "<189>date=2025-01-02 a=1", "Jun 14 15:16:01 gate su: a, b",
+			"2025-01-02T10:00:00.5+01:00 gate kernel: a=1", "2025-01-02T10:00:00Z gate su[1]: a", "6 <13>up7 <…",
+			"Jun 14 15:16:01 gate syslogd 1.4: restart\nJun 14 15:16:02 gate su: a", "-- Boot 1f --",
+			"Jun 14 15:16:01 gate nginx: " + access, "<13>1 - - - - - - not CEF: this",
+		},
+		"cef": {
+			event, "Jun 14 15:16:01 gate su: " + event, `<13>1 - - - - - [a b="c"] ` + event, "gate " + event,
+			"38 <13>" + event + "…", "LEEF:1.0|V|P|one|in|a=1\tb=2",
+		},
+		"clf": {access, "example.org:80 " + access, "fe80::1, " + access},
+		"w3c": {"#Version: 1.0\n#Fields: a b", "#Fields: a,b", "#separator \\x09\n#path\tconn\n#fields\tts\n…"},
+		"kv":  {`msg="` + event + `"`, "host=a " + access, "#Version: 1.0\n#Date: 2"},
+		"csv": {"#Software: my own\nid,price"},
+
+		formats.ErrUndecided.Error(): {"#Version: 1.0\n…", "38 <13>CEF:0|…", "Jun 14 15:16:01 gate up\n…"},
+		"the first line is that of a log": {
+			"2025-01-02T10:00:00+01:00 INFO main: up", "2025-01-02T10:00:00Z Starting server: up",
+			"2025-01-02 10:00:00 Starting server: up", "Jun 14 15:16:01 all is well\nJun 14 15:16:02 still so",
+		},
+	}
+	for want, heads := range headsByFormat {
+		for _, head := range heads {
+			if got := detect(formats.All(), "", head); !strings.HasPrefix(got, want) {
+				t.Errorf("%q: got %s, want %s", head, got, want)
+			}
+		}
+	}
+}
+
+func TestALogStaysATableIfAnOptionSaysSo(t *testing.T) {
+	for head, option := range map[string]string{
+		"#separator \\x09\n#fields\tts\n1\n": "comment=#",
+		"#Version: 1.0\n#Fields: a b\n1 2\n": "skip=2",
+		"CEF:0|V|P|1|1|scan|7|src=a\n":       "header=false",
+	} {
+		if got := detect(formats.All(), "", head, option); got != "csv" {
+			t.Errorf("%q with %s: got %s", head, option, got)
+		}
+	}
+}
+
 func withoutLogs() formats.Table {
 	return formats.All().Where(func(f format.Format) bool { return !f.Log })
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/format/linewise"
 	"github.com/evmap/evmap/pkg/internal/text/colour"
 )
 
@@ -45,6 +46,7 @@ func declareReadOptions() []format.Option {
 			Name: "repeated", Type: format.Choice, Values: []string{"list", "first", "last"}, Default: "list",
 			Help: "What a repeated key gives: a list of its values, or one of them.",
 		},
+		linewise.StartOption(),
 		format.InferOption(),
 	}
 }

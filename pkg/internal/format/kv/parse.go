@@ -1,12 +1,15 @@
 package kv
 
 import (
+	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/format/linewise"
 	"github.com/evmap/evmap/pkg/internal/text/bytescan"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 )
@@ -29,7 +32,7 @@ func (each Parser) Parse(arena *value.Arena, line string) (value.Value, error) {
 		arena.Discard(mark)
 		return value.Value{}, err
 	}
-	p.mergeRepeats(mark)
+	linewise.MergeRepeats(arena, mark, p.merged)
 	return arena.Object(mark).With(value.Flat), nil
 }
 
@@ -54,7 +57,6 @@ type latest struct {
 	start, end int  // of the value as it is written
 	mark       int  // of the arena, before it was pushed
 	open       bool // the value has no quotes, and nothing has come after it
-	doubtful   bool // this value or an earlier one may hide a pair
 }
 
 // pairs pushes the pairs of an event.
@@ -80,12 +82,12 @@ func (p *parser) pairs(line string) error {
 // unusual reads what stands at i: more words of the last value, a bare key, or a pair.
 func (p *parser) unusual(line string, i int, last *latest) (int, error) {
 	if last.open && p.bareWords == wordsRunOn {
-		if end := p.runOn(line, last.end); end > last.end {
+		if end := p.runOn(line, last.end, p.hasTraces); end > last.end {
 			return p.extend(line, end, last)
 		}
 	}
 	if line[i] == '{' && last.count == 0 {
-		return 0, fmt.Errorf("%s looks like JSON, not key-value pairs", message.Quote(line))
+		return 0, errors.New("the line looks like JSON, not key-value pairs")
 	}
 	key, end, err := p.key(line, i)
 	if err != nil {
@@ -94,7 +96,7 @@ func (p *parser) unusual(line string, i int, last *latest) (int, error) {
 	sign := skipBlanks(line, end)
 	if p.assign == 0 || bytescan.At(line, sign) != p.assign { // the sign is unknown until a line has had a pair
 		last.open = false
-		return end, p.bareKey(line, key)
+		return end, p.bareKey(line, i, key)
 	}
 	last.key = key
 	last.count++
@@ -116,7 +118,9 @@ func (p *parser) pushValue(line string, start int, last *latest) (int, error) {
 		return 0, fmt.Errorf("%s: %w", message.Printable(last.key), err)
 	}
 	last.start, last.end = start, end
-	last.doubtful = last.doubtful || p.doubtsEveryValue() && p.hidesPair(line[start:end])
+	if p.doubtsEveryValue() && p.hidesPair(line[start:end]) {
+		return 0, p.ambiguous(last.key)
+	}
 	last.mark = p.arena.Mark()
 	last.open = v.Kind() != value.String || v.Has(value.Suffixed)
 	p.push(last.key, v)
@@ -138,51 +142,36 @@ func (p *parser) extend(line string, end int, last *latest) (int, error) {
 	return end, nil
 }
 
-// doubtsEveryValue reports whether the delimiter is a guessed comma, which people mix with blanks.
+// doubtsEveryValue reports whether the delimiter is a guess and no space, since people mix any other with blanks.
 func (p *parser) doubtsEveryValue() bool {
-	return p.given.delimiter == 0 && p.assign == '=' && p.delimiter == ','
+	return p.given.delimiter == 0 && p.assign == '=' && p.delimiter != ' '
 }
 
-// checkCount refuses a line without pairs, and one with a pair that may be several, under another delimiter than the
-// one that was guessed.
+// checkCount refuses a line without pairs, and one whose only pair would be several under another delimiter than
+// the one that was guessed.
 func (p *parser) checkCount(line string, last latest) error {
 	if last.count == 0 {
-		return fmt.Errorf("%s has no key-value pair", message.Quote(line))
+		return errors.New("the line has no key-value pair")
 	}
 	isLoneGuess := last.count == 1 && p.given.delimiter == 0
-	isAmbiguous := last.doubtful || isLoneGuess && p.hidesPair(line[last.start:last.end])
-	if !isAmbiguous {
-		return nil
+	if isLoneGuess && p.hidesPair(line[last.start:last.end]) {
+		return p.ambiguous(last.key)
 	}
-	const reason = "%s could be one pair or several; the option delimiter says what stands between pairs, " +
-		"which was taken to be %q"
-	return fmt.Errorf(reason, message.Quote(line), p.delimiter)
+	return nil
 }
 
-// mergeRepeats leaves one of the pairs since mark for each key, in the place of the first.
-func (p *parser) mergeRepeats(mark int) {
-	if _, repeated := p.arena.RepeatedKey(mark); !repeated {
-		return
-	}
-	pairs := p.arena.Take(mark)
-	byKey := map[string][]value.Member{}
-	for _, pair := range pairs {
-		byKey[pair.Key] = append(byKey[pair.Key], value.Member{Value: pair.Value})
-	}
-	for _, pair := range pairs {
-		if values, unmerged := byKey[pair.Key]; unmerged {
-			p.arena.Push(pair.Key, p.merged(values))
-			delete(byKey, pair.Key)
-		}
-	}
+func (p *parser) ambiguous(key string) error {
+	const reason = "%s and its value could be one pair or several; the option delimiter says what stands between " +
+		"pairs, which was taken to be %q"
+	return fmt.Errorf(reason, message.Quote(key), p.delimiter)
 }
 
-// merged returns what the values of one key give.
+// merged returns what the values of a repeated key give.
 func (p *parser) merged(values []value.Member) value.Value {
-	switch {
-	case len(values) == 1 || p.repeats == firstValue:
+	switch p.repeats {
+	case firstValue:
 		return values[0].Value
-	case p.repeats == lastValue:
+	case lastValue:
 		return values[len(values)-1].Value
 	}
 	return p.arena.ListOf(values)
@@ -196,11 +185,14 @@ func (p *parser) skipPadding(line string, i int) int {
 	return i
 }
 
-// bareKey pushes a key of line that has no value.
-func (p *parser) bareKey(line, key string) error {
+// bareKey pushes the key at i, which has no value.
+func (p *parser) bareKey(line string, i int, key string) error {
 	if p.bareWords == wordsAreFaults && strings.IndexByte(line, p.assign) >= 0 {
-		const reason = "%s is no key-value pair; a value with %q in it needs quotes"
-		return fmt.Errorf(reason, message.Quote(key), p.delimiter)
+		const reason = "the word at character %d is no key-value pair; a value with %q in it needs quotes"
+		return fmt.Errorf(reason, place(line, i), p.delimiter)
+	}
+	if p.hasTraces && p.bareWords == wordsRunOn && strings.IndexByte(line[:i], '\n') >= 0 {
+		return fmt.Errorf("the word at character %d is no pair, and follows no value without quotes", place(line, i))
 	}
 	p.push(key, value.NewBool(true))
 	return nil
@@ -220,7 +212,10 @@ func (p *parser) key(line string, i int) (key string, end int, err error) {
 	}
 	key = line[i:end]
 	if key == "" || p.assign == ':' && strings.IndexByte(key, '=') >= 0 {
-		return "", 0, fmt.Errorf("expected a key and %q at %s", p.assign, message.Quote(line[i:]))
+		return "", 0, fmt.Errorf("expected a key and %q at character %d", p.assign, place(line, i))
 	}
 	return key, end, nil
 }
+
+// place returns the number of the character at i. Messages give that, and never a value, which may be one to mask.
+func place(line string, i int) int { return 1 + utf8.RuneCountInString(line[:i]) }

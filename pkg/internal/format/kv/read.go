@@ -7,14 +7,15 @@ import (
 	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/format/linewise"
 )
 
 type reader struct {
 	format.Demand
-	rules     rules
-	separated bool
-	keys      *path.Set // the wanted paths, each as one dotted key
-	slots     [][]int   // by slot of keys: those of Demand.Fields
+	rules   rules
+	framing linewise.Framing
+	keys    *path.Set // the wanted paths, each as one dotted key
+	slots   [][]int   // by slot of keys: those of Demand.Fields
 }
 
 func newReader(demand format.Demand, options format.Options) (format.Reader, error) {
@@ -22,7 +23,12 @@ func newReader(demand format.Demand, options format.Options) (format.Reader, err
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{Demand: demand, rules: rules, separated: options.Has("separator"), keys: path.NewSet()}
+	framing, err := linewise.ByStart(demand, options)
+	if err != nil {
+		return nil, err
+	}
+	rules.hasTraces = options.Has("start")
+	r := &reader{Demand: demand, rules: rules, framing: framing, keys: path.NewSet()}
 	for slot, node := range demand.Fields.Paths {
 		key := r.keys.Add([]string{node.Dotted()}, 0)
 		if key == len(r.slots) {
@@ -34,8 +40,8 @@ func newReader(demand format.Demand, options format.Options) (format.Reader, err
 }
 
 // Cut ends the text after the last line that does not go on in the next.
-func (r *reader) Cut(text string, _ format.State) int {
-	end := format.AfterLastLine(text)
+func (r *reader) Cut(text string, at format.State) int {
+	end := r.framing.Cut(text, at)
 	for end > 0 && endsInComma(text[:end]) {
 		end = format.AfterLastLine(strings.TrimRight(text[:end], " \t\r\n"))
 	}
@@ -47,7 +53,7 @@ func endsInComma(line string) bool { return strings.HasSuffix(strings.TrimRight(
 // state is where a block begins. Once a part of the spelling is known, it stays.
 type state struct {
 	spelling
-	skipping bool // within a line that was too long
+	excess linewise.Excess
 }
 
 func (s state) Equal(other format.State) bool { return other == s }
@@ -56,7 +62,7 @@ func (r *reader) NewScanner(arena *value.Arena) format.Scanner {
 	s := &scanner{
 		reader: r,
 		parser: parser{arena: arena, rules: r.rules},
-		lines:  format.Lines{Limit: r.MaxEventSize, Whole: r.separated},
+		lines:  linewise.Splitter{Framing: r.framing},
 	}
 	if !r.Whole {
 		s.parser.only = &r.keys.Root
@@ -67,7 +73,7 @@ func (r *reader) NewScanner(arena *value.Arena) format.Scanner {
 type scanner struct {
 	*reader
 	parser parser
-	lines  format.Lines
+	lines  linewise.Splitter
 	habit  habit
 	quick  bool // the habit can serve this block
 	text   string
@@ -81,7 +87,7 @@ func (s *scanner) Reset(text string, from format.State, last bool) {
 	}
 	s.text, s.last = text, last
 	s.parser.spelling = at.spelling
-	s.lines.Reset(text, at.skipping, last)
+	s.lines.Reset(text, at.excess, last)
 	s.quick = s.suitsHabit(at.spelling)
 	if s.quick {
 		s.habit.reset(text, at.delimiter, s.parser.doubtsEveryValue())
@@ -91,11 +97,11 @@ func (s *scanner) Reset(text string, from format.State, last bool) {
 // suitsHabit reports whether only fields are wanted, of lines of key=value, under the options that the habit knows.
 func (r *reader) suitsHabit(s spelling) bool {
 	usualValues := r.rules.infer == 0 && !r.rules.noEscapes
-	return s.assign == '=' && s.delimiter != 0 && !r.Whole && !r.separated && usualValues
+	return s.assign == '=' && s.delimiter != 0 && !r.Whole && !r.framing.SpansLines() && usualValues
 }
 
 func (s *scanner) Rest() (int, format.State) {
-	return s.lines.Pos, state{s.parser.spelling, s.lines.Skipping}
+	return s.lines.Pos, state{s.parser.spelling, s.lines.Excess}
 }
 
 func (s *scanner) Next(event *format.Event) error {
@@ -107,7 +113,7 @@ func (s *scanner) Next(event *format.Event) error {
 	if p.assign == 0 || p.delimiter == 0 {
 		p.learn(s.text[start:end])
 	}
-	if p.delimiter == ',' && endsInComma(s.text[start:end]) {
+	if p.delimiter == ',' && !s.rules.hasTraces && endsInComma(s.text[start:end]) {
 		end, err = s.continued(start, end)
 		if err != nil {
 			return err
@@ -124,15 +130,14 @@ func (s *scanner) Next(event *format.Event) error {
 func (s *scanner) parse(event *format.Event, start, end int) error {
 	p := &s.parser
 	mark := p.arena.Mark()
-	var err error
-	if excess := p.arena.Within(func() { err = p.pairs(event.Source) }); excess != nil {
-		err = excess
+	text := event.Source
+	if p.hasTraces {
+		text = s.lines.Content(p.arena, text)
 	}
-	if err != nil {
-		p.arena.Discard(mark)
+	if err := linewise.Build(p.arena, func() error { return p.pairs(text) }); err != nil {
 		return format.Reject(s.text, start, end, "%v", err)
 	}
-	p.mergeRepeats(mark)
+	linewise.MergeRepeats(p.arena, mark, p.merged)
 	for _, pair := range p.arena.Pending(mark) {
 		if key := s.keys.Root.Child(pair.Key); key != nil {
 			for _, slot := range s.slots[key.Slot] {
@@ -166,7 +171,7 @@ func (s *scanner) continued(start, end int) (int, error) {
 			return 0, err
 		case err != nil || from-start > s.MaxEventSize || firstKey(s.text[from:to]) == key:
 			s.lines.Pos = pos // the line is not a part of this event
-			s.lines.Skipping = false
+			s.lines.Excess = linewise.Excess{}
 			return end, nil
 		case to-start > s.MaxEventSize:
 			return 0, format.TooLarge(s.text, start, s.MaxEventSize)

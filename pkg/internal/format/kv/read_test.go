@@ -3,6 +3,7 @@ package kv_test
 import (
 	"encoding/json"
 	"strconv"
+	"strings"
 	"testing"
 	"unicode/utf8"
 
@@ -48,7 +49,7 @@ func TestRead(t *testing.T) {
 			Options: []string{"bare-keys=false"},
 			Input:   "a=x y\na=1",
 			Want:    `{"a":"1"}`,
-			Problem: `"y" is no key-value pair`,
+			Problem: "the word at character 5 is no key-value pair",
 		},
 		{
 			Name:    "no escapes",
@@ -91,7 +92,10 @@ func TestWordsAfterAValue(t *testing.T) {
 
 func TestDelimiterOfTheFirstLine(t *testing.T) {
 	formattest.Check(t, kv.Format(), []formattest.Case{
-		{Name: "tab", Input: "a=1\tmy key=x\na=2\tb=x y=z", Want: `{"a":"1","my key":"x"} {"a":"2","b":"x y=z"}`},
+		{Name: "tab", Input: "a=1\tmy key=x\na=2\tb=x y", Want: `{"a":"1","my key":"x"} {"a":"2","b":"x y"}`},
+		{Name: "tabs, then spaces", Input: "a=1\tb=2\na=2\tb=x y=z", Want: `{"a":"1","b":"2"}`, Problem: `"b" and its`},
+		{Name: "bars, then spaces", Input: "a=1|b=2\na=2|b=x y=z", Want: `{"a":"1","b":"2"}`, Problem: `"b" and its`},
+		{Name: "tab, given", Options: []string{"delimiter=tab"}, Input: "a=2\tb=x y=z", Want: `{"a":"2","b":"x y=z"}`},
 		{Name: "tabs and spaces", Input: "a=1\tb=2 c=3", Want: `{"a":"1","b":"2","c":"3"}`},
 		{Name: "semicolon", Input: `a=1; b="x;y"; c=p q`, Want: `{"a":"1","b":"x;y","c":"p q"}`},
 		{Name: "bar", Input: "a=1|b=2", Want: `{"a":"1","b":"2"}`},
@@ -103,6 +107,32 @@ func TestDelimiterOfTheFirstLine(t *testing.T) {
 		{Name: "mixed, given", Options: []string{"delimiter=,"}, Input: "a=1,b=2 c=3", Want: `{"a":"1","b":"2 c=3"}`},
 		{Name: "given", Options: []string{"delimiter=space"}, Input: "a=1,b=2", Want: `{"a":"1,b=2"}`},
 	})
+}
+
+func TestStart(t *testing.T) {
+	options := []string{"start=^at="}
+	formattest.Check(t, kv.Format(), []formattest.Case{
+		{Name: "pairs", Options: options, Input: "at=1\n b=\"x\ny\"\nat=2", Want: `{"at":"1","b":"x\ny"} {"at":"2"}`},
+		{
+			Name:    "a stack trace",
+			Options: options,
+			Input:   "at=1 error=boom\r\nIllegalState: no\r\n\tat a.B.c(B.java:4)\r\nlevel=3\r\n",
+			Want:    `{"at":"1","error":"boom\nIllegalState: no\n\tat a.B.c(B.java:4)","level":"3"}`,
+		},
+		{Name: "one after quotes", Options: options, Input: "at=\"1\"\n at B.c", Problem: "character 9 is no pair"},
+	})
+}
+
+func TestMessagesQuoteNoValue(t *testing.T) {
+	for input, option := range map[string]string{
+		"a=1,b=2\na=1,b=2 pin=secret": "", "a=1\na=1,pin=secret": "", "a=1\nsecret": "", "a=1\n{secret}": "",
+		"a:1 pin=secret": "", `pin="secret`: "", "pin=my secret": "bare-keys=false",
+	} {
+		_, problems := formattest.Read(t, kv.Format(), input, option)
+		if len(problems) != 1 || strings.Contains(problems[0], "secret") {
+			t.Errorf("%q: got %q", input, problems)
+		}
+	}
 }
 
 func TestRepeatsAndEscapes(t *testing.T) {

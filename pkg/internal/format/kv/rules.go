@@ -12,6 +12,7 @@ type rules struct {
 	bareWords bareWords
 	repeats   repeats
 	noEscapes bool
+	hasTraces bool // the later lines of an event may be no pairs, but more of the last value
 }
 
 // bareWords is what a word without a sign is.

@@ -7,12 +7,15 @@ import (
 )
 
 // runOn returns the end of a value without quotes whose first word ends at end. The words after it belong to it, up to
-// the next key or the end of the line.
-func (s spelling) runOn(line string, end int) int {
+// the next key or the end of the line or, with acrossLines, of the event.
+func (s spelling) runOn(line string, end int, acrossLines bool) int {
 	for {
 		next := end
 		for next < len(line) && (line[next] == s.delimiter || isBlank(line[next])) {
 			next++
+		}
+		if acrossLines {
+			next = s.nextKey(line, next)
 		}
 		if next == len(line) || isBreak(line[next]) {
 			return end

@@ -14,6 +14,9 @@ func TestScannerAllocatesNothing(t *testing.T) {
 	formattest.CheckScannerAllocations(t, text.Format(), []formattest.Stream{
 		{Name: "lines", Demand: formattest.Demand(), Body: lines},
 		{Name: "some groups", Options: pattern, Demand: formattest.Demand("level"), Body: lines},
+		{Name: "grok", Options: []string{"pattern=%{LOGLEVEL:a.b}"}, Demand: formattest.Demand("a.b"), Body: lines},
+		{Name: "start", Options: []string{"start=^WARN"}, Demand: formattest.Demand(), Body: lines + lines},
+		{Name: "widths", Options: []string{"widths=a:4,b:20"}, Demand: formattest.Demand(), Body: lines},
 		{Name: "all groups", Options: pattern, Demand: formattest.Demand(), Body: lines},
 	})
 }

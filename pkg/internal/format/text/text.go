@@ -1,8 +1,11 @@
-// Package text reads lines, with or without a regular expression to name their
-// parts, and writes templates.
+// Package text reads lines, with or without a regular expression or widths to name
+// their parts, and writes templates.
 package text
 
-import "github.com/evmap/evmap/pkg/internal/format"
+import (
+	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/format/linewise"
+)
 
 // Format declares text.
 func Format() format.Format {
@@ -13,11 +16,17 @@ func Format() format.Format {
 		ReadOptions: []format.Option{
 			{
 				Name: "pattern",
-				Help: "A regular expression whose named groups become fields. A line that does not match is rejected.",
+				Help: "A regular expression whose named groups, and grok names such as %{IP:client}, become fields. " +
+					"A line that does not match is rejected.",
 			},
+			{
+				Name: "widths", Type: format.Names,
+				Help: "Fields by their widths in characters, as in id:4,name:10. One without a name is passed over.",
+			},
+			linewise.StartOption(),
 			format.InferOption(),
 		},
-		ImpliedBy: []string{"pattern"},
+		ImpliedBy: []string{"pattern", "widths"},
 		NewReader: newReader,
 		OnlyText:  true,
 
