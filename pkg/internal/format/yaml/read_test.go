@@ -25,6 +25,7 @@ func documentCases() []formattest.Case {
 		{Name: "a bad document", Input: "a: b: c\n---\na: 1\n", Want: `{"a":1}`, Problem: "invalid YAML"},
 		{Name: "more after a list", Input: "  - 1\na: 2\n", Problem: "invalid YAML"},
 		{Name: "more after a value", Input: "{a: 1}\n{a: 2}\n", Problem: "invalid YAML"},
+		{Name: "no directive", Input: "%a: 1\nb: 2\n", Problem: "invalid YAML"},
 		{Name: "bad bytes", Input: "- \xff\n- 1", Want: "1", Problem: "encoding"},
 		{Name: "too large", Input: "- " + strings.Repeat("x", 1<<20) + "\n- 1", Want: "1", Problem: "larger than"},
 	}
@@ -87,7 +88,9 @@ func TestACutLeavesNothingOver(t *testing.T) {
 		scan := func(cut int, from format.State) (int, format.State) {
 			s.Reset(text[:cut], from, false)
 			s.Foresee(text[cut:])
-			for s.Next(new(format.Event)) == nil {
+			var err error
+			for err == nil {
+				err = s.Next(new(format.Event))
 			}
 			return s.Rest()
 		}

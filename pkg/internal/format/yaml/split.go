@@ -64,7 +64,8 @@ func (s *splitter) passOver(l line) bool {
 		return true
 	}
 	// The library refuses %YAML 1.2, and the directives that YAML says to ignore.
-	return saysNothing(text) || text[0] == '%'
+	isDirective := strings.HasPrefix(text, "%") && !strings.Contains(text, ":")
+	return isDirective || beginsWithWord(text, "%YAML") || saysNothing(text)
 }
 
 // takePiece returns the piece that begins with a line, if its end has come.
