@@ -77,8 +77,9 @@ func (s *separatedScanner) Reset(text string, state State, last bool) {
 
 func (s *separatedScanner) Rest() (int, State) { return s.pos, s.state }
 
+// Header has none for a piece that is too large, since inner has not been given the state there.
 func (s *separatedScanner) Header() string {
-	if inner, ok := s.inner.(HeaderScanner); ok {
+	if inner, ok := s.inner.(HeaderScanner); ok && !s.state.skipping {
 		return inner.Header()
 	}
 	return ""

@@ -54,6 +54,9 @@ func (f Framing) OrByCount() Framing {
 // SpansLines reports whether an option lets events have several lines.
 func (f Framing) SpansLines() bool { return f.separated || f.start != nil }
 
+// isPlain reports whether each event is a line as it stands.
+func (f Framing) isPlain() bool { return !f.counted && !f.SpansLines() }
+
 // Cut is that of a [format.Reader].
 func (f Framing) Cut(text string, _ format.State) int {
 	switch {

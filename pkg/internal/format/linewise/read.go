@@ -54,15 +54,23 @@ func (s *scanner) Next(event *format.Event) error {
 	if err != nil {
 		return err
 	}
-	event.Source = s.events.text[start:end]
-	err = s.parser.Parse(s.events.Content(s.arena, event.Source), event)
-	if err == nil {
-		return nil
+	text := s.events.text[start:end]
+	event.Source = text
+	if !s.events.isPlain() {
+		text = s.events.Content(s.arena, text)
 	}
+	if err := s.parser.Parse(text, event); err != nil {
+		return s.report(start, end, err)
+	}
+	return nil
+}
+
+// report returns the problem of the event at start, given its parser's error.
+func (s *scanner) report(start, end int, err error) *format.Problem {
 	problem := format.Reject(s.events.text, start, end, "%v", err)
 	if errors.As(err, new(Remark)) {
 		problem.Severity = format.Note
-	} else if !utf8.ValidString(event.Source) { // which may be why it does not fit
+	} else if !utf8.ValidString(problem.Source) { // which may be why it does not fit
 		problem.Message = format.InvalidText
 	}
 	return problem

@@ -46,6 +46,13 @@ func (s *Splitter) Reset(text string, excess Excess, last bool) {
 // Next returns the bounds of the next event, without its line end. The error is
 // [format.ErrEndOfBlock] or a *[format.Problem].
 func (s *Splitter) Next() (start, end int, err error) {
+	if s.isPlain() && !s.Excess.skipping && bytescan.At(s.text, s.Pos) > ' ' { // the usual line
+		start, end = s.Pos, s.ends.Next(s.Pos)
+		if end < len(s.text) && end-start <= s.limit {
+			s.Pos = end + 1
+			return start, end, nil
+		}
+	}
 	if s.start != nil {
 		return s.nextRun()
 	}
@@ -82,17 +89,17 @@ func (s *Splitter) nextLine() (start, end int, err error) {
 }
 
 // Content returns an event's text as a parser wants it: without the length of a frame, and with LF between lines.
-func (f *Framing) Content(arena *value.Arena, source string) string {
-	switch {
-	case f.counted:
+func (f Framing) Content(arena *value.Arena, source string) string {
+	if f.counted {
 		return unframed(source)
-	case f.SpansLines() && strings.IndexByte(source, '\r') >= 0:
-		return withLineFeeds(arena, source)
 	}
-	return source
+	return withLineFeeds(arena, source)
 }
 
 func withLineFeeds(arena *value.Arena, text string) string {
+	if strings.IndexByte(text, '\r') < 0 {
+		return text
+	}
 	out := arena.Buffer()
 	for {
 		line, rest, found := strings.Cut(text, "\r")

@@ -14,6 +14,8 @@ const (
 	single                // one character of a class that has only ASCII
 	run                   // from fewest to most characters of a class
 	span                  // a run of which only the longest can lead to a match
+	stretch               // a span without a limit that may have just one character, so that they need not be counted
+	note                  // a save that every match passes just once, and that so need never be undone
 	save                  // the offset, as bound number arg
 	fork                  // go on at arg, and at other if that fails
 	jump                  // to arg
@@ -42,6 +44,7 @@ func compile(re *syntax.Regexp) []instruction {
 	}
 	c.emit(instruction{op: accept})
 	lookAhead(c.program)
+	simplify(c.program)
 	return c.program
 }
 

@@ -41,12 +41,31 @@ func lookAhead(program []instruction) {
 			program[pc].first = first
 		}
 	}
+}
+
+// simplify replaces the instructions that keep a way back with ones that do not, wherever that is of no use.
+func simplify(program []instruction) {
+	joined := 0 // where the ways of all forks so far have come together
 	for pc := range program {
-		in := &program[pc]
-		if in.op == run && (in.fewest == in.most || !in.class.first.overlaps(program[pc+1].first)) {
-			in.op = span
+		switch in := &program[pc]; {
+		case in.op == fork || in.op == jump:
+			joined = max(joined, in.arg, in.other)
+		case in.op == save && pc >= joined:
+			in.op = note
+		case in.op == run:
+			in.op = kindOfRun(in, program[pc+1].first)
 		}
 	}
+}
+
+func kindOfRun(in *instruction, next byteSet) opcode {
+	switch {
+	case in.fewest < in.most && in.class.first.overlaps(next):
+		return run
+	case in.fewest <= 1 && in.most == math.MaxInt:
+		return stretch
+	}
+	return span
 }
 
 func firstAt(program []instruction, pc int) (first byteSet) {

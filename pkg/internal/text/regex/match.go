@@ -43,12 +43,12 @@ func (m *matcher) search() bool {
 	return false
 }
 
-// mayMatch reports whether it is worth trying the program from pc on at offset i.
+// mayMatch reports whether the program from pc on can begin with what stands at offset i.
 func (m *matcher) mayMatch(pc, i int) bool {
 	return uint(i) >= uint(len(m.text)) || m.program[pc].first.has(m.text[i])
 }
 
-// match reports whether the program from pc on matches at offset i. If not, it leaves the bounds as they were.
+// match reports whether the program from pc on matches at offset i. If not, it undoes its saves.
 func (m *matcher) match(pc, i int) bool {
 	for i != failed && m.budget > 0 {
 		m.budget--
@@ -59,10 +59,8 @@ func (m *matcher) match(pc, i int) bool {
 			i = m.passLiteral(in.text, i)
 		case single:
 			i = m.passSingle(in.class, i)
-		case span:
-			i = m.passSpan(in, i)
-		case assert:
-			i = m.passPlace(in.place, i)
+		case stretch:
+			i = m.passAll(in.class, i, in.fewest)
 		case jump:
 			pc = m.jump(pc, in.arg)
 		case fork:
@@ -74,9 +72,13 @@ func (m *matcher) match(pc, i int) bool {
 			return m.matchRun(in, pc, i)
 		case save:
 			return m.matchSaved(in.arg, pc, i)
+		case note:
+			m.bounds[in.arg] = i
 		case accept:
 			m.bounds[1] = i
 			return true
+		default:
+			i = m.passRare(in, i)
 		}
 	}
 	return false
@@ -96,12 +98,10 @@ func (m *matcher) passSingle(c *class, i int) int {
 	return i + 1
 }
 
-func (m *matcher) passSpan(in *instruction, i int) int {
-	if in.fewest <= 1 && in.most == math.MaxInt { // the usual kind, whose characters need not be counted
-		if end := m.advanceAll(in.class, i); end-i >= in.fewest {
-			return end
-		}
-		return failed
+// passRare passes a span or a place.
+func (m *matcher) passRare(in *instruction, i int) int {
+	if in.op == assert {
+		return m.passPlace(in.place, i)
 	}
 	if end, count := m.advance(in.class, i, in.most); count >= in.fewest {
 		return end
@@ -110,6 +110,9 @@ func (m *matcher) passSpan(in *instruction, i int) int {
 }
 
 func (m *matcher) passPlace(place syntax.EmptyOp, i int) int {
+	if place == syntax.EmptyBeginText && i == 0 {
+		return i
+	}
 	before, after := rune(-1), rune(-1) // only ASCII makes a word, so a byte will do for a character
 	if i > 0 {
 		before = rune(m.text[i-1])
@@ -154,7 +157,7 @@ func (m *matcher) matchRun(in *instruction, next, i int) bool {
 	}
 	var longest int
 	if in.most == math.MaxInt {
-		longest = m.advanceAll(in.class, shortest)
+		longest = m.passAll(in.class, shortest, 0)
 	} else {
 		longest, _ = m.advance(in.class, shortest, in.most-in.fewest)
 	}
@@ -188,8 +191,8 @@ func (m *matcher) matchLazily(c *class, next, i, limit int) bool {
 	return false
 }
 
-// advanceAll passes the characters of a class, and returns where it stopped.
-func (m *matcher) advanceAll(c *class, i int) int {
+// passAll passes the characters of a class, of which there must be at least fewest bytes.
+func (m *matcher) passAll(c *class, i, fewest int) int {
 	text := m.text
 	end := len(text)
 	if c.lacks > 1 {
@@ -203,6 +206,9 @@ func (m *matcher) advanceAll(c *class, i int) int {
 		}
 	}
 	m.settle(c, i, end)
+	if end-i < fewest {
+		return failed
+	}
 	return end
 }
 
