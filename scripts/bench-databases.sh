@@ -41,7 +41,7 @@ bench() {
 }
 
 # upsert NAME URL CLIENT TIME_TYPE prints the median seconds of a plain load into a table with a primary key,
-# and of a load by that key into the empty table and into the full one, with every row changed.
+# and of a load by that key into the empty table, into the full one, and into that with every row changed.
 upsert() {
   local columns="id bigint PRIMARY KEY, name text, city varchar(40), amount decimal(10,2), qty int, at $4"
   local empty="$3 'DROP TABLE IF EXISTS bench; CREATE TABLE bench ($columns)'"
@@ -49,9 +49,10 @@ upsert() {
   hyperfine --style none --runs "${RUNS:-5}" --export-csv times.csv \
     --prepare "$empty" -n plain "$load rows.csv" \
     --prepare "$empty" -n empty "$load -O key=id rows.csv" \
-    --prepare "$empty && $load rows.csv" -n full "$load -O key=id changed.csv" 2>log || fail "$(<log)"
+    --prepare "$empty && $load rows.csv" -n same "$load -O key=id rows.csv" \
+    --prepare "$empty && $load rows.csv" -n changed "$load -O key=id changed.csv" 2>log || fail "$(<log)"
   awk -F, -v name="$1" 'NR == 2 { plain = $4; printf "| %s | %.2f |", name, plain }
-    NR > 2 { printf " %.2f | %.2f |", $4, $4 / plain } END { print "" }' times.csv
+    NR > 2 { printf " %.2f (%.1fx) |", $4, $4 / plain } END { print "" }' times.csv
 }
 
 mariadb="mariadb --no-defaults --socket=$MYSQL_UNIX_PORT -u root evmap"
@@ -66,8 +67,8 @@ bench SQLite sqlite:bench.db "sqlite3 bench.db" datetime \
   "sqlite3 bench.db '.import --csv --skip 1 rows.csv bench'" "sqlite3 -csv -header bench.db 'SELECT * FROM bench'"
 
 echo
-echo "| database | plain, s | by key, empty table, s | times plain | by key, full table, s | times plain |"
-echo "|---|--:|--:|--:|--:|--:|"
+echo "| database | plain, s | by key: empty table | the same rows again | every row changed |"
+echo "|---|--:|--:|--:|--:|"
 upsert PostgreSQL "$EVMAP_TEST_POSTGRES" "psql -X -q -c" timestamp
 upsert MariaDB "$EVMAP_TEST_MARIADB" "$mariadb -e" datetime
 upsert MySQL "$EVMAP_TEST_MYSQL" "mariadb --no-defaults --socket=${EVMAP_TEST_MYSQL#*socket=} -u root evmap -e" datetime

@@ -1,6 +1,7 @@
 package database
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -11,6 +12,26 @@ import (
 type change struct {
 	deletes, stores bool
 	cells           []value.Value
+}
+
+// storeSameColumns reports whether no change deletes, and all give the same columns.
+func storeSameColumns(changes []change) bool {
+	bothOrNeither := func(a, b value.Value) bool { return isGiven(a) == isGiven(b) }
+	return !slices.ContainsFunc(changes, func(c change) bool {
+		return c.deletes || !slices.EqualFunc(c.cells, changes[0].cells, bothOrNeither)
+	})
+}
+
+// loadAll passes some cells of each change to a loader, and ends that.
+func loadAll(to loader, changes []change, places []int) error {
+	var row []value.Value
+	for _, c := range changes {
+		row = appendAt(row[:0], c.cells, places)
+		if err := to.add(row); err != nil {
+			return cmp.Or(to.end(), err)
+		}
+	}
+	return to.end()
 }
 
 // changeList holds the changes of events, in their order, with memory of its own.
@@ -40,8 +61,7 @@ func withText(cell value.Value, text string) value.Value {
 }
 
 func (l *changeList) isFull() bool {
-	const full = 4 << 20 // which fits the memory that PostgreSQL has for temporary tables
-	const valueSize = 32
+	const full, valueSize = 2 << 20, 32
 	return len(l.cells)*valueSize+len(l.text) >= full
 }
 

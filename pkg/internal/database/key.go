@@ -13,7 +13,7 @@ import (
 // constraints are what ties the rows of a table together.
 type constraints struct {
 	unique         []uniqueIndex
-	hasTriggers    bool // not asked of PostgreSQL
+	hasTriggers    bool // in PostgreSQL also rules, row-level security, and deferrable unique indexes
 	refersToItself bool // by a foreign key; not asked of SQLite
 }
 
@@ -110,14 +110,15 @@ func haveSameNames(a, b []string) bool {
 }
 
 func (t *keyedTable) errNoIndex(key []string) error {
-	advice := "add one"
+	advice := []string{"add one"}
 	for _, index := range t.unique {
 		if names := index.columns(); !slices.Contains(names, "") {
-			advice += ", or use key=" + message.Printable(strings.Join(names, ","))
+			advice = append(advice, "use key="+message.Printable(strings.Join(names, ",")))
 		}
 	}
 	const fault = "the table %s has no primary key or unique index on just %s, so a key could name several rows; %s"
-	return fmt.Errorf(fault, message.Quote(t.name), message.Printable(strings.Join(key, ", ")), advice)
+	columns := message.Printable(strings.Join(key, ", "))
+	return fmt.Errorf(fault, message.Quote(t.name), columns, strings.Join(advice, ", or "))
 }
 
 // checkGiven refuses a row whose field for the key has gone to another column, which differs only by case.

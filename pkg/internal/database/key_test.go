@@ -21,9 +21,9 @@ func (d *db) loadAsText(events string, args ...string) result {
 }
 
 // eachWay is each for a direct load and for SQL text.
-func eachWay(t *testing.T, test func(*db, loadFunc), dialects ...string) {
-	t.Run("direct", func(t *testing.T) { each(t, func(d *db) { test(d, d.load) }, dialects...) })
-	t.Run("text", func(t *testing.T) { each(t, func(d *db) { test(d, d.loadAsText) }, dialects...) })
+func eachWay(t *testing.T, test func(*db, loadFunc)) {
+	t.Run("direct", func(t *testing.T) { each(t, func(d *db) { test(d, d.load) }) })
+	t.Run("text", func(t *testing.T) { each(t, func(d *db) { test(d, d.loadAsText) }) })
 }
 
 func (d *db) must(r result) {
@@ -91,7 +91,7 @@ func TestKeyNeedsItsOwnUniqueIndex(t *testing.T) {
 		for _, key := range []string{"a", "b", "a,c", "a,b,c", "s"} {
 			r := load(`{"a":1,"b":2,"c":3,"s":"x"}`, "-O", "key="+key)
 			r.stderr = strings.ToLower(r.stderr)
-			d.wantFailure(r, 3, "unique")
+			d.wantFailure(r, 3, " unique ")
 		}
 		d.wantRows()
 	})
@@ -139,6 +139,16 @@ func TestIdentityCanBeGivenAgainButNotChanged(t *testing.T) {
 		d.must(d.load(`{"id":5,"k":1,"v":3}`, "-O", "key=k"))
 		d.wantFailure(d.load(`{"id":6,"k":1,"v":4}`, "-O", "key=k"), 3, `would change the identity column "id"`)
 		d.wantRows(`{"id":5,"k":1,"v":3}`)
+	}, "postgres")
+}
+
+func TestUnchangedRowIsNotWrittenAgain(t *testing.T) {
+	each(t, func(d *db) {
+		d.exec("CREATE TABLE t (id int PRIMARY KEY, j json, n numeric)")
+		d.must(d.load(lines(`{"id":1,"j":[1],"n":1}`, `{"id":2,"j":[1],"n":1}`), "-O", "key=id"))
+		d.must(d.load(lines(`{"id":1,"j":[1],"n":1}`, `{"id":2,"j":[1],"n":1.0}`), "-O", "key=id"))
+		places := d.query("SELECT n, ctid FROM t ORDER BY id")
+		d.equal(lines(`{"n":1,"ctid":"(0,1)"}`, `{"n":1.0,"ctid":"(0,3)"}`), places)
 	}, "postgres")
 }
 
@@ -216,6 +226,19 @@ func TestChangesKeepTheirOrderAcrossBatches(t *testing.T) {
 		d.exec("CREATE TABLE t (id INT PRIMARY KEY, a INT NOT NULL, b INT NOT NULL)")
 		d.must(d.load(events.String(), "-O", "key=id", "-O", "delete=a != 1 and id % 2 == 0"))
 		d.equal(lines(`{"a":2,"b":3,"n":12500}`), d.query("SELECT a, b, count(*) AS n FROM t GROUP BY a, b"))
+	})
+}
+
+func TestStoredRowIsFoundAfterManyNewOnes(t *testing.T) {
+	var events strings.Builder
+	for id := range 30_000 {
+		fmt.Fprintf(&events, `{"id":%d,"v":1}`+"\n", id)
+	}
+	each(t, func(d *db) {
+		d.exec("CREATE TABLE t (id INT PRIMARY KEY, v INT, mail INT UNIQUE, a INT, b INT, c INT, d INT, e INT)")
+		d.exec("INSERT INTO t (id, v) VALUES (20000, 0)")
+		d.must(d.load(events.String(), "-O", "key=id"))
+		d.equal(lines(`{"v":1,"n":30000}`), d.query("SELECT v, count(*) AS n FROM t GROUP BY v"))
 	})
 }
 

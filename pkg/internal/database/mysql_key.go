@@ -3,10 +3,8 @@ package database
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strconv"
 
-	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format/sql"
 )
 
@@ -71,14 +69,6 @@ func (m *mysqlChanger) apply(ctx context.Context, changes []change) error {
 	return m.staging.apply(ctx, changes) // which gives the same for the rows that were stored already
 }
 
-// storeSameColumns reports whether no change deletes, and all give the same columns.
-func storeSameColumns(changes []change) bool {
-	bothOrNeither := func(a, b value.Value) bool { return isGiven(a) == isGiven(b) }
-	return !slices.ContainsFunc(changes, func(c change) bool {
-		return c.deletes || !slices.EqualFunc(c.cells, changes[0].cells, bothOrNeither)
-	})
-}
-
 func (m *mysqlChanger) upsert(ctx context.Context, changes []change, places []int) error {
 	t := m.table
 	assignments := listOf(t.updated(places), func(place int) string {
@@ -87,14 +77,7 @@ func (m *mysqlChanger) upsert(ctx context.Context, changes []change, places []in
 	key := t.stored(t.key[0].place)
 	clause := " ON DUPLICATE KEY UPDATE " + cmp.Or(assignments, key+" = "+key)
 	loader := m.conn.newLoader(ctx, t.name, appendAt(nil, t.columns, places), clause)
-	var row []value.Value
-	for _, c := range changes {
-		row = appendAt(row[:0], c.cells, places)
-		if loader.add(row) != nil {
-			break // and end repeats the error
-		}
-	}
-	return loader.end()
+	return loadAll(loader, changes, places)
 }
 
 // stage makes a new table each time, since TRUNCATE would commit. The outer join lets its columns be null.

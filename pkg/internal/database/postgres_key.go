@@ -22,7 +22,11 @@ func (c *postgresConn) constraints(ctx context.Context, table string) (constrain
 			LEFT JOIN pg_catalog.pg_attribute ON attrelid = indrelid AND attnum = indkey[i]
 		WHERE indrelid = to_regclass($1) AND indisunique ORDER BY indexrelid, i`
 	const index, column, operator, collation = 0, 1, 2, 3
-	const ownKeys = `SELECT 1 FROM pg_catalog.pg_constraint WHERE conrelid = to_regclass($1) AND confrelid = conrelid`
+	const ties = `SELECT EXISTS (SELECT FROM pg_catalog.pg_constraint WHERE conrelid = c.oid AND confrelid = c.oid),
+			relhasrules OR row_security_active(c.oid)
+			OR EXISTS (SELECT FROM pg_catalog.pg_trigger WHERE tgrelid = c.oid AND NOT tgisinternal)
+			OR EXISTS (SELECT FROM pg_catalog.pg_index WHERE indrelid = c.oid AND NOT indimmediate)
+		FROM pg_catalog.pg_class c WHERE oid = to_regclass($1)`
 	table = sql.Postgres.QuoteTable(table)
 	var found constraints
 	rows, err := c.ask(ctx, indexes, table)
@@ -32,9 +36,13 @@ func (c *postgresConn) constraints(ctx context.Context, table string) (constrain
 	for _, row := range rows {
 		found.addPart(row[index], indexPart{row[column], row[operator], row[collation]})
 	}
-	rows, err = c.ask(ctx, ownKeys, table)
-	found.refersToItself = len(rows) > 0
-	return found, err
+	row, err := c.askRow(ctx, ties, table)
+	if err != nil {
+		return found, err
+	}
+	found.refersToItself = row[0] == "t"
+	found.hasTriggers = row[1] == "t"
+	return found, nil
 }
 
 func (c *postgresConn) loadByKey(ctx context.Context, table *keyedTable) (keyedLoader, error) {
@@ -55,14 +63,14 @@ func (c *postgresConn) stage(ctx context.Context, table *keyedTable, places []in
 	return stageCopy{c.copy(ctx, table.stageName(), stageColumns(table, places))}, nil
 }
 
-// postgresStage returns the statement that makes the stage. COALESCE takes
-// a column out of its domain, which may refuse the null of a row that lacks it.
+// postgresStage returns the statement that makes the stage. Its columns are
+// out of their domains, which may refuse the null of a row that lacks one.
 func postgresStage(table *keyedTable) string {
 	columns := []string{"0 AS shape", "0 AS turn", "''::text AS mask"}
 	for place := range table.columns {
 		column := table.stored(place)
 		if !table.isKey(place) {
-			column = "COALESCE(" + column + ", NULL)"
+			column = table.outOfDomain(place)
 		}
 		columns = append(columns, column+" AS "+stageColumn(place))
 	}

@@ -15,6 +15,7 @@ import (
 type stager interface {
 	// stage begins to fill an empty stage with the stageColumns for some places.
 	stage(ctx context.Context, table *keyedTable, places []int) (loader, error)
+	load(ctx context.Context, table string, columns []*Column) (loader, error)
 	exec(ctx context.Context, statement string) error
 	// affect returns how many rows a statement has found to change.
 	affect(ctx context.Context, statement string) (int64, error)
@@ -27,13 +28,40 @@ type staging struct {
 	server stager
 	table  *keyedTable
 	folder folder
+	// inserted counts the rows that the stage has brought into the table.
+	inserted int64
+	// expectsNew says that every change of the last batch was a new row.
+	expectsNew bool
 }
 
 func newStaging(server stager, table *keyedTable) *staging {
-	return &staging{server, table, folder{table: table, byKey: map[string]int{}}}
+	return &staging{server: server, table: table, folder: folder{table: table, byKey: map[string]int{}}}
 }
 
+// apply tries a plain load first if it expects new rows, since that takes half the time.
 func (s *staging) apply(ctx context.Context, changes []change) error {
+	if s.expectsNew && !s.table.hasTriggers && storeSameColumns(changes) {
+		err := s.atomically(ctx, func() error { return s.insertAll(ctx, changes) })
+		if !isViolation(err) {
+			return err
+		}
+	}
+	before := s.inserted
+	err := s.applyStaged(ctx, changes)
+	s.expectsNew = s.inserted-before == int64(len(changes))
+	return err
+}
+
+func (s *staging) insertAll(ctx context.Context, changes []change) error {
+	places := givenPlaces(changes[0].cells)
+	loader, err := s.server.load(ctx, s.table.name, appendAt(nil, s.table.columns, places))
+	if err != nil {
+		return err
+	}
+	return loadAll(loader, changes, places)
+}
+
+func (s *staging) applyStaged(ctx context.Context, changes []change) error {
 	for len(changes) > 0 {
 		set := changes[:s.setLength(changes)]
 		if err := s.applyInOrder(ctx, set); err != nil {
@@ -91,10 +119,15 @@ func (s *staging) applySet(ctx context.Context, changes []change) error {
 	if respelt > 0 {
 		return errOrderMatters
 	}
+	return s.atomically(ctx, func() error { return s.merge(ctx, set) })
+}
+
+// atomically undoes all that some work has done if it fails.
+func (s *staging) atomically(ctx context.Context, work func() error) error {
 	if err := s.server.exec(ctx, "SAVEPOINT evmap"); err != nil {
 		return err
 	}
-	failure := s.merge(ctx, set)
+	failure := work()
 	if failure != nil && s.server.exec(ctx, "ROLLBACK TO SAVEPOINT evmap") != nil {
 		return errors.New(failure.Error()) // and no violation, since nothing may try again without the transaction
 	}
@@ -158,6 +191,7 @@ func (s *staging) store(ctx context.Context, rows *shape) error {
 		return err
 	}
 	inserted, err := s.server.affect(ctx, s.table.insertStaged(rows))
+	s.inserted += inserted
 	if err != nil || inserted >= absent {
 		return err
 	}
@@ -169,10 +203,20 @@ func (s *staging) update(ctx context.Context, rows *shape) (int64, error) {
 	if err := s.checkIdentities(ctx, rows); err != nil {
 		return 0, err
 	}
-	if len(s.table.updated(rows.places())) == 0 {
-		return s.server.count(ctx, s.table.countStored(rows, ""))
+	t := s.table
+	places := t.updated(rows.places())
+	if len(places) == 0 {
+		return s.server.count(ctx, t.countStored(rows, ""))
 	}
-	return s.server.affect(ctx, s.table.updateStaged(rows))
+	if !t.sparesUnchanged() {
+		return s.server.affect(ctx, t.updateStaged(rows, ""))
+	}
+	unchanged, err := s.server.count(ctx, t.countStored(rows, " AND NOT "+t.differs(places)))
+	if err != nil || unchanged == int64(rows.rows) {
+		return unchanged, err
+	}
+	changed, err := s.server.affect(ctx, t.updateStaged(rows, " AND "+t.differs(places)))
+	return unchanged + changed, err
 }
 
 // checkIdentities refuses another value for a column that cannot be updated. The same one is no change.

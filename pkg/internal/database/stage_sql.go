@@ -84,14 +84,27 @@ func (t *keyedTable) deleteStaged() string {
 		t.quoted(), t.stage(), ofShape(deleting), t.sameKey(staged))
 }
 
-func (t *keyedTable) updateStaged(rows *shape) string {
+// updateStaged returns the statement for the rows that countStored counts.
+func (t *keyedTable) updateStaged(rows *shape, condition string) string {
 	assignments := listOf(t.updated(rows.places()), func(place int) string { return t.assignment(rows, place) })
 	if t.dialect == sql.MySQL {
-		return fmt.Sprintf("UPDATE %s SET %s WHERE %s", t.joined(), assignments, ofShape(rows.number))
+		return fmt.Sprintf("UPDATE %s SET %s WHERE %s", t.joined(), assignments, ofShape(rows.number)+condition)
 	}
 	return fmt.Sprintf("UPDATE %s SET %s FROM %s WHERE %s AND %s",
-		t.quoted(), assignments, t.stage(), ofShape(rows.number), t.sameKey(staged))
+		t.quoted(), assignments, t.stage(), ofShape(rows.number), t.sameKey(staged)+condition)
 }
+
+// sparesUnchanged reports whether an UPDATE leaves out the rows that it would not change, which
+// PostgreSQL would write again. A trigger has to see them, since it may change them.
+func (t *keyedTable) sparesUnchanged() bool { return t.dialect == sql.Postgres && !t.hasTriggers }
+
+// differs returns the condition that a stored row has other bytes at some places. It needs no type to have an =.
+func (t *keyedTable) differs(places []int) string {
+	return fmt.Sprintf("ROW(%s)::record *<> ROW(%s)::record", listOf(places, t.outOfDomain), listOf(places, staged))
+}
+
+// outOfDomain returns a stored column of PostgreSQL in its base type.
+func (t *keyedTable) outOfDomain(place int) string { return "COALESCE(" + t.stored(place) + ", NULL)" }
 
 func (t *keyedTable) assignment(rows *shape, place int) string {
 	column := t.dialect.Quote(t.columns[place].Name)
