@@ -25,7 +25,7 @@ func TestGrokAgreesWithRegexp(t *testing.T) {
 		"2025-01-02T10:00:00.5Z", "14/Mar/2025:09:26:53 +0100", "-1.5", "/a/b", " ", ".", ":", "7", "é",
 	}
 	texts := rapid.SliceOfN(rapid.SampledFrom(words), 1, 5)
-	for _, name := range strings.Fields("IPORHOST URI QS TIMESTAMP_ISO8601 LOGLEVEL NUMBER PATH HTTPDATE") {
+	for name := range strings.FieldsSeq("IPORHOST URI QS TIMESTAMP_ISO8601 LOGLEVEL NUMBER PATH HTTPDATE") {
 		g, err := CompileGrok("%{" + name + ":x}%{SPACE}%{DATA:y}$")
 		if err != nil {
 			t.Fatal(err)
