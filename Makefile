@@ -3,13 +3,14 @@ FUZZTIME ?= 30s
 LXML_PYTHON ?= /usr/bin/python3
 XPATH_SEED ?= 1
 INTEROP_PYTHON ?= python3
+LINT_UI = .ci/lint-ui
 
 export CGO_ENABLED = 0
 # Property tests draw the same cases each time; RAPID_SEED=0 draws new ones.
 export RAPID_SEED ?= 1
 
 .PHONY: build install test test-race test-databases test-xpath test-interop test-ui test-arm64 test-spark
-.PHONY: fuzz lint docs bench pgo bench-databases dist clean
+.PHONY: fuzz lint lint-ui screenshot docs bench pgo bench-databases dist clean
 
 build: ## bin/evmap
 	go build -trimpath -o bin/evmap ./cmd/evmap
@@ -35,6 +36,9 @@ test-interop: ## files to and from a Python that has pyarrow, duckdb, fastavro, 
 test-arm64: ## the vector routines and the scanners that use them; needs qemu-user
 	GOARCH=arm64 go test -pgo=off -exec qemu-aarch64 ./pkg/internal/text/bytescan ./pkg/internal/format/json
 
+test-ui: ## the visual mapper in a browser; needs Chromium
+	go test -pgo=off -tags poison,browser ./pkg/internal/tool/ui/browsertest
+
 test-spark: build ## as a stage of Apache Spark
 	scripts/test-spark.sh
 
@@ -45,6 +49,20 @@ lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go vet ./...
 	$(GOLANGCI_LINT) run ./...
+
+lint-ui: $(LINT_UI)/node_modules ## the types and the style of the visual mapper's page; needs Node.js and npm
+	$(LINT_UI)/node_modules/.bin/tsc -p $(LINT_UI)
+	$(LINT_UI)/node_modules/.bin/eslint -c $(LINT_UI)/eslint.config.js --max-warnings 0 pkg/internal/tool/ui/page
+
+# Some packages bring Go files along, which all that walks the tree would take for ours.
+$(LINT_UI)/node_modules: $(LINT_UI)/package-lock.json
+	cd $(LINT_UI) && npm ci --no-audit --no-fund
+	find $@ -name '*.go' -delete
+	touch $@
+
+screenshot: ## docs/ui.png; needs Chromium
+	go test -pgo=off -tags poison,browser -count=1 -run Screenshot ./pkg/internal/tool/ui/browsertest \
+		-screenshot $(CURDIR)/docs/ui.png
 
 docs: ## the generated pages of the manual
 	go run ./pkg/cli/internal/gendocs

@@ -72,6 +72,7 @@ func NewCommand(streams Streams) *cobra.Command {
 		newInitCommand(streams),
 		newFieldsCommand(streams),
 		newExplainCommand(streams),
+		newUICommand(streams),
 		newCheckCommand(streams),
 		newTestCommand(streams),
 		newMigrateCommand(streams),

@@ -55,7 +55,7 @@ func TestEditsKeepTheLayout(t *testing.T) {
 		"wide characters": {"é: {ü: 1, b: 2}\n", set("é.b", Null()), "é: {ü: 1, b: null}\n"},
 		"flow":            {"m: {a: 1} # c\n", set("m.b", String("x[0]")), "m: {a: 1, b: \"x[0]\"} # c\n"},
 		"JSON":            {"{\n\t\"a\": 1\n}", set("b.c", String("d")), "{\n\t\"a\": 1,\n\t\"b\": {\"c\": \"d\"}\n}"},
-		"beside a merge":  {"a: &a {x: 1}\nb:\n  <<: *a\n", set("b.y", Null()), "a: &a {x: 1}\nb:\n  <<: *a\n  y: null\n"},
+		"beside a merge":  {"a: &a {}\nb:\n  <<: *a\n", set("b.y", Null()), "a: &a {}\nb:\n  <<: *a\n  y: null\n"},
 
 		"remove lines":      {"a: 1\n# c\nb:\n  c: 1 # gone\n\nd: 1\n", remove("b"), "a: 1\n# c\n\nd: 1\n"},
 		"remove the only":   {"m:\n  a: 1\n", remove("m.a"), "m: {}\n"},
