@@ -147,11 +147,11 @@ func (n *Node) Assemble(a *value.Arena, slots []value.Value) value.Value {
 	if n.Slot != NoSlot {
 		return slots[n.Slot]
 	}
-	mark := a.Mark()
+	fields := a.NewMembers(len(n.Children))
 	for _, child := range n.Children {
 		if field := child.Assemble(a, slots); field.Kind() != value.Missing {
-			a.Push(child.Name(), field)
+			fields = value.AddMember(fields, child.Name(), field)
 		}
 	}
-	return a.Object(mark)
+	return a.ObjectOf(fields)
 }

@@ -202,6 +202,18 @@ func (a *Arena) CopyMembers(members []Member) []Member {
 	return copied
 }
 
+// NewMembers returns room for up to that many calls of [AddMember]. It spares the copy that Mark and Push take.
+func (a *Arena) NewMembers(most int) []Member { return a.allocate(max(most, 1))[:0] }
+
+// AddMember adds a member to those from [Arena.NewMembers].
+func AddMember(members []Member, key string, v Value) []Member {
+	members = members[:len(members)+1]
+	m := &members[len(members)-1]
+	m.Key = key
+	m.Value = v
+	return members
+}
+
 // CopyValues is CopyMembers for values without keys.
 func (a *Arena) CopyValues(values []Value) []Value {
 	if len(values) > cap(a.values)-len(a.values) {

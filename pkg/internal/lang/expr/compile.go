@@ -22,6 +22,7 @@ type Expr struct {
 
 	memo         *memo // that Eval comes from, if it does
 	constant     bool
+	isEvent      bool                          // Eval gives Frame.Event
 	optional     bool                          // gives Missing if it is to be left out
 	neverReturns bool                          // always fails
 	number       func() (number.Decimal, bool) // Eval without the round trip through text; false is null
@@ -163,12 +164,14 @@ func (c *Compiler) composite(n *syntax.Node) Expr {
 	for i, arg := range n.Args {
 		items[i] = c.compile(arg)
 	}
-	return c.build(n.Kind == syntax.ObjectNode, keys, items)
+	return c.build(n.Kind == syntax.ObjectNode, keys, items, nil)
 }
 
 // build returns the expression that makes a list of items, or an object of them under keys.
-func (c *Compiler) build(object bool, keys []string, items []Expr) Expr {
-	a, isConstant := c.Frame.Arena, true
+// blame, unless it is nil, is told which of them has failed.
+func (c *Compiler) build(object bool, keys []string, items []Expr, blame func(item int)) Expr {
+	f, a := c.Frame, c.Frame.Arena
+	isConstant := true
 	for _, item := range items {
 		isConstant = isConstant && item.constant
 	}
@@ -179,16 +182,21 @@ func (c *Compiler) build(object bool, keys []string, items []Expr) Expr {
 		keys = make([]string, len(items))
 	}
 	e.Eval = func() value.Value {
-		mark := a.Mark()
+		members := a.NewMembers(len(items))
 		for i := range items {
-			if v := items[i].Eval(); v.Kind() != value.Missing || !items[i].optional {
-				a.Push(keys[i], v.Present())
+			failed := f.Err != nil
+			v := items[i].Eval()
+			if f.Err != nil && !failed && blame != nil {
+				blame(i)
+			}
+			if v.Kind() != value.Missing || !items[i].optional {
+				members = value.AddMember(members, keys[i], v.Present())
 			}
 		}
 		if object {
-			return a.Object(mark)
+			return a.ObjectOf(members)
 		}
-		return a.List(mark)
+		return a.ListOf(members)
 	}
 	if isConstant {
 		return constant(e.Eval().Clone())

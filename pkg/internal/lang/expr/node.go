@@ -98,30 +98,22 @@ func (c *Compiler) Whole(n *mapping.Node, field string) (Expr, *format.Shape) {
 func (c *Compiler) fields(n *mapping.Node, outer string) (Expr, *format.Shape) {
 	f := c.Frame
 	shape := &format.Shape{Object: true, Pos: n.Pos}
-	var keys []string
+	var keys, names []string
 	var items []Expr
 	for _, field := range n.Fields {
 		name := strings.Trim(outer+"."+field.Key, ".")
 		e, inner := c.Node(field.Value, name)
-		if eval := e.Eval; !e.constant {
-			e.Eval = func() value.Value {
-				failed := f.Err != nil
-				v := eval()
-				if f.Err != nil && !failed {
-					f.Blame(name, field.Value.Pos)
-				}
-				return v
-			}
-		}
 		inner.Key = field.Key
 		if n.Kind == mapping.Object {
 			inner.Pos = field.Pos
 		}
 		keys = append(keys, field.Key)
+		names = append(names, name)
 		items = append(items, e)
 		shape.Fields = append(shape.Fields, inner)
 	}
-	return c.build(n.Kind == mapping.Object, keys, items), shape
+	blame := func(item int) { f.Blame(names[item], n.Fields[item].Value.Pos) }
+	return c.build(n.Kind == mapping.Object, keys, items, blame), shape
 }
 
 // repeated compiles an object with $each.

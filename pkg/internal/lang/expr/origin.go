@@ -83,7 +83,7 @@ func (c *Compiler) field(n *syntax.Node, picks bool) (Expr, []syntax.Step) {
 			return Expr{Slot: slot + 1, Eval: func() value.Value { return f.Slots[slot] }}, n.Steps[len(keys):]
 		}
 	}
-	return Expr{Eval: c.event()}, n.Steps
+	return Expr{Eval: c.event(), isEvent: true}, n.Steps
 }
 
 // context is origin for $root, $parent and the result of a step.

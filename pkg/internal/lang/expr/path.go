@@ -24,6 +24,9 @@ func (c *Compiler) path(n *syntax.Node, plural plurality) Expr {
 	if len(steps) == 0 && n.Args != nil {
 		return start
 	}
+	if keys := onlyKeys(steps); keys != nil && start.isEvent && plural == single && c.PathCheck == nil {
+		return c.Frame.singleField(keys)
+	}
 	e := Expr{Eval: start.Eval, Type: start.Type}
 	if len(steps) > 0 {
 		e = Expr{Eval: c.watch(n, start.Eval, steps, c.follow(start.Eval, steps))}
@@ -49,6 +52,14 @@ func (f *Frame) singleSlot(slot int) Expr {
 			return *v
 		}
 		return f.singular(f.Slots[slot])
+	}}
+}
+
+// singleField is a path of plain names from the event, in one call.
+func (f *Frame) singleField(keys []string) Expr {
+	return Expr{Eval: func() value.Value {
+		f.Event = f.Arena.Open(f.Event)
+		return f.single(path.Get(f.Arena, f.Event, keys))
 	}}
 }
 
@@ -94,6 +105,14 @@ func (f *Frame) singular(v value.Value) value.Value {
 
 func fansOut(s syntax.Step) bool {
 	return s.Kind != syntax.KeyStep && s.Kind != syntax.IndexStep && s.Kind != syntax.KeyOrIndexStep
+}
+
+// onlyKeys returns the plain names that steps are, or nil if there is any other step.
+func onlyKeys(steps []syntax.Step) []string {
+	if keys, _ := leadingKeys(steps); len(keys) == len(steps) {
+		return keys
+	}
+	return nil
 }
 
 // leadingKeys returns the plain names that steps begin with.

@@ -125,12 +125,12 @@ func (g *grouper) pack(key string) *Member {
 func (g *grouper) unpack(group *gather.Group) {
 	a := g.Arena
 	guards := a.BeginReading()
-	mark := a.Mark()
+	events := a.NewMembers(int(group.Count))
 	for _, fields := range membersOf(group) {
-		a.Push("", g.unpackEvent(fields))
+		events = value.AddMember(events, "", g.unpackEvent(fields))
 	}
-	g.Group = a.List(mark)
-	g.Event = a.Members(g.Group)[0].Value
+	g.Group = a.ListOf(events)
+	g.Event = events[0].Value
 	g.Ancestors = g.Ancestors[len(g.Ancestors):]
 	g.Carried = nil
 	for context := (value.Decoder{Arena: a, Rest: group.Head}); context.Rest != ""; {
