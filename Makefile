@@ -37,7 +37,7 @@ test-arm64: ## the vector routines and the scanners that use them; needs qemu-us
 	GOARCH=arm64 go test -pgo=off -exec qemu-aarch64 ./pkg/internal/text/bytescan ./pkg/internal/format/json
 
 test-ui: ## the visual mapper in a browser; needs Chromium
-	go test -pgo=off -tags poison,browser ./pkg/internal/tool/ui/browsertest
+	go test -pgo=off -tags poison,browser -timeout 30m ./pkg/internal/tool/ui/browsertest
 
 test-spark: build ## as a stage of Apache Spark
 	scripts/test-spark.sh

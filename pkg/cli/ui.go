@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -150,7 +151,7 @@ func (v *visualMapper) source(ctx context.Context, args []string, program *engin
 		return nil, nil
 	}
 	from, err := optionalSample(ctx, program, nil, v.streams)
-	if err != nil || from.Text() == "" {
+	if err != nil || cmp.Or(from.Contents()...) == "" {
 		return nil, err
 	}
 	return takenOrigin("-", from), nil

@@ -32,9 +32,14 @@ func (s *Sample) Shortened(ctx context.Context, input mapping.Settings, size, ev
 	}
 	short := &Sample{Partial: s.Partial}
 	for _, h := range s.heads {
-		if len(h.text) > size && len(short.heads) > 0 || events <= 0 {
+		if h.size() > size && len(short.heads) > 0 || events <= 0 {
 			short.Partial = true
 			break
+		}
+		if h.workbook != nil { // which has no text to end earlier
+			short.heads = append(short.heads, h)
+			size -= h.size()
+			continue
 		}
 		if len(h.text) > size {
 			h.text = h.text[:size]
@@ -47,7 +52,7 @@ func (s *Sample) Shortened(ctx context.Context, input mapping.Settings, size, ev
 			break
 		}
 		short.heads = append(short.heads, h)
-		size -= len(h.text)
+		size -= h.size()
 		events -= count
 	}
 	return short, ctx.Err()
@@ -85,11 +90,14 @@ func (h head) endedBefore(program *engine.Program, line int) head {
 	return h
 }
 
-// Texts returns what the sample has of each input, as UTF-8.
-func (s *Sample) Texts() []string {
+// Contents returns what the sample has of each input: text in UTF-8, or a whole workbook.
+func (s *Sample) Contents() []string {
 	texts := make([]string, len(s.heads))
 	for i, h := range s.heads {
 		texts[i] = h.text
+		if h.workbook != nil {
+			texts[i] = string(h.workbook.file)
+		}
 	}
 	return texts
 }
@@ -107,6 +115,13 @@ func (s *Sample) Report(
 		}
 		inputs = append(inputs, input)
 		lost.Rejected += h.lost.Rejected
+	}
+	if failed := reporter.Failed; failed != nil {
+		reporter.Failed = func(e *engine.InputError) {
+			if e.Message != errCut.Error() {
+				failed(e)
+			}
+		}
 	}
 	stats, err := program.Run(ctx, inputs, out, reporter)
 	stats.Add(lost)

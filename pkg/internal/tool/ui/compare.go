@@ -37,7 +37,8 @@ func (s *Session) differences(ctx context.Context, from *sample.Sample) []Differ
 	if s.picture.Passes && len(all) > 0 {
 		return all // the values are only those of the input so far
 	}
-	return slices.Concat(all, s.valueDifferences(ctx, from, w), s.optionDifferences(w))
+	all = append(all, s.valueDifferences(ctx, from, w)...)
+	return append(all, s.optionDifferences(w)...)
 }
 
 func (s *Session) optionDifferences(w *wanted) []Difference {

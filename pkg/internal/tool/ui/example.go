@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/text/message"
@@ -27,8 +26,9 @@ type wanted struct {
 
 // drafted is a mapping that the draft package has written.
 type drafted struct {
-	text string
-	yaml *yamledit.Document
+	text   string
+	doubts int
+	yaml   *yamledit.Document
 }
 
 func parseDraft(result draft.Draft, err error) (drafted, error) {
@@ -36,7 +36,7 @@ func parseDraft(result draft.Draft, err error) (drafted, error) {
 		return drafted{}, err
 	}
 	yaml, err := yamledit.Parse(result.Text)
-	return drafted{result.Text, yaml}, err
+	return drafted{result.Text, result.Doubts, yaml}, err
 }
 
 func (d drafted) value(key string) yamledit.Value {
@@ -193,9 +193,12 @@ func (s *Session) connectByDraft(ctx context.Context, editor *picture.Editor) (s
 	if err != nil {
 		return "", err
 	}
-	if text := s.document.text; strings.TrimSpace(text) == "" || text == s.layout {
+	if s.isBlank() {
 		editor.Text = d.text // with its comments, which say where it is unsure
-		return "Drafted the mapping. A TODO in the YAML marks each doubt.", nil
+		if d.doubts > 0 {
+			return "The draft has " + message.Counted(d.doubts, "TODO") + " to look at.", nil
+		}
+		return "Drafted the mapping.", nil
 	}
 	count, err := editor.Complete(d.value("map"))
 	if err == nil && (count > 0 || s.example != nil) {

@@ -116,9 +116,6 @@ func (s *Session) readingOptions() engine.Options {
 	return options
 }
 
-// namesFile reports whether the value of an option is a file to read.
-func namesFile(option string) bool { return option == format.ValidateOption || option == "schema" }
-
 // fileOptions returns the options of a mapping that name files.
 func fileOptions(m *mapping.Mapping) mapping.Settings {
 	all := slices.Concat(m.Input, m.Output)
@@ -127,7 +124,7 @@ func fileOptions(m *mapping.Mapping) mapping.Settings {
 			all = append(all, table.File.Input...)
 		}
 	}
-	return slices.DeleteFunc(all, func(s mapping.Setting) bool { return !namesFile(s.Key) || s.Value == "" })
+	return slices.DeleteFunc(all, func(s mapping.Setting) bool { return !format.NamesFile(s.Key, s.Value) })
 }
 
 // refusedFiles reports the options by which the page would read outside the mapping's folder.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/format/formats"
 	"github.com/evmap/evmap/pkg/internal/lang/native"
 	"github.com/evmap/evmap/pkg/internal/tool/fixture"
@@ -141,7 +142,7 @@ func (s *Session) fixtureSeed(ctx context.Context) (fixture.Seed, error) {
 		return fixture.Seed{}, err
 	}
 	f, _ := formats.All().Named(name)
-	seed := fixture.Seed{Mapping: s.file.name, Inputs: from.Texts(), Extension: f.Extension, Args: s.fixtureFlags()}
+	seed := fixture.Seed{Mapping: s.file.name, Inputs: from.Contents(), Extension: f.Extension, Args: s.fixtureFlags()}
 	// The sample has been decoded, and is JSON if it stands for typed rows.
 	input := s.loaded.program.InputOptions()
 	if input.Choice("format", formats.All().OfFile("input"+f.Extension)) != name {
@@ -162,7 +163,7 @@ func (s *Session) fixtureFlags() []string {
 		switch {
 		case flag == "--stream" || flag == "--registry":
 			text = s.fromFixture(text)
-		case flag == "--table" || flag != "--env" && namesFile(key):
+		case flag == "--table" || flag != "--env" && format.NamesFile(key, file):
 			text = key + "=" + s.fromFixture(file)
 		}
 		flags = append(flags, flag, text)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/evmap/evmap/pkg/internal/tool/ui/picture"
@@ -96,7 +97,12 @@ func (s *Session) Do(ctx context.Context, c Command) *View {
 func (s *Session) HasUnsavedWork() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.isUnsaved()
+	return s.isUnsaved() && !s.isBlank()
+}
+
+// isBlank reports whether the text has nothing of the user's.
+func (s *Session) isBlank() bool {
+	return strings.TrimSpace(s.document.text) == "" || s.document.text == s.layout
 }
 
 func (s *Session) isUnsaved() bool { return s.document.text != s.file.text }

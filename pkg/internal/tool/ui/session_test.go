@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -50,10 +51,10 @@ func connect(source, target string) Command {
 	return Command{Do: "connect", Sources: []string{"$" + source}, Target: "$" + target, Manner: picture.Join}
 }
 
-func targetsOf(t *picture.Target) []*picture.Target {
-	all := []*picture.Target{t}
+func idsOf(t *picture.Target) []string {
+	all := []string{t.ID}
 	for _, m := range t.Members {
-		all = append(all, targetsOf(m)...)
+		all = append(all, idsOf(m)...)
 	}
 	return all
 }
@@ -206,7 +207,7 @@ func TestUndoRestoresTheBytesAfterAnyEdits(t *testing.T) {
 		for range rapid.IntRange(1, 4).Draw(r, "edits") {
 			c := Command{
 				Do:      rapid.SampledFrom(kinds).Draw(r, "kind"),
-				Target:  rapid.SampledFrom(targetsOf(s.picture.Target)).Draw(r, "target").ID,
+				Target:  rapid.SampledFrom(idsOf(s.picture.Target)).Draw(r, "target"),
 				Sources: []string{rapid.SampledFrom(sources).Draw(r, "source")},
 				Key:     rapid.SampledFrom([]string{"$if", "where"}).Draw(r, "key"),
 				Name:    rapid.SampledFrom([]string{"a", "new", "a: b"}).Draw(r, "name"),
@@ -218,7 +219,7 @@ func TestUndoRestoresTheBytesAfterAnyEdits(t *testing.T) {
 			}
 			act(t, s, c)
 			texts = slices.Compact(append(texts, s.document.text))
-			keepsHead := strings.HasPrefix(s.document.text, "# head\r\neach: orders #")
+			keepsHead := regexp.MustCompile(`^# head\r\neach: \S+ #`).MatchString(s.document.text)
 			if !keepsHead || !strings.HasSuffix(s.document.text, "# foot") {
 				r.Fatalf("%+v gives %q", c, s.document.text)
 			}

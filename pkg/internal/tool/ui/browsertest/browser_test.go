@@ -14,10 +14,11 @@ import (
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 // patience only ends a test that has failed: each wait is for a condition.
-const patience = 2 * time.Minute
+const patience = 5 * time.Minute
 
 // tab is a page of the visual mapper, whose server runs in the test's own folder.
 type tab struct {
@@ -154,9 +155,26 @@ func (p *tab) drag(from, to string) {
 	p.settle()
 }
 
+// press sends each key's text with its going down, as a keyboard does. Sent apart, as by
+// chromedp.KeyEvent, the text would arrive even if the page has taken the key for itself.
 func (p *tab) press(keys string, modifiers ...chromedp.Modifier) {
 	p.Helper()
-	p.do(chromedp.KeyEvent(keys, chromedp.KeyModifiers(modifiers...)))
+	for _, key := range keys {
+		events := kb.Encode(key)
+		down, up := events[0], events[len(events)-1]
+		if len(modifiers) == 0 {
+			down.Text = events[1].Text
+		}
+		for _, event := range []*input.DispatchKeyEventParams{down, up} {
+			chromedp.KeyModifiers(modifiers...)(event)
+			if _, err := chromedp.Call(p.ctx, input.DispatchKeyEvent, *event); err != nil {
+				p.Fatal(err)
+			}
+		}
+		if key == '\r' { // which may open or close something, on the server's word
+			p.settle()
+		}
+	}
 	p.settle()
 }
 
@@ -187,7 +205,7 @@ func (p *tab) expectSameOutput(want string) {
 	shown := p.text("#sample-text")
 	p.click("#show-command")
 	command := p.text("#command")
-	p.press("\x1b")
+	p.press(kb.Escape)
 	if written := evmap(p.T, strings.Fields(command)[1:]...); written != shown || shown != want {
 		p.Errorf("%s writes\n%s\nThe page shows\n%s\nBoth should be\n%s", command, written, shown, want)
 	}

@@ -83,6 +83,11 @@ export function onKey(event, actions) {
   return true;
 }
 
+/** @param {string} path */
+export function withoutFolders(path) {
+  return path.slice(path.search(/[^/\\]+[/\\]?$/));
+}
+
 /** @param {number} number */
 export function grouped(number) {
   return number.toLocaleString("en");

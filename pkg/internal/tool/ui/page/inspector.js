@@ -115,7 +115,7 @@ function buildForm({ id, kind, locked, named }) {
   const result = make("code", { id: "result" });
   const resultLine = line("Value", result);
   const isObject = kind === "object" || kind === "each";
-  const note = make("span", "muted", "Only the text can change this.");
+  const note = make("span", "muted", !state.view?.file.readOnly && "Only the YAML can change this.");
   fill(panel,
     line("Target", name, make("span", "spacer"), ...(locked ? [note] : Object.values(buttons))),
     kind === "value" && line("Expression", expression),

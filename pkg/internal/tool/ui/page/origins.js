@@ -1,7 +1,7 @@
 // Where the sample and the example come from: the heads and feet of the panes, and files that are dropped or pasted.
 
 import { openForm } from "./dialog.js";
-import { button, byID, counted, fill, make, offer, onKey } from "./dom.js";
+import { button, byID, counted, fill, make, offer, onKey, withoutFolders } from "./dom.js";
 import { optionValue, showOptions } from "./options.js";
 import { send } from "./server.js";
 import { onChoice, onView, state } from "./state.js";
@@ -72,7 +72,8 @@ function wire(role, pane, section) {
  */
 function showHead(role, side, view, section) {
   const absent = role === "source" ? "Add a sample…" : "Add an example…";
-  byID(`${role}-name`, HTMLElement).textContent = side ? `${role === "example" ? "like " : ""}${side.name}` : absent;
+  const lead = role === "example" ? "like " : "";
+  byID(`${role}-name`, HTMLElement).textContent = side ? lead + withoutFolders(side.name) : absent;
   const tables = byID(`${role}-table`, HTMLSelectElement);
   const table = optionValue(view, section, "table");
   tables.hidden = !side?.database;
@@ -141,7 +142,7 @@ function sourceNote({ source, preview, picture }) {
   }
   const fields = counted(state.sources.size - 1, "field");
   const events = preview ? counted(preview.written + preview.filtered + preview.rejected, "event") : "events";
-  return source?.partial ? `${fields} · a sample: only the first ${events}` : fields;
+  return source?.partial ? `A sample: the first ${events} · ${fields}` : fields;
 }
 
 /** @param {View} view */

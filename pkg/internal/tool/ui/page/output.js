@@ -1,6 +1,6 @@
 // What the mapping gives: for the chosen event, for the whole sample, the rejected, and beside the example.
 
-import { byID, counted, fill, grouped, make, onKey } from "./dom.js";
+import { byID, counted, fill, grouped, make, onKey, withoutFolders } from "./dom.js";
 import { send } from "./server.js";
 import { choose, chosenIn, onChoice, onView, showIn, state } from "./state.js";
 
@@ -21,7 +21,7 @@ const number = byID("event-number", HTMLInputElement);
 
 /** @type {Tab[]} */
 const TABS = [
-  { name: "Event", body: eventBody, note: ({ event }) => event.place },
+  { name: "Event", body: eventBody, note: ({ event }) => withoutFolders(event.place) },
   { name: "Sample", body: sampleBody, note: sampleNote, tag: ({ written }) => tag(written, "plain") },
   { name: "Rejected", body: rejectedBody, note: rejectedNote, tag: (p) => p.rejected > 0 && tag(p.rejected, "bad") },
   { name: "Example", body: exampleBody, note: () => "", tag: ({ differences }) => differencesTag(differences) },
@@ -114,7 +114,7 @@ function rejectedNote({ rejected, rejections }) {
 function rejectedEntry({ place, message, event }, index) {
   return make("button", { className: "entry", onclick: () => send({ do: "rejected", index }) },
     make("span", "bad", message),
-    make("span", "clipped", make("span", "place", place.split("/").at(-1)), make("code", "muted", event)));
+    make("span", "clipped", make("span", "place", withoutFolders(place)), make("code", "muted", event)));
 }
 
 /** @param {Preview} preview */
@@ -138,7 +138,7 @@ function differenceEntry({ field, target, want, got, note }) {
     make("span", "versus", make("span", "place", whose), make("code", {}, text || "nothing"));
   return make("button", { className: "entry", onclick: () => target && choose("target", target) },
     make("span", {}, make("code", "warn", field), " ", make("span", "muted", note)),
-    (want || got) && side("Example", want),
+    want && side("Example", want),
     (want || got) && side("Output", got));
 }
 
