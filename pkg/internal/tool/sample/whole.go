@@ -46,6 +46,9 @@ func (s *Sample) Shortened(ctx context.Context, input mapping.Settings, size, ev
 			h.cut = true
 		}
 		count, lastLine := h.countEvents(ctx, program, events+1)
+		if h.cut && count == 0 { // one document, which will be held as a tree of several times its size
+			h.text = h.text[:min(len(h.text), size/4)]
+		}
 		if h.cut || count > events && lastLine > 1 {
 			short.heads = append(short.heads, h.endedBefore(program, lastLine))
 			short.Partial = true

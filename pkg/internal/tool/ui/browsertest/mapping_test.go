@@ -93,13 +93,13 @@ func TestTheFileStaysTheUsersOwn(t *testing.T) {
 	const text = "# Orders\r\neach: orders   # each of them\r\nmap:\r\n    id: '{{ id }}' # as text\r\n    n: 1\r\n"
 	p := open(t, files{"m.yaml": text, "orders.json": orders}, "-m", "m.yaml", "orders.json")
 	p.selectInYAML("n: 1")
-	p.paste(`n: "{{ lines | lenght }}`)
+	p.paste(`n: "{{ lines | lenggth }}`)
 	p.expect("#problems", "invalid YAML")
 	p.expect(target("/id"), `"007"`)
 	p.press(`"`)
-	p.expect(".text-line.fault", "lenght")
+	p.expect(".text-line.fault", "lenggth")
 	p.expect(target("/n"), `did you mean "length"`)
-	p.selectInYAML("lenght")
+	p.selectInYAML("lenggth")
 	p.paste("length")
 	p.click(target("/n"))
 	p.press(kb.ArrowUp, kb.ModifierAlt)
@@ -212,4 +212,26 @@ func TestALongListIsDrawnOnlyInSightAndCanBeSearched(t *testing.T) {
 	p.click("#source-search")
 	p.press("field512\r")
 	p.expect("#source .row.chosen", "field512")
+}
+
+func TestDroppedRowsAreGrouped(t *testing.T) {
+	p := open(t, nil)
+	evaluate[bool](p, `(() => {
+		const dataTransfer = new DataTransfer();
+		dataTransfer.items.add(new File(["order,sku\nA,tea\nB,pot\nA,cup\n"], "rows.csv"));
+		return document.querySelector("#source").dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
+	})()`)
+	p.drag(source("/order"), adder)
+	p.click("#clause-group")
+	p.press("order")
+	p.expect("#problems", "$group")
+	p.drag(source("group"), adder)
+	p.click(target("/items/order"))
+	p.press(kb.Delete)
+	p.press("s", kb.ModifierCtrl)
+	p.press("\r")
+	write(t, "rows.csv", "order,sku\nA,tea\nB,pot\nA,cup\n")
+	p.expectSameOutput(`{"order":"A","items":[{"sku":"tea"},{"sku":"cup"}]}
+{"order":"B","items":[{"sku":"pot"}]}
+`)
 }

@@ -141,8 +141,9 @@ function sourceNote({ source, preview, picture }) {
     return "";
   }
   const fields = counted(state.sources.size - 1, "field");
-  const events = preview ? counted(preview.written + preview.filtered + preview.rejected, "event") : "events";
-  return source?.partial ? `A sample: the first ${events} · ${fields}` : fields;
+  const events = preview ? preview.written + preview.filtered + preview.rejected : 0;
+  const extent = events > 1 ? `the first ${counted(events, "event")}` : "only the beginning";
+  return source?.partial ? `A sample: ${extent} · ${fields}` : fields;
 }
 
 /** @param {View} view */
