@@ -46,7 +46,7 @@ func (s *Session) load(ctx context.Context) loaded {
 	l.faults.Add(mapping.Pos{}, err)
 	l.isWhole = err == nil
 	var yaml *yamledit.Document
-	if l.isWhole && !s.isReadOnly {
+	if !s.isReadOnly {
 		yaml, _ = yamledit.Parse(source.Text) // without which the picture cannot be edited
 	}
 	model = cmp.Or(model, new(mapping.Mapping))

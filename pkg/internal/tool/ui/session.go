@@ -121,6 +121,7 @@ func (s *Session) Paths(target string) []string {
 func (s *Session) do(ctx context.Context, c Command, outcome *Outcome) error {
 	switch c.Do {
 	case "look":
+		s.caches.loaded.forget() // since its tables and schemas may have changed too
 		return s.follow()
 	case "reload":
 		return s.reload()

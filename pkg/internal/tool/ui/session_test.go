@@ -232,3 +232,37 @@ func TestUndoRestoresTheBytesAfterAnyEdits(t *testing.T) {
 		}
 	})
 }
+
+func TestAFileThatIsOpenedWithAFaultShowsTheRest(t *testing.T) {
+	for text, fields := range map[string]int{
+		"wehre: 1\nmap: {a: '{{ shop }}', b: '{{ x', c: {$each: [1]}}": 3,
+		"map: {a: [":         0,
+		"steps: [1, {x: 2}]": 0,
+	} {
+		view := act(t, openOn(t, text, orders), Command{Do: "look"})
+		if len(view.Picture.Target.Members) != fields || !view.Problems[0].IsFault || view.Text != text {
+			t.Errorf("%q gives %d fields, and %v", text, len(view.Picture.Target.Members), view.Problems)
+		}
+	}
+}
+
+func TestChangesOnDiskAreFollowed(t *testing.T) {
+	s := openOn(t, "", orders)
+	for _, c := range []struct{ name, content, want string }{
+		{"t.csv", "k,v\nnorth,one\n", `"shop"`},
+		{"m.yaml", "\ufefftables: {t: t.csv}\nmap: \"{{ lookup(shop, 't') }}\"\n", "one"},
+		{"t.csv", "k,v\nnorth,three\n", "three"},
+	} {
+		if err := os.WriteFile(filepath.Join(s.file.dir, c.name), []byte(c.content), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		if view := act(t, s, Command{Do: "look"}); !strings.Contains(view.Preview.Output, c.want) {
+			t.Errorf("with %q, the output is %q", c.content, view.Preview.Output)
+		}
+	}
+	act(t, s, Command{Do: "type", Text: "limit: 1"})
+	act(t, s, Command{Do: "save"})
+	if saved, _ := os.ReadFile(s.file.path()); string(saved) != "\ufefflimit: 1" {
+		t.Errorf("saved %q", saved)
+	}
+}

@@ -79,11 +79,8 @@ type Problem struct {
 // view brings the session up to date with its text.
 func (s *Session) view(ctx context.Context) *View {
 	s.loaded, _ = s.caches.loaded.get(ctx, s.document.text, func() (loaded, error) { return s.load(ctx), nil })
-	switch {
-	case s.loaded.isWhole:
+	if s.loaded.isWhole || s.drawn == nil { // a file that is opened with a fault shows the parts that have none
 		s.drawn = s.loaded.file
-	case s.drawn == nil:
-		s.drawn = picture.NewFile(new(mapping.Source), new(mapping.Mapping), nil)
 	}
 	s.step = max(0, min(s.step, len(s.drawn.Model.Steps)-1))
 	earlier := s.picture

@@ -59,7 +59,7 @@ function hasOwnHistory(target) {
 export function startKeys() {
   byID("show-keys", HTMLElement).addEventListener("click", showKeys);
   addEventListener("keydown", (event) => {
-    if (document.querySelector("dialog")) {
+    if (document.querySelector("dialog[open]")) {
       return;
     }
     onKey(event, { "Ctrl+s": save, F6: () => goToRegion(1), "Shift+F6": () => goToRegion(-1) });
