@@ -72,6 +72,9 @@ func newColumn(name string, s storage) Column {
 		column.Scale = max(s.places, 0)
 		column.Precision = max(s.precision-s.places, 0) + column.Scale
 	}
+	if s.class == array {
+		column.Item = new(newColumn("", *s.item).Column)
+	}
 	return Column{Column: column, storage: s}
 }
 

@@ -5,10 +5,9 @@ import (
 	stdjson "encoding/json"
 	"fmt"
 	"math"
-	"strconv"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/format/sql"
+	"github.com/evmap/evmap/pkg/internal/format/logical"
 )
 
 // convert returns a cell that is no text as a value.
@@ -29,13 +28,10 @@ func (b *batch) convert(arena *value.Arena, column *Column, c cell) value.Value 
 	return value.NewNull()
 }
 
-// plainText marks a string that no writer has to look through.
-const plainText = value.JSONSafe | value.CSVSafe
-
 func (b *batch) stringValue(c cell) value.Value {
 	var flags value.Flags
 	if start := int(c.bits); b.marks.Next(start) == start+int(c.length) {
-		flags = plainText
+		flags = logical.PlainText
 	}
 	return value.New(value.String, value.View(c.in(b.text)), flags)
 }
@@ -44,27 +40,19 @@ func intValue(arena *value.Arena, column *Column, n int64) value.Value {
 	if column.class == boolean && (n == 0 || n == 1) {
 		return value.NewBool(n == 1)
 	}
-	return value.NewNumber(arena.Keep(strconv.AppendInt(arena.Buffer(), n, 10)))
+	return logical.Int(arena, n)
 }
 
 func floatValue(arena *value.Arena, how form, f float64) value.Value {
-	switch {
-	case math.IsNaN(f):
-		return value.NewString("NaN")
-	case math.IsInf(f, 1):
-		return value.NewString("Infinity")
-	case math.IsInf(f, -1):
-		return value.NewString("-Infinity")
-	}
-	bits := 64
 	if how == float32Form {
-		bits = 32
+		return logical.Float(arena, f, 32)
 	}
-	digits := sql.AppendFloat(arena.Buffer(), f, bits)
-	if how == pointedForm && isInteger(value.View(digits)) {
-		digits = append(digits, ".0"...)
+	v := logical.Float(arena, f, 64)
+	if how != pointedForm || !logical.IsFinite(f) || !isInteger(v.Raw()) {
+		return v
 	}
-	return value.NewNumber(arena.Keep(digits))
+	digits := append(arena.Buffer(), v.Raw()...)
+	return value.NewNumber(arena.Keep(append(digits, ".0"...)))
 }
 
 // printedValue returns a cell as its column's type, or as a string if it is not
@@ -80,8 +68,8 @@ func (b *batch) printedValue(arena *value.Arena, column *Column, c cell) (value.
 		return instantValue(arena, column, text), nil
 	case document, array:
 		v, err := b.parser.Parse(text)
-		if err == nil && column.holdsBytes() {
-			return withBytes(arena, v), nil
+		if item := column.itemClass(); err == nil && (item == binary || item == instant) {
+			return respellItems(arena, item, v), nil
 		}
 		if err == nil {
 			return v, nil
@@ -93,22 +81,28 @@ func (b *batch) printedValue(arena *value.Arena, column *Column, c cell) (value.
 	return b.stringValue(c), nil
 }
 
-func (s *storage) holdsBytes() bool {
-	return s.class == array && (s.item.class == binary || s.item.holdsBytes())
+// itemClass returns the class of what is in an array, at any depth, or else the storage's own.
+func (s *storage) itemClass() class {
+	if s.class == array {
+		return s.item.itemClass()
+	}
+	return s.class
 }
 
-// withBytes returns an array of bytea, whose items the server has written in hexadecimal, as lists of bytes.
-func withBytes(arena *value.Arena, v value.Value) value.Value {
-	if v.Kind() == value.String {
+// respellItems gives the bytes or the times of an array, which the server has written as JSON, their usual spelling.
+func respellItems(arena *value.Arena, item class, v value.Value) value.Value {
+	switch {
+	case v.Kind() == value.String && item == binary:
 		data, _ := hex.DecodeString(arena.Text(v)[len(`\x`):])
 		return arena.NewBytes(data)
-	}
-	if v.Kind() != value.List {
+	case v.Kind() == value.String:
+		return value.NewString(respellTime(arena.Text(v)))
+	case v.Kind() != value.List:
 		return v
 	}
 	items := arena.CopyMembers(arena.Members(v))
 	for i := range items {
-		items[i].Value = withBytes(arena, items[i].Value)
+		items[i].Value = respellItems(arena, item, items[i].Value)
 	}
 	return arena.ListOf(items)
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format/logical"
 	"github.com/evmap/evmap/pkg/internal/text/bytescan"
 )
 
@@ -15,7 +16,7 @@ func instantValue(arena *value.Arena, column *Column, text string) value.Value {
 		dst[len(time.DateOnly)] = 'T'
 		dst = append(dst, fraction...)
 		dst = append(dst, 'Z')
-		return value.New(value.String, arena.Keep(dst), plainText)
+		return value.New(value.String, arena.Keep(dst), logical.PlainText)
 	}
 	if column.affinity {
 		text = respellTime(text)

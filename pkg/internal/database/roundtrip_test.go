@@ -11,7 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/evmap/evmap/pkg/internal/format/sql"
+	"github.com/evmap/evmap/pkg/internal/data/number"
 )
 
 // roundTrip makes a table of events, both directly and by passing SQL text to the
@@ -161,7 +161,7 @@ func TestEveryDoubleSurvives(t *testing.T) {
 		anySize := math.Float64frombits(random.Uint64N(math.Float64bits(math.MaxFloat64)))
 		short := float64(random.Int64N(1e14)) / math.Pow10(1+random.IntN(14))
 		for _, f := range []float64{anySize, short, -random.Float64()} {
-			digits := string(sql.AppendFloat(nil, f, 64))
+			digits := string(new(number.Spelling).Float(f, 64))
 			if !strings.ContainsAny(digits, ".e") {
 				continue
 			}

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/format"
@@ -79,14 +77,17 @@ func (s *Source) begin(ctx context.Context, conn connection) (cursor, []Column, 
 	if err != nil {
 		return nil, nil, err
 	}
+	names := make([]string, len(columns))
 	for i := range columns {
 		// A table says more of its columns than a result does.
 		if known := findColumn(declared, columns[i].Name); known != nil {
 			columns[i] = *known
 		}
+		names[i] = columns[i].Name
 	}
-	for i := range columns {
-		columns[i].Name = freeName(columns, i)
+	format.NumberRepeats(names)
+	for i, name := range names {
+		columns[i].Name = name
 	}
 	return result, columns, nil
 }
@@ -113,19 +114,6 @@ func (s *Source) tableColumns(ctx context.Context, conn connection) ([]Column, e
 		return nil, fmt.Errorf("there is no table %s", message.Quote(s.Table))
 	}
 	return columns, err
-}
-
-// freeName returns the name of a column, with a number if an earlier one has it too.
-func freeName(columns []Column, i int) string {
-	name := columns[i].Name
-	hasName := func(c Column) bool { return c.Name == name }
-	if !slices.ContainsFunc(columns[:i], hasName) {
-		return name
-	}
-	for n := 2; slices.ContainsFunc(columns, hasName); n++ {
-		name = columns[i].Name + "_" + strconv.Itoa(n)
-	}
-	return name
 }
 
 var errNoRows = errors.New("a source is read-only, so query must be one statement that only returns rows")

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/evmap/evmap/pkg/internal/data/number"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 )
 
@@ -46,8 +47,8 @@ func spellingOfFraction(digits string) spelling {
 	if err != nil {
 		return decimal
 	}
-	var buf [32]byte
-	switch shortest := string(AppendFloat(buf[:0], f, 64)); shortest {
+	var room number.Spelling
+	switch shortest := string(room.Float(f, 64)); shortest {
 	case digits:
 		return fraction
 	case strings.TrimSuffix(digits, ".0"):
@@ -64,9 +65,9 @@ func isShortestFloat(digits string) bool {
 	if err != nil {
 		return false
 	}
-	var buf [32]byte
-	return string(AppendFloat(buf[:0], f, 64)) == strings.TrimSuffix(digits, ".0") ||
-		string(strconv.AppendFloat(buf[:0], f, 'e', -1, 64)) == digits
+	var room number.Spelling
+	return string(room.Float(f, 64)) == strings.TrimSuffix(digits, ".0") ||
+		string(strconv.AppendFloat(room[:0], f, 'e', -1, 64)) == digits
 }
 
 // Significant returns a number's digits from the first to the last that is not zero.
@@ -85,8 +86,8 @@ func isShort(digits string) bool {
 // nearestDouble also reports whether that double is read as the same number.
 func nearestDouble(digits string) (float64, bool) {
 	f, err := strconv.ParseFloat(digits, 64)
-	var buf [32]byte
-	shortest := value.View(AppendFloat(buf[:0], f, 64))
+	var room number.Spelling
+	shortest := value.View(room.Float(f, 64))
 	return f, err == nil && (shortest == digits || Significant(shortest) == Significant(digits))
 }
 
@@ -121,11 +122,3 @@ func IsSpeltAsInSQLite(text string) bool {
 
 // IsNonFinite reports whether text is one of the floats that are read as strings, and that only PostgreSQL stores.
 func IsNonFinite(text string) bool { return text == "NaN" || text == "Infinity" || text == "-Infinity" }
-
-// AppendFloat appends the shortest JSON number that is a finite float of 32 or 64 bits.
-func AppendFloat(dst []byte, f float64, bits int) []byte {
-	if size := math.Abs(f); size != 0 && (size < 1e-6 || size >= 1e21) {
-		return strconv.AppendFloat(dst, f, 'e', -1, bits)
-	}
-	return strconv.AppendFloat(dst, f, 'f', -1, bits)
-}
