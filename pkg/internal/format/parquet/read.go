@@ -17,11 +17,6 @@ const (
 	markSize      = 4
 )
 
-func declareReading(f *format.Format) {
-	f.Detect = detect
-	f.OpenBatches = openRows
-}
-
 // detect wants more than the mark, with which text can begin too.
 func detect(head format.Head) format.Evidence {
 	hasMark := strings.HasPrefix(head.Raw, plainMark) || strings.HasPrefix(head.Raw, encryptedMark)
@@ -36,6 +31,7 @@ type source struct {
 	footer   *footer
 	limit    int // of a piece of the file in memory
 	decoders unpack.Decoders
+	shelf    *shelf
 	packed   sync.Pool // of *[]byte, for a page until it is decompressed
 }
 
@@ -66,6 +62,8 @@ type feed struct {
 func openRows(file *io.SectionReader, demand format.Demand, _ format.Options) (format.Batches, error) {
 	r := &fileRows{demand: demand}
 	r.file = file
+	const keptDictionaries, allBursts = 32 << 20, 16 << 20
+	r.shelf = newShelf(keptDictionaries, allBursts)
 	r.limit = unpack.Limit(demand.MaxEventSize)
 	var err error
 	r.footer, err = readFooter(file, r.limit)

@@ -52,22 +52,25 @@ func (d *dictionary) load(of *scalar, data []byte, count int) error {
 }
 
 type indexes struct {
-	runs       runReader
-	dictionary *dictionary
+	runs  runReader
+	pages *pageReader
 }
 
-func newIndexes(from *unpack.Window, into *dictionary) (*indexes, error) {
-	width, err := from.Take(1)
+func newIndexes(p *pageReader) (*indexes, error) {
+	width, err := p.body.Take(1)
 	if err != nil {
 		return nil, err
 	}
-	x := &indexes{dictionary: into}
-	x.runs.begin(from, int(width[0]))
+	x := &indexes{pages: p}
+	x.runs.begin(&p.body, int(width[0]))
 	return x, nil
 }
 
 func (x *indexes) add(s *segment, count int) error {
-	d := x.dictionary
+	d, err := x.pages.currentDictionary()
+	if err != nil {
+		return err
+	}
 	indexes, err := x.runs.take(min(count, 1+s.room/(1+d.longest)))
 	for _, index := range indexes {
 		switch i := int(uint32(index)); {

@@ -24,6 +24,7 @@ type leafReader struct {
 	pages    pageReader
 	size     int // that a segment should have
 	released sync.Pool
+	burst    []*segment // decoded, and to be sent
 
 	repetitions, definitions []uint8
 	rowsDone                 int64 // of the row group, in earlier segments
@@ -34,7 +35,7 @@ func newLeafReader(from *source, of *leaf, leaves int) *leafReader {
 	const allSegments, smallest, largest = 4 << 20, 2 << 10, 64 << 10
 	const allPages = 32 << 20
 	r := &leafReader{source: from, leaf: of, size: min(max(allSegments/leaves, smallest), largest)}
-	r.pages = pageReader{source: from, leaf: of, heldSize: min(allPages/leaves, 8<<20)}
+	r.pages = pageReader{source: from, leaf: of, heldSize: min(allPages/leaves, 8<<20), burstSize: from.shelf.bursts / leaves}
 	return r
 }
 
@@ -60,8 +61,7 @@ func (r *leafReader) run(ctx context.Context, segments chan<- *segment) {
 	}
 }
 
-func (r *leafReader) readGroup(group *groupEntry, send func(*segment) bool) (err error) {
-	defer unpack.Recover(&err)
+func (r *leafReader) readGroup(group *groupEntry, send func(*segment) bool) error {
 	if group.Rows == 0 {
 		return nil
 	}
@@ -69,23 +69,53 @@ func (r *leafReader) readGroup(group *groupEntry, send func(*segment) bool) (err
 		return err
 	}
 	for r.rowsDone = 0; r.rowsDone < group.Rows; {
-		s := r.emptySegment()
-		ended, err := r.fill(s)
-		r.rowsDone += int64(s.rows)
-		switch {
-		case err != nil:
-			return err
-		case ended && r.rowsDone < group.Rows:
-			return errFewerRows
-		case r.rowsDone > group.Rows, !ended && r.rowsDone == group.Rows:
-			return errMoreRows
+		err := r.readBurst(group.Rows)
+		for _, s := range r.burst {
+			if !send(s) {
+				return nil
+			}
 		}
-		s.finish()
-		if !send(s) {
-			break
+		if err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// readBurst decodes the next segment of a row group, or several if that takes a borrowed dictionary.
+func (r *leafReader) readBurst(rows int64) (err error) {
+	defer unpack.Recover(&err)
+	defer r.pages.giveBack()
+	clear(r.burst)
+	r.burst = r.burst[:0]
+	for size := 0; ; {
+		s, err := r.readSegment(rows)
+		if err != nil {
+			return err
+		}
+		r.burst = append(r.burst, s)
+		size += s.size()
+		if r.rowsDone == rows || !r.pages.wantsMore(size) {
+			return nil
+		}
+	}
+}
+
+// readSegment decodes the next segment of a row group that has so many rows.
+func (r *leafReader) readSegment(rows int64) (*segment, error) {
+	s := r.emptySegment()
+	ended, err := r.fill(s)
+	r.rowsDone += int64(s.rows)
+	switch {
+	case err != nil:
+		return nil, err
+	case ended && r.rowsDone < rows:
+		return nil, errFewerRows
+	case r.rowsDone > rows, !ended && r.rowsDone == rows:
+		return nil, errMoreRows
+	}
+	s.finish()
+	return s, nil
 }
 
 func (r *leafReader) emptySegment() *segment {

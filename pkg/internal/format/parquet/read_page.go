@@ -15,13 +15,18 @@ import (
 // These are decoded a little at a time, and a large one is also decompressed so.
 type pageReader struct {
 	*source
-	leaf     *leaf
-	heldSize int // that a page may have in memory, if there is another way
+	leaf      *leaf
+	heldSize  int // that a page may have in memory, if there is another way
+	burstSize int // of the segments that are decoded with one loan from the shelf
 
 	codec       unpack.Codec
 	offset      int64 // of the next page
 	entriesLeft int64 // in the pages from that on
-	dictionary  dictionary
+
+	// The chunk's dictionary is own, unless it is unkept. Then it is in borrowed, for as long as that is not nil.
+	own      dictionary
+	unkept   *dictionaryPage
+	borrowed *dictionary
 
 	// These are of the current page.
 	body                     unpack.Window
@@ -38,7 +43,8 @@ func (p *pageReader) begin(chunk *chunkEntry) error {
 	}
 	p.offset = chunk.Pages.start()
 	p.entriesLeft = chunk.Pages.Entries
-	p.dictionary.count = 0
+	p.own.count = 0
+	p.unkept = nil
 	var err error
 	p.codec, err = codecOf(chunk.Pages.Codec)
 	return err
@@ -120,11 +126,23 @@ func (p *pageReader) readDictionary(header *meta.DictionaryPageHeader, packed *i
 	if header.Encoding != meta.Plain && header.Encoding != oldDictionary {
 		return unknownEncoding(header.Encoding)
 	}
-	data, err := p.readWhole(p.dictionary.data, p.codec, packed, size)
+	page := dictionaryPage{packed, size, int(header.NumValues)}
+	p.giveBack()
+	if !p.mayKeep(size) {
+		p.unkept = &page
+		return nil
+	}
+	p.unkept = nil
+	return p.loadDictionary(&p.own, page)
+}
+
+func (p *pageReader) loadDictionary(into *dictionary, page dictionaryPage) error {
+	fromStart := io.NewSectionReader(page.packed.Outer())
+	data, err := p.readWhole(into.data, p.codec, fromStart, page.size)
 	if err != nil {
 		return err
 	}
-	return p.dictionary.load(&p.leaf.scalar, data, int(header.NumValues))
+	return into.load(&p.leaf.scalar, data, page.count)
 }
 
 // openFirstKind opens a data page whose levels are compressed along with its values.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -126,6 +127,36 @@ func TestReadPagesOfManySegments(t *testing.T) {
 		file := writtenByLibrary(notes, library.Compression(codec), library.PageBufferSize(16<<20))
 		formattest.CheckRows(t, formattest.ReadTable(t, Format(), file, formattest.Demand()), want...)
 	}
+}
+
+func TestReadWithBorrowedDictionaries(t *testing.T) {
+	// It has more columns than there are loans.
+	type wide struct {
+		A string   `json:"a" parquet:"a,dict"`
+		B string   `json:"b" parquet:"b,dict"`
+		C int64    `json:"c" parquet:"c,dict"`
+		D float64  `json:"d" parquet:"d,dict"`
+		E []string `json:"e" parquet:"e,dict"`
+		F *string  `json:"f" parquet:"f,optional,dict"`
+	}
+	rows := make([]wide, 30_000)
+	for i := range rows {
+		text := fmt.Sprint("row ", i*7919%20_000)
+		rows[i] = wide{text, text + "b", int64(i), float64(i) / 4, []string{text, "e"}, nil}
+		if i%3 == 0 {
+			rows[i].F = &text
+		}
+	}
+	withoutRoom := Format()
+	withoutRoom.OpenBatches = func(file *io.SectionReader, d format.Demand, o format.Options) (format.Batches, error) {
+		batches, err := openRows(file, d, o)
+		if err == nil {
+			batches.(*fileRows).shelf = newShelf(0, 1<<10)
+		}
+		return batches, err
+	}
+	file := writtenByLibrary(rows, library.Compression(&library.Snappy), library.MaxRowsPerRowGroup(25_000))
+	formattest.CheckRows(t, formattest.ReadTable(t, withoutRoom, file, formattest.Demand()), linesOf(rows)...)
 }
 
 func TestReadOnlyWhatIsNeeded(t *testing.T) {

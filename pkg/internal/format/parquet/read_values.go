@@ -29,7 +29,7 @@ func (p *pageReader) openValues(encoding meta.Encoding, size int) error {
 	case len(rest) == 0 || encoding == meta.Plain:
 		p.values = p.plainValues()
 	case encoding == oldDictionary || encoding == meta.RLEDictionary:
-		p.values, err = newIndexes(&p.body, &p.dictionary)
+		p.values, err = newIndexes(p)
 	case encoding == meta.RLE && p.leaf.physical == meta.Boolean:
 		p.values, err = newBoolRuns(&p.body)
 	case encoding == meta.ByteStreamSplit && p.leaf.width > 0:

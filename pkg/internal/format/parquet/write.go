@@ -7,12 +7,6 @@ import (
 	"github.com/evmap/evmap/pkg/internal/format/typed"
 )
 
-func declareWriting(f *format.Format) {
-	f.WriteOptions = []format.Option{typed.CompressionOption("snappy")}
-	f.NewWriter = newWriter
-	f.Typed = true
-}
-
 func newWriter(layout format.Layout, options format.Options) (format.Writer, error) {
 	options = options.WithDefaults(Format().WriteOptions)
 	compressor := compressorNamed(options.Choice("compression"))
