@@ -13,11 +13,8 @@ import (
 // containerMark is how a file begins.
 const containerMark = "Obj\x01"
 
-func declareReading(f *format.Format) {
-	f.Detect = func(head format.Head) format.Evidence {
-		return format.Signature.If(strings.HasPrefix(head.Raw, containerMark))
-	}
-	f.OpenBatches = openRows
+func detect(head format.Head) format.Evidence {
+	return format.Signature.If(strings.HasPrefix(head.Raw, containerMark))
 }
 
 // fileRows implements [format.Batches]. A batch is usually some blocks as the file has them,

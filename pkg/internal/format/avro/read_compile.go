@@ -163,9 +163,10 @@ func (c *schemaCompiler) record(node *avro.SchemaNode) (*schema, error) {
 	s := c.define(node, newSchema(recordKind, recordStorage, value.ObjectType))
 	var types []avro.SchemaNode
 	for _, field := range node.Fields {
-		s.names = append(s.names, field.Name)
+		s.names = append(s.names, keyOf(&field))
 		types = append(types, field.Type)
 	}
+	format.NumberRepeats(s.names)
 	if _, err := c.withChildren(s, namespaceOf(node), types...); err != nil {
 		return nil, err
 	}

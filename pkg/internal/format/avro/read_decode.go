@@ -9,6 +9,7 @@ import (
 	simd "github.com/segmentio/asm/utf8"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format/json"
 	"github.com/evmap/evmap/pkg/internal/format/logical"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 )
@@ -16,7 +17,8 @@ import (
 // decoder makes values of the rows of a block. Their text is a part of its data.
 type decoder struct {
 	input
-	marks logical.Marks
+	marks  logical.Marks
+	parser json.Parser
 
 	// These are of the current row.
 	arena     *value.Arena
@@ -78,6 +80,8 @@ func (d *decoder) value(s *schema, depth int) value.Value {
 	switch s.kind {
 	case stringKind:
 		return d.text()
+	case jsonKind:
+		return d.parse(d.text())
 	case recordKind:
 		return d.record(s, depth)
 	case arrayKind, mapKind:
@@ -98,6 +102,15 @@ func (d *decoder) text() value.Value {
 		d.reject(logical.ErrNotUTF8)
 	}
 	return value.New(value.String, value.View(data), d.marks.Flags(d.at-len(data), d.at))
+}
+
+func (d *decoder) parse(text value.Value) value.Value {
+	v, err := d.parser.Parse(text.Raw())
+	if err != nil {
+		d.reject(err)
+		return text
+	}
+	return v
 }
 
 func (d *decoder) record(s *schema, depth int) value.Value {

@@ -22,6 +22,9 @@ func (s *schema) annotate(node *avro.SchemaNode) {
 	switch name, _ := node.Props[logicalKey].(string); {
 	case s.kind == intKind:
 		s.annotateTime(name)
+	case s.kind == stringKind && holdsJSON(node):
+		s.kind = jsonKind
+		s.column.Type = value.ObjectType
 	case isBytes && name == "decimal":
 		s.annotateDecimal(node)
 	case isBytes && name == "big-decimal":

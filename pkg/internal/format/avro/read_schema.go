@@ -30,6 +30,7 @@ const (
 	doubleKind
 	bytesKind
 	stringKind
+	jsonKind
 	enumKind
 	recordKind
 	arrayKind

@@ -8,18 +8,6 @@ import (
 	"github.com/evmap/evmap/pkg/internal/format/typed"
 )
 
-func declareWriting(f *format.Format) {
-	f.WriteOptions = []format.Option{
-		typed.CompressionOption("gzip"), // as deflate, the one codec that every reader has
-		{
-			Name: format.SchemaOption, Otherwise: "one that fits all events",
-			Help: "The file of an Avro schema, or its JSON text. An event that does not fit it is rejected.",
-		},
-	}
-	f.NewWriter = newWriter
-	f.Typed = true
-}
-
 func newWriter(layout format.Layout, options format.Options) (format.Writer, error) {
 	options = options.WithDefaults(Format().WriteOptions)
 	compressor := compressorNamed(options.Choice("compression"))

@@ -12,9 +12,6 @@ import (
 	"github.com/evmap/evmap/pkg/internal/format/typed"
 )
 
-// sqlTypeOfJSON marks a string that holds any value as JSON text, as BigQuery has it.
-const sqlTypeOfJSON = "JSON"
-
 // targetSchema is a schema that is written by.
 type targetSchema struct {
 	text string
@@ -132,10 +129,7 @@ func (c *targetCompiler) compileRecord(t *target, n *avro.SchemaNode) {
 	t.places = make(map[string]int, len(n.Fields))
 	for i := range n.Fields {
 		given := &n.Fields[i]
-		field := targetField{key: given.Name, target: c.compile(&given.Type, namespace)}
-		if original, ok := given.Props["originalName"].(string); ok {
-			field.key = original
-		}
+		field := targetField{key: keyOf(given), target: c.compile(&given.Type, namespace)}
 		if given.Default != nil { // a null is what an absent field is anyway
 			field.hasDefault = true
 			field.otherwise = c.encodeDefault(given)
@@ -223,7 +217,7 @@ func (t *target) setSequence(n *avro.SchemaNode) {
 	case n.LogicalType == "uuid" && (isText || t.size == uuidSize):
 		t.kind = toUUID
 		t.name = "uuid"
-	case isText && n.Props["sqlType"] == sqlTypeOfJSON:
+	case isText && holdsJSON(n):
 		t.kind = toJSON
 	case isText:
 		t.kind = toString
