@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"strconv"
+	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 )
@@ -61,6 +62,19 @@ const (
 	Instant             // 2024-01-31T10:00:00Z
 )
 
+// CalendarOf returns the calendar of a value that is [value.Dated]. It does not check the text.
+func CalendarOf(text string) Calendar {
+	switch {
+	case strings.HasSuffix(text, "Z"):
+		return Instant
+	case strings.Contains(text, "T"):
+		return LocalTime
+	case strings.Contains(text, ":"):
+		return TimeOfDay
+	}
+	return Date
+}
+
 // Batches is a typed input: the rows of a table, a row group, a sheet or a
 // block at a time. One goroutine at a time uses it.
 //
@@ -78,6 +92,9 @@ type Batches interface {
 
 // ErrRowTooLarge is for a Batch whose Size is no bound on its rows, to reject one that is past Demand.MaxEventSize.
 var ErrRowTooLarge = errors.New("the row is too large")
+
+// ErrNoEvent is for a Batch to pass over a row, once it has counted it among the arena's changes.
+var ErrNoEvent = errors.New("the row is no event")
 
 // Batch is some rows, which a worker turns into events while Next reads on. It
 // should hold about as much as a block of text, since its output is kept whole.

@@ -94,13 +94,8 @@ func (r *Rows) reset(batch Batch) {
 
 // Next is [Scanner.Next].
 func (r *Rows) Next(event *Event) error {
-	if r.row+1 == r.batch.Len() {
-		return ErrEndOfBlock
-	}
-	r.row++
-	r.json = ""
-	if err := r.read(r.wanted, r.cells); err != nil {
-		return r.problemOf(err)
+	if err := r.readNext(); err != nil {
+		return err
 	}
 	if r.oversize && r.size() > r.demand.MaxEventSize {
 		return r.tooLarge()
@@ -116,6 +111,22 @@ func (r *Rows) Next(event *Event) error {
 		event.Value = r.whole()
 	}
 	return nil
+}
+
+// readNext gets the wanted cells of the next row that is an event.
+func (r *Rows) readNext() error {
+	for r.row+1 < r.batch.Len() {
+		r.row++
+		r.json = ""
+		err := r.read(r.wanted, r.cells)
+		if err == nil {
+			return nil
+		}
+		if !errors.Is(err, ErrNoEvent) {
+			return r.problemOf(err)
+		}
+	}
+	return ErrEndOfBlock
 }
 
 // read gets cells of the latest row. A few bytes of a file can stand for any number of values, hence the limits.

@@ -98,6 +98,9 @@ func (b *batch) Row(arena *value.Arena, row int, columns []int, cells []value.Va
 	arena.Changes[value.EmptyRow] += int64(e.skipped)
 	r := b.reader
 	stored := b.cells[e.from:e.to]
+	if err := b.checkForHeader(arena, stored); err != nil {
+		return err
+	}
 	size := 0 // which shared strings can make any times that of the XML
 	// The columns ascend, as the stored cells do.
 	for _, column := range columns {

@@ -33,7 +33,11 @@ func (r *reader) readTop(s sheet) (*top, error) {
 			return true, nil
 		}
 		cells := b.cells[in.from:in.to]
-		names, err := r.namesOf(cells, b.shared)
+		shared, err := r.book.shared.first(b.shared)
+		if err != nil {
+			return false, err
+		}
+		names, err := r.namesOf(cells, &shared)
 		t.rows = append(t.rows, candidate{in.number, names})
 		t.left = min(t.left, int(cells[0].column))
 		t.right = max(t.right, len(names))
@@ -42,15 +46,11 @@ func (r *reader) readTop(s sheet) (*top, error) {
 	return t, err
 }
 
-func (r *reader) namesOf(cells []cell, sharedCount int) ([]value.Member, error) {
-	shared, err := r.book.shared.first(sharedCount)
-	if err != nil {
-		return nil, err
-	}
+func (r *reader) namesOf(cells []cell, shared *texts) ([]value.Member, error) {
 	var arena value.Arena
 	names := make([]value.Member, cells[len(cells)-1].column+1)
 	for i, c := range cells {
-		v, err := r.book.valueOf(&arena, &cells[i], &shared)
+		v, err := r.book.valueOf(&arena, &cells[i], shared)
 		if err != nil {
 			return nil, err
 		}
@@ -74,8 +74,11 @@ func (t *top) used(row int) []value.Member {
 type header struct {
 	names []value.Member // from column A on
 	above int32          // the number of the row that the data follows
+	row   headerRow
 	note  string
 	doubt error // that the row which was taken is the header
+	// likelier is the number of a lower row that has all of the mapping's columns, or 0.
+	likelier int32
 }
 
 func (r *reader) findHeader(t *top) header {
@@ -85,7 +88,7 @@ func (r *reader) findHeader(t *top) header {
 	case !r.rule.HasHeader(t.used(0), r.columns):
 		return header{names: r.givenNames(t), above: t.rows[0].number - 1}
 	case len(r.columns) > 0 && r.rule == grid.StatedHeader:
-		return header{names: r.givenNames(t), above: t.rows[0].number}
+		return header{names: r.givenNames(t), above: t.rows[0].number, row: newHeaderRow(t.rows[0].names)}
 	}
 	return r.namingRow(t)
 }
@@ -96,7 +99,10 @@ func (r *reader) namingRow(t *top) header {
 	if !isWanted && r.readsAll && r.rule != grid.StatedHeader { // no one skip suits every sheet
 		at = t.belowPlainTitles()
 	}
-	h := header{names: t.rows[at].names, above: t.rows[at].number}
+	h := header{names: t.rows[at].names, above: t.rows[at].number, row: newHeaderRow(t.rows[at].names)}
+	if !isWanted {
+		h.likelier = r.rowWithAllColumns(t)
+	}
 	switch {
 	case at > 0:
 		h.note = grid.BelowTitles(at)
@@ -136,6 +142,17 @@ func (r *reader) wantedRow(t *top) (row int, ok bool) {
 	return 0, false
 }
 
+// rowWithAllColumns returns the number of the first row that names all columns that the mapping needs, or 0.
+func (r *reader) rowWithAllColumns(t *top) int32 {
+	wanted := r.demand.Fields
+	for _, c := range t.rows {
+		if grid.NeedsColumns(wanted) && grid.CheckColumns(c.names, wanted) == nil {
+			return c.number
+		}
+	}
+	return 0
+}
+
 // widest returns the first row that lacks at most one of the cells that the fullest has, and has more than the first.
 func (t *top) widest() candidate {
 	most := 0
@@ -169,12 +186,28 @@ func (t *top) belowPlainTitles() int {
 	return at
 }
 
+// likeliest returns the row to suggest as the header. That is the widest, unless it
+// looks like data and one above it does not, as when names are merged over two columns.
+func (t *top) likeliest() candidate {
+	widest := t.widest()
+	if !grid.HasValues(grid.Keys(widest.names)) {
+		return widest
+	}
+	for _, c := range t.rows[1:] {
+		isWide := 2*grid.Filled(c.names) >= grid.Filled(widest.names)
+		if c.number < widest.number && isWide && !grid.HasValues(grid.Keys(c.names)) {
+			return c
+		}
+	}
+	return widest
+}
+
 func (t *top) refuseTitle() error {
 	const text = "row %d, %s, is no header: some names are empty; if it is a title, pass over it with -I skip=%d, " +
 		"or else give -I header=false if it is data, or -I header=true if it is the header all the same"
 	first := t.rows[0]
 	title := strings.Join(strings.Fields(strings.Join(grid.Keys(first.names), " ")), " ")
-	return fmt.Errorf(text, first.number, message.Quote(title), t.widest().number-1)
+	return fmt.Errorf(text, first.number, message.Quote(title), t.likeliest().number-1)
 }
 
 // nameColumns gives the columns up to width names that differ. One that the header does not name is

@@ -65,7 +65,16 @@ func TestHeaders(t *testing.T) {
 		{"x,y;1,2", needing("", "columns=a,b", "header=true"), `2{"a":1,"b":2}`},
 		{"7,x;1,2", needing(""), `this row is taken for the header, though it looks like data…`},
 		{"Title;;a,b,c;1,2,3", needing("b"), `this is the header; skipped 1 row above it 4{"b":2}`},
-		{"x,y;a,b;1,2", needing("b"), `there is no column "b"…`},
+		{"x,y;a,b;1,2", needing("b"), `columns are named in row 2, below rows that may be data…`},
+		{"x,y;a,b;1,2", needing("b,c"), `there is no column "b", "c"…`},
+		{"Title;a,b,,c,;x,1,7,3,9", needing(""), `pass over it with -I skip=1…`},
+		{"a,b;1,2;a,b;a,4;a,b", needing(""), `2{"a":1,"b":2} 4{"a":"a","b":4}`},
+		{"x,y;1,2;x,y", needing("", "columns=a,b", "header=true"), `2{"a":1,"b":2}`},
+		{"a,b;1,2;b,a;3,4", needing(""), `the header comes again with its columns in other places…`},
+		{"a,b;a,b,c", needing(""), `2{"a":"a","b":"b","field3":"c"}`},
+		{"a;a", needing(""), `2{"a":"a"}`},
+		{"7,x;7,x", needing("", "header=true"), `2{"7":7,"x":"x"}`},
+		{"a,b;a,b", needing("", "header=false"), `1{"field1":"a","field2":"b"} 2{"field1":"a","field2":"b"}`},
 		{"x,y;;a,b;1,2", needing("b"), `above it 4{"b":2}…`},
 		{"Title;;a,b,c;1,2,3", needing(""), `row 1, "Title", is no header…`},
 		{"Title;a,b;1,2", needing(""), `pass over it with -I skip=1…`},
@@ -92,6 +101,15 @@ func TestEmptyRowsAreCountedBetweenTheOthers(t *testing.T) {
 		got := reading{tune: inBlocksOf(size)}.read(t, bookOf(gridOf(";a;;1;;;2;;;;")).zipped())
 		if got.changes[value.EmptyRow] != 3 {
 			t.Errorf("in blocks of %d, %d are counted, want 3", size, got.changes[value.EmptyRow])
+		}
+	}
+}
+
+func TestARepeatedHeaderIsCounted(t *testing.T) {
+	for _, size := range []int{blockSize, 1} {
+		got := reading{tune: inBlocksOf(size)}.read(t, bookOf(gridOf("a,b;a,b;1,2;;a,b")).zipped())
+		if got.changes[value.RepeatedHeader] != 2 || got.changes[value.EmptyRow] != 1 {
+			t.Errorf("in blocks of %d, got %v, want 2 headers and 1 empty row", size, got.changes)
 		}
 	}
 }

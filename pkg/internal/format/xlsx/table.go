@@ -2,6 +2,7 @@ package xlsx
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"unicode"
 
@@ -73,6 +74,11 @@ func (r *reader) check(t *table) error {
 	}
 	if err == nil {
 		return nil
+	}
+	if t.likelier > 0 {
+		const text = "the mapping's columns are named in row %d, below rows that may be data; " +
+			"if it is the header, give -I skip=%d"
+		err = fmt.Errorf(text, t.likelier, t.likelier-1)
 	}
 	return errors.New(format.InSheet(t.name, err.Error()))
 }
