@@ -15,7 +15,7 @@ const secondsInDay = 24 * 60 * 60
 func Date(a *value.Arena, days int32) value.Value {
 	midnight := time.Unix(int64(days)*secondsInDay, 0)
 	dst := timestamp.Append(a.Buffer(), midnight) // which is quicker than any other layout
-	return plain(a, dst[:len(dst)-len("T00:00:00Z")])
+	return plain(a, dst[:len(dst)-len("T00:00:00Z")]).With(value.Dated)
 }
 
 // Instant returns the time that is so many units after the start of 1970, in UTC.
@@ -26,7 +26,7 @@ func Instant(a *value.Arena, count int64, unit time.Duration) value.Value {
 
 // InstantAt returns a time in UTC.
 func InstantAt(a *value.Arena, t time.Time) value.Value {
-	return plain(a, timestamp.Append(a.Buffer(), t))
+	return plain(a, timestamp.Append(a.Buffer(), t)).With(value.Dated)
 }
 
 // TimeOfDay returns the time that is so many units after midnight. One outside the day keeps its sign and its hours.
@@ -44,7 +44,7 @@ func TimeOfDay(a *value.Arena, count int64, unit time.Duration) value.Value {
 	dst = appendPadded(dst, seconds/60%60)
 	dst = append(dst, ':')
 	dst = appendPadded(dst, seconds%60)
-	return plain(a, appendFraction(dst, size%perSecond, perSecond))
+	return plain(a, appendFraction(dst, size%perSecond, perSecond)).With(value.Dated)
 }
 
 // IntervalSize is the length of the raw form of an interval.

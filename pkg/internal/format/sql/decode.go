@@ -45,8 +45,11 @@ func (d *Decoder) Rows(block string) iter.Seq[*Row] {
 }
 
 func cellOf(tag byte, text string) value.Value {
-	if tag == bytesCell {
+	switch tag {
+	case bytesCell:
 		return value.New(value.String, text, value.Binary)
+	case datedCell:
+		return value.New(value.String, text, value.Dated)
 	}
 	return value.New(value.Kind(tag), text, 0)
 }

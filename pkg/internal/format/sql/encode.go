@@ -14,10 +14,11 @@ import (
 
 // Rows pass from the workers to a sink as packets. A block begins with the names
 // of the columns, and has them again wherever they change. The tag of a row is its
-// [Action]. It holds a packet for each cell, whose tag is the value's kind, or bytesCell.
+// [Action]. It holds a packet for each cell, whose tag is the value's kind, or one of these.
 const (
 	namesPacket = 'N' // holds a packet for each name
 	bytesCell   = 'B' // holds base64
+	datedCell   = 'T' // holds text that is [value.Dated]
 )
 
 // Action is what a row does to its table.
@@ -122,8 +123,11 @@ func (e *Encoder) admit(fields []value.Member) error {
 }
 
 func tagOf(v value.Value) byte {
-	if v.Has(value.Binary) {
+	switch {
+	case v.Has(value.Binary):
 		return bytesCell
+	case v.Has(value.Dated):
+		return datedCell
 	}
 	return byte(v.Kind())
 }

@@ -14,8 +14,8 @@ type survey struct {
 	name     string
 	declared value.Type // by the mapping, which sees to it
 
-	// source is the column of the input that this one copies. Its type is only a
-	// promise: SQLite stores anything anywhere, and the servers have values such
+	// source is the column of the input that this one copies, or that of a first value which is dated.
+	// Its type is only a promise: SQLite stores anything anywhere, and the servers have values such
 	// as NaN that the others lack. It is dropped at the first value that is not of it.
 	source *format.Column
 
@@ -70,6 +70,8 @@ func (c *survey) add(v value.Value) {
 		c.addNumber(v.Raw())
 	case c.declared == value.TimeType:
 		c.tooFine = c.tooFine || len(v.Raw()) > longestInstant
+	case c.kinds == 0 && c.source == nil && v.Has(value.Dated):
+		c.source = &format.Column{Calendar: format.CalendarOf(v.Raw())}
 	}
 	c.kinds |= kindOf(v)
 	if c.source != nil && !c.confirm(v) {
@@ -159,6 +161,8 @@ func (c *survey) confirmTime(text string) bool {
 	case format.TimeOfDay:
 		c.places = max(c.places, len(text)-len("15:04:05."))
 		return isTime(time.TimeOnly, text) && len(text) <= longestTimeOfDay
+	case format.LocalTime:
+		return isTime("2006-01-02T15:04:05", text) && len(text) < longestInstant && !hasYearZero
 	case format.Instant:
 		fitsServer := strings.HasSuffix(text, "Z") && len(text) <= longestInstant && !hasYearZero
 		return isTime(time.RFC3339, text) && (fitsServer || c.dialect == SQLite)

@@ -38,6 +38,8 @@ func (c *survey) sourceType() string {
 		return ""
 	case c.source.Calendar == format.Instant:
 		return c.dialect.instantType()
+	case c.source.Calendar == format.LocalTime:
+		return c.dialect.pick("DATETIME", "DATETIME(6)", "TIMESTAMP")
 	case c.source.Calendar == format.Date:
 		return "DATE"
 	case c.source.Calendar == format.TimeOfDay:

@@ -73,7 +73,7 @@ func (c *Cursor) Value(a *value.Arena, tag Tag, t *Type) value.Value {
 		return value.NewBool(tag == TrueTag)
 	case NumberTag:
 		return value.NewNumber(c.Text())
-	case StringTag:
+	case StringTag, DatedTag:
 		return value.NewString(c.Text())
 	case BytesTag:
 		return value.New(value.String, c.Text(), value.Binary)
@@ -101,7 +101,7 @@ func (c *Cursor) Value(a *value.Arena, tag Tag, t *Type) value.Value {
 // skip passes over the rest of a value that is no row.
 func (c *Cursor) skip(tag Tag) {
 	switch tag {
-	case NumberTag, StringTag, BytesTag:
+	case NumberTag, StringTag, DatedTag, BytesTag:
 		c.Text()
 	case WordTag:
 		c.Word()

@@ -20,6 +20,7 @@ const (
 	TrueTag
 	NumberTag // text
 	StringTag // text
+	DatedTag  // text, which its input has as a date or a time
 	BytesTag  // text, which is base64
 	ListTag   // a count, and that many values
 	ObjectTag // a count, and that many pairs of text and value
@@ -124,6 +125,9 @@ func (e *encoder) appendValue(dst []byte, v *value.Value) []byte {
 		}
 		if v.Has(value.Binary) {
 			return appendText(dst, BytesTag, v.Raw())
+		}
+		if v.Has(value.Dated) {
+			return appendText(dst, DatedTag, v.Raw())
 		}
 		return appendText(dst, StringTag, v.Raw())
 	case value.Bool:

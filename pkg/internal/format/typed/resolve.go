@@ -54,7 +54,7 @@ func (r *resolver) of(s *survey, path string) *Type {
 		r.notes = r.notes[:noted] // which were of its parts
 		r.note(s, path, "JSON text", obstacle)
 		return &Type{Kind: JSON}
-	case s.promise.Calendar != format.NoCalendar && t.Kind == String:
+	case s.calendar != format.NoCalendar && t.Kind == String:
 		r.note(s, path, "text", "no type of time holds them all")
 	}
 	return t
@@ -65,11 +65,11 @@ func (r *resolver) note(s *survey, path, as, why string) {
 	r.notes = append(r.notes, fmt.Sprintf("wrote %s of %s as %s, since %s", count, message.Quote(path), as, why))
 }
 
-// promised returns the scalar type that was promised, if it keeps every value.
+// promised returns the scalar type that was promised, or that dated values have, if it keeps every value.
 func (r *resolver) promised(s *survey) *Type {
 	only := func(allowed tagSet) bool { return s.seen&^allowed == 0 }
 	switch p := s.promise; {
-	case p.Calendar != format.NoCalendar:
+	case s.calendar != format.NoCalendar:
 		if only(texts) {
 			return r.ofTimes(s)
 		}
@@ -86,12 +86,12 @@ func (r *resolver) promised(s *survey) *Type {
 }
 
 func (r *resolver) ofTimes(s *survey) *Type {
-	clock := Clock{s.promise.Calendar, time.Microsecond}
+	clock := Clock{s.calendar, time.Microsecond}
 	if s.text&pastMicros != 0 {
 		clock.Unit = time.Nanosecond
 	}
 	overflows := clock.Unit == time.Nanosecond && s.text&pastNanos != 0
-	if s.text&unpromised != 0 || overflows || !r.has(clock) {
+	if s.text&(unpromised|nonFinite) != 0 || overflows || !r.has(clock) {
 		return nil
 	}
 	return &Type{Kind: Time, Clock: clock, IsLocal: s.promise.IsLocal}

@@ -25,8 +25,9 @@ type survey struct {
 	values int64 // that are not null
 	nulls  int64
 
-	numbers numberSurvey
-	text    textTraits
+	numbers  numberSurvey
+	text     textTraits
+	calendar format.Calendar // that was promised, or else that of the values which are dated
 
 	item *survey // of all lists
 
@@ -42,7 +43,7 @@ type tagSet uint16
 const (
 	bools   tagSet = 1<<FalseTag | 1<<TrueTag
 	numbers tagSet = 1<<NumberTag | 1<<WordTag
-	texts   tagSet = 1 << StringTag
+	texts   tagSet = 1<<StringTag | 1<<DatedTag
 	blobs   tagSet = 1 << BytesTag
 	lists   tagSet = 1 << ListTag
 	objects tagSet = 1<<ObjectTag | 1<<RowTag
@@ -53,12 +54,13 @@ type textTraits uint8
 
 const (
 	unpromised textTraits = 1 << iota // it is not the time or the float that was promised
+	nonFinite                         // it is a float's name, such as NaN
 	pastMicros                        // a time is finer
 	pastNanos                         // a time is too far from 1970 to count them
 )
 
 func newSurvey(name string, p *promise, depth int) *survey {
-	s := &survey{name: name, promise: p, depth: depth}
+	s := &survey{name: name, promise: p, depth: depth, calendar: p.Calendar}
 	if p.isRow {
 		s.expectFields()
 	}
@@ -143,6 +145,8 @@ func (s *survey) add(c *Cursor) {
 		s.numbers.add(c.Text(), s.promise.Type)
 	case tag == StringTag:
 		s.addText(c.Text())
+	case tag == DatedTag:
+		s.addDated(c.Text())
 	case tag == RowTag:
 		s.objects++
 		for _, field := range s.fields {
@@ -181,7 +185,29 @@ func (s *survey) addText(text string) {
 	case s.text&unpromised != 0:
 	case s.promise.Calendar != format.NoCalendar:
 		s.text |= traitsOfTime(text, s.promise.Calendar)
-	case !s.promisesFloat() || !IsNonFinite(text):
+	case s.promisesFloat() && IsNonFinite(text):
+		s.text |= nonFinite
+	default:
+		s.text |= unpromised
+	}
+}
+
+// addDated lets a value bring its own calendar to a field of which neither that nor text is promised.
+func (s *survey) addDated(text string) {
+	if s.promise.Calendar != format.NoCalendar || s.promise.Type == value.StringType {
+		s.addText(text)
+		return
+	}
+	calendar := format.CalendarOf(text)
+	s.addCalendar(calendar)
+	s.text |= traitsOfTime(text, calendar)
+}
+
+func (s *survey) addCalendar(calendar format.Calendar) {
+	switch {
+	case s.calendar == format.NoCalendar:
+		s.calendar = calendar
+	case calendar != format.NoCalendar && calendar != s.calendar:
 		s.text |= unpromised
 	}
 }
@@ -213,6 +239,7 @@ func (s *survey) merge(other *survey) {
 	s.nulls += other.nulls
 	s.objects += other.objects
 	s.text |= other.text
+	s.addCalendar(other.calendar)
 	s.numbers.merge(other.numbers)
 	if other.item != nil {
 		s.items().merge(other.item)

@@ -133,7 +133,7 @@ func (c *call) exactly(convert func(value.Value) value.Value) Expr {
 func (c *call) asString(v value.Value) value.Value {
 	v = v.Scalar()
 	if v.Kind() == value.String {
-		return v.Without(value.Binary)
+		return v.Without(value.Binary | value.Dated)
 	}
 	return value.NewString(c.a.Text(v))
 }
