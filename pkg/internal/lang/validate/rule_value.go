@@ -2,8 +2,6 @@ package validate
 
 import (
 	"cmp"
-	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -11,7 +9,6 @@ import (
 	"github.com/evmap/evmap/pkg/internal/data/number"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/text/message"
-	"github.com/evmap/evmap/pkg/internal/text/regex"
 )
 
 // valueRule compiles the keywords about a value as a whole.
@@ -117,34 +114,6 @@ func (c *Checker) length(v value.Value) number.Decimal {
 }
 
 func (c *Checker) size(v value.Value) number.Decimal { return number.FromInt(len(c.arena.Members(v))) }
-
-func (k *keyword) pattern(text string) *regex.Regexp {
-	pattern, err := regex.Compile(respelt(text))
-	k.loader.faults.Add(k.pos, err)
-	return pattern
-}
-
-// respelt returns a pattern with JavaScript's \uXXXX, and its pairs of surrogates, as Go spells them.
-func respelt(pattern string) string {
-	if !strings.Contains(pattern, `\u`) {
-		return pattern
-	}
-	escapes := regexp.MustCompile(`\\u(?i:d[89ab][\da-f]{2}\\ud[c-f][\da-f]{2}|[\da-f]{4})|\\.`)
-	return escapes.ReplaceAllStringFunc(pattern, func(escape string) string {
-		if !strings.HasPrefix(escape, `\u`) || escape == `\u` {
-			return escape
-		}
-		character, _ := utf8.DecodeRuneInString(new(value.Arena).Text(value.FromJSON(`"` + escape + `"`)))
-		return fmt.Sprintf(`\x{%x}`, character)
-	})
-}
-
-func (c *Checker) matches(pattern *regex.Regexp, text string) bool {
-	bounds, found, err := pattern.Find(c.bounds, text)
-	c.bounds = bounds
-	c.note(err)
-	return found
-}
 
 func (k *keyword) among(values []value.Member) rule {
 	own := &k.loader.checker

@@ -92,6 +92,11 @@ func TestMessagesNameTheFieldAndTheRule(t *testing.T) {
 		},
 		{`{"pattern":"^(?!x)[\\u0041-\\u005a]$"}`, `"\u0042"`, ``},
 		{`{"pattern":"^\\ud83d\\ude00\\\\u0041$"}`, `"😀\\u0041"`, ``},
+		{`{"pattern":"^\\s[\\s-a]{2}\\S[^\\S]$"}`, `"\u00a0-\u2003é\ufeff"`, ``},
+		{`{"pattern":"^\\S$"}`, `"\u00a0"`, `the event fails "pattern": "^\\S$" (s.json:1)`},
+		{`{"pattern":"^[^][]?\\cJ\\u{41}[.]\\.\\p{L}{2}$"}`, `"\n\nA..éa"`, ``},
+		{`{"pattern":"^.{2,2048}$"}`, `"` + strings.Repeat("a", 2048) + `"`, ``},
+		{`{"not":{"pattern":"^[a-z]{2,2048}$"}}`, `"` + strings.Repeat("a", 2049) + `"`, ``},
 		{`{"not":{"minimum":1}}`, `1e99999`, `a number has more than 10000 digits`},
 	}
 	for _, c := range cases {
