@@ -44,6 +44,7 @@ func (c *conversion) listOutputs(w *work) error {
 	if c.writesOnlyStdout() {
 		args = []string{standardOutput}
 	}
+	var routed, others []*output
 	for _, arg := range args {
 		o, err := c.newOutput(arg, w.allowRouted)
 		if err != nil {
@@ -52,8 +53,13 @@ func (c *conversion) listOutputs(w *work) error {
 		if len(args) > 1 {
 			o.takeOwnFormat()
 		}
-		w.outputs = append(w.outputs, o)
+		if o.isRouted() {
+			routed = append(routed, o)
+		} else {
+			others = append(others, o)
+		}
 	}
+	w.outputs = slices.Concat(routed, others) // which may be in a folder that is made for a pattern
 	return nil
 }
 

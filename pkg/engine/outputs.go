@@ -195,10 +195,10 @@ func commitTogether(destinations []Destination) error {
 	return err
 }
 
-// discardAll discards the destinations that are not nil.
+// discardAll discards the destinations that are not nil: the last first, since it may be in a folder of another.
 func discardAll(destinations []Destination) error {
 	var err error
-	for i, d := range destinations {
+	for i, d := range slices.Backward(destinations) {
 		if d != nil {
 			err = cmp.Or(err, attribute(d.Discard(), i, len(destinations)))
 		}

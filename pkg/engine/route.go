@@ -41,6 +41,12 @@ func (r *routed) Extras(format.Options) []format.Extra { return r.pattern.Placeh
 
 func (r *routed) Check(output format.Output) error { return cmp.Or(r.fault, r.formatted.Check(output)) }
 
+// begin makes the folder of all the files ahead of them, since an output that is opened later may be in it too.
+func (r *routed) begin() {
+	r.folders = fileio.Folders{}
+	_ = r.folders.Make(r.pattern.Folder()) // the first file meets the failure again
+}
+
 // admit refuses a name that is not for a file of this run.
 func (r *routed) admit(name string) error {
 	if fileio.IsDirect(name) {
@@ -68,7 +74,7 @@ func (d *filesDestination) Open(ctx context.Context, output format.Output) (form
 		return nil, nil, err
 	}
 	d.files = nil
-	d.folders = fileio.Folders{}
+	d.begin()
 	sorter := route.NewSorter(output.Options, d.admit)
 	s := &filesSink{Sorter: sorter, ctx: ctx, to: d, writer: writer, note: output.Note}
 	s.target = output.TargetFor(ctx, &s.buffer)
@@ -125,6 +131,9 @@ func (s *filesSink) Close(complete bool) error {
 	var err error
 	if complete {
 		err = s.writeFiles()
+	}
+	if len(s.Files) == 0 && complete {
+		s.to.folders.RemoveEmpty()
 	}
 	return cmp.Or(err, s.Sorter.Close())
 }

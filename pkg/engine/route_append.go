@@ -35,6 +35,7 @@ func (d *appendFilesDestination) Open(ctx context.Context, output format.Output)
 	if err != nil {
 		return nil, nil, err
 	}
+	d.begin()
 	s := &appendFilesSink{ctx: ctx, to: d, output: output, files: map[string]*appendedFile{}}
 	s.sorter = route.NewSorter(output.Options, s.admit)
 	if output.Format.Appending != nil {
@@ -46,8 +47,12 @@ func (d *appendFilesDestination) Open(ctx context.Context, output format.Output)
 	return encoders, s, nil
 }
 
-func (*appendFilesDestination) Commit() error  { return nil }
-func (*appendFilesDestination) Discard() error { return nil }
+func (d *appendFilesDestination) Commit() error { return d.Discard() }
+
+func (d *appendFilesDestination) Discard() error {
+	d.folders.RemoveEmpty()
+	return nil
+}
 
 // roundInterval is how long an event may wait, so that a file is not opened and compressed for each.
 const roundInterval = 100 * time.Millisecond

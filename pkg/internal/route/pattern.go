@@ -52,6 +52,9 @@ func Parse(text string) (Pattern, error) {
 // Example returns a name that has the pattern's own extension, if it has one.
 func (p Pattern) Example() string { return strings.Join(p.literals, "0") }
 
+// Folder returns the folder that all of its names are in or below.
+func (p Pattern) Folder() string { return filepath.Dir(p.literals[0]) }
+
 // appendName appends the name that the placeholders give. places says which of values is each one's.
 func (p Pattern) appendName(dst []byte, a *value.Arena, values []value.Value, places []int) ([]byte, error) {
 	start := len(dst)
