@@ -13,6 +13,7 @@ import (
 	"github.com/evmap/evmap/pkg/internal/data/table"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/database"
+	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
@@ -107,6 +108,10 @@ func withFile(t mapping.Table, name string) mapping.Table {
 	file.Name = name
 	file.Dir = ""
 	file.Pos = mapping.Pos{}
+	options := format.Options{Settings: file.Input}
+	if database.IsURL(name) && !options.Has("table") && !options.Has("query") {
+		file.Input = append(slices.Clip(file.Input), mapping.Setting{Key: "table", Value: t.Name})
+	}
 	return mapping.Table{Name: t.Name, File: &file, Pos: t.Pos}
 }
 

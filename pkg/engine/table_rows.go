@@ -128,7 +128,8 @@ func (t *tableRows) pairs() ([]value.Member, error) {
 			const fault = "a table has two columns, not %d; for whole rows, write it as {file: …}"
 			return nil, t.errorAt(line, fault, len(cells))
 		}
-		key, text := strings.Clone(arena.Text(cells[0].Value)), arena.Text(cells[1].Value)
+		key := strings.Clone(arena.Text(cells[0].Value))
+		text := arena.Text(cells[1].Value)
 		switch earlier, taken := seen[key]; {
 		case !taken:
 			seen[key] = strings.Clone(text)
