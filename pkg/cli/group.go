@@ -29,7 +29,10 @@ func (f *groupFlags) add(flags *pflag.FlagSet) {
 
 func (f *groupFlags) needStep() bool { return f.unique != "" || f.groups() }
 
-func (f *groupFlags) groups() bool { return f.by != "" || f.adjacent != "" || f.batch > 0 || f.all }
+func (f *groupFlags) groups() bool { return f.divides() || f.all }
+
+// divides reports whether a flag asks for more than one group.
+func (f *groupFlags) divides() bool { return f.by != "" || f.adjacent != "" || f.batch > 0 }
 
 // applyTo gives a step what the flags say, but for the limit, which is on the run.
 func (f *groupFlags) applyTo(step *mapping.Step, faults *mapping.Diagnostics) {
@@ -52,7 +55,8 @@ func (f *groupFlags) applyTo(step *mapping.Step, faults *mapping.Diagnostics) {
 	if key.Text != "" {
 		step.Group.By = syntax.SplitList(key)
 	}
-	if f.by != "" && f.adjacent != "" || f.all && (f.by != "" || f.adjacent != "" || f.batch > 0) {
+	hasTwoKeys := f.by != "" && f.adjacent != ""
+	if hasTwoKeys || f.all && f.divides() {
 		faults.Addf(mapping.Pos{},
 			"give one of --group, --group-adjacent and --group-all; only the first two take --batch")
 	}

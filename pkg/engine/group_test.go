@@ -33,8 +33,25 @@ func TestGroups(t *testing.T) {
 			mapping: "each: o.l\ngroup: k\nmap: '{{ [$group[0].k, $root.s, $parent.id] }}'",
 		},
 		{
-			name: "and inside $each", input: shops, want: `[{"p":["a",1]},{"p":["a",1]},{"p":["a",1]},{"p":["a",1]}]`,
-			mapping: "each: o.l\ngroup: {all: true}\nmap: {$each: $group, p: '{{ [$parent.k, $parent.$parent.id] }}'}",
+			name: "and in a loop, if all share it", input: shops,
+			want:    `[{"p":["a","n"]},{"p":["a","n"]}] [{"p":["b","n"]},{"p":["b","n"]}]`,
+			mapping: "each: o.l\ngroup: $parent.id\nmap: {$each: $group, p: '{{ [$parent.k, $root.s] }}'}",
+		},
+		{
+			name: "but not if they differ", input: shops, want: `[{"p":1}] [{"p":2}]`, message: "differ in $parent.id",
+			mapping: "each: o.l\ngroup: k\nmap: {$each: $group, p: '{{ $parent.$parent.id }}'}",
+		},
+		{
+			name: "nor in a map", input: rows, want: `[3]`, message: "differ in $line",
+			mapping: "group: k\nmap: '{{ $group.map($line) }}'",
+		},
+		{
+			name: "nor under a later each", input: shops, want: `1 2`, message: "differ in $o.id",
+			mapping: "steps: [{id: o, each: o}, {each: l, group: k}, {each: $group, map: '{{ $o.id }}'}]",
+		},
+		{
+			name: "where a field keeps it for each", input: shops, want: `[1] [1,2] [2]`,
+			mapping: "steps: [{each: o.l, set: {o: '{{ $parent.id }}'}}, {group: k, map: '{{ $group.map(o) }}'}]",
 		},
 		{
 			name: "groups of groups", input: shops, want: `["n",[1,2,1]]`,
@@ -249,6 +266,29 @@ func TestAnInterruptWritesTheOpenBatchAndCountsOtherGroups(t *testing.T) {
 	}
 }
 
+func TestAFailedInputLeavesOutTheGroupsThatMayLackEvents(t *testing.T) {
+	for _, c := range []struct {
+		step, output string
+		held         int64
+	}{
+		{"group: {size: 2}", "[1,1]\n[2]\n", 0},
+		{"group: {by: k, adjacent: true}", "[1,1]\n", 1},
+		{"group: k", "", 3},
+		{"group: {all: true}", "", 3},
+	} {
+		for _, jobs := range []int{1, 3} {
+			events := strings.NewReader("{\"k\":1}\n{\"k\":1}\n{\"k\":2}\n")
+			inputs := []engine.Input{engine.Reader("in.json", events), engine.File("missing.json")}
+			program := compile(t, engine.Options{Jobs: jobs, BlockSize: 8}, c.step+"\nmap: '{{ $group[*].k }}'")
+			var out strings.Builder
+			stats, err := program.Run(t.Context(), inputs, &out, engine.Reporter{})
+			if err != nil || out.String() != c.output || stats.Held != c.held {
+				t.Errorf("%s with %d jobs gives %q and holds %d: %v", c.step, jobs, out.String(), stats.Held, err)
+			}
+		}
+	}
+}
+
 func TestTheRowsOfARejectedGroupKeepTheirHeader(t *testing.T) {
 	var got []string
 	reporter := engine.Reporter{Rejected: func(e *engine.InputError) error {
@@ -256,7 +296,8 @@ func TestTheRowsOfARejectedGroupKeepTheirHeader(t *testing.T) {
 		return nil
 	}}
 	inputs := []engine.Input{
-		engine.Reader("a.csv", strings.NewReader("k,n\n1,x\n")), engine.Reader("b.csv", strings.NewReader("n,k\n2,1\n")),
+		engine.Reader("a.csv", strings.NewReader("k,n\n1,x\n")),
+		engine.Reader("b.csv", strings.NewReader("n,k\n2,1\n")),
 	}
 	program := compile(t, engine.Options{}, "group: k\nmap: '{{ $group.map(n | int) }}'")
 	if _, err := program.Run(t.Context(), inputs, io.Discard, reporter); err != nil {

@@ -23,6 +23,8 @@ type orderedStep struct {
 	turns   *flow.Turnstile
 	flushed bool
 	ended   bool // it wants no more events
+	// isSettled says that it is known whether the inputs were read to their end. It is guarded by run.checking.
+	isSettled bool
 }
 
 func (r *run) prepareOrder() {
@@ -122,6 +124,9 @@ func (r *run) passStep(index int, j *job, w *worker, flushes bool) (flushed bool
 // flush does a job that comes after all inputs. A step is flushed once all before it have been.
 func (r *run) flush(j *job, w *worker) {
 	r.checking.Wait(j.ticket)
+	if !r.steps[0].isSettled {
+		r.settleSteps(j)
+	}
 	r.checking.Pass()
 
 	j.progress = checked
@@ -139,6 +144,16 @@ func (r *run) flush(j *job, w *worker) {
 		r.flushed.Store(true)
 	}
 	j.progress = finished
+}
+
+// settleSteps waits for the inputs to be committed. If one has failed, the groups that might lack events stay held.
+func (r *run) settleSteps(j *job) {
+	r.awaitTurn(j)
+	for _, step := range r.steps {
+		holder, holds := step.Ordered.(plan.Holder)
+		step.flushed = r.stats.FailedInputs > 0 && holds && !holder.IsBatch()
+		step.isSettled = true
+	}
 }
 
 // readingAfterSteps returns a reading for what follows a step, which is the same for every format.
@@ -197,6 +212,9 @@ func (r *run) quota() int64 {
 }
 
 func (r *run) closeSteps() {
+	if r.stats.FailedInputs > 0 {
+		r.stats.Held = r.held()
+	}
 	for _, step := range r.steps {
 		if closer, ok := step.Ordered.(io.Closer); ok {
 			_ = closer.Close() // of a temporary file

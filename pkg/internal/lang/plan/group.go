@@ -17,6 +17,7 @@ type grouper struct {
 	grouping *expr.Grouping
 	fields   *path.Set            // that are kept of each event; nil for all
 	reads    []func() value.Value // by slot of fields, or the one that gives the event
+	shared   shared
 
 	member Member
 	packed []byte
@@ -37,8 +38,10 @@ func (b *builder) group(steps []mapping.Step) {
 	step := b.addOrdered(func(r Resources) Ordered { return newGroupStep(how, r) })
 	b.stages = append(b.stages, func(next func()) func() {
 		b.evaluator.resumes[step] = func(event *Event) {
-			g.unpack(event.Group)
-			next()
+			b.Frame.Err = g.unpack(event.Group)
+			if !b.failed("", how.Pos) {
+				next()
+			}
 		}
 		return func() {
 			text, _ := key()
@@ -56,7 +59,10 @@ func (b *builder) group(steps []mapping.Step) {
 func (b *builder) newGrouper(steps []mapping.Step) *grouper {
 	g := &grouper{Frame: b.Frame, packed: newScratch()}
 	after := slices.Clone(steps)
-	after[0].Each, after[0].Where, after[0].Unique, after[0].Group = nil, nil, nil, nil
+	after[0] = fromGroupOn(after[0])
+	if b.PathCheck == nil {
+		g.shared = b.newShared(after)
+	}
 	if paths, all := b.UsedFields(b.withExtraSteps(after)); !all && rebuildsAtOnce(after) && b.PathCheck == nil {
 		g.fields = path.NewSet()
 		for _, keys := range paths {
@@ -70,6 +76,15 @@ func (b *builder) newGrouper(steps []mapping.Step) *grouper {
 	}
 	g.grouping = b.Group()
 	return g
+}
+
+// fromGroupOn returns the part of a step that comes after its group.
+func fromGroupOn(step mapping.Step) mapping.Step {
+	step.Each = nil
+	step.Where = nil
+	step.Unique = nil
+	step.Group = nil
+	return step
 }
 
 // rebuildsAtOnce reports whether the steps come to a map or template before any of them takes the event as a whole.
@@ -106,7 +121,7 @@ func (b *builder) checkGroups(m *mapping.Mapping) {
 
 // pack returns what is kept of the event in the frame. That is good until the next call.
 func (g *grouper) pack(key string) *Member {
-	packed := g.packed[:0]
+	packed := g.shared.appendMarks(g.packed[:0])
 	for _, read := range g.reads {
 		packed = value.Encode(packed, read())
 	}
@@ -121,13 +136,16 @@ func (g *grouper) pack(key string) *Member {
 	return &g.member
 }
 
-// unpack puts a group into the frame.
-func (g *grouper) unpack(group *gather.Group) {
+// unpack puts a group into the frame, unless its events differ in what they have to share.
+func (g *grouper) unpack(group *gather.Group) error {
+	if err := g.shared.check(group); err != nil {
+		return err
+	}
 	a := g.Arena
 	guards := a.BeginReading()
 	events := a.NewMembers(int(group.Count))
 	for _, fields := range membersOf(group) {
-		events = value.AddMember(events, "", g.unpackEvent(fields))
+		events = value.AddMember(events, "", g.unpackEvent(fields[g.shared.size():]))
 	}
 	g.Group = a.ListOf(events)
 	g.Event = events[0].Value
@@ -138,6 +156,7 @@ func (g *grouper) unpack(group *gather.Group) {
 	}
 	a.EndReading(guards)
 	a.Spent = a.Spent.AsCredit() // a group is any number of events
+	return nil
 }
 
 func (g *grouper) unpackEvent(fields string) value.Value {
