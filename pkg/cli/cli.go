@@ -11,6 +11,7 @@ import (
 	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
+	"github.com/evmap/evmap/pkg/internal/format/formats"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
@@ -67,12 +68,13 @@ func execute(ctx context.Context, cmd *cobra.Command, args []string, streams Str
 
 // NewCommand returns the tree of commands, from which the manual is made too.
 func NewCommand(streams Streams) *cobra.Command {
-	root := newConversion(streams).command()
+	table := formats.All()
+	root := newConversion(streams).command(table)
 	root.AddCommand(
-		newInitCommand(streams),
-		newFieldsCommand(streams),
-		newExplainCommand(streams),
-		newUICommand(streams),
+		newInitCommand(streams, table),
+		newFieldsCommand(streams, table),
+		newExplainCommand(streams, table),
+		newUICommand(streams, table),
 		newCheckCommand(streams),
 		newTestCommand(streams),
 		newMigrateCommand(streams),

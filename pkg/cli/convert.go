@@ -57,7 +57,7 @@ func newConversion(streams Streams) *conversion {
 	}
 }
 
-func (c *conversion) command() *cobra.Command {
+func (c *conversion) command(table formats.Table) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "evmap [-m MAPPING]... [flags] [INPUT...]",
 		Short: "Map events between JSON, XML, CSV, key-value and text",
@@ -73,8 +73,8 @@ func (c *conversion) command() *cobra.Command {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	c.addMappingFlag(flags)
-	c.addInputFlags(flags)
-	c.addOutputFlags(flags)
+	c.addInputFlags(flags, table)
+	c.addOutputFlags(flags, table)
 	c.addStepFlags(flags)
 	flags.StringArrayVarP(&c.outputs, "output", "o", nil,
 		"write to `FILE` or a database if all goes well; repeat it, or name files as in 'out/{{ type }}.csv'")

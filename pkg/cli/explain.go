@@ -12,12 +12,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evmap/evmap/pkg/engine"
+	"github.com/evmap/evmap/pkg/internal/format/formats"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/internal/tool/explain"
 	"github.com/evmap/evmap/pkg/internal/tool/sample"
 )
 
-func newExplainCommand(streams Streams) *cobra.Command {
+func newExplainCommand(streams Streams, table formats.Table) *cobra.Command {
 	var flags mappingFlags
 	cmd := &cobra.Command{
 		Use:   "explain -m MAPPING [INPUT...]",
@@ -30,7 +31,7 @@ evmap explain -m receiver.xml -m publisher.xml`,
 	}
 	cmd.Flags().SortFlags = false
 	flags.addFileFlags(cmd.Flags())
-	flags.addInputFlags(cmd.Flags())
+	flags.addInputFlags(cmd.Flags(), table)
 	flags.addStepFlags(cmd.Flags())
 	return cmd
 }

@@ -15,12 +15,13 @@ import (
 	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/database"
+	"github.com/evmap/evmap/pkg/internal/format/formats"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/internal/tool/draft"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
-func newFieldsCommand(streams Streams) *cobra.Command {
+func newFieldsCommand(streams Streams, table formats.Table) *cobra.Command {
 	var flags mappingFlags
 	cmd := &cobra.Command{
 		Use:   "fields [INPUT...]",
@@ -34,7 +35,7 @@ evmap fields sqlite:shop.db
 evmap fields sqlite:shop.db -I table=orders -t json`,
 		RunE: func(cmd *cobra.Command, args []string) error { return runFields(cmd.Context(), &flags, args, streams) },
 	}
-	flags.addSurveyFlags(cmd.Flags())
+	flags.addSurveyFlags(cmd.Flags(), table)
 	return cmd
 }
 

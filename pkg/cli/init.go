@@ -9,12 +9,13 @@ import (
 	"github.com/evmap/evmap/pkg/engine"
 	"github.com/evmap/evmap/pkg/internal/database"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/format/formats"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/internal/tool/draft"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
-func newInitCommand(streams Streams) *cobra.Command {
+func newInitCommand(streams Streams, table formats.Table) *cobra.Command {
 	var flags mappingFlags
 	var like string
 	cmd := &cobra.Command{
@@ -31,7 +32,7 @@ evmap init orders.xml --like sqlite:shop.db -O table=orders`,
 		},
 	}
 	cmd.Flags().StringVar(&like, "like", "", "an `EXAMPLE` of the wanted output: a file, or a database with -O table")
-	flags.addSurveyFlags(cmd.Flags())
+	flags.addSurveyFlags(cmd.Flags(), table)
 	return cmd
 }
 

@@ -53,16 +53,16 @@ func (f *mappingFlags) addDialectFlags(flags *pflag.FlagSet) {
 	flags.Var(&f.env, "env", "set a variable for the mappings, as `NAME=VALUE`")
 }
 
-func (f *mappingFlags) addInputFlags(flags *pflag.FlagSet) {
-	f.from.allowed = formats.All().Readable().Names()
+func (f *mappingFlags) addInputFlags(flags *pflag.FlagSet, table formats.Table) {
+	f.from.allowed = table.Readable().Names()
 	f.maxEventSize = engine.DefaultMaxEventSize
 	flags.VarP(&f.from, "from", "f", "the input's `FORMAT`: "+strings.Join(f.from.allowed, " "))
 	flags.StringArrayVarP(&f.inOpts, "in-opt", "I", nil, "an input option, as `K=V`")
 	flags.Var(&f.maxEventSize, "max-event-size", "the `SIZE` of the largest event")
 }
 
-func (f *mappingFlags) addOutputFlags(flags *pflag.FlagSet) {
-	f.to.allowed = formats.All().Writable().Names()
+func (f *mappingFlags) addOutputFlags(flags *pflag.FlagSet, table formats.Table) {
+	f.to.allowed = table.Writable().Names()
 	flags.VarP(&f.to, "to", "t", "the output's `FORMAT`: "+strings.Join(f.to.allowed, " "))
 	flags.StringArrayVarP(&f.outOpts, "out-opt", "O", nil, "an output option, as `K=V`")
 }

@@ -8,17 +8,18 @@ import (
 
 	"github.com/evmap/evmap/pkg/engine"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/format/formats"
 	"github.com/evmap/evmap/pkg/internal/tool/draft"
 	"github.com/evmap/evmap/pkg/internal/tool/sample"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
 // addSurveyFlags adds the flags of the commands that look at a sample without a mapping.
-func (f *mappingFlags) addSurveyFlags(flags *pflag.FlagSet) {
+func (f *mappingFlags) addSurveyFlags(flags *pflag.FlagSet, table formats.Table) {
 	flags.SortFlags = false
 	flags.StringVar(&f.each, "each", "", "make an event of each match of `PATH`")
-	f.addInputFlags(flags)
-	f.addOutputFlags(flags)
+	f.addInputFlags(flags, table)
+	f.addOutputFlags(flags, table)
 }
 
 // surveyed is what has been found in a sample, with what the flags say of the output.

@@ -82,7 +82,7 @@ func runFixture(ctx context.Context, command fixture.Command) (outcome fixture.O
 	c.openFile = command.Folder.OpenFile
 	c.env.alone = true
 	c.now.Time = fixtureTime()
-	cmd := c.command()
+	cmd := c.command(formats.All())
 	cmd.PreRunE = func(_ *cobra.Command, inputs []string) error { return c.checkFixture(command.Folder, inputs) }
 
 	outcome.Status = execute(ctx, cmd, command.Args, c.streams)

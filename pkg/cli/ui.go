@@ -21,6 +21,7 @@ import (
 	"github.com/evmap/evmap/pkg/engine"
 	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/internal/database"
+	"github.com/evmap/evmap/pkg/internal/format/formats"
 	"github.com/evmap/evmap/pkg/internal/tool/draft"
 	"github.com/evmap/evmap/pkg/internal/tool/sample"
 	"github.com/evmap/evmap/pkg/internal/tool/ui"
@@ -37,7 +38,7 @@ type visualMapper struct {
 	noOpen        bool
 }
 
-func newUICommand(streams Streams) *cobra.Command {
+func newUICommand(streams Streams, table formats.Table) *cobra.Command {
 	v := &visualMapper{streams: streams}
 	cmd := &cobra.Command{
 		Use:   "ui [-m MAPPING] [INPUT] [--like EXAMPLE]",
@@ -57,8 +58,8 @@ evmap ui sqlite:shop.db`,
 	flags.StringVar(&v.like, "like", "", "an `EXAMPLE` of the wanted output: a file or a database")
 	flags.IntVar(&v.port, "port", 0, "listen on port `N`; the default is any that is free")
 	flags.BoolVar(&v.noOpen, "no-open", false, "do not open the browser")
-	v.addInputFlags(flags)
-	v.addOutputFlags(flags)
+	v.addInputFlags(flags, table)
+	v.addOutputFlags(flags, table)
 	v.addTableFlag(flags)
 	v.addDialectFlags(flags)
 	flags.Var(&v.now, "now", "the `TIME` that now() gives; it also makes uuid() repeatable")

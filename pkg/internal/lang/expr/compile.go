@@ -54,6 +54,9 @@ type Compiler struct {
 	// Front, while it is set, gives a value whose fields hide those of the event.
 	Front func() value.Value
 
+	// Functions is filled when it is first needed. Compilers may share it, since making it takes a while.
+	Functions []Function
+
 	World      World
 	Notation   number.Notation
 	Namespaces map[string]string
@@ -65,7 +68,6 @@ type Compiler struct {
 	PathCheck *PathCheck
 
 	source     mapping.Expr
-	functions  []Function
 	scopes     []*scope     // of each and $each, innermost last
 	optional   int          // inside how many functions that provide for absence
 	filters    int          // inside how many filters

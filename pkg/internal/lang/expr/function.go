@@ -78,14 +78,14 @@ func Functions() []Function {
 
 // function returns the function of a name, or nil.
 func (c *Compiler) function(name string) *Function {
-	if c.functions == nil {
-		c.functions = Functions()
+	if c.Functions == nil {
+		c.Functions = Functions()
 	}
-	at := slices.IndexFunc(c.functions, func(f Function) bool { return f.Name == name })
+	at := slices.IndexFunc(c.Functions, func(f Function) bool { return f.Name == name })
 	if at < 0 {
 		return nil
 	}
-	return &c.functions[at]
+	return &c.Functions[at]
 }
 
 // accepts reports whether the function takes that many arguments.
@@ -109,7 +109,7 @@ func (c *Compiler) call(n *syntax.Node) Expr {
 		return c.faultf(n, "%s takes (%s), and a value before | or . counts as the first", n.Name, function.Params)
 	}
 	var names []string
-	for _, function := range c.functions {
+	for _, function := range c.Functions {
 		if !function.ForDialects {
 			names = append(names, function.Name)
 		}

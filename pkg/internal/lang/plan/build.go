@@ -53,6 +53,7 @@ func (p *Plan) build(arena *value.Arena, out Output, check *expr.PathCheck) *bui
 		World:      p.input.World,
 		Notation:   p.input.Notation,
 		PathCheck:  check,
+		Functions:  p.functions,
 	}
 	b.firstMapping()
 	for i := 1; i < len(p.mappings); i++ {

@@ -27,11 +27,12 @@ type Plan struct {
 	// LookedUp has the names of the tables that are used.
 	LookedUp []string
 
-	mappings []*mapping.Mapping
-	tables   []map[string]expr.Table // by mapping
-	schemas  []Schemas               // by mapping
-	input    Input
-	numbered map[int]bool // the later mappings that use $index
+	mappings  []*mapping.Mapping
+	tables    []map[string]expr.Table // by mapping
+	schemas   []Schemas               // by mapping
+	input     Input
+	functions []expr.Function
+	numbered  map[int]bool // the later mappings that use $index
 }
 
 // Numbering says what it takes to know the first mapping's $index. That comes
@@ -82,6 +83,7 @@ func New(mappings []*mapping.Mapping, input Input) (*Plan, error) {
 	}
 	b := p.build(new(value.Arena), nil, nil)
 	p.numbered = b.numbered
+	p.functions = b.Functions
 	if b.Needs.Ancestors {
 		p.input.Streams = nil // only the whole document has them
 	}
