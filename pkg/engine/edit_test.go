@@ -27,6 +27,10 @@ func TestMask(t *testing.T) {
 			name: "brackets", mapping: "mask: pin", input: `{"u[pin]":1,"pin[0]":2,"u[pins]":3}`,
 			want: `{"u[pin]":"***","pin[0]":"***","u[pins]":3}`,
 		},
+		{
+			name: "a table", mapping: "tables: {t: {k: {pin: 1, n: 2}}}\nmask: pin\nmap: \"{{ lookup('k', 't') }}\"",
+			input: `{"pin":1}`, want: `{"pin":"***","n":2}`,
+		},
 		{name: "a repeated column", mapping: "mask: pin", input: "pin,pin\n1,2\n", want: `{"pin":"***","pin_2":"***"}`},
 		{
 			name: "and in drop", mapping: "drop: ..pin", input: "pin,pin,a,pin_3\n1,2,3,4\n",

@@ -307,3 +307,20 @@ func TestTheRowsOfARejectedGroupKeepTheirHeader(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestPathsReachIntoTheEventsOfAGroup(t *testing.T) {
+	checkExamples(t, []example{
+		{
+			name:    "columns in another case, or with a dot",
+			mapping: "group: id\nset: {v: '{{ $group[*].v | sum }}', w: '{{ $group[*].a.b | sum }}'}\nmap: '{{ [v, w] }}'",
+			input:   "id,V,a.b\n1,2,10\n1,4,20\n",
+			want:    `[6,30]`,
+		},
+		{
+			name:    "$each looks into the list",
+			mapping: "group: id\nmap: {l: {$each: $group.a, b: '{{ b }}'}}",
+			input:   `{"id":1,"a":[{"b":1},{"b":2}]} {"id":1,"a":{"b":3}}`,
+			want:    `{"l":[{"b":1},{"b":2},{"b":3}]}`,
+		},
+	})
+}

@@ -21,7 +21,10 @@ func habitCases() []habitCase {
 				`"t" : true,"a key that is rather long":false,"z":0}`,
 		},
 		{"input: {format: json}\n", `{"a":"x","b":{"a":1,"c":2},"c": null}`},
-		{"input: {format: json}\nmap: ['{{ $ | entries }}', '{{ b.a }}']", `{"a":"x","b":{"a":1},"\u0063":[[],{}], "l":1.5}`},
+		{
+			"input: {format: json}\nmap: ['{{ $ | entries }}', '{{ b.a }}']",
+			`{"a":"x","b":{"a":1},"\u0063":[[],{}], "l":1.5}`,
+		},
 		{"input: {format: kv, assign: '=', delimiter: space}\n" + fields, `a="x y" n=-1.5 o.b= t=nul z=p,q`},
 		{"input: {format: kv, assign: '=', delimiter: ','}\n" + fields, `a="x,y",n=1 2,t=z`},
 		{

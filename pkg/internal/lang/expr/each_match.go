@@ -46,7 +46,7 @@ func (c *Compiler) matches(n *syntax.Node, sc *scope, keepEmpty bool) func(visit
 		}
 	}
 	s.steps = steps
-	if len(steps) == 0 || isName(steps[0]) && len(steps) < len(n.Steps) {
+	if mayBeginAtList(n, steps) {
 		s.steps = slices.Concat([]syntax.Step{{Kind: syntax.ItemsStep}}, steps)
 	}
 	s.walk = c.eachWalker(s.steps, &s.trail, keepEmpty, s.match)
@@ -55,6 +55,16 @@ func (c *Compiler) matches(n *syntax.Node, sc *scope, keepEmpty bool) func(visit
 		s.start = c.watchEach(n, start.Eval, s.steps)
 	}
 	return s.run
+}
+
+// mayBeginAtList reports whether the value that the remaining steps of n begin at stands for its items, if it is a list.
+func mayBeginAtList(n *syntax.Node, steps []syntax.Step) bool {
+	if len(steps) == 0 {
+		return true
+	}
+	isPicked := len(steps) < len(n.Steps)
+	isComputed := n.Args != nil || n.Name == "group"
+	return isPicked && isName(steps[0]) || isComputed && steps[0].Kind == syntax.KeyStep
 }
 
 func (s *search) run(visit func(value.Value)) {

@@ -34,6 +34,12 @@ func NewTable(t mapping.Table) Table {
 }
 
 func buildLookup(c *call) Expr {
+	e := c.lookup()
+	e.Eval = c.masking(-1, e.Eval)
+	return e
+}
+
+func (c *call) lookup() Expr {
 	t := c.table()
 	if t.rows == nil {
 		return c.onText(func(key string) value.Value { return t.values[key].Present() })
@@ -110,7 +116,7 @@ func (c *call) tableKey(t Table) func() string {
 // tableCell compiles a path of the form lookup(key, 'table').name, without building the rest of the row.
 func (c *Compiler) tableCell(n *syntax.Node) (Expr, bool) {
 	isField := n.Args != nil && len(n.Steps) == 1 && n.Steps[0].Kind == syntax.KeyStep
-	if !isField || c.PathCheck != nil {
+	if !isField || c.PathCheck != nil || len(c.masks) > 0 {
 		return Expr{}, false
 	}
 	t := c.tableOf(n.Args[0])

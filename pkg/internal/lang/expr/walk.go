@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/lang/syntax"
 )
@@ -21,16 +22,35 @@ type trail struct {
 
 // walker compiles steps into a visitor that passes on to visit what they lead to.
 func (c *Compiler) walker(steps []syntax.Step, t *trail, visit visitor) visitor {
+	var column flatColumn
 	for i, s := range slices.Backward(steps) {
 		if t != nil && isName(s) && (i+1 == len(steps) || isName(steps[i+1])) {
 			visit = c.items(t, visit)
 		}
-		visit = c.stepper(s, t, visit)
+		column = column.from(s, visit)
+		visit = c.stepper(s, t, column, visit)
 	}
 	return visit
 }
 
-func (c *Compiler) stepper(s syntax.Step, t *trail, visit visitor) visitor {
+// flatColumn is the plain names from a step on, which in a flat row may be the name of one column.
+type flatColumn struct {
+	keys  []string
+	visit visitor // takes the steps after them
+}
+
+// from returns the column that begins one step earlier, after which comes next.
+func (c flatColumn) from(s syntax.Step, next visitor) flatColumn {
+	switch {
+	case s.Kind != syntax.KeyStep:
+		return flatColumn{}
+	case c.keys == nil:
+		return flatColumn{[]string{s.Key}, next}
+	}
+	return flatColumn{slices.Concat([]string{s.Key}, c.keys), c.visit}
+}
+
+func (c *Compiler) stepper(s syntax.Step, t *trail, column flatColumn, visit visitor) visitor {
 	switch s.Kind {
 	case syntax.WholeStep:
 		return visit
@@ -41,7 +61,7 @@ func (c *Compiler) stepper(s syntax.Step, t *trail, visit visitor) visitor {
 	case syntax.MembersStep:
 		return c.members(t, visit)
 	case syntax.KeyStep, syntax.DeepStep, syntax.ValuesStep:
-		d := &descent{Frame: c.Frame, step: s, visit: visit, keepsAncestors: t != nil}
+		d := &descent{Frame: c.Frame, step: s, column: column, visit: visit, keepsAncestors: t != nil}
 		return d.search
 	}
 	a := c.Frame.Arena
@@ -131,6 +151,7 @@ func (c *Compiler) filter(condition *syntax.Node, t *trail, visit visitor) visit
 type descent struct {
 	*Frame
 	step           syntax.Step
+	column         flatColumn
 	visit          visitor
 	keepsAncestors bool
 }
@@ -145,9 +166,7 @@ func (d *descent) search(holder value.Value) {
 	}
 	switch {
 	case d.step.Kind == syntax.KeyStep:
-		if v := d.Arena.Get(holder, d.step.Key); v.Kind() != value.Missing {
-			d.visit(v)
-		}
+		d.searchKey(holder)
 	case holder.Kind() == value.Element:
 		d.searchElement(holder)
 	default:
@@ -157,6 +176,19 @@ func (d *descent) search(holder value.Value) {
 	}
 	if isAncestor {
 		d.Ancestors = d.Ancestors[:len(d.Ancestors)-1]
+	}
+}
+
+func (d *descent) searchKey(holder value.Value) {
+	if v := d.Arena.Get(holder, d.step.Key); v.Kind() != value.Missing {
+		d.visit(v)
+		return
+	}
+	if !holder.Has(value.Flat) {
+		return
+	}
+	if cell := path.Get(d.Arena, holder, d.column.keys); cell.Kind() != value.Missing {
+		d.column.visit(cell)
 	}
 }
 
