@@ -68,8 +68,9 @@ func (e *Encoder) Fields(record *format.Record) (_ []value.Member, err error) {
 	case e.target.Names == nil:
 		e.fields, err = format.Flatten(e.arena, e.fields, record.Holes[0].Present())
 	default:
+		e.fields = slices.Grow(e.fields, len(e.target.Names))
 		for i, name := range e.target.Names {
-			e.fields = append(e.fields, value.Member{Key: name, Value: record.Holes[i]})
+			e.fields = value.AddMember(e.fields, name, record.Holes[i])
 		}
 	}
 	return e.fields, err
@@ -87,7 +88,8 @@ func (e *Encoder) AppendRow(dst []byte, action Action, fields []value.Member, re
 	row := len(dst)
 	record.Size = len(fields)
 	dst = format.BeginPacket(dst, byte(action))
-	for _, field := range fields {
+	for i := range fields {
+		field := &fields[i]
 		v := field.Value.Present()
 		cell := len(dst)
 		dst = format.BeginPacket(dst, tagOf(v))

@@ -12,12 +12,8 @@ import (
 // AppendString appends a literal that means text in every quoting mode of the
 // server. It is on one line, because the clients drop a CR before a line end.
 func (d Dialect) AppendString(dst []byte, text string) []byte {
-	special := "\x00\r\n\\"
-	if d == SQLite {
-		special = "\x00\r\n"
-	}
 	switch {
-	case !strings.ContainsAny(text, special):
+	case !d.needsEscapes(text):
 		return appendQuoted(dst, text, false)
 	case d == Postgres:
 		return appendQuoted(append(dst, 'E'), text, true)
@@ -26,6 +22,15 @@ func (d Dialect) AppendString(dst []byte, text string) []byte {
 		return d.AppendBytes(dst, value.Bytes(text))
 	}
 	return appendReplaced(dst, text)
+}
+
+func (d Dialect) needsEscapes(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; c == 0 || c == '\r' || c == '\n' || c == '\\' && d != SQLite {
+			return true
+		}
+	}
+	return false
 }
 
 func (d Dialect) literal(text string) string { return string(d.AppendString(nil, text)) }
@@ -89,14 +94,15 @@ func (d Dialect) appendNumber(dst []byte, digits string) []byte {
 	if d == SQLite {
 		return appendSQLiteNumber(dst, digits)
 	}
-	if len(digits) <= longestInMySQL && spellingOf(digits) != unusual {
+	if len(digits) <= longestInMySQL && !isUnusual(digits) {
 		return append(dst, digits...)
 	}
 	return d.AppendString(dst, digits)
 }
 
 func appendSQLiteNumber(dst []byte, digits string) []byte {
-	if strings.ContainsAny(digits, ".eE") && !isEasyToParse(digits) {
+	isFloat := strings.IndexByte(digits, '.') >= 0 || hasExponent(digits)
+	if isFloat && !isEasyToParse(digits) {
 		if f, kept := nearestDouble(digits); kept {
 			return appendExactDouble(dst, f)
 		}
@@ -116,13 +122,12 @@ func isEasyToParse(digits string) bool {
 	if len(whole)+len(places) > digitsInDouble {
 		return false
 	}
-	hasExponent := strings.ContainsAny(digits, "eE")
-	if !hasExponent && len(places) <= neverHalfway {
+	if !hasExponent(digits) && len(places) <= neverHalfway {
 		return true
 	}
 	f, _ := strconv.ParseFloat(digits, 64)
 	size := math.Abs(f)
-	if hasExponent {
+	if hasExponent(digits) {
 		return size == math.Trunc(size) && size < 1<<53
 	}
 	scale := math.Pow10(len(places))

@@ -28,18 +28,45 @@ const (
 const digitsInDouble = 15
 
 func spellingOf(digits string) spelling {
+	hasPoint := strings.IndexByte(digits, '.') >= 0
+	hasFewDigits := len(digits) <= digitsInDouble
 	switch {
-	case isMinusZero(digits), strings.ContainsAny(digits, "eE"):
+	case isUnusual(digits):
 		return unusual
-	case strings.Contains(digits, "."):
+	case hasPoint && hasFewDigits:
+		return spellingOfShortFraction(digits)
+	case hasPoint:
 		return spellingOfFraction(digits)
-	case len(digits) <= digitsInDouble:
+	case hasFewDigits:
 		return smallInteger
 	}
 	if _, err := strconv.ParseInt(digits, 10, 64); err != nil {
 		return decimal
 	}
 	return largeInteger
+}
+
+func isUnusual(digits string) bool { return isMinusZero(digits) || hasExponent(digits) }
+
+func hasExponent(digits string) bool {
+	for i := range len(digits) {
+		if digits[i]|0x20 == 'e' {
+			return true
+		}
+	}
+	return false
+}
+
+// spellingOfShortFraction needs no conversion, since a double gives back all of so few digits.
+func spellingOfShortFraction(digits string) spelling {
+	getsExponent := strings.HasPrefix(strings.TrimPrefix(digits, "-"), "0.000000")
+	switch {
+	case strings.HasSuffix(digits, ".0"):
+		return wholeFloat
+	case strings.HasSuffix(digits, "0"), getsExponent:
+		return decimal
+	}
+	return fraction
 }
 
 func spellingOfFraction(digits string) spelling {
@@ -79,9 +106,7 @@ func Significant(digits string) string {
 }
 
 // isShort reports whether a number has so few digits that every double keeps them.
-func isShort(digits string) bool {
-	return len(digits) <= digitsInDouble && !strings.ContainsAny(digits, "eE")
-}
+func isShort(digits string) bool { return len(digits) <= digitsInDouble && !hasExponent(digits) }
 
 // nearestDouble also reports whether that double is read as the same number.
 func nearestDouble(digits string) (float64, bool) {
