@@ -7,13 +7,14 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/text/bytescan"
 )
 
 type writer struct {
 	shape     *format.Shape
-	keys      []string // by hole, each with its sign, if the mapping fixes them
+	keys      []bytescan.Literal // by hole, each with its sign, if the mapping fixes them
 	assign    byte
-	delimiter string
+	delimiter bytescan.Literal
 	newline   string
 	typed     bool
 	omitNull  bool
@@ -23,19 +24,20 @@ type writer struct {
 
 func newWriter(layout format.Layout, options format.Options) (format.Writer, error) {
 	options = options.WithDefaults(declareWriteOptions())
+	delimiter := options.Lines(options.Character("delimiter"))
 	w := &writer{
 		shape:     layout.Shape,
 		typed:     options.Choice("style") == "typed",
 		omitNull:  options.Switch("omit-null"),
 		assign:    options.Text("assign")[0],
-		delimiter: options.Lines(options.Character("delimiter")),
+		delimiter: bytescan.NewLiteral(delimiter),
 		newline:   options.Newline(),
 		envelope:  options.Envelope("", ""),
 	}
 	if w.typed && !options.Has("assign") {
 		w.assign = ':'
 	}
-	mark := w.delimiter
+	mark := delimiter
 	if trimmed := strings.TrimRight(mark, " \r\n"); trimmed != "" {
 		mark = trimmed
 	}
@@ -57,7 +59,7 @@ func newWriter(layout format.Layout, options format.Options) (format.Writer, err
 			return nil, err
 		}
 		for _, name := range names {
-			w.keys = append(w.keys, string(w.appendKey(nil, name)))
+			w.keys = append(w.keys, bytescan.NewLiteral(string(w.appendKey(nil, name))))
 		}
 	}
 	return w, nil
@@ -83,9 +85,9 @@ func (e *encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
 	e.lone = len(record.Holes) == 1
 	for i, hole := range record.Holes {
 		if i > 0 {
-			dst = append(dst, e.delimiter...)
+			dst = e.delimiter.AppendTo(dst)
 		}
-		dst = append(dst, e.keys[i]...)
+		dst = e.keys[i].AppendTo(dst)
 		dst = e.appendValue(dst, hole)
 	}
 	return append(dst, e.newline...), nil
@@ -116,9 +118,10 @@ func (e *encoder) appendFlattened(dst []byte, holes []value.Value) ([]byte, erro
 		return dst, errors.New("an event without fields cannot be written as key-value pairs")
 	}
 	e.lone = len(e.pairs) == 1
-	for i, pair := range e.pairs {
+	for i := range e.pairs {
+		pair := &e.pairs[i]
 		if i > 0 {
-			dst = append(dst, e.delimiter...)
+			dst = e.delimiter.AppendTo(dst)
 		}
 		dst = e.appendKey(dst, pair.Key)
 		dst = e.appendValue(dst, pair.Value)
@@ -148,9 +151,9 @@ func (e *encoder) appendValue(dst []byte, v value.Value) []byte {
 		if e.needsQuotes(text) || e.lone && strings.Contains(text, " ") {
 			return appendQuoted(dst, text)
 		}
-		return append(dst, text...)
+		return e.arena.Input.Append(dst, text)
 	}
-	dst = append(dst, v.Raw()...)
+	dst = e.arena.Input.Append(dst, v.Raw())
 	switch {
 	case e.typed && v.Has(value.Float):
 		return append(dst, 'f')

@@ -146,9 +146,9 @@ func (e *encoder) object(dst []byte, f *field, depth int) []byte {
 			dst = appendValue(dst, e.arena, v, inContent)
 		case isText(v):
 			dst = e.newLine(dst, inner)
-			dst = append(dst, child.open...)
+			dst = child.open.AppendTo(dst)
 			dst = appendValue(dst, e.arena, v, inContent)
-			dst = append(dst, child.close...)
+			dst = child.close.AppendTo(dst)
 		default:
 			dst = e.member(dst, child.name, v, inner)
 		}

@@ -13,11 +13,11 @@ import (
 // appendValue appends v's text, escaped for where it stands.
 func appendValue(dst []byte, a *value.Arena, v value.Value, in context) []byte {
 	if v.Kind() < value.String {
-		return append(dst, v.Raw()...)
+		return a.Input.Append(dst, v.Raw())
 	}
 	for text := a.Text(v); ; {
 		i := nextSpecial(text)
-		dst = append(dst, text[:i]...)
+		dst = a.Input.Append(dst, text[:i])
 		if i == len(text) {
 			return dst
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/text/bytescan"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
@@ -12,8 +13,8 @@ import (
 // field is an element or attribute whose name the mapping fixes.
 type field struct {
 	name        string
-	open, close string // the tags of a hole
-	hole        int    // -1 for an object
+	open, close bytescan.Literal // the tags of a hole
+	hole        int              // -1 for an object
 	attributes  []*field
 	children    []*field // with #text, whose name is empty
 	mixed       bool     // has text, so its children cannot be indented
@@ -32,7 +33,9 @@ type fieldCompiler struct {
 func (c *fieldCompiler) field(name string, shape *format.Shape, isNamed bool) *field {
 	defer c.scope.leave(c.scope.enter())
 	c.scope.declareFields(shape)
-	f := &field{name: name, open: "<" + name + ">", close: "</" + name + ">", hole: -1}
+	f := &field{name: name, hole: -1}
+	f.open = bytescan.NewLiteral("<" + name + ">")
+	f.close = bytescan.NewLiteral("</" + name + ">")
 	if isNamed {
 		c.checkName(name, shape)
 	}
