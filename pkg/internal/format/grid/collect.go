@@ -51,6 +51,8 @@ type Collector struct {
 	names  []string       // of the last row in the block
 	index  map[string]int // of names
 	end    int            // of that row
+
+	guesses [256]int // by quickHash, the column that was last found, which mostly spares a look at the index
 }
 
 // NewCollector returns the collector for records of a shape, which may give up to limit columns.
@@ -100,21 +102,26 @@ func (c *Collector) Append(dst []byte, record *format.Record) ([]byte, error) {
 
 // placeFields puts each field into the cell of its column.
 func (c *Collector) placeFields() {
-	known := len(c.names)
-	c.cells = c.cells[:known]
-	clear(c.cells)
-	for i := range c.fields {
-		field := &c.fields[i]
-		column := i
-		if i >= known || c.names[i] != field.Key {
-			column = c.columnOf(field.Key)
-		}
-		c.cells[column] = field.Value
+	fields, names := c.fields, c.names
+	c.cells = c.cells[:len(names)]
+	inOrder := 0
+	for inOrder < min(len(fields), len(names)) && fields[inOrder].Key == names[inOrder] {
+		c.cells[inOrder] = fields[inOrder].Value
+		inOrder++
+	}
+	clear(c.cells[inOrder:])
+	for i := inOrder; i < len(fields); i++ {
+		column := c.columnOf(fields[i].Key)
+		c.cells[column] = fields[i].Value
 	}
 }
 
 // columnOf returns the column of a name, which it adds if it is new.
 func (c *Collector) columnOf(name string) int {
+	guess := &c.guesses[quickHash(name)]
+	if *guess < len(c.names) && c.names[*guess] == name {
+		return *guess
+	}
 	column, ok := c.index[name]
 	if !ok {
 		name = strings.Clone(name)
@@ -123,7 +130,16 @@ func (c *Collector) columnOf(name string) int {
 		c.names = append(c.names, name)
 		c.cells = append(c.cells, value.Value{})
 	}
+	*guess = column
 	return column
+}
+
+// quickHash tells most names of one event apart by their length and ends.
+func quickHash(name string) byte {
+	if name == "" {
+		return 0
+	}
+	return byte(len(name))*61 + name[0]*7 + name[len(name)-1]
 }
 
 // Name returns the name of a cell of the row that is being appended.
