@@ -16,15 +16,16 @@ const masked = "***"
 // masker replaces every field that has one of some names. It copies only what holds one.
 type masker struct {
 	*Frame
-	names   [][]string // each in lower case, and split at its stars
-	watches []*watch   // by name, if paths are checked
-	folded  []byte
+	names    [][]string // each in lower case, and split at its stars
+	watches  []*watch   // by name, if paths are checked
+	folded   []byte
+	verdicts map[string]bool // on the first keys, which most events repeat
 }
 
 // Mask compiles a step's mask into a function that gives the masked event. From
 // here on, all else that the mapping can read is masked too.
 func (c *Compiler) Mask(names []mapping.Expr) func() value.Value {
-	m := &masker{Frame: c.Frame}
+	m := &masker{Frame: c.Frame, verdicts: map[string]bool{}}
 	for _, name := range names {
 		if strings.TrimSpace(name.Text) == "" {
 			c.Faults.Addf(name.Pos, "a mask needs the name of a field")
@@ -83,7 +84,7 @@ func (m *masker) remembering(read func() value.Value) func() value.Value {
 // whole is apply for a value that nothing holds, of which an element has a name all the same.
 func (m *masker) whole(v value.Value) value.Value {
 	if v.Kind() == value.Element {
-		v, _ = m.child(value.Member{Key: v.Node().Name, Value: v})
+		v, _ = m.child(v.Node().Name, v)
 	} else {
 		v, _ = m.apply(v)
 	}
@@ -114,15 +115,15 @@ func (m *masker) apply(v value.Value) (_ value.Value, changed bool) {
 
 // members returns a masked copy of members, if there is anything to mask.
 func (m *masker) members(
-	members []value.Member, areNamed bool, mask func(value.Member) (value.Value, bool),
+	members []value.Member, areNamed bool, mask func(key string, v value.Value) (value.Value, bool),
 ) (_ []value.Member, changed bool) {
-	for i, member := range members {
+	for i := range members {
 		var v value.Value
 		var differs bool
 		if areNamed {
-			v, differs = mask(member)
+			v, differs = mask(members[i].Key, members[i].Value)
 		} else {
-			v, differs = m.apply(member.Value)
+			v, differs = m.apply(members[i].Value)
 		}
 		if differs && !changed {
 			members = m.Arena.CopyMembers(members)
@@ -135,11 +136,11 @@ func (m *masker) members(
 	return members, changed
 }
 
-func (m *masker) field(f value.Member) (value.Value, bool) {
-	if m.matches(f.Key) || f.Value.Has(value.Renamed) && m.matches(originalName(f.Key)) {
+func (m *masker) field(key string, v value.Value) (value.Value, bool) {
+	if m.matches(key) || v.Has(value.Renamed) && m.matches(originalName(key)) {
 		return value.NewString(masked), true
 	}
-	return m.apply(f.Value)
+	return m.apply(v)
 }
 
 // originalName returns the name that a column had before it was given a number.
@@ -157,25 +158,26 @@ func (m *masker) element(element value.Value) (value.Value, bool) {
 	return element, inAttrs || inContent
 }
 
-func (m *masker) attribute(attr value.Member) (value.Value, bool) {
-	if !isNoDeclaration(attr.Key) {
-		return attr.Value, false
+func (m *masker) attribute(name string, v value.Value) (value.Value, bool) {
+	if !isNoDeclaration(name) {
+		return v, false
 	}
-	return m.field(attr)
+	return m.field(name, v)
 }
 
-func (m *masker) child(child value.Member) (value.Value, bool) {
+func (m *masker) child(name string, v value.Value) (value.Value, bool) {
+	child := value.Member{Key: name, Value: v}
 	a := m.Arena
 	switch {
 	case !child.IsChild():
-		return child.Value, false
-	case child.Key == "" || !m.matches(child.Key):
-		return m.apply(child.Value)
-	case child.Value.Kind() == value.Element:
-		return a.Replace(a.Emptied(child.Value), value.NewString(masked)), true
+		return v, false
+	case name == "" || !m.matches(name):
+		return m.apply(v)
+	case v.Kind() == value.Element:
+		return a.Replace(a.Emptied(v), value.NewString(masked)), true
 	}
 	node := a.NewNode()
-	node.Name = child.Key
+	node.Name = name
 	node.Text = masked
 	return node.Element(), true
 }
@@ -194,9 +196,23 @@ func (m *masker) underMaskedAncestors(element value.Value, withContent bool) val
 	return inner
 }
 
-// matches reports whether a key has one of the names: as a whole, or as a part that dots, colons or brackets
-// set off.
+// matches is hasName with a memory.
 func (m *masker) matches(key string) bool {
+	const mostKeys, longestKey = 1024, 128
+	found, isKnown := m.verdicts[key]
+	if isKnown {
+		return found
+	}
+	found = m.hasName(key)
+	if len(m.verdicts) < mostKeys && len(key) <= longestKey {
+		m.verdicts[strings.Clone(key)] = found
+	}
+	return found
+}
+
+// hasName reports whether a key has one of the names: as a whole, or as a part that dots, colons or brackets
+// set off.
+func (m *masker) hasName(key string) bool {
 	m.folded = m.folded[:0]
 	for _, r := range strings.TrimSpace(key) {
 		m.folded = utf8.AppendRune(m.folded, unicode.ToLower(r))
