@@ -46,10 +46,10 @@ func buildCreateMap(c *call) Expr {
 }
 
 func buildRemoveKey(c *call) Expr {
-	key := c.arg(1)
-	return c.reshape(func(m value.Member) value.Value {
-		name, ok := c.convert.text(key.Eval())
-		return unless(ok && name == m.Key, m.Value)
+	removed := c.arg(1)
+	return c.reshape(func(key string, v value.Value) value.Value {
+		name, ok := c.convert.text(removed.Eval())
+		return unless(ok && name == key, v)
 	})
 }
 

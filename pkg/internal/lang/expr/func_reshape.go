@@ -15,7 +15,7 @@ func reshapeFunctions() []Function {
 			Examples: examples(`{a: 1, tmp_b: 2, c: 3} | omit('a', 'tmp_*')`, `{"c":3}`),
 			build: func(c *call) Expr {
 				named := c.fieldNames()
-				return c.reshape(func(m value.Member) value.Value { return unless(named(m.Key), m.Value) })
+				return c.reshape(func(key string, v value.Value) value.Value { return unless(named(key), v) })
 			},
 		},
 		{
@@ -28,12 +28,12 @@ func reshapeFunctions() []Function {
 			),
 			build: func(c *call) Expr {
 				named, all := c.fieldNames(), !c.has(1)
-				return c.reshape(func(m value.Member) value.Value {
-					if !all && !named(m.Key) {
-						return m.Value
+				return c.reshape(func(key string, v value.Value) value.Value {
+					if !all && !named(key) {
+						return v
 					}
-					data := c.a.AsData(m.Value)
-					return unless(data.IsNull() || data.Kind() > value.String && len(c.a.Members(data)) == 0, m.Value)
+					data := c.a.AsData(v)
+					return unless(data.IsNull() || data.Kind() > value.String && len(c.a.Members(data)) == 0, v)
 				})
 			},
 		},
@@ -43,11 +43,11 @@ func reshapeFunctions() []Function {
 			Examples: examples(`{a: null, b: ''} | fillNull('-')`, `{"a":"-","b":""}`),
 			build: func(c *call) Expr {
 				filler := c.arg(1)
-				return c.reshape(func(m value.Member) value.Value {
-					if m.Value.Scalar().IsNull() {
+				return c.reshape(func(key string, v value.Value) value.Value {
+					if v.Scalar().IsNull() {
 						return filler.Eval().Present()
 					}
-					return m.Value
+					return v
 				})
 			},
 		},
@@ -67,7 +67,7 @@ func reshapeFunctions() []Function {
 }
 
 // reshape builds a function that changes the value of each field of an object, or leaves it out by making it Missing.
-func (c *call) reshape(change func(value.Member) value.Value) Expr {
+func (c *call) reshape(change func(key string, v value.Value) value.Value) Expr {
 	return c.unary(func(v value.Value) value.Value {
 		fields, ok := c.convert.object(v)
 		if !ok {
@@ -75,17 +75,18 @@ func (c *call) reshape(change func(value.Member) value.Value) Expr {
 		}
 		_, isXML := value.ElementOf(v)
 		var changes []value.Member
-		mark := c.a.Mark()
-		for _, field := range fields {
-			changed := change(field)
+		kept := c.a.NewMembers(len(fields))
+		for i := range fields {
+			field := &fields[i]
+			changed := change(field.Key, field.Value)
 			if changed.Kind() != value.Missing {
-				c.a.Push(field.Key, changed)
+				kept = value.AddMember(kept, field.Key, changed)
 			}
 			if isXML && changed != field.Value {
 				changes = append(changes, value.Member{Key: field.Key, Value: changed})
 			}
 		}
-		return c.reshaped(v, c.a.Object(mark), changes)
+		return c.reshaped(v, c.a.ObjectOf(kept), changes)
 	})
 }
 
@@ -109,9 +110,9 @@ func (c *call) reshaped(from, object value.Value, changes []value.Member) value.
 func (c *call) rename(change func(key string) (_ string, keep bool)) Expr {
 	return c.onObject(func(fields []value.Member) value.Value {
 		mark := c.a.Mark()
-		for _, field := range fields {
-			if key, keep := change(field.Key); keep {
-				c.a.Push(key, field.Value)
+		for i := range fields {
+			if key, keep := change(fields[i].Key); keep {
+				c.a.Push(key, fields[i].Value)
 			}
 		}
 		return c.a.Object(mark)
