@@ -61,6 +61,13 @@ func mapperExamples() []example {
 			want:  `{"all":{"k":1}}`,
 		},
 		{
+			name: "the whole event inside a macro, before and after a mapper",
+			mapping: "[" + filter(`['a'].all(k, data[k] == 1)`) + "," + mapper(`{"b":"{{ c }}"}`) + "," +
+				filter(`['b'].all(k, data[k] == 2) && eventType == ''`) + "]",
+			input: `{"a":1,"c":2} {"a":0,"c":2} {"a":1,"c":3}`,
+			want:  `{"b":2}`,
+		},
+		{
 			name:     "one of several pipelines",
 			pipeline: "2",
 			mapping: `{"integrations":[{"source":{"type":"github"},
@@ -78,6 +85,8 @@ func mapperExamples() []example {
 		{`data.s + 'y' in ['<x>y']`, true}, {`has(data.none) || size(data.l) < 2`, false},
 		{`data['a.b'] == 1 ? data.l[0].k.endsWith('a') : false`, true}, {`data.s.matches(r'^<\w>$')`, true},
 		{`data.l.exists(i, i.k == 'b' && i.q > data.n)`, true}, {`data.l.all(i, i.q * 2 - 1 >= 2u)`, false},
+		{`['n', 'o'].all(k, k in data && size(data) == data.size())`, true}, {`['n'].exists(k, data[k] > 1)`, true},
+		{`data.l.exists(i, 'k' in data)`, false}, {`data.l.all(i, size(data) == 5 && data['a.b'] == 1)`, true},
 		{`"10" < "9" && string(10) <= '9' && 10 > "9"`, true}, {`'1.10' > '1.9' || null < '1'`, false},
 		{`7 / 2 == 3 && -7 / (1 + 1) == -3 && 7.0 / 2.0 == 3.5 && size(data.l) / 3 == 0`, true},
 		{`data.s == 1 || 1 != data.s`, true}, {`data.s == 1`, false},

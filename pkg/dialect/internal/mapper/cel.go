@@ -17,18 +17,24 @@ type term = translate.Term
 // cel translates a Common Expression Language filter as it reads it. After its
 // first fault it acts as if the text had ended.
 type cel struct {
-	text      string
-	rest      string // from the next token on
-	pos       mapping.Pos
-	eventType func(start string) string
-	item      string // the variable of the macro being read
-	depth     int
-	fault     *mapping.Diagnostic
+	variables
+	text  string
+	rest  string // from the next token on
+	pos   mapping.Pos
+	item  string // the variable of the macro being read
+	depth int
+	fault *mapping.Diagnostic
+}
+
+// variables gives the expressions for what a filter reads, where that depends on the processors around it.
+type variables interface {
+	eventType(start string) string
+	wholeEvent() string
 }
 
 // translateCEL returns a filter as a condition. Only a result of false drops an event.
-func translateCEL(text string, pos mapping.Pos, eventType func(start string) string) (string, error) {
-	c := &cel{text: text, pos: pos, eventType: eventType}
+func translateCEL(text string, pos mapping.Pos, around variables) (string, error) {
+	c := &cel{text: text, pos: pos, variables: around}
 	c.skipTo(text)
 	t := c.expression()
 	if c.rest != "" {
@@ -234,6 +240,11 @@ func (c *cel) primary() term {
 	case strings.IndexAny(c.rest, "0123456789") == 0:
 		return c.number()
 	}
+	return c.named()
+}
+
+// named reads what begins with a name: a call, a constant or a variable.
+func (c *cel) named() term {
 	at := c.rest
 	switch name := c.name(); {
 	case c.accept("(") != "":
@@ -244,6 +255,8 @@ func (c *cel) primary() term {
 		return term{Text: name}
 	case name == c.item:
 		return term{Text: item}
+	case name == "data" && c.item != "" && !c.atField():
+		return term{Text: c.wholeEvent()}
 	case name == "data":
 		return term{Text: data}
 	case name == "eventType" && c.item != "":

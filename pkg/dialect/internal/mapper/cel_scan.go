@@ -49,6 +49,12 @@ func (c *cel) accept(symbols ...string) string {
 	return ""
 }
 
+// atField reports whether a dot and a name come next, and are no call.
+func (c *cel) atField() bool {
+	ahead := *c
+	return ahead.accept(".") != "" && ahead.name() != "" && ahead.accept("(") == ""
+}
+
 func (c *cel) expect(symbol string) {
 	if c.accept(symbol) == "" {
 		c.failf("expected %s", message.Quote(symbol))

@@ -169,7 +169,7 @@ func (l *loader) processor(v value.Value) {
 		}
 		where := &mapping.Expr{Pos: l.pos(condition)}
 		var err error
-		where.Text, err = translateCEL(l.arena.Text(condition), where.Pos, l.eventType)
+		where.Text, err = translateCEL(l.arena.Text(condition), where.Pos, l)
 		l.faults.Add(pos, err)
 		l.m.Steps = append(l.m.Steps, mapping.Step{Where: where, Pos: pos})
 	case "":
@@ -178,6 +178,14 @@ func (l *loader) processor(v value.Value) {
 		hint := message.HintOrList(kind, []string{"mapper", "filter"})
 		l.faults.Addf(l.pos(l.arena.Get(v, "type")), "evmap cannot run the processor %s%s", message.Quote(kind), hint)
 	}
+}
+
+// wholeEvent returns the expression for the event that the next step gets, even where $ is an item.
+func (l *loader) wholeEvent() string {
+	if last := len(l.m.Steps) - 1; last < 0 || l.m.Steps[last].ID == "" {
+		l.m.Steps = append(l.m.Steps, mapping.Step{ID: "data" + strconv.Itoa(last+2)})
+	}
+	return "$" + l.m.Steps[len(l.m.Steps)-1].ID
 }
 
 // eventType returns the expression for the type of the event. A path from the event begins with start.
