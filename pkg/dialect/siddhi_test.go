@@ -197,6 +197,12 @@ func siddhiMapperExamples() []example {
 			want:    `A&lt;1 A<1`,
 		},
 		{
+			name:    "mustache between braces",
+			mapping: sink(`type='text', mustache.enabled='true', @payload('{a:{b:{{sku}}}} {c:{{{sku}}}}')`),
+			input:   event,
+			want:    `{a:{b:A&lt;1}} {c:A<1}`,
+		},
+		{
 			name: "keyvalue sink",
 			mapping: sink(
 				"type='keyvalue', @payload('a.b'=' qty ', c='{{qty}}', d='`qty`', e='`a b`', f='qyt', g='`{{sku}}!`')",

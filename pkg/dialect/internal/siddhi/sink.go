@@ -2,6 +2,7 @@ package siddhi
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -233,7 +234,7 @@ func (s sink) toText() {
 	switch {
 	case s.payload != nil && s.enabled(s.mapper, false, "mustache.enabled"):
 		e := s.template()
-		s.render(strings.NewReplacer("{{{", "{{&", "}}}", "}}").Replace(e.value), e.pos, s.mustache)
+		s.render(withAmpersands(e.value), e.pos, s.mustache)
 	case s.payload != nil:
 		e := s.template()
 		s.render(e.value, e.pos, s.printed)
@@ -263,6 +264,11 @@ func quoted(x string, kind translate.Type) string {
 	escaped := translate.CallWith("replace", asJSON+` | replaceRe('^"|"$', '')`, "'", `\'`)
 	hasBreak := translate.CallWith("matches", x, `[\r\n]`)
 	return "(" + x + " == null ? null : " + hasBreak + " ? " + between("'", escaped) + " : " + between(`"`, x) + ")"
+}
+
+// withAmpersands spells each {{{name}}} of a Mustache template as {{&name}}.
+func withAmpersands(template string) string {
+	return regexp.MustCompile(`\{\{\{([^{}]*)\}\}\}`).ReplaceAllString(template, "{{&$1}}")
 }
 
 // mustache reads a tag of a Mustache template, which escapes HTML unless it begins with &.
