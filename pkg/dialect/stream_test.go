@@ -1,6 +1,9 @@
 package dialect_test
 
 import (
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -42,6 +45,20 @@ func TestFaultsInXMLStreamDefinitionsHaveTheirPlace(t *testing.T) {
 		_, _, err := compile(head+text+"</streams>", ".", dialect.Options{})
 		if err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%s gives %v, want the place %s", text, err, want)
+		}
+	}
+}
+
+func TestAMappingNamesTheDefinitionThatItHasRead(t *testing.T) {
+	dir := t.TempDir()
+	file := filepath.Join(dir, "tank_1.0.0.json")
+	if err := os.WriteFile(file, []byte(`{"name":"tank"}`), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	for _, kind := range []string{"xml", "json", "text", "map", "wso2event"} {
+		m, _, err := compile(receiver(`type="`+kind+`" customMapping="disable"`), dir, dialect.Options{})
+		if err != nil || !slices.Contains(m.Files, file) {
+			t.Errorf("a receiver of type %s does not name %s: %v", kind, file, err)
 		}
 	}
 }

@@ -12,9 +12,7 @@ func (l *loader) defaultReceiver() {
 	_, target := l.ownStream("to")
 	pos := l.mapping.pos
 	if l.messageType == "wso2event" {
-		warnings := l.m.Warnings
-		l.m = passThrough(target, pos)
-		l.m.Warnings = warnings
+		passThrough(l.m, target, pos)
 		return
 	}
 	l.m.Input = formatSettings(l.messageType, pos)
@@ -96,7 +94,8 @@ func textValue(a attribute) string {
 	return a.kind.Convert(found)
 }
 
-// passThrough returns the default wso2event receiver, which makes events flat and keeps their arbitrary data.
-func passThrough(s *stream, pos mapping.Pos) *mapping.Mapping {
-	return &mapping.Mapping{Input: anyInput(s, pos), Steps: []mapping.Step{flatten(s, pos), withoutEmptyArbitrary(pos)}}
+// passThrough makes m the default wso2event receiver, which makes events flat and keeps their arbitrary data.
+func passThrough(m *mapping.Mapping, s *stream, pos mapping.Pos) {
+	m.Input = anyInput(s, pos)
+	m.Steps = []mapping.Step{flatten(s, pos), withoutEmptyArbitrary(pos)}
 }

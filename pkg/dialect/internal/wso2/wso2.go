@@ -76,7 +76,8 @@ func defaultBuilder(file string, streams []*stream, pick string) (*mapping.Mappi
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
-	m := passThrough(only, mapping.Pos{})
+	m := new(mapping.Mapping)
+	passThrough(m, only, mapping.Pos{})
 	if only.file != "" {
 		m.Files = []string{only.file}
 	}
