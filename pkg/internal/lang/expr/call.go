@@ -1,6 +1,8 @@
 package expr
 
 import (
+	"strings"
+
 	"github.com/evmap/evmap/pkg/internal/data/number"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/lang/syntax"
@@ -130,4 +132,58 @@ func (c *call) numberValue(d number.Decimal, places int) value.Value {
 func (c *call) made(text string) value.Value {
 	c.a.SpendText(len(text))
 	return value.NewString(text)
+}
+
+// prepared compiles an argument that is text to be made ready, such as a pattern. A literal is checked at once,
+// and computed text whenever it changes. The result is false for null, and if the text is at fault.
+func prepared[T any](c *call, i int, prepare func(string) (T, error)) func() (T, bool) {
+	var latest struct {
+		text  string
+		known bool
+		ready T
+		err   error
+	}
+	update := func(text string) {
+		latest.text = strings.Clone(text)
+		latest.known = true
+		latest.ready, latest.err = prepare(latest.text)
+	}
+	if text, isLiteral := c.node.Args[i].Text(); isLiteral {
+		update(text)
+		if latest.err != nil {
+			c.fault(i, latest.err)
+		}
+		return func() (T, bool) { return latest.ready, latest.err == nil }
+	}
+	arg := c.arg(i)
+	return func() (T, bool) {
+		text, ok := c.convert.text(arg.Eval())
+		if !ok {
+			return latest.ready, false
+		}
+		if !latest.known || text != latest.text {
+			update(text)
+		}
+		if latest.err != nil {
+			c.Frame.Fail(latest.err)
+		}
+		return latest.ready, latest.err == nil
+	}
+}
+
+// argsFrom compiles the arguments from first on.
+func (c *call) argsFrom(first int) []Expr {
+	var args []Expr
+	for i := first; c.has(i); i++ {
+		args = append(args, c.arg(i))
+	}
+	return args
+}
+
+// argOr compiles an argument, or stands for it with fallback if it is left out.
+func (c *call) argOr(i int, fallback value.Value) Expr {
+	if c.has(i) {
+		return c.arg(i)
+	}
+	return constant(fallback)
 }
