@@ -201,6 +201,8 @@ func TestFaults(t *testing.T) {
 		`a | time('', 'Mars')`, `fault: not a time zone`,
 		`jsonpath('$[?@.id==9007199254740993]')`, `fault: 15 digits`,
 		`gjson('#(id==9007199254740993)')`, `fault: 15 digits`,
+		`siddhi('json:getLong', '[]', '$[?(@.id==9007199254740993)].id')`, `fault: 15 digits`,
+		`siddhi('json:getLong', '[]', concat('$[?(@.id==', 9007199254740993, ')].id'))`, `error: 15 digits`,
 		`jsonpath('a')`, `fault: invalid JSONPath`,
 		strings.Repeat("(", 300), `fault: nested`,
 	)

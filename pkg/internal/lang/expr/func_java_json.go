@@ -1,11 +1,9 @@
 package expr
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
-	"github.com/theory/jsonpath"
 	"github.com/theory/jsonpath/spec"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
@@ -91,11 +89,10 @@ func parseJaywayPath(text string) (jaywayPath, error) {
 	if !strings.HasPrefix(text, "$") {
 		text = "$." + text
 	}
-	parsed, err := jsonpath.Parse(text)
+	segments, err := parseJSONPath(text)
 	if err != nil {
-		return jaywayPath{}, errors.New("invalid JSONPath: " + strings.TrimPrefix(err.Error(), "jsonpath: "))
+		return jaywayPath{}, err
 	}
-	segments := parsed.Query().Segments()
 	return jaywayPath{
 		segments: segments,
 		steps:    plainSegments(segments, false),

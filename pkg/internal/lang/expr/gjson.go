@@ -24,7 +24,9 @@ func gjsonFunction() Function {
 
 func buildGJSON(c *call) Expr {
 	query, index, _ := c.query()
-	c.checkDigits(query, index)
+	if err := checkDigits(query); err != nil {
+		c.fault(index, err)
+	}
 	steps, rest := gjsonSteps(query)
 	start := c.path(c.subject(steps), several)
 	if rest == "" && query != "" {

@@ -26,6 +26,14 @@ func jsonpathFunction() Function {
 	}
 }
 
+func parseJSONPath(query string) ([]*spec.Segment, error) {
+	parsed, err := jsonpath.Parse(query)
+	if err != nil {
+		return nil, errors.New("invalid JSONPath: " + strings.TrimPrefix(err.Error(), "jsonpath: "))
+	}
+	return parsed.Query().Segments(), checkDigits(query)
+}
+
 // plainSegments returns the leading segments that are one name or index, as
 // steps. With wildcards, those count too.
 func plainSegments(segments []*spec.Segment, wildcards bool) []syntax.Step {
@@ -53,11 +61,10 @@ func plainSegments(segments []*spec.Segment, wildcards bool) []syntax.Step {
 
 // jsonpathSteps returns a query for each as steps, if they can say all of it.
 func jsonpathSteps(query string) []syntax.Step {
-	parsed, err := jsonpath.Parse(query)
+	segments, err := parseJSONPath(query)
 	if err != nil {
 		return nil
 	}
-	segments := parsed.Query().Segments()
 	if steps := plainSegments(segments, true); len(steps) == len(segments) {
 		return steps
 	}
@@ -66,15 +73,13 @@ func jsonpathSteps(query string) []syntax.Step {
 
 func buildJSONPath(c *call) Expr {
 	query, index, ok := c.query()
-	parsed, err := jsonpath.Parse(query)
+	segments, err := parseJSONPath(query)
 	if err != nil {
 		if ok {
-			c.fault(index, errors.New("invalid JSONPath: "+strings.TrimPrefix(err.Error(), "jsonpath: ")))
+			c.fault(index, err)
 		}
 		return constant(value.Value{})
 	}
-	c.checkDigits(query, index)
-	segments := parsed.Query().Segments()
 	steps := plainSegments(segments, false)
 	singular := len(steps) == len(segments)
 	q := &jsonQuery{arena: c.a, usesRoot: !singular && strings.Count(query, "$") > 1}

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
@@ -27,7 +28,7 @@ func (c *call) query() (text string, index int, ok bool) {
 
 // checkDigits refuses a query that compares with a long number. The libraries
 // compare in floating point, where it would also equal its neighbours.
-func (c *call) checkDigits(query string, index int) {
+func checkDigits(query string) error {
 	const exact = 15
 	start := strings.IndexAny(query, "?(")
 	for digits, i := 0, start; start >= 0 && i < len(query); i++ {
@@ -38,13 +39,13 @@ func (c *call) checkDigits(query string, index int) {
 			digits++
 			if digits > exact {
 				const advice = "use a filter of evmap's own, as in list[id == 123]"
-				c.faultf(c.node.Args[index], "%s compares numbers to %d digits only; %s", c.node.Name, exact, advice)
-				return
+				return fmt.Errorf("this path compares numbers to %d digits only; %s", exact, advice)
 			}
 		case char != '.':
 			digits = 0
 		}
 	}
+	return nil
 }
 
 // inBatch returns a function that puts v back in its top-level array, so that a
