@@ -78,25 +78,9 @@ func (c *call) timeValue(t time.Time, err error) value.Value {
 	return c.built(timestamp.Append(c.a.Buffer(), t)).With(value.JSONSafe | value.CSVSafe)
 }
 
-// inZone builds a function of the first argument as a time. One without an offset is in the zone of argument i.
-func (c *call) inZone(i int, apply func(time.Time) value.Value) Expr {
-	zone := c.zone(i)
-	return c.onText(func(text string) value.Value {
-		in := zone()
-		if in == nil || strings.TrimSpace(text) == "" {
-			return value.NewNull()
-		}
-		t, err := timestamp.Parse(text, in)
-		if err != nil {
-			return c.Frame.misfit(value.NewString(text), err.Error())
-		}
-		return apply(t.In(in))
-	})
-}
-
 func buildAddTime(c *call) Expr {
 	count, unit := c.asNumber(c.arg(1)), c.timeUnit(2)
-	return c.inZone(3, func(t time.Time) value.Value {
+	return c.onTime(timestamp.Parse, 3, func(t time.Time) value.Value {
 		n, ok := count()
 		if !ok {
 			return value.NewNull()
@@ -116,5 +100,5 @@ func buildDiffTime(c *call) Expr {
 
 func buildTruncTime(c *call) Expr {
 	unit := c.timeUnit(1)
-	return c.inZone(2, func(t time.Time) value.Value { return c.timeValue(unit.Start(t), nil) })
+	return c.onTime(timestamp.Parse, 2, func(t time.Time) value.Value { return c.timeValue(unit.Start(t), nil) })
 }

@@ -69,11 +69,12 @@ func (c *call) zone(i int) func() *time.Location {
 	}
 }
 
-// onTime builds a function of a time that parse reads from the first argument.
-func (c *call) onTime(
-	parse func(string, *time.Location) (time.Time, error), apply func(time.Time, *time.Location) value.Value,
-) Expr {
-	zone := c.zone(2)
+// timeParser reads a time. One without an offset is in zone.
+type timeParser func(text string, zone *time.Location) (time.Time, error)
+
+// onTime builds a function of the time that parse reads from the first argument, in the zone of argument zoneArg.
+func (c *call) onTime(parse timeParser, zoneArg int, apply func(time.Time) value.Value) Expr {
+	zone := c.zone(zoneArg)
 	return c.onText(func(text string) value.Value {
 		in := zone()
 		if in == nil || strings.TrimSpace(text) == "" {
@@ -83,7 +84,7 @@ func (c *call) onTime(
 		if err != nil {
 			return c.Frame.misfit(value.NewString(text), err.Error())
 		}
-		return apply(t, in)
+		return apply(t.In(in))
 	})
 }
 
@@ -98,9 +99,7 @@ func buildTime(c *call) Expr {
 			parse = layout.Parse
 		}
 	}
-	return c.onTime(parse, func(t time.Time, _ *time.Location) value.Value {
-		return c.timeValue(t, nil)
-	})
+	return c.onTime(parse, 2, func(t time.Time) value.Value { return c.timeValue(t, nil) })
 }
 
 func buildFormatTime(c *call) Expr {
@@ -114,8 +113,8 @@ func buildFormatTime(c *call) Expr {
 		kind = value.Number
 	}
 	inUTC := func(text string, _ *time.Location) (time.Time, error) { return timestamp.Parse(text, time.UTC) }
-	e := c.onTime(inUTC, func(t time.Time, zone *time.Location) value.Value {
-		return value.New(kind, c.a.Keep(layout.Append(c.a.Buffer(), t, zone)), 0)
+	e := c.onTime(inUTC, 2, func(t time.Time) value.Value {
+		return value.New(kind, c.a.Keep(layout.Append(c.a.Buffer(), t, t.Location())), 0)
 	})
 	e.Type = value.New(kind, "", 0).Type()
 	return e
