@@ -116,16 +116,12 @@ func shifted(t time.Time, months, days int) time.Time {
 
 // onTheClock returns the first time at which the clocks of a zone show wall. If they skip it, it is as much later.
 func onTheClock(wall time.Time, zone *time.Location) time.Time {
-	const day = 24 * time.Hour
-	_, before := wall.Add(-day).In(zone).Zone()
-	_, after := wall.Add(day).In(zone).Zone()
-	early := wall.Add(-time.Duration(before) * time.Second).In(zone)
-	late := wall.Add(-time.Duration(after) * time.Second).In(zone)
-	_, earlyOffset := early.Zone()
-	if _, lateOffset := late.Zone(); earlyOffset != before && lateOffset == after {
-		return late
+	t, err := inZone(wall, zone)
+	if err != nil {
+		_, before := wall.Add(-24 * time.Hour).In(zone).Zone()
+		t = wall.Add(-time.Duration(before) * time.Second)
 	}
-	return early
+	return t.In(zone)
 }
 
 // Between returns how many units a is after b. Of months it counts only whole ones.
