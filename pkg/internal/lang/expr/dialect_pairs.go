@@ -28,9 +28,7 @@ func buildMergeApart(c *call) Expr {
 			}
 		}
 		mark := c.a.Mark()
-		for _, field := range fields {
-			c.a.Push(field.Key, field.Value)
-		}
+		c.a.PushAll(fields)
 		for _, field := range further {
 			for prefix != "" && taken[field.Key] {
 				field.Key = prefix + field.Key
@@ -61,23 +59,18 @@ func buildFurtherPairs(c *call) Expr {
 		name, _ := c.literal(i, "a name")
 		names = append(names, name)
 	}
-	var further []value.Member
 	return c.onObject(func(pairs []value.Member) value.Value {
-		further = further[:0]
+		mark := c.a.Mark()
 		for _, pair := range pairs {
 			if slices.Contains(names, pair.Key) {
 				pair.Value = c.laterValues(pair.Value)
 			}
 			if pair.Value.Kind() != value.Missing {
-				further = append(further, pair)
+				c.a.Push(pair.Key, pair.Value)
 			}
 		}
-		if len(further) == 0 {
+		if c.a.Mark() == mark {
 			return value.NewNull()
-		}
-		mark := c.a.Mark()
-		for _, pair := range further {
-			c.a.Push(pair.Key, pair.Value)
 		}
 		return c.a.Object(mark)
 	})
