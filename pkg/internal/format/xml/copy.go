@@ -218,9 +218,9 @@ func (e *encoder) respell(dst []byte, spelt spelledAttribute, v value.Value, isC
 func (e *encoder) content(dst []byte, node *value.Node, withheld bool, depth int) []byte {
 	read := node.AsRead()
 	for _, m := range e.arena.Content(node.Element()) {
+		isLoneTextAsRead := len(read.Members) == 0 && value.Same(m.Value, value.NewString(read.Text))
 		switch {
-		case len(read.Members) == 0 && value.Same(m.Value,
-			value.NewString(read.Text)): // a lone text
+		case isLoneTextAsRead:
 			dst = e.run(dst, e.arena.Spelt(read.Text, spellingOf(read.Source).content, read.Flags))
 		case m.Value.Kind() == value.Element:
 			dst = e.child(dst, m.Value.Node(), node, withheld, depth)
