@@ -111,22 +111,28 @@ func copyToTemporary(r io.Reader) (*io.SectionReader, io.Closer, error) {
 	return io.NewSectionReader(file, 0, size), file, nil
 }
 
-// inputColumns returns the columns that all inputs agree on, or nil if one of them is not typed.
+// inputColumns returns the columns of all inputs, or nil if one of them is not typed.
 func (r *run) inputColumns() []format.Column {
-	var agreed []format.Column
+	var joined []format.Column
 	for i := range r.inputs {
 		columns := r.columnsOf(i)
 		switch {
 		case columns == nil:
 			return nil
 		case i == 0:
-			agreed = columns
+			joined = slices.Clone(columns)
 		default:
-			agreed = commonColumns(agreed, columns)
+			joined = joinColumns(joined, columns)
+		}
+		if i > 0 && len(joined) > max(len(columns), mostJoinedColumns) {
+			return nil
 		}
 	}
-	return agreed
+	return joined
 }
+
+// mostJoinedColumns keeps the time for inputs that have nothing in common in step with their number.
+const mostJoinedColumns = 20_000
 
 // columnsOf opens an input ahead of its turn. It stays open only if it is the first, or cannot be opened again.
 func (r *run) columnsOf(index int) []format.Column {
@@ -161,19 +167,29 @@ func (p *Program) mayBeTyped(input Input) bool {
 	})
 }
 
-// commonColumns returns the columns of two inputs that have the same names in
-// the same order, without the types in which they differ. Otherwise it returns nil.
-func commonColumns(a, b []format.Column) []format.Column {
-	if !slices.EqualFunc(a, b, func(x, y format.Column) bool { return x.Name == y.Name }) {
-		return nil
+// joinColumns adds the columns of one more input to those of others, and takes away the types in which they differ.
+func joinColumns(joined, more []format.Column) []format.Column {
+	sameName := func(a, b format.Column) bool { return a.Name == b.Name }
+	hasOtherNames := !slices.EqualFunc(joined, more, sameName)
+	places := make(map[string]int, len(joined))
+	for i, column := range joined {
+		places[column.Name] = i
 	}
-	common := slices.Clone(a)
-	for i := range common {
-		if !reflect.DeepEqual(common[i], b[i]) {
-			common[i] = format.Column{Name: common[i].Name}
+	for _, column := range more {
+		i, isKnown := places[column.Name]
+		if !isKnown {
+			joined = append(joined, column)
+			continue
+		}
+		column.Varies = joined[i].Varies
+		if !reflect.DeepEqual(joined[i], column) {
+			joined[i] = format.Column{Name: column.Name, Varies: column.Varies}
 		}
 	}
-	return common
+	for i := range joined {
+		joined[i].Varies = joined[i].Varies || hasOtherNames
+	}
+	return joined
 }
 
 // Reopens reports whether the input can be read more than once, as a file can.

@@ -25,6 +25,8 @@ type Column struct {
 	Item   *Column
 	// Computed says that the input works the column out from its others.
 	Computed bool
+	// Varies says that several inputs differ in their columns, so a row may lack this one or have it elsewhere.
+	Varies bool
 	// IsEvent says that the rows have no fields in common. This is then the only column, and its cell is the event.
 	IsEvent bool
 }

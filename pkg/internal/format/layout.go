@@ -24,7 +24,8 @@ type Layout struct {
 	// Columns are the fields of every event, if those are Untouched rows of a
 	// typed input. Shape is then a single hole.
 	Columns []Column
-	// Edited are the columns of a typed input whose rows are passed on with edits. Any may be gone or changed.
+	// Edited are the columns of a typed input whose rows are passed on with edits, or differ from input to input.
+	// Any may be gone or changed.
 	Edited []Column
 	// Existing is the beginning of the file that the output is added to. See [Appending.ReadsHead].
 	Existing string
@@ -35,8 +36,9 @@ type Layout struct {
 
 // WithColumns returns the layout that l is for an input with these columns.
 func (l Layout) WithColumns(columns []Column) Layout {
+	rowsDiffer := slices.ContainsFunc(columns, func(c Column) bool { return c.Varies })
 	switch {
-	case l.Untouched:
+	case l.Untouched && !rowsDiffer:
 		l.Columns = columns
 	case l.PassesOn && !l.Split:
 		l.Edited = columns

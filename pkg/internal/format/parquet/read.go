@@ -62,7 +62,7 @@ type feed struct {
 func openRows(file *io.SectionReader, demand format.Demand, _ format.Options) (format.Batches, error) {
 	r := &fileRows{demand: demand}
 	r.file = file
-	const keptDictionaries, allBursts = 16 << 20, 64 << 20
+	const keptDictionaries, allBursts = 16 << 20, 56 << 20
 	r.shelf = newShelf(keptDictionaries, allBursts)
 	r.limit = unpack.Limit(demand.MaxEventSize)
 	var err error

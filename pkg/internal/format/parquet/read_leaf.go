@@ -35,7 +35,8 @@ func newLeafReader(from *source, of *leaf, leaves int) *leafReader {
 	const allSegments, smallest, largest = 4 << 20, 2 << 10, 64 << 10
 	const allPages = 32 << 20
 	r := &leafReader{source: from, leaf: of, size: min(max(allSegments/leaves, smallest), largest)}
-	r.pages = pageReader{source: from, leaf: of, heldSize: min(allPages/leaves, 8<<20), burstSize: from.shelf.bursts / leaves}
+	r.pages = pageReader{source: from, leaf: of, heldSize: min(allPages/leaves, 8<<20)}
+	r.pages.burstSize = from.shelf.bursts / leaves
 	return r
 }
 

@@ -55,15 +55,15 @@ func (b *batch) checkForHeader(arena *value.Arena, stored []cell) error {
 	return format.ErrNoEvent
 }
 
-// mayBeHeader rules out most rows, by the first cell that is not blank.
+// mayBeHeader rules out most rows, by their first text.
 func (b *batch) mayBeHeader(arena *value.Arena, stored []cell) bool {
 	sorted := b.table.row.sorted
 	if len(sorted) == 0 || len(stored) < len(sorted) {
 		return false
 	}
 	for i := range stored {
-		if stored[i].kind == noResultCell {
-			return false
+		if stored[i].kind == numberCell || stored[i].kind == noResultCell {
+			continue
 		}
 		v, _ := b.reader.book.valueOf(arena, &stored[i], &b.texts) // an error comes again when the cell is read
 		if !isBlank(v.Raw()) {
