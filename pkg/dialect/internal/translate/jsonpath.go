@@ -30,12 +30,6 @@ func JSONPath(query string) string {
 	return "$" + syntax.Spell(steps)
 }
 
-// BeginsAtItems reports whether a path's first step may pick from a list.
-func BeginsAtItems(query string) bool {
-	segments := jsonSegments(query)
-	return len(segments) > 0 && segments[0].selector != "" && !segments[0].deep
-}
-
 // StandardJSONPath returns a path of the Jayway library as RFC 9535 spells it.
 func StandardJSONPath(query string) string {
 	var path strings.Builder
