@@ -57,7 +57,7 @@ func (c *Compiler) matches(n *syntax.Node, sc *scope, keepEmpty bool) func(visit
 	return s.run
 }
 
-// mayBeginAtList reports whether the value that the remaining steps of n begin at stands for its items, if it is a list.
+// mayBeginAtList reports whether a list at which the remaining steps of n begin stands for its items.
 func mayBeginAtList(n *syntax.Node, steps []syntax.Step) bool {
 	if len(steps) == 0 {
 		return true

@@ -43,7 +43,7 @@ func reshapeFunctions() []Function {
 			Examples: examples(`{a: null, b: ''} | fillNull('-')`, `{"a":"-","b":""}`),
 			build: func(c *call) Expr {
 				filler := c.arg(1)
-				return c.reshape(func(key string, v value.Value) value.Value {
+				return c.reshape(func(_ string, v value.Value) value.Value {
 					if v.Scalar().IsNull() {
 						return filler.Eval().Present()
 					}
