@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 
 	"github.com/evmap/evmap/pkg/internal/format/unpack"
 	"github.com/evmap/evmap/pkg/internal/text/message"
@@ -20,11 +19,12 @@ var (
 // The levels of the next entries of the current page are decoded ahead, and their values are still to be.
 type leafReader struct {
 	*source
-	leaf     *leaf
-	pages    pageReader
-	size     int // that a segment should have
-	released sync.Pool
-	burst    []*segment // decoded, and to be sent
+	leaf  *leaf
+	pages pageReader
+	size  int // that a segment should have
+	// spares are segments to use again. A sync.Pool would strand one for each leaf on each core.
+	spares chan *segment
+	burst  []*segment // decoded, and to be sent
 
 	repetitions, definitions []uint8
 	rowsDone                 int64 // of the row group, in earlier segments
@@ -33,8 +33,9 @@ type leafReader struct {
 // newLeafReader returns the reader of one of so many leaves, which share the memory.
 func newLeafReader(from *source, of *leaf, leaves int) *leafReader {
 	const allSegments, smallest, largest = 4 << 20, 2 << 10, 64 << 10
-	const allPages = 32 << 20
+	const allPages, mostSpares = 32 << 20, 64
 	r := &leafReader{source: from, leaf: of, size: min(max(allSegments/leaves, smallest), largest)}
+	r.spares = make(chan *segment, mostSpares)
 	r.pages = pageReader{source: from, leaf: of, heldSize: min(allPages/leaves, 8<<20)}
 	r.pages.burstSize = from.shelf.bursts / leaves
 	return r
@@ -120,10 +121,12 @@ func (r *leafReader) readSegment(rows int64) (*segment, error) {
 }
 
 func (r *leafReader) emptySegment() *segment {
-	s, ok := r.released.Get().(*segment)
-	if !ok {
+	var s *segment
+	select {
+	case s = <-r.spares:
+	default:
 		const slack = 4
-		s = &segment{leaf: r.leaf, room: slack * r.size, pool: &r.released}
+		s = &segment{leaf: r.leaf, room: slack * r.size, spares: r.spares}
 	}
 	s.reset()
 	return s

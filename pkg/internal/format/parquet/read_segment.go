@@ -2,7 +2,6 @@ package parquet
 
 import (
 	"encoding/binary"
-	"sync"
 	"sync/atomic"
 
 	simd "github.com/segmentio/asm/utf8"
@@ -30,7 +29,7 @@ type segment struct {
 	marks  logical.Marks
 
 	holders atomic.Int32
-	pool    *sync.Pool
+	spares  chan<- *segment
 }
 
 // entrySize is about what an entry takes in a segment, and as text.
@@ -130,8 +129,16 @@ func (s *segment) spanOf(entry int) (start, end int) {
 }
 
 func (s *segment) release() {
-	if s.holders.Add(-1) == 0 {
-		value.Poison(s.data)
-		s.pool.Put(s)
+	const largestSpare = 1 << 20
+	if s.holders.Add(-1) > 0 {
+		return
+	}
+	value.Poison(s.data)
+	if s.size() > largestSpare {
+		return
+	}
+	select {
+	case s.spares <- s:
+	default:
 	}
 }
