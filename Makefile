@@ -2,6 +2,8 @@ GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v
 FUZZTIME ?= 30s
 LXML_PYTHON ?= /usr/bin/python3
 XPATH_SEED ?= 1
+# Those of the tests that need more than Go.
+TEST_TAGS = browser,interop,libxml2
 INTEROP_PYTHON ?= python3
 LINT_UI = .ci/lint-ui
 
@@ -47,8 +49,8 @@ fuzz: ## every fuzz target, each for FUZZTIME
 
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
-	go vet ./...
-	$(GOLANGCI_LINT) run ./...
+	go vet -tags $(TEST_TAGS) ./...
+	$(GOLANGCI_LINT) run --build-tags $(TEST_TAGS) ./...
 
 lint-ui: $(LINT_UI)/node_modules ## the types and the style of the visual mapper's page; needs Node.js and npm
 	$(LINT_UI)/node_modules/.bin/tsc -p $(LINT_UI)

@@ -311,10 +311,11 @@ func TestTheRowsOfARejectedGroupKeepTheirHeader(t *testing.T) {
 func TestPathsReachIntoTheEventsOfAGroup(t *testing.T) {
 	checkExamples(t, []example{
 		{
-			name:    "columns in another case, or with a dot",
-			mapping: "group: id\nset: {v: '{{ $group[*].v | sum }}', w: '{{ $group[*].a.b | sum }}'}\nmap: '{{ [v, w] }}'",
-			input:   "id,V,a.b\n1,2,10\n1,4,20\n",
-			want:    `[6,30]`,
+			name: "columns in another case, or with a dot",
+			mapping: "group: id\nset: {v: '{{ $group[*].v | sum }}', w: '{{ $group[*].a.b | sum }}'}\n" +
+				"map: '{{ [v, w] }}'",
+			input: "id,V,a.b\n1,2,10\n1,4,20\n",
+			want:  `[6,30]`,
 		},
 		{
 			name:    "$each looks into the list",

@@ -15,7 +15,8 @@ type feature struct {
 // plain path, which the others are compared with.
 func survey() [][]feature {
 	return [][]feature{
-		slices.Concat(writers("JSON", "json", ""), jsonFeatures(), jobFeatures(), functionFeatures(), dialectFeatures()),
+		slices.Concat(writers("JSON", "json", ""),
+			jsonFeatures(), jobFeatures(), functionFeatures(), dialectFeatures()),
 		nestedFeatures(),
 		slices.Concat(writers("CSV", "csv", ""), csvFeatures()),
 		writers("kv", "kv", ""),
@@ -174,11 +175,12 @@ func xmlFeatures() []feature {
 }
 
 func textFeatures() []feature {
+	const grok = `%{TIMESTAMP_ISO8601:at} \[%{DATA:code}\] %{NUMBER:kilos} %{GREEDYDATA:remark}`
 	return []feature{
 		{"text with a pattern", "log", "input: {pattern: '" + logPattern + "'}", ""},
 		{"a pattern that is not anchored", "log", `input: {pattern: '\[(?P<code>.+?)\] (?P<kilos>[\d.]+|-)'}`, ""},
 		{"lines", "log", "input: {format: text}", ""},
-		{"grok", "log", `input: {pattern: '%{TIMESTAMP_ISO8601:at} \[%{DATA:code}\] %{NUMBER:kilos} %{GREEDYDATA:r}'}`, ""},
+		{"grok", "log", "input: {pattern: '" + grok + "'}", ""},
 		{"start", "log-traces", `input: {start: '^\d{4}-', pattern: '` + logPattern + "'}", ""},
 		{"widths", "log", "input: {widths: 'at:20,:2,code:9,:2,rest:80'}", ""},
 		{"access log", "clf", "", ""},

@@ -71,20 +71,9 @@ func isXML(source *mapping.Source) bool {
 	return strings.HasPrefix(strings.TrimSpace(source.Text), "<")
 }
 
-func parseLeniently(text string) (value.Value, error) {
-	if parsed, err := new(json.Parser).Parse(text); err == nil {
-		return parsed, nil
-	}
-	repaired, err := json.Repair(text)
-	if err != nil {
-		return value.Value{}, err
-	}
-	return new(json.Parser).Parse(repaired)
-}
-
 // jsonStreams reads one definition, or a list of them.
 func jsonStreams(text string, pos mapping.Pos, faults *mapping.Diagnostics) []*stream {
-	parsed, err := parseLeniently(text)
+	parsed, err := new(json.Parser).ParseLeniently(text)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		faults.Addf(pos.Within(text, syntax.Offset), "%s", syntax.Message)
 		return nil

@@ -39,7 +39,8 @@ func TestAUsualDoubleIsPrintedAsItIs(t *testing.T) {
 	numbers := rapid.StringMatching(`-?(0|[1-9][0-9]{0,8})(\.[0-9]{1,9})?([eE]-?[0-9])?`)
 	rapid.Check(t, func(t *rapid.T) {
 		digits := numbers.Draw(t, "number")
-		if printed, _ := number.AppendFloat(nil, digits, 64); number.IsUsualDouble(digits) && string(printed) != digits {
+		printed, _ := number.AppendFloat(nil, digits, 64)
+		if number.IsUsualDouble(digits) && string(printed) != digits {
 			t.Fatalf("%s is printed as %s", digits, printed)
 		}
 	})

@@ -46,7 +46,8 @@ func drawRecords(t *rapid.T) ([]gather.Group, gather.Limits) {
 	padding := strings.Repeat(" ", rapid.SampledFrom([]int{1, 1, 1, 3000}).Draw(t, "padding"))
 	for i, key := range rapid.SliceOfN(keys, 0, 300).Draw(t, "records") {
 		head := fmt.Sprint(i)
-		records = append(records, gather.Group{Key: fmt.Sprint(key), Head: head, Data: head + padding, Count: 1, Size: 3})
+		record := gather.Group{Key: fmt.Sprint(key), Head: head, Data: head + padding, Count: 1, Size: 3}
+		records = append(records, record)
 	}
 	return records, gather.Limits{
 		Size:  rapid.SampledFrom([]int{10, 100, 1 << 20}).Draw(t, "size"),

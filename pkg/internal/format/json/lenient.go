@@ -215,3 +215,15 @@ func (r *repairer) bare(i int, stops string) (string, int) {
 	}
 	return "", r.fail(len(r.text), "a closing bracket")
 }
+
+// ParseLeniently is Parse for text that may need [Repair], such as single quotes and keys without any.
+func (p *Parser) ParseLeniently(text string) (value.Value, error) {
+	if v, err := p.Parse(text); err == nil {
+		return v, nil
+	}
+	repaired, err := Repair(text)
+	if err != nil {
+		return value.Value{}, err
+	}
+	return p.Parse(repaired)
+}

@@ -43,19 +43,6 @@ func jsonExtensions() []Function {
 	}
 }
 
-// parseLeniently also takes what Java's parsers do, such as single quotes and keys without any.
-func parseLeniently(p *json.Parser, text string) (value.Value, error) {
-	v, err := p.Parse(text)
-	if err == nil {
-		return v, nil
-	}
-	repaired, err := json.Repair(text)
-	if err != nil {
-		return v, err
-	}
-	return p.Parse(repaired)
-}
-
 // jsonDocument compiles the first argument, which is data or else the JSON text of it.
 func (c *call) jsonDocument() Expr {
 	var p json.Parser
@@ -68,7 +55,7 @@ func (c *call) jsonDocument() Expr {
 		if strings.TrimSpace(text) == "" {
 			return value.NewNull()
 		}
-		parsed, err := parseLeniently(&p, text)
+		parsed, err := p.ParseLeniently(text)
 		if err != nil {
 			return c.Frame.failf("%s: %w", message.Quote(text), err)
 		}
@@ -212,7 +199,7 @@ func (c *call) embedded(p *json.Parser, v value.Value) value.Value {
 	if v.Kind() != value.String {
 		return v
 	}
-	parsed, err := parseLeniently(p, c.a.Text(v))
+	parsed, err := p.ParseLeniently(c.a.Text(v))
 	if err != nil || parsed.Kind() <= value.String {
 		return v
 	}

@@ -27,6 +27,11 @@ func (c *Compiler) path(n *syntax.Node, plural plurality) Expr {
 	if keys := onlyKeys(steps); keys != nil && start.isEvent && plural == single && c.PathCheck == nil {
 		return c.Frame.singleField(keys)
 	}
+	return c.pathFrom(n, start, steps, plural)
+}
+
+// pathFrom compiles the steps of n that are left after its origin.
+func (c *Compiler) pathFrom(n *syntax.Node, start Expr, steps []syntax.Step, plural plurality) Expr {
 	e := Expr{Eval: start.Eval, Type: start.Type}
 	if len(steps) > 0 {
 		e = Expr{Eval: c.watch(n, start.Eval, steps, c.follow(start.Eval, steps))}
