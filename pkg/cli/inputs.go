@@ -7,10 +7,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/evmap/evmap/pkg/engine"
 	"github.com/evmap/evmap/pkg/fileio"
+	"github.com/evmap/evmap/pkg/internal/archive"
 	"github.com/evmap/evmap/pkg/internal/database"
 	"github.com/evmap/evmap/pkg/internal/format"
 )
@@ -35,8 +35,8 @@ type listing struct {
 }
 
 // listInputs returns the inputs that args name. A folder stands for its files,
-// sorted, without the hidden ones. A database stands for the
-// table or query that the input options name.
+// sorted, without hidden ones and other clutter. A database stands for
+// the table or query that the input options name.
 func listInputs(args []string, stdin io.Reader, options format.Options) (listing, error) {
 	if len(args) == 0 {
 		args = []string{"-"}
@@ -74,25 +74,37 @@ func (l *listing) addPath(name, relative string) {
 			return
 		}
 	}
-	in := input{relative: cmp.Or(relative, filepath.Base(name)), inFolder: relative != ""}
 	if err != nil {
-		in.Input = engine.Input{Name: name, Open: func() (io.ReadCloser, error) { return nil, err }}
-		l.inputs = append(l.inputs, in)
+		l.addFailure(name, relative, err)
 		return
 	}
-	in.Input = engine.FileOf(name, info)
+	in := placed(engine.FileOf(name, info), relative)
 	if info.Mode().IsRegular() {
 		in.traits = traitsOf(info)
 	}
 	l.inputs = append(l.inputs, in)
 }
 
+func (l *listing) addFailure(name, relative string, err error) {
+	failing := engine.Input{Name: name, Open: func() (io.ReadCloser, error) { return nil, err }}
+	l.inputs = append(l.inputs, placed(failing, relative))
+}
+
+// placed returns a file as an input. relative is its name below the folder that was given, if any.
+func placed(file engine.Input, relative string) input {
+	return input{Input: file, relative: cmp.Or(relative, filepath.Base(file.Name)), inFolder: relative != ""}
+}
+
 func (l *listing) addEntries(dir, relative string, entries []fs.DirEntry) {
 	l.inputs = slices.Grow(l.inputs, len(entries))
 	for _, entry := range entries {
 		name := filepath.Join(dir, entry.Name())
+		below := filepath.Join(relative, entry.Name())
+		refusal := archive.CheckTableLog(filepath.ToSlash(below))
 		switch {
-		case strings.HasPrefix(entry.Name(), "."):
+		case refusal != nil:
+			l.addFailure(name, below, refusal)
+		case archive.IsClutter(entry.Name()):
 		case !entry.IsDir() && !entry.Type().IsRegular() && fileio.IsDirect(name):
 			// A link to a folder could lead in a circle, and a socket or a pipe would never end.
 			const warning = " is passed over: a link to a folder, a pipe or a device is only read if it is named"
@@ -100,7 +112,7 @@ func (l *listing) addEntries(dir, relative string, entries []fs.DirEntry) {
 		case !l.takesMappings && isMappingFile(name):
 			l.warnings = append(l.warnings, name+" is passed over, since it is a mapping; --from yaml reads it as data")
 		default:
-			l.addPath(name, filepath.Join(relative, entry.Name()))
+			l.addPath(name, below)
 		}
 	}
 }

@@ -54,6 +54,8 @@ func archiveCases(t *testing.T) []archiveCase {
 		{"too deep", tar("a", zip("b", tar("c", zip("d", tar("e", one))))), "", "in/a/b/c/d: archives lie"},
 		{"a bad file", tar("a.xml", "<a></b>"+strings.Repeat(" ", 2000), "b", two), "in/b=2", "failed: in/a.xml:1"},
 		{"a link", tar("link", "", "b", two), "in/b=2", "warning: in/link is passed over"},
+		{"Spark's markers", zip("_SUCCESS", two, "_committed_12", two, "_a", one), "in/_a=1", ""},
+		{"a table's log", tar("t/_delta_log/0.json", two), "", "in/t/_delta_log/0.json: it belongs to the log"},
 		{"no file", zip(), "", "warning: in is passed over: it has no file to read"},
 		{"a document", zip("META-INF/manifest.xml", "<a/>"), "", "failed: in: "},
 		{"encrypted", encrypted, "in/b=2", "failed: in/a: the file is encrypted"},

@@ -8,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 )
 
@@ -47,12 +46,6 @@ type File struct {
 func cleanName(name string) string {
 	name = strings.ToValidUTF8(strings.ReplaceAll(name, `\`, "/"), "\ufffd")
 	return path.Clean("/" + name)[1:]
-}
-
-func isHidden(name string) bool {
-	return slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool {
-		return strings.HasPrefix(part, ".") || part == "__MACOSX"
-	})
 }
 
 // explain says what an error in reading means for the archive, unless the cause lies outside of it.

@@ -45,7 +45,7 @@ func (t *tarReader) Next() (File, error) {
 		default: // a folder, or a note on the archive itself
 			continue
 		}
-		if !isHidden(file.Name) {
+		if admit(&file) {
 			return file, nil
 		}
 	}

@@ -42,7 +42,7 @@ func NewZip(file *io.SectionReader, decompress Decompressor) (Reader, error) {
 	registerMethods(directory, decompress)
 	z := new(zipReader)
 	for _, entry := range directory.File {
-		if f := fileOf(entry); !entry.Mode().IsDir() && !strings.HasSuffix(entry.Name, `\`) && !isHidden(f.Name) {
+		if f := fileOf(entry); !entry.Mode().IsDir() && !strings.HasSuffix(entry.Name, `\`) && admit(&f) {
 			z.files = append(z.files, f)
 		}
 	}
