@@ -70,9 +70,6 @@ func (o *Outline) Below(holder string) string {
 // DocumentPath returns the names that the path of an each has ahead of those of the outline.
 func (s *Survey) DocumentPath() []string { return s.documentPath() }
 
-// FormatName returns that of the format which the sample was read as.
-func (s *Survey) FormatName() string { return s.format.Name }
-
 // Events returns the first events of an example, as [Survey.Like] finds them for an input,
 // and whether their format tells 1 from "1". A database table has none.
 func (e *Example) Events(input *Survey) (events []value.Value, typed bool) {

@@ -10,13 +10,14 @@ import (
 
 // caches spare an edit all work that it cannot have changed.
 type caches struct {
-	loaded                      latest[loaded]
-	tables                      latest[[]mapping.Table]
-	sample                      latest[*sample.Sample]
-	documents, events           latest[*draft.Survey]
-	choice                      latest[choice]
-	wanted                      latest[*wanted]
-	sourceTables, exampleTables latest[[]string]
+	loaded                    latest[loaded]
+	tables                    latest[[]mapping.Table]
+	sample                    latest[*sample.Sample]
+	documents, events         latest[*draft.Survey]
+	titles                    latest[mapping.Settings]
+	choice                    latest[choice]
+	wanted                    latest[*wanted]
+	sourceParts, exampleParts latest[[]string]
 }
 
 // latest holds the result of a computation, for as long as it is asked for by the same key.

@@ -97,6 +97,7 @@ func (s *Session) withSteps(steps []mapping.Step) *mapping.Mapping {
 	if s.loaded.program != nil {
 		m.Tables = s.loaded.program.Mappings()[0].Tables
 	}
+	m.Input = slices.Concat(s.titles, m.Input)
 	m.Steps = steps
 	m.Output = nil
 	m.Partial = true
@@ -122,7 +123,7 @@ func (s *Session) visit(
 
 // choose returns the event that has the chosen number, or else the last.
 func (s *Session) choose(ctx context.Context, from *sample.Sample) (choice, error) {
-	key := fmt.Sprint(s.step, " ", s.event, " ", s.drawn.TextAhead(s.step))
+	key := fmt.Sprint(s.step, " ", s.event, " ", keyOf(s.titles), s.drawn.TextAhead(s.step))
 	return s.caches.choice.get(ctx, key, func() (choice, error) {
 		var c choice
 		var listed []byte

@@ -55,7 +55,7 @@ func (s *Session) wanted(ctx context.Context) (*wanted, error) {
 	if s.example == nil || !s.isAtLastStep() {
 		return nil, nil
 	}
-	table, _ := s.outputSettings().Get("table")
+	table, _ := s.outputSettings().Get(tableOption)
 	key := fmt.Sprintf("%q %q %s", table.Value, s.eachText(), s.surveyKey())
 	return s.caches.wanted.get(ctx, key, func() (*wanted, error) { return s.readWanted(ctx, table) })
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/evmap/evmap/pkg/internal/tool/ui/picture"
+	"github.com/evmap/evmap/pkg/mapping"
 )
 
 // Session is the work on one mapping. It takes one command at a time.
@@ -32,6 +33,7 @@ type Session struct {
 	drawn   *picture.File
 	picture *picture.Picture
 	preview *Preview
+	titles  mapping.Settings // the input option that makes a probe begin where the mapping does
 }
 
 // Command is what the page asks for. Each kind uses some of the fields.

@@ -62,6 +62,7 @@ func idsOf(t *picture.Target) []string {
 func TestConnecting(t *testing.T) {
 	const each = "each: orders\n"
 	const items = each + "map: {l: {$each: lines, a: null}}"
+	const loop = each + "group: id\nmap: {l: {$each: $group, a: null}}"
 	for name, c := range map[string]struct {
 		text    string
 		command Command
@@ -75,6 +76,8 @@ func TestConnecting(t *testing.T) {
 		"written-out list":    {each + "map: {l: [{a: 1}]}", connect("/orders/lines", "/l"), "{$each: lines, a: 1}"},
 		"beside a set":        {each + "set: {a: 1}", connect("/shop", ""), `set: {a: 1, shop: "{{ $parent.shop }}"}`},
 		"the group":           {each + "group: id\nmap: {a: 1}", connect("group/id", "/a"), `a: "{{ $group[*].id }}"`},
+		"into the group":      {loop, connect("/orders/buyer/last", "/l/a"), `a: "{{ buyer.last }}"`},
+		"onto the group":      {loop, connect("/orders/id", "/l"), `id: "{{ id }}"`},
 		"by name":             {each + "map: {ID: null, b: 1}", Command{Do: "draft"}, `{ID: "{{ id }}", b: 1}`},
 		"a constant":          {"map: {a: 1}", Command{Do: "expression", Target: "$/a", Text: "'007'"}, `{a: "007"}`},
 	} {
@@ -147,6 +150,44 @@ func TestALargeInputIsASampleOfWholeEvents(t *testing.T) {
 		if !isShortened || p.Rejected > 0 || p.Failure != "" {
 			t.Errorf("%s: %+v, %d written, %d rejected, %q", name, view.Source, p.Written, p.Rejected, p.Failure)
 		}
+	}
+}
+
+func TestAnInputThatBreaksOffShowsWhatWasRead(t *testing.T) {
+	for _, input := range []string{
+		`[{"a": 1}, {"b": 2}, {"c": `,
+		`[{"a": 1}, {"b": 2} oops {"c": 3}]`,
+		`{"a": 1, "b": 2, "c": "x`,
+		"<r><a>1</a><b>2</b></r>\noops",
+		"<r><a>1</a><b>2</b><c",
+	} {
+		view := act(t, openOn(t, "", input), Command{Do: "look"})
+		if view.Picture.Source == nil || !strings.HasPrefix(view.Source.Problem, "in:") {
+			t.Errorf("%s: %+v", input, view.Source)
+			continue
+		}
+		var names []string
+		for _, m := range view.Picture.Source.Members {
+			names = append(names, m.Name)
+		}
+		if !slices.Equal(names, []string{"a", "b"}) {
+			t.Errorf("%s has the fields %v", input, names)
+		}
+	}
+}
+
+func TestASampleThatCannotBeReadStillHasItsFormat(t *testing.T) {
+	view := act(t, openOn(t, "", "<r"), Command{Do: "look"})
+	if view.Source.Format != "xml" || view.Source.Problem == "" || view.Picture.Source != nil {
+		t.Errorf("%+v", view.Source)
+	}
+}
+
+func TestTheChosenEventIsBelowTheTitlesOfATable(t *testing.T) {
+	s := openOn(t, "input: {format: csv}\nmap: {a: '{{ qty }}'}", "Stock in May\n\nsku,qty\ntea,4\npot,5\n")
+	view := act(t, s, Command{Do: "event", Index: 1})
+	if got := view.Picture.Target.Members[0].Value; got != `"5"` || view.Preview.Event.Count != 2 {
+		t.Errorf("got %q in %+v", got, view.Preview.Event)
 	}
 }
 

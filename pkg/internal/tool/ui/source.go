@@ -87,7 +87,7 @@ func (s *Session) sample(ctx context.Context) (*sample.Sample, error) {
 	})
 }
 
-func namesRows(options format.Options) bool { return options.Has("table") || options.Has("query") }
+func namesRows(options format.Options) bool { return options.Has(tableOption) || options.Has("query") }
 
 func (o *Origin) sample(ctx context.Context, settings mapping.Settings) (*sample.Sample, error) {
 	program, err := engine.Compile(nil, engine.Options{Input: settings})
@@ -97,12 +97,42 @@ func (o *Origin) sample(ctx context.Context, settings mapping.Settings) (*sample
 	return o.Take(ctx, program)
 }
 
+// formatName returns what a sample is read as, even if it cannot be read, or "" if nothing tells.
+func (s *Session) formatName(from *sample.Sample) string {
+	program, err := engine.Compile(nil, engine.Options{Input: s.inputSettings()})
+	if err != nil {
+		return ""
+	}
+	name, _ := from.Format(program) // the survey meets the same error
+	return name
+}
+
+// skippedTitles returns the option that passes over the titles above a table's header, if the compiled
+// mapping does so unasked, because it names a column. The probes, which may name none, have to be told.
+func (s *Session) skippedTitles(ctx context.Context, from *sample.Sample) mapping.Settings {
+	f, _ := formats.All().Named(s.formatName(from))
+	demand, err := s.loaded.program.DemandOnRows()
+	if err != nil || !f.HasHeaderRow || demand.Fields == nil || len(demand.Fields.Paths) == 0 {
+		return nil
+	}
+	settings := s.inputSettings()
+	titles, _ := s.caches.titles.get(ctx, keyOf(settings), func() (mapping.Settings, error) {
+		const enough = 64 << 10
+		survey, err := draft.Read(ctx, from.Top(enough), draft.Options{Input: settings})
+		if err != nil { // which the run reports
+			return nil, err
+		}
+		return survey.InputSettings()[len(settings):], nil
+	})
+	return titles
+}
+
 // surveyKey changes when the input of the chosen step may have.
 func (s *Session) surveyKey() string {
 	if s.step == 0 {
 		return keyOf(s.inputSettings())
 	}
-	return fmt.Sprint(s.step, s.drawn.TextAhead(s.step))
+	return fmt.Sprint(s.step, keyOf(s.titles), s.drawn.TextAhead(s.step))
 }
 
 // survey describes what the chosen step is given. With each, it describes the matches of that.
@@ -122,7 +152,7 @@ func (s *Session) survey(ctx context.Context, each *mapping.Expr) (*draft.Survey
 		if err != nil {
 			return nil, err
 		}
-		return draft.Read(ctx, from, options)
+		return surveyReadable(ctx, from, options)
 	})
 }
 

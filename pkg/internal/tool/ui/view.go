@@ -54,10 +54,11 @@ type Side struct {
 	Format string `json:"format,omitempty"`
 	// IsPartial says that the sample is only the beginning.
 	IsPartial bool `json:"partial"`
-	// Tables are those to choose from, if it IsDatabase.
-	IsDatabase bool     `json:"database"`
-	Tables     []string `json:"tables"`
-	Problem    string   `json:"problem,omitempty"`
+	// Parts are the tables of a database or the sheets of a workbook, and PartOption is the option that chooses one.
+	Parts      []string `json:"parts"`
+	PartOption string   `json:"partOption,omitempty"`
+	// Problem is why it cannot be read, or not to its end.
+	Problem string `json:"problem,omitempty"`
 }
 
 // Section is the options that are given, by the file and by flags, which override it.
@@ -83,10 +84,14 @@ func (s *Session) view(ctx context.Context) *View {
 		s.drawn = s.loaded.file
 	}
 	s.step = max(0, min(s.step, len(s.drawn.Model.Steps)-1))
+	from, err := s.sample(ctx)
+	if err == nil && s.loaded.program != nil {
+		s.titles = s.skippedTitles(ctx, from)
+	}
 	earlier := s.picture
 	var sourceErr error
 	s.picture, sourceErr = s.draw(ctx)
-	switch from, err := s.sample(ctx); {
+	switch {
 	case s.loaded.program == nil:
 		s.picture.KeepValues(earlier)
 	case err != nil:
@@ -129,12 +134,23 @@ func (s *Session) describeFile() File {
 }
 
 func (s *Session) describeSource(ctx context.Context, problem error) *Side {
-	side := s.source.describe(ctx, &s.caches.sourceTables, problem)
-	if from, err := s.sample(ctx); err == nil {
-		side.IsPartial = from.Partial
-		if survey, _ := s.survey(ctx, nil); survey != nil && s.step == 0 && !from.HasOwnFormat() {
-			side.Format = survey.FormatName()
-		}
+	if survey, _ := s.survey(ctx, nil); survey != nil && survey.Outcome.Failure != nil {
+		problem = survey.Outcome.Failure
+	}
+	side := s.source.describe(ctx, &s.caches.sourceParts, problem)
+	from, err := s.sample(ctx)
+	if err != nil {
+		return side
+	}
+	side.IsPartial = from.Partial
+	if !from.HasOwnFormat() {
+		side.Format = s.formatName(from)
+	}
+	if hasSheets(side.Format) {
+		side.Parts, _ = s.caches.sourceParts.get(ctx, "", func() ([]string, error) { return sheetsOf(ctx, from) })
+	}
+	if side.PartOption == "" && len(side.Parts) > 1 {
+		side.PartOption = sheetOption
 	}
 	return side
 }
@@ -144,7 +160,7 @@ func (s *Session) describeExample(ctx context.Context) *Side {
 	if errors.Is(problem, errNoSource) {
 		problem = errors.New("the example is matched with the source, so give that too")
 	}
-	return s.example.describe(ctx, &s.caches.exampleTables, problem)
+	return s.example.describe(ctx, &s.caches.exampleParts, problem)
 }
 
 // describe returns nil for no origin.
@@ -152,10 +168,11 @@ func (o *Origin) describe(ctx context.Context, tables *latest[[]string], problem
 	if o == nil {
 		return nil
 	}
-	side := &Side{Name: o.label(), IsDatabase: o.Database != nil}
-	if side.IsDatabase {
+	side := &Side{Name: o.label()}
+	if o.Database != nil {
+		side.PartOption = tableOption
 		var err error
-		side.Tables, err = tables.get(ctx, "", func() ([]string, error) { return o.Database.Tables(ctx) })
+		side.Parts, err = tables.get(ctx, "", func() ([]string, error) { return o.Database.Tables(ctx) })
 		if errors.Is(problem, errNoTable) {
 			problem = err
 		}

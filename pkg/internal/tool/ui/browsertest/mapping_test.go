@@ -132,6 +132,27 @@ func TestTheFileStaysTheUsersOwn(t *testing.T) {
 	p.expect("#editor-text", "# theirs")
 }
 
+func TestNothingIsLostAroundARename(t *testing.T) {
+	const text = "map: {a: '{{ shop }}', b: 1}\n"
+	p := open(t, files{"m.yaml": text, "orders.json": orders}, "-m", "m.yaml", "orders.json")
+	p.click(target("/a"))
+	p.press(kb.F2 + "store")
+	p.press("s", kb.ModifierCtrl)
+	if got := read(t, "m.yaml"); got != "map: {store: '{{ shop }}', b: 1}\n" {
+		t.Errorf("saved %q", got)
+	}
+	p.press("s")
+	p.click("#expression")
+	p.press(kb.End + " | upper")
+	p.expect(target("/stores"), `"NORTH"`)
+
+	p.click("#field-name")
+	p.press(kb.End + "2")
+	p.click(target("/b"))
+	p.expect("#editor-text", "stores2:")
+	p.expect("#field-name", "b")
+}
+
 func TestARejectedEventLeadsToItsField(t *testing.T) {
 	const text = "each: orders.lines\nmap: {sku: '{{ sku }}', n: '{{ qty | int }}'}\n"
 	p := open(t, files{"m.yaml": text, "orders.json": orders}, "-m", "m.yaml", "orders.json")

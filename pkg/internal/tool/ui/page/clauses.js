@@ -11,7 +11,7 @@ const bar = byID("clauses", HTMLElement);
 const steps = byID("step", HTMLSelectElement);
 
 /** @type {Record<string, string>} what holds without each key */
-const OTHERWISE = { each: "whole documents", where: "all events", unique: "no", group: "no" };
+const OTHERWISE = { each: "whole documents", where: "all events", unique: "keep repeats", group: "no groups" };
 
 /** @type {Map<string, HTMLInputElement>} */
 const fields = new Map();
@@ -20,7 +20,7 @@ const fields = new Map();
 function newField({ key, help }) {
   const field = make("input", { id: `clause-${key}`, className: "mono", placeholder: OTHERWISE[key] ?? "" });
   Object.assign(field, { spellcheck: false, autocomplete: "off" });
-  enableCompletion(field, key === "each" ? key : "");
+  enableCompletion(field, () => (key === "each" ? key : ""));
   field.addEventListener("focus", () => choose("clause", key));
   field.addEventListener("input", () => sendTyped(field, { do: "clause", key, text: field.value }));
   bar.append(make("label", { title: help }, key, field));

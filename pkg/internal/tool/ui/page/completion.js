@@ -14,7 +14,7 @@ list.addEventListener("pointerdown", (event) => event.preventDefault()); // whic
 
 /**
  * @param {Field} field
- * @param {string} target is the ID of the target whose paths it has, or "each"
+ * @param {() => string} target gives the ID of the target whose paths it has, or "each"
  */
 export function enableCompletion(field, target) {
   /** @type {Promise<Candidate[]> | undefined} */
@@ -25,7 +25,7 @@ export function enableCompletion(field, target) {
 
   /** @param {boolean} isAskedFor */
   async function suggest(isAskedFor) {
-    known ??= candidates(target);
+    known ??= candidates(target());
     const all = await known;
     if (field === document.activeElement) {
       const { word, followsPipe } = contextOf(field);
@@ -54,7 +54,7 @@ export function enableCompletion(field, target) {
   }
 
   field.addEventListener("input", (event) => (event.isTrusted ? suggest(false) : show([], 0)));
-  field.addEventListener("focus", () => target === "each" && !field.value && suggest(true));
+  field.addEventListener("focus", () => target() === "each" && !field.value && suggest(true));
   field.addEventListener("blur", () => {
     known = undefined;
     show([], 0);

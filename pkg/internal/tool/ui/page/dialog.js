@@ -27,7 +27,12 @@ export function openForm({ title, body, action, submit }) {
   const form = make("form", {}, make("h2", {}, title), ...body, refusal, buttons);
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
+    if (form.ariaBusy === "true") { // a second Enter would do it twice
+      return;
+    }
+    form.ariaBusy = "true";
     const outcome = await submit?.();
+    form.ariaBusy = "false";
     refusal.textContent = sentence(outcome?.refusal ?? "");
     if (!outcome?.refusal) {
       dialog.close();

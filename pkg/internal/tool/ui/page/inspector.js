@@ -4,7 +4,7 @@ import { addField, disconnect, move, remove } from "./actions.js";
 import { enableCompletion } from "./completion.js";
 import { button, byID, counted, fill, make, onKey } from "./dom.js";
 import { problemOf, typeOf } from "./rows.js";
-import { send, sendTyped } from "./server.js";
+import { followRenames, send, sendTyped } from "./server.js";
 import { chosenIn, litTargets, onChoice, showIn, state } from "./state.js";
 
 /** @import { Child } from "./dom.js" */
@@ -13,13 +13,18 @@ import { chosenIn, litTargets, onChoice, showIn, state } from "./state.js";
 const panel = byID("inspector", HTMLElement);
 const targetTree = byID("target-tree", HTMLElement);
 
-/**
- * The form stays while its key does, and so does the focus in it.
- * @type {{key: string, update: (target: Target) => void} | undefined}
- */
-let form;
+/** The form stays while its target and its layout do, and so does the focus in it. */
+const form = {
+  target: "",
+  layout: "",
+  /** @type {((target: Target) => void) | undefined} */
+  update: undefined,
+  /** What has been typed for the name, and is not sent yet. Half a name could be that of another field. */
+  newName: "",
+};
 
 export function startInspector() {
+  followRenames(form);
   onChoice(() => {
     const source = state.sources.get(chosenIn("source"));
     const target = state.targets.get(chosenIn("target"));
@@ -27,7 +32,8 @@ export function startInspector() {
       showTarget(target);
       return;
     }
-    form = undefined;
+    commitName();
+    form.target = "";
     fill(panel, ...(source ? describe(source) : [hint()]));
   });
 }
@@ -44,6 +50,15 @@ export function focusName() {
   const field = panel.querySelector("input");
   field?.focus();
   field?.select();
+}
+
+/** Renames the target, if a name has been typed for it. */
+export function commitName() {
+  const { target, newName } = form;
+  form.newName = "";
+  if (newName) {
+    void send({ do: "rename", target, name: newName, burst: crypto.randomUUID() });
+  }
 }
 
 function hint() {
@@ -84,11 +99,14 @@ function describe(source) {
 
 /** @param {Target} target */
 function showTarget(target) {
-  const key = [target.id, target.kind === "each" ? "object" : target.kind, target.locked].join();
-  if (form?.key !== key) {
-    form = { key, update: buildForm(target) };
+  const layout = [target.kind === "each" ? "object" : target.kind, target.locked].join();
+  if (form.target !== target.id || form.layout !== layout) {
+    commitName();
+    form.target = target.id;
+    form.layout = layout;
+    form.update = buildForm(target);
   }
-  form.update(target);
+  form.update?.(target);
 }
 
 /**
@@ -97,21 +115,21 @@ function showTarget(target) {
  */
 function buildForm({ id, kind, locked, named }) {
   const isRoot = id === state.view?.picture.target.id;
-  const name = nameField(id, Boolean(named) && !locked);
+  const name = nameField();
   const buttons = {
-    add: button("Add field", () => addField(id), { title: "+", className: "quiet" }),
-    up: button("Move up", () => move(id, -1), { title: "Alt+↑", className: "quiet" }),
-    down: button("Move down", () => move(id, 1), { title: "Alt+↓", className: "quiet" }),
-    disconnect: button("Disconnect", () => disconnect(id), { title: "Backspace", className: "quiet" }),
-    remove: button("Remove", () => remove(id), { title: "Delete", className: "quiet" }),
+    add: button("Add field", () => addField(form.target), { title: "+", className: "quiet" }),
+    up: button("Move up", () => move(form.target, -1), { title: "Alt+↑", className: "quiet" }),
+    down: button("Move down", () => move(form.target, 1), { title: "Alt+↓", className: "quiet" }),
+    disconnect: button("Disconnect", () => disconnect(form.target), { title: "Backspace", className: "quiet" }),
+    remove: button("Remove", () => remove(form.target), { title: "Delete", className: "quiet" }),
   };
   const expression = make("textarea", { id: "expression", ariaLabel: "Expression", rows: 1 });
   expression.placeholder = "A path, an expression, 'text', or text with {{ placeholders }}";
   const each = make("input", { id: "each", ariaLabel: "For each", placeholder: "The path of a list" });
   const condition = make("input", { id: "if", ariaLabel: "Only if", placeholder: "Always" });
-  bind(expression, id, { do: "expression" }, locked);
-  bind(each, id, { do: "directive", key: "$each" }, locked);
-  bind(condition, id, { do: "directive", key: "$if" }, locked);
+  bind(expression, { do: "expression" }, locked);
+  bind(each, { do: "directive", key: "$each" }, locked);
+  bind(condition, { do: "directive", key: "$if" }, locked);
   const result = make("code", { id: "result" });
   const resultLine = line("Value", result);
   const isObject = kind === "object" || kind === "each";
@@ -123,7 +141,7 @@ function buildForm({ id, kind, locked, named }) {
     resultLine);
 
   return (target) => {
-    showIn(name, target.name);
+    showIn(name, form.newName || target.name);
     showIn(expression, target.expression ?? "");
     showIn(each, target.each ?? "");
     showIn(condition, target.if ?? "");
@@ -150,21 +168,17 @@ function showResult(result, target) {
   result.classList.toggle("warn", problem?.fault === false);
 }
 
-/**
- * @param {string} target
- * @param {boolean} isEnabled
- */
-function nameField(target, isEnabled) {
-  const field = make("input", { id: "field-name", ariaLabel: "Name", spellcheck: false, disabled: !isEnabled });
-  const ownName = () => state.targets.get(target)?.name ?? "";
-  field.addEventListener("blur", () => {
-    if (field.value && field.value !== ownName() && state.targets.has(target)) {
-      void send({ do: "rename", target, name: field.value });
-    }
+function nameField() {
+  const field = make("input", { id: "field-name", ariaLabel: "Name", spellcheck: false });
+  const ownName = () => state.targets.get(form.target)?.name ?? "";
+  field.addEventListener("input", () => {
+    form.newName = field.value === ownName() ? "" : field.value;
   });
+  field.addEventListener("blur", commitName);
   field.addEventListener("keydown", (event) => onKey(event, {
     Enter: () => targetTree.focus(),
     Escape() {
+      form.newName = "";
       field.value = ownName();
       targetTree.focus();
     },
@@ -175,14 +189,13 @@ function nameField(target, isEnabled) {
 /**
  * Sends a command with each change of a field's text.
  * @param {HTMLInputElement | HTMLTextAreaElement} field
- * @param {string} target
  * @param {Command} command
  * @param {boolean | undefined} isLocked
  */
-function bind(field, target, command, isLocked) {
+function bind(field, command, isLocked) {
   Object.assign(field, { className: "mono", spellcheck: false, autocomplete: "off", disabled: Boolean(isLocked) });
-  enableCompletion(field, command.key === "$if" ? `${target}/$if` : target);
-  field.addEventListener("input", () => sendTyped(field, { ...command, target, text: field.value }));
+  enableCompletion(field, () => (command.key === "$if" ? `${form.target}/$if` : form.target));
+  field.addEventListener("input", () => sendTyped(field, { ...command, target: form.target, text: field.value }));
   /** @type {HTMLElement} */ (field).addEventListener("keydown", (event) => {
     onKey(event, { Enter: () => targetTree.focus(), Escape: () => targetTree.focus() });
   });

@@ -50,8 +50,8 @@ function askFor(role) {
 function wire(role, pane, section) {
   byID(`${role}-name`, HTMLElement).addEventListener("click", () => askFor(role));
   byID(`${section}-options`, HTMLElement).addEventListener("click", () => showOptions(section));
-  const tables = byID(`${role}-table`, HTMLSelectElement);
-  tables.addEventListener("change", () => send({ do: "option", section, key: "table", text: tables.value }));
+  const parts = byID(`${role}-part`, HTMLSelectElement);
+  parts.addEventListener("change", () => send({ do: "option", section, key: parts.name, text: parts.value }));
   pane.addEventListener("dragover", () => pane.classList.add("dropping"));
   pane.addEventListener("dragleave", () => pane.classList.remove("dropping"));
   pane.addEventListener("drop", ({ dataTransfer }) => {
@@ -74,14 +74,27 @@ function showHead(role, side, view, section) {
   const absent = role === "source" ? "Add a sample…" : "Add an example…";
   const lead = role === "example" ? "like " : "";
   byID(`${role}-name`, HTMLElement).textContent = side ? lead + withoutFolders(side.name) : absent;
-  const tables = byID(`${role}-table`, HTMLSelectElement);
-  const table = optionValue(view, section, "table");
-  tables.hidden = !side?.database;
-  tables.disabled = view.file.readOnly || "table" in view.options[section].flags;
-  offer(tables, [...new Set(["", ...side?.tables ?? [], table])].map((name) => [name, name || "Table…"]), table);
+  showParts(byID(`${role}-part`, HTMLSelectElement), side, view, section);
   const found = section === "input" ? side?.format : view.preview?.format;
-  const format = optionValue(view, section, "format") || found || "format";
+  const format = optionValue(view, section, "format") || found || "options";
   byID(`${section}-options`, HTMLElement).textContent = `${format} ▾`;
+}
+
+/**
+ * Lists the tables of a database, or the sheets of a workbook.
+ * @param {HTMLSelectElement} list
+ * @param {Side | null} side
+ * @param {View} view
+ * @param {SectionName} section
+ */
+function showParts(list, side, view, section) {
+  const key = side?.partOption ?? "";
+  const chosen = optionValue(view, section, key);
+  const prompt = key === "sheet" ? "Sheet…" : "Table…";
+  list.name = key;
+  list.hidden = !key;
+  list.disabled = view.file.readOnly || key in view.options[section].flags;
+  offer(list, [...new Set(["", ...side?.parts ?? [], chosen])].map((name) => [name, name || prompt]), chosen);
 }
 
 /**
@@ -101,9 +114,13 @@ function showEmpty(id, content) {
  * @param {View} view
  * @returns {Child[]}
  */
-function sourceAdvice({ source, picture }) {
+function sourceAdvice(view) {
+  const { source, picture } = view;
   if (picture.source) {
     return [];
+  }
+  if (source?.partOption === "sheet" && !optionValue(view, "input", "sheet")) {
+    return [make("h3", {}, "Choose a sheet"), make("p", {}, "The list above has those of the workbook.")];
   }
   if (source?.problem) {
     return [make("h3", {}, "The sample cannot be read"), make("p", "bad", source.problem),
@@ -111,7 +128,7 @@ function sourceAdvice({ source, picture }) {
   }
   if (source) {
     return [make("h3", {}, "Choose a table"),
-      make("p", {}, "The list above has those of the database. It is only read.")];
+      make("p", {}, "The list above has the database's tables. They are only read.")];
   }
   return [make("h3", {}, "Begin with a sample"),
     make("p", {}, "Drop a file of events here, in any format that evmap reads, or paste a few."),
@@ -126,7 +143,7 @@ function targetAdvice({ example, picture, file, pictureStale }) {
   if (picture.target.members || !picture.passes || file.readOnly || pictureStale) {
     return [];
   }
-  if (example?.database && !example.problem) {
+  if (example?.partOption && !example.problem) {
     return [make("h3", {}, "Choose a table"),
       make("p", {}, "Its columns become the targets. Nothing is written to it.")];
   }
@@ -140,6 +157,9 @@ function sourceNote({ source, preview, picture }) {
   if (!picture.source) {
     return "";
   }
+  if (source?.problem) {
+    return `Read up to a fault: ${source.problem}`;
+  }
   const fields = counted(state.sources.size - 1, "field");
   const events = preview ? preview.written + preview.filtered + preview.rejected : 0;
   const extent = events > 1 ? `the first ${counted(events, "event")}` : "only the beginning";
@@ -149,7 +169,7 @@ function sourceNote({ source, preview, picture }) {
 /** @param {View} view */
 function targetNote({ example, picture }) {
   if (state.picked.length > 0) {
-    return `Carrying ${counted(state.picked.length, "field")}: Enter or a click on a target connects, Esc lets go`;
+    return `Carrying ${counted(state.picked.length, "field")} · Enter connects · Esc lets go`;
   }
   if (example?.problem) {
     return sentence(example.problem);
@@ -161,6 +181,17 @@ function targetNote({ example, picture }) {
     return "Until a field is connected, events pass through";
   }
   return picture.passes ? `${connected} · the others pass through` : connected;
+}
+
+/**
+ * @param {string} id
+ * @param {string} text
+ * @param {Side | null} side
+ */
+function showNote(id, text, side) {
+  const note = byID(id, HTMLElement);
+  note.textContent = note.title = text;
+  note.className = side?.problem ? "bad" : "";
 }
 
 export function startOrigins() {
@@ -184,12 +215,8 @@ export function startOrigins() {
     showHead("example", view.example, view, "output");
     showEmpty("source-empty", sourceAdvice(view));
     showEmpty("target-empty", targetAdvice(view));
-    byID("source-note", HTMLElement).textContent = sourceNote(view);
+    showNote("source-note", sourceNote(view), view.source);
     draft.disabled = !view.picture.source || Boolean(view.picture.target.locked);
   });
-  onChoice(() => {
-    const note = byID("target-note", HTMLElement);
-    note.textContent = note.title = state.view ? targetNote(state.view) : "";
-    note.className = state.view?.example?.problem ? "bad" : "";
-  });
+  onChoice(() => state.view && showNote("target-note", targetNote(state.view), state.view.example));
 }

@@ -1,6 +1,6 @@
 // Talking to evmap. Commands go one at a time and in order, so each view follows from the one before.
 
-import { show, state } from "./state.js";
+import { chosenIn, show, state } from "./state.js";
 import { toast } from "./toast.js";
 
 /** @import { Catalog, Command, View } from "./types.js" */
@@ -86,6 +86,10 @@ async function post({ command, file }) {
  * @param {View} view
  */
 function deliver({ command, isQuiet, senders }, view) {
+  if (command.do === "rename" && command.target && view.chosen) {
+    followRename(command.target, view.chosen);
+    view.chosen = chosenIn("target") === command.target ? view.chosen : ""; // the user may have moved on
+  }
   show(view, Boolean(command.burst) || command.do === "look" || hasUnsentText());
   if (view.refusal && !isQuiet) {
     toast(view.refusal, true);
@@ -93,6 +97,29 @@ function deliver({ command, isQuiet, senders }, view) {
     toast(view.notice, false);
   }
   senders.forEach((resolve) => resolve(view));
+}
+
+/** @type {{target?: string}[]} */
+const followers = [];
+
+/**
+ * Keeps something at its target when that is renamed, and so gets another ID.
+ * @param {{target?: string}} follower
+ */
+export function followRenames(follower) {
+  followers.push(follower);
+}
+
+/**
+ * @param {string} from
+ * @param {string} to
+ */
+function followRename(from, to) {
+  for (const follower of [...followers, ...queue.map(({ command }) => command)]) {
+    if (follower.target && `${follower.target}/`.startsWith(`${from}/`)) {
+      follower.target = to + follower.target.slice(from.length);
+    }
+  }
 }
 
 /**

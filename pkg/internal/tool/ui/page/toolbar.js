@@ -2,6 +2,7 @@
 
 import { openForm } from "./dialog.js";
 import { button, byID, fill, make } from "./dom.js";
+import { commitName } from "./inspector.js";
 import { hasUnsentText, send } from "./server.js";
 import { onView, state } from "./state.js";
 import { toast } from "./toast.js";
@@ -11,6 +12,7 @@ import { toast } from "./toast.js";
 const banner = byID("banner", HTMLElement);
 
 export function save() {
+  commitName();
   const file = state.view?.file;
   if (file?.name && !file.readOnly) {
     void send({ do: "save" });
@@ -115,6 +117,7 @@ export function startToolbar() {
     byID(id, HTMLElement).addEventListener("click", action);
   }
   addEventListener("beforeunload", (event) => {
+    commitName();
     if (state.view?.file.unsaved || hasUnsentText()) {
       event.preventDefault();
     }

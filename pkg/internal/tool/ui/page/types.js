@@ -64,8 +64,8 @@
  * @property {string} name
  * @property {string} [format]
  * @property {boolean} partial
- * @property {boolean} database
- * @property {string[] | null} tables
+ * @property {string[] | null} parts
+ * @property {"table" | "sheet"} [partOption]
  * @property {string} [problem]
  */
 

@@ -33,7 +33,7 @@ func (e *Editor) Connect(id string, sourceIDs []string, manner Manner) error {
 	}
 	var sources []*Source
 	for _, sourceID := range sourceIDs {
-		sources = append(sources, e.picture.sources[sourceID])
+		sources = append(sources, e.picture.sourceFor(t, sourceID))
 	}
 	switch {
 	case len(sources) == 0 || slices.Contains(sources, nil):
@@ -46,6 +46,20 @@ func (e *Editor) Connect(id string, sourceIDs []string, manner Manner) error {
 		return e.connectLists(t, sources[0])
 	}
 	return e.connectInside(t, sources)
+}
+
+// sourceFor returns the source of an ID, or nil. In a loop over the group, a field of the event stands for
+// that of each item, since the event's own would give every item the value of the first.
+func (p *Picture) sourceFor(t *Target, id string) *Source {
+	s := p.sources[id]
+	if s == nil || p.group == nil || s == p.event || !p.event.holds(s) || p.group.holds(s) {
+		return s
+	}
+	goesIntoItem := p.group.holds(t.scope) || p.group.holds(t.inner) && !s.IsList
+	if !goesIntoItem {
+		return s
+	}
+	return p.sources[p.group.ID+strings.TrimPrefix(id, p.event.ID)]
 }
 
 // goesThrough reports whether a target is to have an item, or an event, for each item of a source.
