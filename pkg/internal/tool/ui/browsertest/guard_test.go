@@ -76,7 +76,7 @@ func TestTablesAreChosenFromListsAndOnlyRead(t *testing.T) {
 	before := read(t, "from.db") + read(t, "to.db")
 	page := serveHere(t, "sqlite:from.db", "--like", "sqlite:to.db")
 	for _, c := range []struct{ command, want string }{
-		{`{"do": "look"}`, `"tables":["sites"]`},
+		{`{"do": "look"}`, `"parts":["sites"]`},
 		{`{"do": "option", "section": "input", "key": "table", "text": "sites"}`, `"id":"$/city"`},
 		{`{"do": "option", "section": "output", "key": "table", "text": "towns", "revision": 1}`, `"id":"$/town"`},
 		{`{"do": "draft", "revision": 2}`, `town: \"{{ city }}\"`},
