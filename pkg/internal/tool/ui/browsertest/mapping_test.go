@@ -153,6 +153,21 @@ func TestNothingIsLostAroundARename(t *testing.T) {
 	p.expect("#field-name", "b")
 }
 
+func TestAnExpressionCanBeTypedBeforeItsFieldIsAdded(t *testing.T) {
+	p := open(t, files{"orders.json": orders}, "orders.json")
+	p.click(adder)
+	p.press("store")
+	evaluate[bool](p, `((name) => {
+		name.form.requestSubmit();
+		name.form.requestSubmit();
+		name.value += "sh";
+		return true;
+	})(`+query("#new-name")+")")
+	p.settle()
+	p.press("op")
+	p.expect(target("/store"), `shop"north"`)
+}
+
 func TestARejectedEventLeadsToItsField(t *testing.T) {
 	const text = "each: orders.lines\nmap: {sku: '{{ sku }}', n: '{{ qty | int }}'}\n"
 	p := open(t, files{"m.yaml": text, "orders.json": orders}, "-m", "m.yaml", "orders.json")

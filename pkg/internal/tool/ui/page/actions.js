@@ -54,10 +54,32 @@ export function addField(id) {
   name.required = target?.kind !== "list";
   const kind = make("select", { id: "new-kind", ariaLabel: "Kind" });
   offer(kind, [["value", "Value"], ["object", "Object"], ["list", "List"]], "value");
-  openForm({
+  const dialog = openForm({
     title: `Add a field ${target?.kind === "value" ? "after" : "to"} ${target?.name}`,
     body: [make("div", "line", name, kind)],
     action: "Add",
-    submit: () => send({ do: "add", target: target?.id, name: name.value, kind: kind.value }, { isQuiet: true }),
+    async submit() {
+      const sent = name.value;
+      const view = await send({ do: "add", target: target?.id, name: sent, kind: kind.value }, { isQuiet: true });
+      const typedAhead = name.value.slice(sent.length);
+      if (typedAhead && !view.refusal) {
+        dialog.close();
+        beginExpression(typedAhead);
+      }
+      return view;
+    },
   });
+}
+
+/**
+ * Hands the chosen target the keys that were meant for its expression, but came before it was there.
+ * @param {string} text
+ */
+function beginExpression(text) {
+  const field = document.getElementById("expression");
+  if (field instanceof HTMLTextAreaElement) {
+    field.focus();
+    field.value = text;
+    field.dispatchEvent(new Event("input"));
+  }
 }
