@@ -363,6 +363,10 @@ func TestStepsAndChains(t *testing.T) {
 	})
 }
 
+func TestAMappingMayStateItsYAMLVersion(t *testing.T) {
+	checkExamples(t, []example{{name: "1.2", mapping: "%YAML 1.2\n--- {map: [no]}", input: `{}`, want: `["no"]`}})
+}
+
 func TestPathWarnings(t *testing.T) {
 	checkExamples(t, []example{
 		{

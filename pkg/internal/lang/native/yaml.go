@@ -51,6 +51,10 @@ func (d *document) parse() *yaml.Node {
 
 // loadDocuments reads a YAML document into each node, and returns io.EOF if there are fewer.
 func loadDocuments(text string, nodes ...*yaml.Node) error {
+	// The library takes only the older number, though it makes no difference to the nodes.
+	if rest, declared := strings.CutPrefix(text, "%YAML 1.2"); declared {
+		text = "%YAML 1.1" + rest
+	}
 	loader, err := yaml.NewLoader(strings.NewReader(text))
 	if err != nil {
 		return err
