@@ -183,8 +183,6 @@ func describeChange(change value.Change) (sentence, noun string) {
 		return "replaced %s that XML cannot hold by U+FFFD", "character"
 	case value.XMLName:
 		return "escaped %s that XML does not allow, with _x0020_ for a blank and the like", "name"
-	case value.YAMLTag:
-		return "left off %s such as !Ref, and kept only the value", "YAML tag"
 	case value.NullSet:
 		return "set left %s alone, since null or another value stands where it needs an object", "field"
 	case value.NullEach:

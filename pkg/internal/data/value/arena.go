@@ -21,7 +21,6 @@ const (
 	EmptyRow                     // skipped
 	RepeatedHeader               // skipped
 	NullSet                      // left as it was by a set that had to go through it
-	YAMLTag                      // left off its value
 	NullEach                     // passed over by each
 	NoResult                     // a formula that a workbook has no result of, read as null
 	OddTime                      // a date or time that a cell cannot hold, written as text

@@ -2,6 +2,7 @@
 package clf
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
@@ -23,7 +24,7 @@ func Format() format.Format {
 // detect leaves a line to syslog, or to a pattern, if more than a host's name stands before the client's.
 func detect(head format.Head) format.Evidence {
 	var e entry
-	if e.parse(head.Line) != nil {
+	if err := e.parse(head.Line); err != nil && !errors.Is(err, errOpenQuote) {
 		return format.NoEvidence
 	}
 	return format.Likely.If(!strings.ContainsAny(e.prefix, " <=;|\t"))

@@ -7,7 +7,6 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/format/grid"
-	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // headerRow returns the first row that names a wanted column, if only titles
@@ -24,9 +23,9 @@ func (s *scanner) headerRow(first *candidate, delimiter string) (*candidate, err
 	line := s.text[row.start:row.end]
 	switch {
 	case strings.HasPrefix(line, commentStart) && s.headerRule != grid.StatedHeader:
-		const reason = "%s may be a comment or the header; skip such lines with -I 'comment=#', " +
+		const reason = "this line may be a comment or the header; skip such lines with -I 'comment=#', " +
 			"or take it as the header with -I header=true"
-		return nil, lasting(format.Fail(row.start, reason, message.Quote(line)))
+		return nil, lasting(format.Fail(row.start, reason))
 	case row.matches > 0, grid.NeedsColumns(s.Fields): // which will be reported for the columns that it lacks
 		return row, nil
 	}
@@ -68,11 +67,11 @@ func (s *scanner) asTitles(above []*candidate, header *candidate) []grid.Title {
 }
 
 // checkIsHeader refuses a first row that is plainly a title, or not CSV at all.
+// It quotes nothing of the row, which may be data that a mapping masks.
 func (s *scanner) checkIsHeader(row *candidate, delimiter string) error {
-	line := s.text[row.start:row.end]
 	refuse := func(reason, otherwise string) error {
-		const text = "%s is no CSV header: %s; if it is a title, pass over it with -I skip=N, or else %s"
-		return lasting(format.Fail(row.start, text, message.Quote(line), reason, otherwise))
+		const text = "this line is no CSV header: %s; if it is a title, pass over it with -I skip=N, or else %s"
+		return lasting(format.Fail(row.start, text, reason, otherwise))
 	}
 	const asData = "give -I header=false if it is data, or "
 	lacksNames, err := s.lacksNames(row)

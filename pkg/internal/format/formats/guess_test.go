@@ -70,7 +70,7 @@ func TestLogsAreTold(t *testing.T) {
 			event, "Jun 14 15:16:01 gate su: " + event, `<13>1 - - - - - [a b="c"] ` + event, "gate " + event,
 			"38 <13>" + event + "…", "LEEF:1.0|V|P|one|in|a=1\tb=2",
 		},
-		"clf": {access, "example.org:80 " + access, "fe80::1, " + access},
+		"clf": {access, "example.org:80 " + access, "fe80::1, " + access, access + ` "-" "cut`},
 		"w3c": {"#Version: 1.0\n#Fields: a b", "#Fields: a,b", "#separator \\x09\n#path\tconn\n#fields\tts\n…"},
 		"kv":  {`msg="` + event + `"`, "host=a " + access, "#Version: 1.0\n#Date: 2"},
 		"csv": {"#Software: my own\nid,price"},
@@ -90,8 +90,34 @@ func TestLogsAreTold(t *testing.T) {
 	}
 }
 
+func TestYAMLIsToldFromPairs(t *testing.T) {
+	headsByFormat := map[string][]string{
+		"yaml": {
+			"kind: Pod\nspec:\n  a: 1\n…", "items:\n- a\n…", "a: 1\nb: 2", "a: 1\n---\n…", "# of a\n\na: 1\n",
+			"# of a\n---\n…", "# of a\n- a: 1\n…", "a: see http://b\n  and c\nd: |\n  e\n…", "  a: 1\n  b: 2\n",
+			"a: 'b: c' # d: e\r\nf: 1\r\n", "a: {b: 1, c: 2}\nd: 3\n", "- a: 1\n…", "a: 1\nb: 2\nc",
+		},
+		"kv": {
+			"a: 1\n", "a: 1\na: 2\n…", "a: 1\nb: 2\na: 3\n…", "  a: 1\n  a: 2\n…", "a: 1, b: 2\n…", "a: 'x' b:2\n…",
+			"a: 1,\n  b: 2\n…", "a:1\nb:2\n…", "a=b: c\nd=e: f\n…", "data: {}\n\ndata: {}\n…",
+		},
+		formats.ErrUndecided.Error(): {"a: 1\n…", "a: 1\nb: 2\n…", "# of a\n…"},
+	}
+	for want, heads := range headsByFormat {
+		for _, head := range heads {
+			if got := detect(formats.All(), "", head); got != want {
+				t.Errorf("%q: got %s, want %s", head, got, want)
+			}
+		}
+	}
+	if got := detect(formats.All(), "", "a: 1\nb: 2\n---\n", "separator=---"); got != "kv" {
+		t.Errorf("with a separator: got %s", got)
+	}
+}
+
 func TestALogStaysATableIfAnOptionSaysSo(t *testing.T) {
 	for head, option := range map[string]string{
+		"---\ntitle: a\n---\nb,c\n":          "skip=3",
 		"#separator \\x09\n#fields\tts\n1\n": "comment=#",
 		"#Version: 1.0\n#Fields: a b\n1 2\n": "skip=2",
 		"CEF:0|V|P|1|1|scan|7|src=a\n":       "header=false",

@@ -1,6 +1,7 @@
 package yaml
 
 import (
+	"cmp"
 	"fmt"
 
 	"go.yaml.in/yaml/v4"
@@ -19,15 +20,11 @@ type builder struct {
 	depth    int
 	alias    *yaml.Node // the outermost one that is being followed
 	repeated int        // about how many bytes the aliases have added
-	dropped  int64      // tags
 }
 
 func (b *builder) build(n *yaml.Node) (value.Value, *fault) {
 	*b = builder{arena: b.arena, limit: b.limit}
 	v := b.value(n)
-	if b.fault == nil {
-		b.arena.Changes[value.YAMLTag] += b.dropped
-	}
 	return v, b.fault
 }
 
@@ -42,11 +39,20 @@ func (b *builder) failf(at *yaml.Node, text string, args ...any) value.Value {
 	return value.NewNull()
 }
 
+// value returns that of a node. An application's own tag has a meaning, and so becomes the key of an object around it.
 func (b *builder) value(n *yaml.Node) value.Value {
-	b.charge(n)
-	if !isKnownTag(tagOf(n)) {
-		b.dropped++
+	if !hasOwnTag(n) {
+		return b.content(n)
 	}
+	b.depth++
+	defer func() { b.depth-- }()
+	mark := b.arena.Mark()
+	b.arena.Push(n.Tag, b.content(n))
+	return b.arena.Object(mark)
+}
+
+func (b *builder) content(n *yaml.Node) value.Value {
+	b.charge(n)
 	switch {
 	case b.fault != nil:
 		return value.NewNull()
@@ -54,7 +60,7 @@ func (b *builder) value(n *yaml.Node) value.Value {
 		return b.scalar(n)
 	case n.Kind == yaml.AliasNode:
 		return b.follow(n)
-	case b.depth == format.MaxDepth:
+	case b.depth >= format.MaxDepth:
 		return b.failf(n, "the event is nested more than %d levels deep, or holds itself", format.MaxDepth)
 	}
 	b.depth++
@@ -71,7 +77,7 @@ func (b *builder) charge(n *yaml.Node) {
 	if b.alias == nil {
 		return
 	}
-	b.repeated += perNode + len(n.Value)
+	b.repeated += perNode + len(n.Value) + len(tagOf(n))
 	if b.repeated > b.limit {
 		b.failf(n, "the event's aliases stand for more than %s; raise --max-event-size", message.Size(b.limit))
 	}
@@ -100,8 +106,10 @@ func (b *builder) object(n *yaml.Node) value.Value {
 		key := n.Content[i]
 		if isMerge(key) {
 			merges = true
+			b.arena.Push(key.Value, b.merged(n.Content[i+1]))
+		} else {
+			b.arena.Push(b.key(key), b.value(n.Content[i+1]))
 		}
-		b.arena.Push(b.key(key), b.value(n.Content[i+1]))
 	}
 	if merges {
 		return b.merge(n, b.arena.Take(mark))
@@ -123,7 +131,29 @@ func (b *builder) key(n *yaml.Node) string {
 		b.failf(n, "a key is a list or an object; if it is text with braces, as in {{ name }}, put it in quotes")
 	}
 	b.charge(named)
+	if hasOwnTag(named) {
+		return named.Tag + " " + named.Value
+	}
 	return named.Value
+}
+
+// merged returns the list of what a << names. An object gives its fields whatever its tag.
+func (b *builder) merged(n *yaml.Node) value.Value {
+	sources := []*yaml.Node{n}
+	if n.Kind == yaml.SequenceNode && !hasOwnTag(n) {
+		sources = n.Content
+	} else if n.Alias != nil && n.Alias.Kind == yaml.SequenceNode && !hasOwnTag(n.Alias) {
+		return b.value(n)
+	}
+	mark := b.arena.Mark()
+	for _, source := range sources {
+		v := b.value(source)
+		if named := cmp.Or(source.Alias, source); named.Kind == yaml.MappingNode && hasOwnTag(named) && b.fault == nil {
+			v = b.arena.Members(v)[0].Value
+		}
+		b.arena.Push("", v)
+	}
+	return b.arena.List(mark)
 }
 
 func isMerge(key *yaml.Node) bool {
@@ -156,11 +186,7 @@ func (b *builder) merge(n *yaml.Node, pairs []value.Member) value.Value {
 			b.arena.Push(pair.Key, pair.Value)
 			continue
 		}
-		sources := pairs[i : i+1]
-		if pair.Value.Kind() == value.List {
-			sources = b.arena.Members(pair.Value)
-		}
-		for _, source := range sources {
+		for _, source := range b.arena.Members(pair.Value) {
 			b.mergeOne(key, source.Value, taken)
 		}
 	}
@@ -169,7 +195,7 @@ func (b *builder) merge(n *yaml.Node, pairs []value.Member) value.Value {
 
 func (b *builder) mergeOne(key *yaml.Node, source value.Value, taken map[string]bool) {
 	if source.Kind() != value.Object {
-		b.failf(key, "<< takes an object or a list of objects, not %s", b.arena.Describe(source))
+		b.failf(key, "<< takes an object or a list of objects")
 	}
 	for _, field := range b.arena.Members(source) {
 		if !taken[field.Key] {

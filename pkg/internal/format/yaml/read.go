@@ -129,9 +129,10 @@ func (s *scanner) endPiece(names scope) error {
 	return nil
 }
 
-// isBatch reports whether the top node of a piece is a list of events. One with the tag !!seq is an event itself.
+// isBatch reports whether the top node of a piece is a list of events. One with the
+// tag !!seq, or with an application's own, is an event itself.
 func isBatch(top *yaml.Node) bool {
-	return top != nil && top.Kind == yaml.SequenceNode && tagOf(top) != listTag
+	return top != nil && top.Kind == yaml.SequenceNode && tagOf(top) != listTag && !hasOwnTag(top)
 }
 
 // sourceOf returns the text of the event that has just been taken.
@@ -172,5 +173,9 @@ func faultOf(err error) *fault {
 	if !ok {
 		return &fault{message: "invalid YAML: " + message.Printable(err.Error())}
 	}
-	return &fault{"invalid YAML: " + message.Printable(failure.Message), failure.Mark.Line, failure.Mark.Column}
+	reason := message.Printable(failure.Message)
+	if strings.HasPrefix(reason, "unknown anchor") { // whose name may be a password that lacks its quotes
+		reason = "an alias has an unknown anchor; text that begins with * needs quotes"
+	}
+	return &fault{"invalid YAML: " + reason, failure.Mark.Line, failure.Mark.Column}
 }

@@ -42,9 +42,13 @@ func valueCases() []formattest.Case {
 		{Name: "words", Input: "[~, Null, TRUE, false]", Want: `null null true false`},
 		{
 			Name: "tags", Input: "[!!str 1, ! 2, !!int '007', !!float 1e5, !!null '', !!binary 'AP 8=', !Ref 3]",
-			Want: `"1" "2" 7 1e5 null "AP8=" "3"`,
+			Want: `"1" "2" 7 1e5 null "AP8=" {"!Ref":"3"}`,
 		},
-		{Name: "a false tag", Input: "!!int x", Problem: "not what its tag !!int says"},
+		{
+			Name: "own tags", Input: "a: !Not [!Ref b]\n!k c: !m {d: 1}\n--- !l\n- 1\n- 2\n",
+			Want: `{"a":{"!Not":[{"!Ref":"b"}]},"!k c":{"!m":{"d":1}}} {"!l":[1,2]}`,
+		},
+		{Name: "a false tag", Input: "!!int x", Problem: "a value is not what its tag !!int says"},
 		{Name: "old line breaks", Input: "x\u0085y \u2028 \U000f0000", Want: "\"x\u0085y \u2028 \U000f0000\""},
 		{Name: "JSON's escapes", Input: `"\/\ud83d\ude00 \\ud83d"`, Want: `"/😀 \\ud83d"`},
 		{Name: "no escapes", Input: `a\ud83d\ude00`, Want: `"a\\ud83d\\ude00"`},
@@ -63,6 +67,10 @@ func aliasCases() []formattest.Case {
 		{
 			Name: "merges", Input: "- &a {x: 1, y: 1}\n- &b {x: 2, z: 2}\n- {w: 3, <<: [*a, *b], y: 3}\n",
 			Want: `{"x":1,"y":1} {"x":2,"z":2} {"w":3,"x":1,"z":2,"y":3}`,
+		},
+		{
+			Name: "tagged", Input: "- &a !t {x: 1}\n- &l [{y: 2}]\n- {<<: *a}\n- {<<: *l}\n- {<<: !include b}\n",
+			Want: `{"!t":{"x":1}} [{"y":2}] {"x":1} {"y":2} {"!include":"b"}`,
 		},
 		{Name: "a bad merge", Input: "<<: 1", Problem: "<< takes an object"},
 		{Name: "the latest anchor", Input: "- &a 1\n- &b 2\n- &a 3\n- {*b : *a}", Want: `1 2 3 {"2":3}`},

@@ -9,7 +9,6 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
-	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 const (
@@ -30,14 +29,14 @@ func tagOf(n *yaml.Node) string {
 	return n.Tag
 }
 
-// isKnownTag reports whether a value loses nothing without the tag.
-func isKnownTag(tag string) bool {
-	switch tag {
+// hasOwnTag reports whether a node has a tag that is none of YAML's.
+func hasOwnTag(n *yaml.Node) bool {
+	switch tagOf(n) {
 	case "", nullTag, boolTag, intTag, floatTag, binaryTag, listTag, mergeTag,
 		"!!str", "!!map", "!!timestamp", "!!set", "!!omap", "!!pairs":
-		return true
+		return false
 	}
-	return false
+	return true
 }
 
 // isPlain reports whether a scalar has neither quotes nor a tag, so that its text tells its type.
@@ -60,7 +59,7 @@ func (b *builder) scalar(n *yaml.Node) value.Value {
 	case binaryTag:
 		data, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(n.Value), ""))
 		if err != nil {
-			return b.failf(n, "%s is not base64, as its tag %s says", message.Quote(n.Value), binaryTag)
+			return b.failf(n, "a value is not base64, as its tag %s says", binaryTag)
 		}
 		return b.arena.NewBytes(data)
 	}
@@ -69,7 +68,7 @@ func (b *builder) scalar(n *yaml.Node) value.Value {
 
 func (b *builder) expect(n *yaml.Node, kind value.Kind, v value.Value) value.Value {
 	if v.Kind() != kind {
-		return b.failf(n, "%s is not what its tag %s says", message.Quote(n.Value), n.Tag)
+		return b.failf(n, "a value is not what its tag %s says", n.Tag)
 	}
 	return v
 }
