@@ -58,6 +58,8 @@ func TestTraditional(t *testing.T) {
 		head + "user.info su: up":   user + at + `"host":"h","app":"su","message":"up"}`,
 		old + " user.info su[7]: a": user + at + `"app":"su","pid":"7","message":"a"}`,
 
+		"Sat " + old + " CDT 2011 h su: up": `{"time":"Sat ` + old + ` CDT 2011","host":"h","app":"su","message":"up"}`,
+
 		"all is well":                     "the line begins with neither",
 		"\tat a.B.c(B.java:4)":            "the line begins with neither",
 		"2025-01-02T10:00:00Z INFO a: up": "the line begins with neither",

@@ -8,7 +8,7 @@ import (
 )
 
 // timeLength returns the length of the date and time that text begins with, with its zone, or 0. It is one of
-// ISO 8601 or one such as "Mar  5 01:02:03", which may have a weekday, a fraction, and a year in any of three places.
+// ISO 8601 or one such as "Mar  5 01:02:03", which may have a weekday, a fraction, and a year in any of four places.
 func timeLength(text string) int {
 	rest := skipName(text, "MonTueWedThuFriSatSun")
 	if length := isoLength(rest); length > 0 {
@@ -18,7 +18,7 @@ func timeLength(text string) int {
 	} else {
 		return 0
 	}
-	rest = skipZone(rest)
+	rest = skipZoneAndYear(rest)
 	if !isWordEnd(rest) && rest[0] != ':' {
 		return 0
 	}
@@ -56,11 +56,7 @@ func traditionalLength(text string) int {
 	if clock == 0 {
 		return 0
 	}
-	rest = rest[clock:]
-	if strings.HasPrefix(rest, " ") && isYear(rest[1:]) {
-		rest = rest[len(" 2006"):]
-	}
-	return len(text) - len(rest)
+	return len(text) - len(skipLateYear(rest[clock:]))
 }
 
 func clockLength(text string) int {
@@ -87,6 +83,15 @@ func offsetLength(text string) int {
 		}
 	}
 	return 0
+}
+
+// skipZoneAndYear skips a zone, and the year that the command date puts after it.
+func skipZoneAndYear(text string) string {
+	rest := skipZone(text)
+	if len(rest) == len(text) {
+		return text
+	}
+	return skipLateYear(rest)
 }
 
 // skipZone skips a blank and a zone: an offset, a usual name, or any that one of Cisco's %CODES follows.
@@ -140,6 +145,14 @@ func skipYear(text string) string {
 		return text
 	}
 	return skipBlanks(text[len("2006"):])
+}
+
+// skipLateYear skips a blank and a year.
+func skipLateYear(text string) string {
+	if strings.HasPrefix(text, " ") && isYear(text[1:]) {
+		return text[len(" 2006"):]
+	}
+	return text
 }
 
 // isYear reports whether the first word of text is a year.

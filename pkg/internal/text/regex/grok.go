@@ -135,15 +135,29 @@ func (x *expansion) typeOf(name string) Type {
 }
 
 func define(name string) (definition string, isKnown bool) {
-	if name == "IPV4" { // which the library would also find inside 999.0.0.1 or 10.0.0.999
-		return `\b` + patterns.Default[name] + `\b`, true
-	}
 	for _, set := range grokSets() {
 		if definition, isKnown := set[name]; isKnown {
-			return definition, true
+			return amend(name, definition), true
 		}
 	}
 	return "", false
+}
+
+// amend mends those of the library's definitions that would give a part of a value, or more than it.
+func amend(name, definition string) string {
+	switch name {
+	case "IPV4": // not inside 999.0.0.1 or 10.0.0.999
+		return `\b` + definition + `\b`
+	case "IPV6": // all of ::ffff:10.0.0.1, and nothing past the zone of fe80::1%eth0
+		const hex = `[0-9A-Fa-f]{1,4}`
+		const endsInIPV4 = `(?:` + hex + `(?::` + hex + `){0,4})?::(?:` + hex + `:){0,5}%{IPV4}`
+		return `(?:` + endsInIPV4 + `|` + strings.TrimSuffix(definition, `(%.+)?`) + `)(?:%[\w.-]+)?`
+	case "BASE10NUM": // with the sign of -.5
+		return definition + `|[+-]\.[0-9]+`
+	case "URIPATH", "UNIXPATH": // with a slash at the end, or alone
+		return strings.TrimSuffix(definition, `+)+`) + `*)+`
+	}
+	return definition
 }
 
 func grokNames() []string {

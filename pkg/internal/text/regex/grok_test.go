@@ -76,6 +76,24 @@ func TestAnAddressIsNotFoundInsideANumber(t *testing.T) {
 	}
 }
 
+func TestGrokNamesTakeAWholeValue(t *testing.T) {
+	for name, values := range map[string][]string{
+		"IP":           {"::ffff:10.0.0.1", "64:ff9b::10.0.0.1", "1:2:3:4:5:6:10.0.0.1", "fe80::1%eth0", "::1"},
+		"NUMBER":       {"-.5", ".5", "-1.50"},
+		"URIPATHPARAM": {"/", "/a/", "/a//b", "/?a=1"},
+		"URI":          {"http://a.org/", "http://a.org/b/?c=1"},
+		"PATH":         {"/", "/var/log/"},
+	} {
+		g, _ := CompileGrok("%{" + name + "}")
+		for _, want := range values {
+			text := "= " + want + " is it"
+			if bounds, found, _ := g.Find(nil, text); !found || text[bounds[0]:bounds[1]] != want {
+				t.Errorf("%s is at %v in %q", name, bounds, text)
+			}
+		}
+	}
+}
+
 func FuzzGrok(f *testing.F) {
 	f.Add(`^%{INT:a:int} (?<b>[%{X}]\%{Y}) %{QS}`)
 	f.Fuzz(func(t *testing.T, expression string) {
