@@ -14,7 +14,8 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/snappy"
 	"github.com/klauspost/compress/zstd"
-	"github.com/ulikunitz/xz"
+
+	"github.com/evmap/evmap/pkg/fileio"
 )
 
 // Codec is a kind of compression.
@@ -165,7 +166,16 @@ func (d *Decoders) open(codec Codec, packed io.Reader) (io.Reader, error) {
 	case Bzip2:
 		return bzip2.NewReader(packed), nil
 	}
-	return xz.NewReader(packed)
+	return openXZ(packed)
+}
+
+// openXZ goes by the reader of files, which bounds the dictionary, and has nothing to close.
+func openXZ(packed io.Reader) (io.Reader, error) {
+	stream, err := fileio.Decompress(packed)
+	if err == nil && !fileio.IsDecompressing(stream) {
+		return nil, errors.New("xz: the data lacks its mark")
+	}
+	return stream, err
 }
 
 type deflateStream interface {
