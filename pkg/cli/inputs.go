@@ -65,7 +65,7 @@ func listInputs(args []string, stdin io.Reader, options format.Options) (listing
 
 // addPath adds a file, or the files of a folder. One that cannot be read fails in its turn.
 func (l *listing) addPath(name, relative string) {
-	info, err := os.Stat(name)
+	_, inside, info, err := archive.Locate(name)
 	if err == nil && info.IsDir() {
 		var entries []fs.DirEntry
 		entries, err = os.ReadDir(name)
@@ -78,7 +78,11 @@ func (l *listing) addPath(name, relative string) {
 		l.addFailure(name, relative, err)
 		return
 	}
-	in := placed(engine.FileOf(name, info), relative)
+	file := engine.FileOf(name, info)
+	if inside != "" {
+		file = engine.File(name)
+	}
+	in := placed(file, relative)
 	if info.Mode().IsRegular() {
 		in.traits = traitsOf(info)
 	}

@@ -34,7 +34,7 @@ func (p *Program) openContent(ctx context.Context, input Input) (*content, error
 	if input.mayWait() {
 		open := func() (io.ReadCloser, error) { return openDecompressed(input) }
 		c.reader = flow.StartPump(ctx, open, max(p.options.BlockSize, archive.HeadLength))
-		err = c.peek(1) // and what has come with it
+		err = c.peekStream()
 	} else {
 		err = c.openFile(ctx, p, input)
 	}
@@ -67,6 +67,14 @@ func (c *content) openFile(ctx context.Context, p *Program, input Input) error {
 		c.closer = ahead
 	}
 	return nil
+}
+
+// peekStream takes what has come with the first byte, and only waits for more if that may be the start of an archive.
+func (c *content) peekStream() error {
+	if err := c.peek(1); err != nil || !archive.MayBegin(c.head) {
+		return err
+	}
+	return c.peek(archive.HeadLength)
 }
 
 // peek waits for that much of the head. A failure after its first byte comes again when the content is read.

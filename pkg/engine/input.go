@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/evmap/evmap/pkg/fileio"
+	"github.com/evmap/evmap/pkg/internal/archive"
 	"github.com/evmap/evmap/pkg/internal/format"
 )
 
@@ -29,6 +30,8 @@ type Input struct {
 	reopens   bool // Open begins anew each time
 	unpacked  bool // it has been looked into, and is no archive
 	inArchive bool
+	fails     bool   // it only stands for an error
+	only      string // if set, the name of the one file or folder in it that is read
 }
 
 // Batches are the rows of a typed input, such as a table.
@@ -40,13 +43,17 @@ const Stream = -1
 // mayWait reports whether reading could keep a worker waiting.
 func (in *Input) mayWait() bool { return in.Size <= 0 || in.Batches != nil }
 
-// File returns the input that reads a file, device or named pipe.
+// File returns the input that reads a file, device or named pipe, or a part of an archive such as batch.zip/a.csv.
 func File(name string) Input {
-	info, err := os.Stat(name)
+	onDisk, inside, info, err := archive.Locate(name)
 	if err != nil {
 		return Input{Name: name, Open: func() (io.ReadCloser, error) { return nil, err }}
 	}
-	return FileOf(name, info)
+	input := FileOf(onDisk, info)
+	if inside != "" {
+		input.only = onDisk + "/" + inside
+	}
+	return input
 }
 
 // FileOf is File for a caller that has looked at the file already.

@@ -90,6 +90,8 @@ func (s *source) open(ctx context.Context, buffer []byte, idle func()) {
 	switch {
 	case s.PassedOver != "":
 		s.err = io.EOF
+	case s.only != "":
+		s.archive = s.program.newUnpacker(ctx, s.Input)
 	case s.Batches != nil:
 		s.err = s.openRows(ctx, s.Batches)
 	default:

@@ -157,7 +157,9 @@ func (p *Program) tableInput(file *mapping.TableFile) (Input, error) {
 	}
 	input := File(file.Path())
 	if file.Dir != "" {
-		input.Open = func() (io.ReadCloser, error) { return os.OpenInRoot(file.Dir, file.Name) }
+		inside := strings.TrimPrefix(input.only, input.Name)
+		onDisk := strings.TrimSuffix(file.Name, inside)
+		input.Open = func() (io.ReadCloser, error) { return os.OpenInRoot(file.Dir, onDisk) }
 	}
 	return input, nil
 }

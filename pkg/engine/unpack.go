@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"iter"
+	"strings"
 
 	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/internal/archive"
@@ -47,6 +49,9 @@ type unpacker struct {
 	first    *Input        // until it has been looked at
 	archives []openArchive // from the outside in
 	lent     *content      // of the latest file
+
+	only       string // that of the input
+	isAnswered bool   // a file or a failure has been given for it
 }
 
 type openArchive struct {
@@ -57,28 +62,54 @@ type openArchive struct {
 }
 
 func (p *Program) newUnpacker(ctx context.Context, input Input) *unpacker {
-	u := &unpacker{program: p, first: &input}
+	u := &unpacker{program: p, first: &input, only: input.only}
 	u.ctx, u.cancel = context.WithCancel(ctx)
 	return u
 }
 
 // next returns the next input that is no archive, if there is one.
 func (u *unpacker) next() (Input, bool) {
-	u.lent.close()
 	for {
+		u.lent.close()
 		input, ok := u.nextEntry()
-		if !ok || !u.program.mayBeArchive(input) {
-			return input, ok
+		if !ok {
+			return u.lacking()
 		}
-		file, entered, err := u.enter(input)
-		if err != nil {
-			return failing(input.Name, err), true
+		isWanted := u.only == "" || isWithin(input.Name, u.only)
+		if !isWanted && !isWithin(u.only, input.Name) {
+			continue
 		}
-		if !entered {
-			file.unpacked = true
+		file, entered := u.visit(input)
+		if !entered && (isWanted || file.fails) {
+			u.isAnswered = true
 			return file, true
 		}
 	}
+}
+
+// isWithin reports whether name is that of a folder or an archive, or of something in it.
+func isWithin(name, outer string) bool { return name == outer || strings.HasPrefix(name, outer+"/") }
+
+// lacking returns an input that fails if the walk has ended without the one name that it was to find.
+func (u *unpacker) lacking() (Input, bool) {
+	if u.only == "" || u.isAnswered {
+		return Input{}, false
+	}
+	u.isAnswered = true
+	return failing(u.only, fs.ErrNotExist), true
+}
+
+// visit enters an input that is an archive, and returns any other.
+func (u *unpacker) visit(input Input) (_ Input, entered bool) {
+	if !u.program.mayBeArchive(input) {
+		return input, false
+	}
+	file, entered, err := u.enter(input)
+	if err != nil {
+		return failing(input.Name, err), false
+	}
+	file.unpacked = true
+	return file, entered
 }
 
 // nextEntry returns the next input, whatever it is.
@@ -116,7 +147,8 @@ func inputOf(archiveName string, file archive.File) Input {
 }
 
 func failing(name string, err error) Input {
-	return Input{Name: name, Size: 1, unpacked: true, Open: func() (io.ReadCloser, error) { return nil, err }}
+	open := func() (io.ReadCloser, error) { return nil, err }
+	return Input{Name: name, Size: 1, Open: open, unpacked: true, fails: true}
 }
 
 // enter goes into an input that is an archive. For any other it returns the input that reads it from its start.

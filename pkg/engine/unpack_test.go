@@ -84,6 +84,38 @@ func TestArchivesAreReadLikeFolders(t *testing.T) {
 	}
 }
 
+func TestAPathLeadsIntoAnArchive(t *testing.T) {
+	inner := archivetest.Tar(t, "c", "n\n3\n", "d", "n\n4\n")
+	zip := archivetest.Zip(t, "README", "\x00", "a", "n\n1\n", "ab/b", "n\n2\n", "t", inner, "u", inner[:512])
+	t.Chdir(filepath.Dir(saved(t, "in", zip)))
+	program := compile(t, engine.Options{}, "template: '{{ $file }}={{ n }}'")
+	for name, want := range map[string]string{
+		"in/a":   "in/a=1",
+		"in/ab/": "in/ab/b=2",
+		"in/t":   "in/t/c=3 in/t/d=4",
+		"in/t/d": "in/t/d=4",
+		"in/u/d": "failed: in/u: the archive is cut off",
+		"in/b":   "failed: in/b: file does not exist",
+		"in/a/b": "failed: in/a/b: file does not exist",
+	} {
+		o := run(t, program, engine.File(name))
+		if got := o.oneLine() + strings.Join(o.Messages, "\n"); got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestAnArchiveIsToldThoughItsStartComesInPieces(t *testing.T) {
+	program := compile(t, engine.Options{}, "")
+	for size, data := range map[int]string{1: archivetest.Zip(t, "a", "1"), 50: archivetest.Tar(t, "a", "1")} {
+		for file := range program.Unpack(t.Context(), dribble(data, size)) {
+			if file.Name != "in/a" {
+				t.Errorf("in pieces of %d: got %s", size, file.Name)
+			}
+		}
+	}
+}
+
 func TestCompressedFilesKeepTheirOrder(t *testing.T) {
 	var plain, compressed []engine.Input
 	var pairs []string

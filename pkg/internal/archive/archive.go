@@ -17,6 +17,12 @@ const HeadLength = 512
 // Begins reports whether head is the start of a zip or a tar file.
 func Begins(head string) bool { return BeginsZip(head) || beginsTar(head) }
 
+// MayBegin reports whether a head that is too short to tell looks like the start of an archive: like
+// the mark of a zip file, or like a name that is filled up with zeros.
+func MayBegin(head string) bool {
+	return head != "" && strings.HasPrefix("PK\x03\x04", head) || strings.Contains(head, "\x00\x00\x00\x00")
+}
+
 // IsNamed reports whether a file's last extension is that of an archive.
 func IsNamed(name string) bool {
 	switch strings.ToLower(path.Ext(name)) {
