@@ -31,6 +31,7 @@ type runLog struct {
 	rejects  *rejectsFile
 	started  time.Time
 	rejected int
+	grouped  int64 // events
 	warnings map[string]bool
 }
 
@@ -55,6 +56,7 @@ func newRunLog(c *conversion, stderr io.Writer, stop context.CancelCauseFunc) (*
 func (l *runLog) reporter() engine.Reporter {
 	r := engine.Reporter{Rejected: l.reject, Failed: func(e *engine.InputError) { printf(l.stderr, "%v", e) }}
 	r.SkipsEvents = l.rejects == nil
+	r.Grouped = func(events int64) { l.grouped = events }
 	if !l.quiet || l.strict {
 		r.Warn = l.warn
 	}
@@ -153,15 +155,23 @@ func (l *runLog) printCounts(stats engine.Stats) {
 		printf(l.stderr, "left out %s that a group was still holding", message.Counted(stats.Held, "event"))
 	}
 	if l.stats {
-		seconds := time.Since(l.started).Seconds()
-		megabytes := float64(stats.Bytes) / 1e6
-		undone := ""
-		if stats.Undone > 0 {
-			undone = fmt.Sprintf(", %d undone", stats.Undone)
-		}
-		printf(l.stderr, "%s read, %d written, %d filtered, %d rejected%s; %.1f MB in %.2f s, %.0f MB/s",
-			events, stats.Written, stats.Filtered, stats.Rejected, undone, megabytes, seconds, megabytes/seconds)
+		l.printStats(stats)
 	}
+}
+
+func (l *runLog) printStats(stats engine.Stats) {
+	intake := message.Counted(stats.Events(), "event") + " read"
+	if l.grouped > 0 { // then the other counts do not add up to what was read
+		intake = message.Counted(l.grouped, "event") + " grouped"
+	}
+	undone := ""
+	if stats.Undone > 0 {
+		undone = fmt.Sprintf(", %d undone", stats.Undone)
+	}
+	seconds := time.Since(l.started).Seconds()
+	megabytes := float64(stats.Bytes) / 1e6
+	printf(l.stderr, "%s, %d written, %d filtered, %d rejected%s; %.1f MB in %.2f s, %.0f MB/s",
+		intake, stats.Written, stats.Filtered, stats.Rejected, undone, megabytes, seconds, megabytes/seconds)
 }
 
 // printChanges counts what had to be altered to keep the output well-formed.

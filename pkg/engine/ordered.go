@@ -212,6 +212,7 @@ func (r *run) quota() int64 {
 }
 
 func (r *run) closeSteps() {
+	r.reportGrouped()
 	if r.stats.FailedInputs > 0 {
 		r.stats.Held = r.held()
 	}

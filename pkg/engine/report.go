@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/lang/plan"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
@@ -26,7 +27,7 @@ type Stats struct {
 // Changes counts the values that had to be altered to keep the output well-formed, by the kind of change.
 type Changes = value.Changes
 
-// Events returns the number of events that were read.
+// Events returns the number of events that were read. A group that was written or filtered is one.
 func (s Stats) Events() int64 { return s.Written + s.Filtered + s.Rejected + s.Undone }
 
 // Complete reports whether the output is fit to publish: every input was read
@@ -82,4 +83,15 @@ type Reporter struct {
 	// Idle is called once, the first time that a stream falls silent after an
 	// event. held says why output is being held back, and is empty if it is not.
 	Idle func(held string)
+	// Grouped is told at the end how many events went into the first group step, if there is one.
+	Grouped func(events int64)
+}
+
+func (r *run) reportGrouped() {
+	for _, step := range r.steps {
+		if holder, holds := step.Ordered.(plan.Holder); holds && r.reporter.Grouped != nil {
+			r.reporter.Grouped(holder.Released() + holder.Held())
+			return
+		}
+	}
 }

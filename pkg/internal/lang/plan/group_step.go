@@ -11,6 +11,8 @@ import (
 type Holder interface {
 	// Held returns how many events it has that it has not passed on.
 	Held() int64
+	// Released returns how many events it has passed on in groups, or rejected.
+	Released() int64
 	// IsBatch reports whether what it holds is as good a group as any, if no more comes.
 	IsBatch() bool
 	// WaitsForAll reports whether it emits nothing before the input has ended.
@@ -22,7 +24,8 @@ type groupStep struct {
 	Resources
 	how      *mapping.Group
 	tooLarge string // the reason why such a group is rejected
-	emitted  int64
+	emitted  int64  // groups
+	released int64  // events
 	slab     []gather.Group
 }
 
@@ -38,7 +41,8 @@ func newGroupStep(how *mapping.Group, resources Resources) Ordered {
 	return s
 }
 
-func (s *groupStep) IsBatch() bool { return s.how.Size > 0 && !s.WaitsForAll() }
+func (s *groupStep) Released() int64 { return s.released }
+func (s *groupStep) IsBatch() bool   { return s.how.Size > 0 && !s.WaitsForAll() }
 func (s *groupStep) WaitsForAll() bool {
 	return !s.how.Adjacent && (len(s.how.By) > 0 || s.how.Size == 0)
 }
@@ -46,6 +50,7 @@ func (s *groupStep) WaitsForAll() bool {
 // emit passes a group on, or rejects its events if it is too large.
 func (s *groupStep) emit(g *gather.Group, out Emitter) {
 	group := s.keep(g)
+	s.released += group.Count
 	if group.Size > s.MaxEventSize {
 		out.Reject(group, s.tooLarge)
 		return
