@@ -16,6 +16,7 @@ import (
 	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/internal/tool/explain"
 	"github.com/evmap/evmap/pkg/internal/tool/sample"
+	"github.com/evmap/evmap/pkg/mapping"
 )
 
 func newExplainCommand(streams Streams, table formats.Table) *cobra.Command {
@@ -63,9 +64,29 @@ func runExplain(ctx context.Context, flags *mappingFlags, args []string, streams
 		printf(streams.Err, "%v", steps[at].Problem)
 		return exitRejected
 	}
+	if err := printLoad(ctx, streams, mappings, options, from); err != nil {
+		return err
+	}
 	if from.Text() != "" && !steps[len(steps)-1].Reached {
 		const note = "note: no event near the start of %s gets through, so there are no values to show"
 		printf(streams.Err, note, from.Name())
+	}
+	return nil
+}
+
+// printLoad shows the options of a load with a key, and what the first event does to its row.
+func printLoad(
+	ctx context.Context, streams Streams, mappings []*mapping.Mapping, options engine.Options, from *sample.Sample,
+) error {
+	lines, err := explain.Load(ctx, mappings, options, from)
+	if err != nil {
+		return failedInput(streams, err)
+	}
+	if lines != nil {
+		fmt.Fprintln(streams.Out)
+	}
+	for _, line := range lines {
+		fmt.Fprintln(streams.Out, message.Printable(oneLine(line)))
 	}
 	return nil
 }
