@@ -36,6 +36,7 @@ func (s *Survey) ReadExample(ctx context.Context, from *sample.Sample, output ma
 		return nil, err
 	}
 	e := &Example{Survey: survey, name: from.Name()}
+	e.findOwnFormat(output)
 	if err := e.findLayouts(ctx, s); err != nil {
 		return nil, err
 	}
@@ -87,6 +88,18 @@ func hasFormat(from *sample.Sample) bool {
 	return err == nil
 }
 
+// findOwnFormat gives a typed file its format, since a sample holds its rows as JSON.
+func (e *Example) findOwnFormat(output mapping.Settings) {
+	table := formats.All()
+	name := table.OfFile(e.name)
+	if given, ok := output.Get("format"); ok {
+		name = given.Value
+	}
+	if own, _ := table.Named(name); own.OpenBatches != nil && e.sample.HasOwnFormat() {
+		e.format = own
+	}
+}
+
 // findLayouts works out from the example's text which options would write it. It
 // goes by a format's name, since those options are the format's own.
 func (e *Example) findLayouts(ctx context.Context, input *Survey) error {
@@ -99,6 +112,9 @@ func (e *Example) findLayouts(ctx context.Context, input *Survey) error {
 		e.describeCSV(ctx, input)
 	case "xlsx":
 		e.describeWorkbook()
+	case "parquet", "avro", "yaml":
+		e.typed = true
+		e.layouts = []layout{e.newLayout(nil)}
 	case "kv":
 		return e.describeKV(ctx)
 	default:

@@ -19,7 +19,8 @@ func (e *Example) eventsOf(ctx context.Context, output string) (got, want string
 	if err != nil {
 		return "", "", err
 	}
-	ofExample, err := e.prepare()
+	survey := *e.Survey // prepare would take a typed file for the JSON that stands for it
+	ofExample, err := survey.prepare()
 	if err != nil {
 		return "", "", err
 	}
