@@ -254,7 +254,7 @@ func TestColumnTypesReachTheWriter(t *testing.T) {
 		{"filtered", "where: a > 0", one, "a:number b:string"},
 		{"picked", "map: {c: '{{ b }}', d: '{{ a | int }}', e: '{{ a.x }}'}", one, "c:string d:int e:any"},
 		{"edited", "set: {a: x}", one, ""},
-		{"picked after an edit", "set: {a: x}\nmap: {c: '{{ a }}'}", one, "c:any"},
+		{"picked after an edit", "set: {a: x}\nmap: {c: '{{ a }}'}", one, "c:string"},
 		{"inputs that differ", "", []engine.Input{row(`[1,"x"]`), row(`[1,true]`)}, "a:number b:any"},
 		{"with text", "", []engine.Input{row(`[1,"x"]`), text("{}")}, ""},
 	}

@@ -114,17 +114,16 @@ func copyToTemporary(r io.Reader) (*io.SectionReader, io.Closer, error) {
 // inputColumns returns the columns of all inputs, or nil if one of them is not typed.
 func (r *run) inputColumns() []format.Column {
 	var joined []format.Column
-	for i := range r.inputs {
-		columns := r.columnsOf(i)
+	for columns := range r.columnsOfFiles {
 		switch {
 		case columns == nil:
 			return nil
-		case i == 0:
+		case joined == nil:
 			joined = slices.Clone(columns)
 		default:
 			joined = joinColumns(joined, columns)
 		}
-		if i > 0 && len(joined) > max(len(columns), mostJoinedColumns) {
+		if len(joined) > max(len(columns), mostJoinedColumns) {
 			return nil
 		}
 	}
@@ -134,11 +133,29 @@ func (r *run) inputColumns() []format.Column {
 // mostJoinedColumns keeps the time for inputs that have nothing in common in step with their number.
 const mostJoinedColumns = 20_000
 
+// columnsOfFiles yields the columns of each input, or of each of its files if it is an archive that can be read twice.
+func (r *run) columnsOfFiles(yield func([]format.Column) bool) {
+	for i, input := range r.inputs {
+		columns, isArchive := r.columnsOf(i)
+		if !isArchive || !input.reopens {
+			if !yield(columns) {
+				return
+			}
+			continue
+		}
+		for file := range r.program.Unpack(r.readCtx, input) {
+			if file.PassedOver == "" && !yield(r.columnsOfMember(file)) {
+				return
+			}
+		}
+	}
+}
+
 // columnsOf opens an input ahead of its turn. It stays open only if it is the first, or cannot be opened again.
-func (r *run) columnsOf(index int) []format.Column {
+func (r *run) columnsOf(index int) (_ []format.Column, isArchive bool) {
 	input := r.inputs[index]
 	if !r.program.mayBeTyped(input) {
-		return nil
+		return nil, false
 	}
 	s := r.takeSource(index)
 	s.open(r.readCtx, nil, func() {})
@@ -147,6 +164,21 @@ func (r *run) columnsOf(index int) []format.Column {
 	} else {
 		defer s.release()
 	}
+	return s.columns(), s.archive != nil
+}
+
+func (r *run) columnsOfMember(file Input) []format.Column {
+	if !r.program.mayBeTyped(file) {
+		return nil
+	}
+	s := &source{Input: file, program: r.program}
+	defer s.release()
+	s.open(r.readCtx, nil, func() {})
+	return s.columns()
+}
+
+// columns returns those of an open input, or nil if it has none.
+func (s *source) columns() []format.Column {
 	if s.rows == nil || format.HoldsEvents(s.rows.columns) {
 		return nil
 	}

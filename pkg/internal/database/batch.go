@@ -64,6 +64,7 @@ const (
 	pointedForm // a float that keeps its point, since one column of SQLite can hold both 4 and 4.0
 	// The forms whose cells are in the batch's text.
 	stringForm
+	datedForm   // a date or a time of day
 	digitsForm  // a JSON number
 	printedForm // as the database prints the column's type, or else a string
 	// The forms whose cells are in its blobs.
@@ -72,8 +73,11 @@ const (
 )
 
 // formOfText returns the form of the text that a driver gives for a column.
-func (s *storage) formOfText() form {
-	if s.class == textual {
+func (c *Column) formOfText() form {
+	switch {
+	case c.Calendar == format.Date, c.Calendar == format.TimeOfDay:
+		return datedForm
+	case c.class == textual:
 		return stringForm
 	}
 	return printedForm
@@ -144,6 +148,8 @@ func (b *batch) Row(arena *value.Arena, row int, columns []int, cells []value.Va
 		switch c := stored[i]; c.form {
 		case stringForm:
 			cells[i] = b.stringValue(c)
+		case datedForm:
+			cells[i] = b.stringValue(c).With(value.Dated)
 		case digitsForm:
 			cells[i] = value.NewNumber(value.View(c.in(b.text)))
 		case printedForm:

@@ -65,7 +65,7 @@ func (b *batch) printedValue(arena *value.Arena, column *Column, c cell) (value.
 			return value.NewNumber(text), nil
 		}
 	case instant:
-		return instantValue(arena, column, text), nil
+		return instantValue(arena, column, text).With(value.Dated), nil
 	case document, array:
 		v, err := b.parser.Parse(text)
 		if item := column.itemClass(); err == nil && (item == binary || item == instant) {
@@ -96,7 +96,7 @@ func respellItems(arena *value.Arena, item class, v value.Value) value.Value {
 		data, _ := hex.DecodeString(arena.Text(v)[len(`\x`):])
 		return arena.NewBytes(data)
 	case v.Kind() == value.String:
-		return value.NewString(respellTime(arena.Text(v)))
+		return value.NewString(respellTime(arena.Text(v))).With(value.Dated)
 	case v.Kind() != value.List:
 		return v
 	}

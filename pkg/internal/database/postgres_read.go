@@ -28,13 +28,13 @@ func (c *postgresConn) query(ctx context.Context, statement string) (cursor, []C
 	result := c.pg.ExecParams(ctx, withLists(statement, columns), nil, nil, nil, nil)
 	forms := make([]form, len(columns))
 	for i := range columns {
-		forms[i] = postgresForm(&columns[i].storage)
+		forms[i] = postgresForm(&columns[i])
 	}
 	return &postgresCursor{result, forms}, columns, nil
 }
 
-func postgresForm(s *storage) form {
-	switch s.class {
+func postgresForm(column *Column) form {
+	switch column.class {
 	case integer:
 		return digitsForm
 	case boolean:
@@ -42,7 +42,7 @@ func postgresForm(s *storage) form {
 	case binary:
 		return hexForm
 	}
-	return s.formOfText()
+	return column.formOfText()
 }
 
 // withLists returns a statement that has the server turn arrays into JSON.

@@ -24,9 +24,11 @@ type Layout struct {
 	// Columns are the fields of every event, if those are Untouched rows of a
 	// typed input. Shape is then a single hole.
 	Columns []Column
-	// Edited are the columns of a typed input whose rows are passed on with edits, or differ from input to input.
-	// Any may be gone or changed.
+	// Edited are the fields of events that have no fixed keys, as far as a typed input tells their types.
+	// An event may lack any of them, and have others.
 	Edited []Column
+	// Trace returns what the steps make of a typed input's row, or nil if that is unknown. It is set if Shape is.
+	Trace func(row *Column) *Column
 	// Existing is the beginning of the file that the output is added to. See [Appending.ReadsHead].
 	Existing string
 
@@ -37,31 +39,63 @@ type Layout struct {
 // WithColumns returns the layout that l is for an input with these columns.
 func (l Layout) WithColumns(columns []Column) Layout {
 	rowsDiffer := slices.ContainsFunc(columns, func(c Column) bool { return c.Varies })
-	switch {
-	case l.Untouched && !rowsDiffer:
+	if l.Untouched && !rowsDiffer {
 		l.Columns = columns
-	case l.PassesOn && !l.Split:
-		l.Edited = columns
-	case l.Shape != nil:
-		l.Shape = l.Shape.withColumns(columns)
+		return l
+	}
+	if l.Trace == nil || len(columns) == 0 {
+		return l
+	}
+	event := l.Trace(&Column{Type: value.ObjectType, Fields: columns})
+	isBuilt := l.Shape.Object || l.Shape.Items != nil
+	if !isBuilt && event != nil && event.Fields != nil {
+		l.Edited = event.Fields
+	} else {
+		l.Shape = l.Shape.describedBy(event)
 	}
 	return l
 }
 
-// withColumns returns a copy of s in which each hole that copies a column has its type.
-func (s *Shape) withColumns(columns []Column) *Shape {
-	typed := *s
-	typed.Fields = slices.Clone(s.Fields)
-	for i, field := range s.Fields {
-		typed.Fields[i] = field.withColumns(columns)
+// describedBy returns a copy of s in which whatever copies a column has its type.
+func (s *Shape) describedBy(column *Column) *Shape {
+	if column == nil {
+		return s
 	}
-	for i, column := range columns {
-		if s.Copies != "" && column.Name == s.Copies {
-			typed.Type = column.Type
-			typed.Column = &columns[i]
+	typed := *s
+	switch {
+	case s.Object:
+		typed.Fields = make([]*Shape, len(s.Fields))
+		for i, field := range s.Fields {
+			typed.Fields[i] = field.describedBy(column.Field(field.Key))
 		}
+	case s.Type == value.AnyType || len(s.Items) != 1:
+		typed.Type = column.Type
+		typed.Column = column
+	default:
+		typed.Items = []*Shape{s.Items[0].describedBy(column.Each())}
 	}
 	return &typed
+}
+
+// Each describes the items of a list, or else the column itself. Nil stands for what is unknown.
+func (c *Column) Each() *Column {
+	if c != nil && c.Type == value.ListType {
+		return c.Item
+	}
+	return c
+}
+
+// Field describes a field of an object, and of two with one name the last. Nil stands for what is unknown.
+func (c *Column) Field(name string) *Column {
+	if c == nil || c.Type != value.ObjectType {
+		return nil
+	}
+	for i := len(c.Fields) - 1; i >= 0; i-- {
+		if c.Fields[i].Name == name {
+			return &c.Fields[i]
+		}
+	}
+	return c.Item
 }
 
 // Record is one output event.

@@ -18,9 +18,7 @@ type Shape struct {
 
 	// Type is what the hole is known to hold besides null.
 	Type value.Type
-	// Copies is the name of the input's field that the hole is a plain copy of, if any.
-	Copies string
-	// Column describes that field, if the input is typed.
+	// Column describes what the hole is a plain copy of, if the input is typed.
 	Column *Column
 	// Items are the shapes of the items of a list that the mapping builds. They
 	// have no holes of their own, and are there for their keys to be checked.

@@ -87,7 +87,7 @@ const (
 	Mended
 	// Renamed marks the cell of a column that was given a number, since an earlier one has its name.
 	Renamed
-	// Dated marks a String that a workbook, a Parquet or an Avro file has as a date, a time or a duration.
+	// Dated marks a String that a typed input, such as a table or a workbook, has as a date, a time or a duration.
 	Dated
 	// unopened marks an Object whose node is still that of its element.
 	unopened

@@ -41,7 +41,7 @@ func (t *Target) NewSchema() *Schema {
 func (s *Schema) column(name string) *survey {
 	key := s.target.Dialect.fold(name)
 	if s.byName[key] == nil {
-		s.byName[key] = &survey{dialect: s.target.Dialect, name: name}
+		s.byName[key] = &survey{dialect: s.target.Dialect, name: name, source: s.target.sourceOf(name)}
 		s.columns = append(s.columns, s.byName[key])
 	}
 	return s.byName[key]

@@ -3,7 +3,9 @@ package sql
 import (
 	"errors"
 	"iter"
+	"strings"
 
+	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/mapping"
 )
@@ -19,6 +21,8 @@ type Target struct {
 	Names []string
 	// Columns are those of a typed input whose rows are copied as they are into a new table.
 	Columns []format.Column
+	// edited describes the events instead if the mapping changes those rows, and fixes no keys.
+	edited format.Column
 
 	// Key is empty if every event is a new row.
 	Key Key
@@ -77,6 +81,7 @@ func (t *Target) Emptying() string { return "DELETE FROM " + t.Dialect.QuoteTabl
 // UseTypes takes the layout again, once it has the types of the input's columns. Only a new table has a use for them.
 func (t *Target) UseTypes(layout format.Layout) {
 	t.Shape = layout.Shape
+	t.edited = format.Column{Type: value.ObjectType, Fields: layout.Edited}
 	var names []string
 	for _, column := range layout.Columns {
 		names = append(names, column.Name)
@@ -84,6 +89,18 @@ func (t *Target) UseTypes(layout format.Layout) {
 	if t.Dialect.checkColumns(names) == nil { // or else each row is rejected
 		t.Columns = layout.Columns
 	}
+}
+
+// sourceOf returns what is known of the edited field that gives a column, whose name joins nested keys by dots.
+func (t *Target) sourceOf(name string) *format.Column {
+	if source := t.edited.Field(name); source != nil {
+		return source
+	}
+	source := &t.edited
+	for key := range strings.SplitSeq(name, ".") {
+		source = source.Field(key)
+	}
+	return source
 }
 
 // Copies yields the fields that copy a column of the input as it is, each with that column.

@@ -93,7 +93,6 @@ func (b *builder) holes(node *mapping.Node) (*format.Shape, func() []value.Value
 	compile = func(n *mapping.Node, name string) *format.Shape {
 		if !hasFixedKeys(n) {
 			e, shape := b.Whole(n, name)
-			shape.Copies = b.copiedField(e)
 			holes = append(holes, hole{e, name, n.Pos})
 			return shape
 		}
@@ -115,17 +114,6 @@ func hasFixedKeys(n *mapping.Node) bool {
 	isOptional := func(f mapping.Field) bool { return f.Value.If != nil && f.Value.Each == nil }
 	isOneObject := n.Kind == mapping.Object && n.Each == nil && n.If == nil
 	return isOneObject && len(n.Fields) > 0 && !slices.ContainsFunc(n.Fields, isOptional)
-}
-
-// copiedField returns the name of the input's own field that e gives as it is, or "".
-func (b *builder) copiedField(e expr.Expr) string {
-	if e.Slot == 0 || b.layout.Split {
-		return ""
-	}
-	if keys := b.demand.Fields.Paths[e.Slot-1].Keys; len(keys) == 1 {
-		return keys[0]
-	}
-	return ""
 }
 
 func (b *builder) mapStage(node *mapping.Node) {

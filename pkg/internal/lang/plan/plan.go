@@ -92,6 +92,9 @@ func New(mappings []*mapping.Mapping, input Input) (*Plan, error) {
 	}
 	p.Demand = b.demand
 	p.Layout = b.layout
+	if p.Layout.Shape != nil {
+		p.Layout.Trace = p.trace
+	}
 	p.LookedUp = b.LookedUp
 	p.Numbering = b.numbering
 	p.Ordered = b.ordered

@@ -105,19 +105,34 @@ func TestAWriterIsToldWhatWasDoneToEvents(t *testing.T) {
 func TestOnlyPlainCopiesTakeTheTypeOfAColumn(t *testing.T) {
 	const fields = "map: {copy: '{{ a }}', in: {deep: '{{ a }}'}, part: '{{ a.b }}', text: '{{ a }}!'}"
 	cases := map[string]string{
-		fields:                        "copy deep",
-		"where: a > 0\n" + fields:     "copy deep",
-		fields + "\n---\n{}":          "",
-		"each: l\n" + fields:          "",
-		"set: {a: 1}\n" + fields:      "",
-		"map: {a: 1}\n---\n" + fields: "",
+		fields:                    "copy deep",
+		"where: a > 0\n" + fields: "copy deep",
+		"set: {b: 1}\n" + fields:  "copy deep",
+		"mask: b\n" + fields:      "copy deep",
+		"mask: A\n" + fields:      "",
+		"drop: a\n" + fields:      "",
+		"each: l\nmap: {up: '{{ $parent.a }}', top: '{{ $root.a }}', item: '{{ p }}'}":            "up top item",
+		"each: l[p > 1]\nmap: {item: '{{ p }}', no: '{{ $parent.$parent.a }}'}":                   "item",
+		"group: b\nmap: {first: '{{ a }}', last: '{{ $group[-1].a }}', all: '{{ $group[*].a }}'}": "first last",
+		"steps: [{id: row}, {each: l, map: {kept: '{{ $row.a }}'}}]":                              "kept",
+		"map: {b: '{{ a }}'}\n---\nmap: {b: '{{ b }}', a: '{{ a }}'}":                             "b",
+		"set: {l.p: x}\nmap: {p: '{{ l[0].p }}'}":                                                 "",
+		"set: {l.q: x}\nmap: {p: '{{ l[0].p }}'}":                                                 "p",
+		"each: l\n" + fields:                              "",
+		"set: {a: 1}\n" + fields:                          "",
+		"map: {a: 1}\n---\n" + fields:                     "",
 		"steps: [" + "{" + fields + "}, {where: 'true'}]": "copy deep",
 	}
-	columns := []format.Column{{Name: "a", Type: value.NumberType, Precision: 5, Scale: 2}}
+	item := format.Column{Type: value.ObjectType}
+	item.Fields = []format.Column{{Name: "p", Type: value.NumberType, Precision: 5, Scale: 2}}
+	columns := []format.Column{
+		{Name: "a", Type: value.NumberType, Precision: 5, Scale: 2},
+		{Name: "l", Type: value.ListType, Item: &item},
+	}
 	for chain, want := range cases {
 		var typed []string
 		for _, leaf := range mustPlan(t, chain).Layout.WithColumns(columns).Shape.Leaves() {
-			if leaf.Shape.Column == &columns[0] && leaf.Shape.Type == value.NumberType {
+			if leaf.Shape.Column != nil && leaf.Shape.Column.Precision == 5 && leaf.Shape.Type == value.NumberType {
 				typed = append(typed, leaf.Shape.Key)
 			}
 		}
