@@ -31,6 +31,19 @@ func TestMask(t *testing.T) {
 			name: "a table", mapping: "tables: {t: {k: {pin: 1, n: 2}}}\nmask: pin\nmap: \"{{ lookup('k', 't') }}\"",
 			input: `{"pin":1}`, want: `{"pin":"***","n":2}`,
 		},
+		{name: "parentheses", mapping: "mask: pin", input: `{"cs(Pin)":1}`, want: `{"cs(Pin)":"***"}`},
+		{
+			name: "a message before the mask", mapping: "where: (pin | upper) > 3\nmask: pin",
+			input: `{"pin":"a\"b"}`, message: "where: fails on a value that is masked",
+		},
+		{
+			name: "in an earlier mapping", mapping: "map: '{{ user | int }}'\n---\nmask: pin",
+			input: `{"user":{"pin":"s"}}`, message: "fails on a value that is masked",
+		},
+		{
+			name: "of another field", mapping: "where: n > 3\nmask: pin",
+			input: `{"pin":"secret","n":"x"}`, message: `"x" is not a number`,
+		},
 		{name: "a repeated column", mapping: "mask: pin", input: "pin,pin\n1,2\n", want: `{"pin":"***","pin_2":"***"}`},
 		{
 			name: "and in drop", mapping: "drop: ..pin", input: "pin,pin,a,pin_3\n1,2,3,4\n",

@@ -143,6 +143,7 @@ func (w *worker) replay(step int) {
 	w.beginJournal(step + 1)
 	frame := w.pipeline.evaluator.Frame
 	frame.Block++
+	frame.Ancestors = frame.Ancestors[:0] // those of the last event that was scanned
 	for i := range w.passed.entries {
 		if w.stopped {
 			break

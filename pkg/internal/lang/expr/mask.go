@@ -22,16 +22,23 @@ type masker struct {
 	verdicts map[string]bool // on the first keys, which most events repeat
 }
 
+func newMasker(f *Frame, names []mapping.Expr) *masker {
+	m := &masker{Frame: f, verdicts: map[string]bool{}}
+	for _, name := range names {
+		pattern := strings.ToLower(strings.TrimPrefix(strings.TrimSpace(name.Text), "@"))
+		m.names = append(m.names, strings.Split(pattern, "*"))
+	}
+	return m
+}
+
 // Mask compiles a step's mask into a function that gives the masked event. From
 // here on, all else that the mapping can read is masked too.
 func (c *Compiler) Mask(names []mapping.Expr) func() value.Value {
-	m := &masker{Frame: c.Frame, verdicts: map[string]bool{}}
+	m := newMasker(c.Frame, names)
 	for _, name := range names {
 		if strings.TrimSpace(name.Text) == "" {
 			c.Faults.Addf(name.Pos, "a mask needs the name of a field")
 		}
-		pattern := strings.ToLower(strings.TrimPrefix(strings.TrimSpace(name.Text), "@"))
-		m.names = append(m.names, strings.Split(pattern, "*"))
 		if c.PathCheck != nil {
 			m.watches = append(m.watches, c.PathCheck.watchFor(name))
 		}
@@ -219,7 +226,7 @@ func (m *masker) hasName(key string) bool {
 	}
 	name := value.View(m.folded)
 	found := m.matchesPart(strings.TrimPrefix(name, "@"))
-	if strings.ContainsAny(name, ".:[") {
+	if strings.ContainsAny(name, ".:[(") {
 		for part := range strings.FieldsFuncSeq(name, partsName) {
 			local := part[strings.LastIndexByte(part, ':')+1:]
 			found = m.matchesPart(strings.TrimPrefix(local, "@")) || found
@@ -228,8 +235,8 @@ func (m *masker) hasName(key string) bool {
 	return found
 }
 
-// partsName reports whether r stands between the names in a key, as in db.password and user[password].
-func partsName(r rune) bool { return r == '.' || r == '[' || r == ']' }
+// partsName reports whether r stands between the names in a key, as in db.password, user[password] and cs(Cookie).
+func partsName(r rune) bool { return strings.ContainsRune(".[]()", r) }
 
 func (m *masker) matchesPart(name string) bool {
 	found := false

@@ -35,6 +35,7 @@ type builder struct {
 
 	schemas    Schemas // of the latest mapping
 	stages     []stage
+	conceal    func()        // nil unless a step masks
 	extras     *extras       // nil unless destinations ask for any
 	write      func()        // the last stage, if a step writes its result itself
 	shape      *format.Shape // of the event, while the latest map has fixed it
@@ -55,6 +56,7 @@ func (p *Plan) build(arena *value.Arena, out Output, check *expr.PathCheck) *bui
 		PathCheck:  check,
 		Functions:  p.functions,
 	}
+	b.concealMasked()
 	b.firstMapping()
 	for i := 1; i < len(p.mappings); i++ {
 		b.laterMapping(i)
@@ -74,6 +76,20 @@ func (p *Plan) build(arena *value.Arena, out Output, check *expr.PathCheck) *bui
 	b.evaluator.first = b.evaluator.withRoot(run)
 	b.evaluator.countMatches = b.evaluator.withRoot(b.evaluator.countMatches)
 	return b
+}
+
+// concealMasked keeps what any step masks out of the messages of the steps before it.
+func (b *builder) concealMasked() {
+	var names []mapping.Expr
+	for _, m := range b.plan.mappings {
+		for i := range m.Steps {
+			names = append(names, m.Steps[i].Mask...)
+		}
+	}
+	if names != nil {
+		b.conceal = b.Concealer(names)
+		b.Needs.Event = true
+	}
 }
 
 func (b *builder) firstMapping() {
@@ -236,6 +252,9 @@ func (b *builder) failed(field string, pos mapping.Pos) bool {
 		return false
 	}
 	f.Blame(field, pos)
+	if b.conceal != nil {
+		b.conceal()
+	}
 	b.out.Reject(f.Err)
 	f.Err = nil
 	return true

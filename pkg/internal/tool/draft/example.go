@@ -37,6 +37,10 @@ func (s *Survey) ReadExample(ctx context.Context, from *sample.Sample, output ma
 	}
 	e := &Example{Survey: survey, name: from.Name()}
 	e.findOwnFormat(output)
+	if e.format.Log && !e.format.CanWrite() {
+		return nil, fmt.Errorf("%s: evmap only reads %s; with --to text it drafts a template for such lines",
+			e.name, e.format.Name)
+	}
 	if err := e.findLayouts(ctx, s); err != nil {
 		return nil, err
 	}
