@@ -31,7 +31,7 @@ func newDocument(source *mapping.Source) document {
 // parse returns the file's top node, which is nil if the file is empty or no YAML.
 func (d *document) parse() *yaml.Node {
 	var first, second yaml.Node
-	if err := loadDocuments(d.source.Text, &first, &second); err != nil && !errors.Is(err, io.EOF) {
+	if err := LoadDocuments(d.source.Text, &first, &second); err != nil {
 		d.syntaxError(err)
 		return nil
 	}
@@ -49,8 +49,8 @@ func (d *document) parse() *yaml.Node {
 	return first.Content[0]
 }
 
-// loadDocuments reads a YAML document into each node, and returns io.EOF if there are fewer.
-func loadDocuments(text string, nodes ...*yaml.Node) error {
+// LoadDocuments reads a YAML document into each node. If there are fewer, the other nodes stay empty.
+func LoadDocuments(text string, nodes ...*yaml.Node) error {
 	// The library takes only the older number, though it makes no difference to the nodes.
 	if rest, declared := strings.CutPrefix(text, "%YAML 1.2"); declared {
 		text = "%YAML 1.1" + rest
@@ -60,7 +60,7 @@ func loadDocuments(text string, nodes ...*yaml.Node) error {
 		return err
 	}
 	for _, n := range nodes {
-		if err := loader.Load(n); err != nil {
+		if err := loader.Load(n); err != nil && !errors.Is(err, io.EOF) {
 			return err
 		}
 	}

@@ -37,6 +37,7 @@ func TestEditsKeepTheLayout(t *testing.T) {
 		want string
 	}{
 		"empty text":     {"", set("map.a", x), "map:\n  a: \"{{ x }}\"\n"},
+		"a version":      {"%YAML 1.2\n---\na: 1\n", set("a", Bare("2")), "%YAML 1.2\n---\na: 2\n"},
 		"only a comment": {"# c", set("each", String("a")), "# c\neach: a\n"},
 		"comment stays":  {"a:   1  # c\nb: 2\n", set("a", x), "a:   \"{{ x }}\"  # c\nb: 2\n"},
 		"single quotes":  {"a: 'b'\n", set("a", String("it's")), "a: 'it''s'\n"},

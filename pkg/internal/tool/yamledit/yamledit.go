@@ -7,12 +7,12 @@ package yamledit
 
 import (
 	"errors"
-	"io"
 	"slices"
 	"strconv"
-	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/evmap/evmap/pkg/internal/lang/native"
 )
 
 // Path leads to a value by the keys of objects, and the indexes of lists in decimal.
@@ -61,15 +61,9 @@ func Parse(text string) (*Document, error) {
 
 // load returns the top node of a text, or nil if it has none.
 func load(text string) (*yaml.Node, error) {
-	loader, err := yaml.NewLoader(strings.NewReader(text))
-	if err != nil {
-		return nil, err
-	}
 	var first, second yaml.Node
-	for _, document := range []*yaml.Node{&first, &second} {
-		if err := loader.Load(document); err != nil && !errors.Is(err, io.EOF) {
-			return nil, err
-		}
+	if err := native.LoadDocuments(text, &first, &second); err != nil {
+		return nil, err
 	}
 	switch {
 	case len(second.Content) > 0 && !isAbsent(second.Content[0]):
