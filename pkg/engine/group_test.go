@@ -318,6 +318,12 @@ func TestPathsReachIntoTheEventsOfAGroup(t *testing.T) {
 			want:  `[6,30]`,
 		},
 		{
+			name:    "a $parent that differs, from a loop inside the loop",
+			mapping: "each: r\ngroup: k\nmap: {$each: $group, i: {$each: l, p: '{{ $parent.$parent.$parent.s }}'}}",
+			input:   `{"s":1,"r":[{"k":1,"l":[0]}]} {"s":2,"r":[{"k":1,"l":[0]}]}`,
+			message: "the events of the group differ in $parent.s",
+		},
+		{
 			name:    "$each looks into the list",
 			mapping: "group: id\nmap: {l: {$each: $group.a, b: '{{ b }}'}}",
 			input:   `{"id":1,"a":[{"b":1},{"b":2}]} {"id":1,"a":{"b":3}}`,

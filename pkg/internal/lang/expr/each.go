@@ -143,7 +143,7 @@ func (c *Compiler) nestedEach(source mapping.Expr, body func()) func(visit func(
 	s := &scope{nested: true, ancestors: 1}
 	if n != nil {
 		n = c.ownPath(n)
-		s.ancestors = ancestorsOf(n)
+		s.ancestors = AncestorsOf(n)
 	}
 	c.scopes = append(c.scopes, s)
 	leave := c.enterLoop(event)
@@ -157,8 +157,8 @@ func (c *Compiler) nestedEach(source mapping.Expr, body func()) func(visit func(
 	return c.matches(n, s, false)
 }
 
-// ancestorsOf returns how many ancestors the matches of n get.
-func ancestorsOf(n *syntax.Node) int {
+// AncestorsOf returns how many ancestors the matches of n get, or a negative number if that varies.
+func AncestorsOf(n *syntax.Node) int {
 	count := 0
 	for _, s := range n.Steps {
 		if s.Kind == syntax.DeepStep {

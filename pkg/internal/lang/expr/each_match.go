@@ -35,7 +35,7 @@ func (c *Compiler) matches(n *syntax.Node, sc *scope, keepEmpty bool) func(visit
 	}
 	s.countsNull = !sc.nested && !keepEmpty
 	s.fromTop = !sc.nested && n.Name == syntax.Here
-	sc.ancestors = ancestorsOf(n)
+	sc.ancestors = AncestorsOf(n)
 	// A picked field has no holder, and no other element of its name beside it.
 	needsHolder := !sc.nested || sc.usesParent
 	start, steps := c.origin(n, !needsHolder && sc.ancestors == 1)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/flow/gather"
+	"github.com/evmap/evmap/pkg/internal/lang/expr"
 	"github.com/evmap/evmap/pkg/internal/lang/syntax"
 	"github.com/evmap/evmap/pkg/mapping"
 )
@@ -121,11 +122,11 @@ func (s *loopSearch) enter(each *mapping.Expr, at nesting) nesting {
 	}
 	s.expressions(mapping.Step{Each: each}, at)
 	n, err := syntax.Parse(*each)
-	if err != nil || !isGroup(n) {
-		return nesting{inLoop: at.inLoop, unsure: true}
+	if err != nil {
+		return at // which the compiler reports
 	}
-	goesDeeper := slices.ContainsFunc(n.Steps, func(step syntax.Step) bool { return step.Key != "" })
-	return nesting{inLoop: true, parents: at.parents + 1, unsure: at.unsure || goesDeeper}
+	added := expr.AncestorsOf(n)
+	return nesting{inLoop: at.inLoop || isGroup(n), parents: at.parents + added, unsure: at.unsure || added < 0}
 }
 
 // expressions searches those of a step, which all have one nesting.
