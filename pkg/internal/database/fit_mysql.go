@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/evmap/evmap/pkg/internal/data/number"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 )
 
@@ -128,7 +129,7 @@ func doubtfulNumbers(document string) []string {
 }
 
 func isKeptInJSON(digits string) bool {
-	if len(digits) <= digitsInDouble && !hasExponent(digits) {
+	if len(digits) <= digitsInDouble && !number.HasExponent(digits) {
 		return true
 	}
 	_, signed := strconv.ParseInt(digits, 10, 64)

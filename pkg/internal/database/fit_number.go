@@ -24,7 +24,7 @@ const digitsInDouble = 15
 // fitNumber fits a value to a server's column of numbers.
 func (f fitter) fitNumber(s *storage, text string) (value.Value, error) {
 	if !value.IsNumber(text) {
-		if f.dialect == sql.Postgres && s.class != integer && sql.IsNonFinite(text) {
+		if f.dialect == sql.Postgres && s.class != integer && number.IsNonFinite(text) {
 			return value.NewString(text), nil
 		}
 		return value.Value{}, errNoNumber
@@ -76,7 +76,7 @@ func (f fitter) fitAffinity(s *storage, text string) (value.Value, error) {
 
 // fitNumeric is for the columns of SQLite that keep a whole number as an integer, if it has no more than 64 bits.
 func (f fitter) fitNumeric(digits string) (value.Value, error) {
-	if len(digits) <= digitsInDouble && !hasExponent(digits) {
+	if len(digits) <= digitsInDouble && !number.HasExponent(digits) {
 		return value.NewNumber(digits), nil
 	}
 	whole, err := f.whole(digits)
@@ -112,10 +112,6 @@ func isInteger(digits string) bool {
 	return true
 }
 
-func hasExponent(digits string) bool {
-	return strings.IndexByte(digits, 'e') >= 0 || strings.IndexByte(digits, 'E') >= 0
-}
-
 // whole returns a number such as 12.0 or 1e3 as an integer.
 func (f fitter) whole(digits string) (string, error) {
 	if isInteger(digits) {
@@ -134,7 +130,7 @@ func exceedsPlaces(n number.Decimal, places int) bool {
 
 func checkPlaces(s *storage, digits string) error {
 	_, fraction, _ := strings.Cut(digits, ".")
-	if len(fraction) <= s.places && !hasExponent(digits) {
+	if len(fraction) <= s.places && !number.HasExponent(digits) {
 		return nil
 	}
 	if n, err := number.Parse(digits); err != nil || exceedsPlaces(n, s.places) {
@@ -149,7 +145,7 @@ func checkFloat(digits string, bits int) error {
 	if bits == 32 {
 		sure = 6
 	}
-	if len(digits) <= sure && !hasExponent(digits) {
+	if len(digits) <= sure && !number.HasExponent(digits) {
 		return nil
 	}
 	nearest, err := strconv.ParseFloat(digits, bits)
@@ -157,9 +153,9 @@ func checkFloat(digits string, bits int) error {
 		return errFloat
 	}
 	const shortest = -1
-	wanted := sql.Significant(digits)
+	wanted := number.Significant(digits)
 	for _, places := range [...]int{shortest, len(wanted) - 1} {
-		if sql.Significant(strconv.FormatFloat(nearest, 'e', places, bits)) == wanted {
+		if number.Significant(strconv.FormatFloat(nearest, 'e', places, bits)) == wanted {
 			return nil
 		}
 	}

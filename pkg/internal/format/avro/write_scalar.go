@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/evmap/evmap/pkg/internal/data/number"
 	"github.com/evmap/evmap/pkg/internal/data/timestamp"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
@@ -55,7 +56,7 @@ func (e *datumEncoder) appendConverted(dst []byte, t *target, v value.Value) (_ 
 		return appendSized(dst, text), true
 	case t.kind == toTime && value.IsNumber(text): // of its units
 		return appendInteger(dst, t, text)
-	case t.kind == toFloat && typed.IsNonFinite(text):
+	case t.kind == toFloat && number.IsNonFinite(text):
 		return appendFloat(dst, t, text), true
 	case v.Kind() != value.String:
 		return dst, false

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/evmap/evmap/pkg/internal/data/number"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 )
 
@@ -101,7 +102,7 @@ func (d Dialect) appendNumber(dst []byte, digits string) []byte {
 }
 
 func appendSQLiteNumber(dst []byte, digits string) []byte {
-	isFloat := strings.IndexByte(digits, '.') >= 0 || hasExponent(digits)
+	isFloat := strings.IndexByte(digits, '.') >= 0 || number.HasExponent(digits)
 	if isFloat && !isEasyToParse(digits) {
 		if f, kept := nearestDouble(digits); kept {
 			return appendExactDouble(dst, f)
@@ -122,12 +123,12 @@ func isEasyToParse(digits string) bool {
 	if len(whole)+len(places) > digitsInDouble {
 		return false
 	}
-	if !hasExponent(digits) && len(places) <= neverHalfway {
+	if !number.HasExponent(digits) && len(places) <= neverHalfway {
 		return true
 	}
 	f, _ := strconv.ParseFloat(digits, 64)
 	size := math.Abs(f)
-	if hasExponent(digits) {
+	if number.HasExponent(digits) {
 		return size == math.Trunc(size) && size < 1<<53
 	}
 	scale := math.Pow10(len(places))

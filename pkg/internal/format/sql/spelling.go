@@ -46,16 +46,7 @@ func spellingOf(digits string) spelling {
 	return largeInteger
 }
 
-func isUnusual(digits string) bool { return isMinusZero(digits) || hasExponent(digits) }
-
-func hasExponent(digits string) bool {
-	for i := range len(digits) {
-		if digits[i]|0x20 == 'e' {
-			return true
-		}
-	}
-	return false
-}
+func isUnusual(digits string) bool { return isMinusZero(digits) || number.HasExponent(digits) }
 
 // spellingOfShortFraction needs no conversion, since a double gives back all of so few digits.
 func spellingOfShortFraction(digits string) spelling {
@@ -97,23 +88,15 @@ func isShortestFloat(digits string) bool {
 		string(strconv.AppendFloat(room[:0], f, 'e', -1, 64)) == digits
 }
 
-// Significant returns a number's digits from the first to the last that is not zero.
-func Significant(digits string) string {
-	if exponent := strings.IndexAny(digits, "eE"); exponent >= 0 {
-		digits = digits[:exponent]
-	}
-	return strings.Replace(strings.Trim(digits, "-0."), ".", "", 1)
-}
-
 // isShort reports whether a number has so few digits that every double keeps them.
-func isShort(digits string) bool { return len(digits) <= digitsInDouble && !hasExponent(digits) }
+func isShort(digits string) bool { return len(digits) <= digitsInDouble && !number.HasExponent(digits) }
 
 // nearestDouble also reports whether that double is read as the same number.
 func nearestDouble(digits string) (float64, bool) {
 	f, err := strconv.ParseFloat(digits, 64)
 	var room number.Spelling
 	shortest := value.View(room.Float(f, 64))
-	return f, err == nil && (shortest == digits || Significant(shortest) == Significant(digits))
+	return f, err == nil && (shortest == digits || number.Significant(shortest) == number.Significant(digits))
 }
 
 func keepsValueInDouble(digits string) bool {
@@ -144,6 +127,3 @@ func keepsValueInNumeric(digits string) bool {
 func IsSpeltAsInSQLite(text string) bool {
 	return value.IsNumber(text) && spellingOf(text)&(integer|fraction) != 0
 }
-
-// IsNonFinite reports whether text is one of the floats that are read as strings, and that only PostgreSQL stores.
-func IsNonFinite(text string) bool { return text == "NaN" || text == "Infinity" || text == "-Infinity" }

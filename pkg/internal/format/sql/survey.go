@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/evmap/evmap/pkg/internal/data/number"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
 )
@@ -136,7 +137,7 @@ func (c *survey) confirmDecimal(v value.Value) bool {
 
 func (c *survey) confirmFloat(v value.Value) bool {
 	if v.Kind() != value.Number {
-		return c.dialect == Postgres && IsNonFinite(v.Raw())
+		return c.dialect == Postgres && number.IsNonFinite(v.Raw())
 	}
 	if isMinusZero(v.Raw()) {
 		return c.dialect == Postgres

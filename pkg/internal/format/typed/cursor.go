@@ -40,15 +40,9 @@ func (c *Cursor) Tag() Tag {
 
 // Count reads a count.
 func (c *Cursor) Count() int {
-	count := 0
-	for shift := uint(0); ; shift += 7 {
-		b := c.text[c.at]
-		c.at++
-		count |= int(b&0x7f) << shift
-		if b < 0x80 {
-			return count
-		}
-	}
+	count, rest := value.CutNumber(c.text[c.at:])
+	c.at = len(c.text) - len(rest)
+	return int(count)
 }
 
 // Word reads a word.

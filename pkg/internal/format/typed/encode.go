@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/evmap/evmap/pkg/internal/data/number"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
 )
@@ -86,9 +87,9 @@ func wordOf(v *value.Value, t value.Type) (word uint64, fits bool) {
 	digits := v.Raw()
 	isNumber := v.Kind() == value.Number
 	switch {
-	case t == value.DoubleType && (isNumber || IsNonFinite(digits)):
+	case t == value.DoubleType && (isNumber || number.IsNonFinite(digits)):
 		return math.Float64bits(NearestFloat(digits, 64)), true
-	case t == value.FloatType && (isNumber || IsNonFinite(digits)):
+	case t == value.FloatType && (isNumber || number.IsNonFinite(digits)):
 		return uint64(math.Float32bits(float32(NearestFloat(digits, 32)))), true
 	case !isNumber:
 		return 0, false

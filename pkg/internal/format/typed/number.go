@@ -165,10 +165,7 @@ func AppendDecimal(dst []byte, digits string, precision, scale, size int) ([]byt
 	return dst, true
 }
 
-// IsNonFinite reports whether text is one of the strings that stand for a float.
-func IsNonFinite(text string) bool { return text == "NaN" || text == "Infinity" || text == "-Infinity" }
-
-// NearestFloat returns the float of 32 or 64 bits that is nearest to a number, or that [IsNonFinite] text stands for.
+// NearestFloat returns the float of 32 or 64 bits that is nearest to a number, or that "NaN" and the like stand for.
 func NearestFloat(digits string, bits int) float64 {
 	const largestExact = 1 << 53
 	if n, places, ok := short(digits); ok && bits == 64 && n != 0 && max(n, -n) <= largestExact {

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/evmap/evmap/pkg/internal/data/number"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
 )
@@ -185,7 +186,7 @@ func (s *survey) addText(text string) {
 	case s.text&unpromised != 0:
 	case s.promise.Calendar != format.NoCalendar:
 		s.text |= traitsOfTime(text, s.promise.Calendar)
-	case s.promisesFloat() && IsNonFinite(text):
+	case s.promisesFloat() && number.IsNonFinite(text):
 		s.text |= nonFinite
 	default:
 		s.text |= unpromised

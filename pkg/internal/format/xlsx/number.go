@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/evmap/evmap/pkg/internal/data/number"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 )
 
@@ -124,16 +125,16 @@ func countPlaces(tokens []token) int {
 
 // isKept reports whether Excel keeps a JSON number as it is: it has few enough digits, and
 // is in range. With isBinary, so is the shortest spelling of a double that has a fraction.
-func isKept(number string, isBinary bool) bool {
-	mantissa, exponent := number, ""
-	if e := strings.IndexAny(number, "eE"); e >= 0 {
-		mantissa, exponent = number[:e], number[e:]
+func isKept(text string, isBinary bool) bool {
+	mantissa, exponent := text, ""
+	if e := strings.IndexAny(text, "eE"); e >= 0 {
+		mantissa, exponent = text[:e], text[e:]
 	}
 	if exponent == "" && len(mantissa) <= exactDigits {
 		return true
 	}
-	digits := significant(mantissa)
-	f, ok := parseDouble(number)
+	digits := number.Significant(mantissa)
+	f, ok := parseDouble(text)
 	const smallest, largest = 2.2251e-308, 9.99999999999999e307
 	switch size := math.Abs(f); {
 	case digits == "":
@@ -144,10 +145,5 @@ func isKept(number string, isBinary bool) bool {
 		return true
 	}
 	shortest, _, _ := strings.Cut(strconv.FormatFloat(f, 'e', -1, 64), "e")
-	return isBinary && f != math.Trunc(f) && significant(shortest) == digits
-}
-
-// significant returns the digits of a mantissa from the first to the last that is not zero.
-func significant(mantissa string) string {
-	return strings.Replace(strings.Trim(mantissa, "-0."), ".", "", 1)
+	return isBinary && f != math.Trunc(f) && number.Significant(shortest) == digits
 }
