@@ -324,6 +324,12 @@ func TestPathsReachIntoTheEventsOfAGroup(t *testing.T) {
 			message: "the events of the group differ in $parent.s",
 		},
 		{
+			name:    "a key is one however its strings are escaped",
+			mapping: "group: k\nmap: '{{ $group[*].n }}'",
+			input:   `{"k":[{"\u0061":"\u00e9\/"}],"n":1} {"k":[{"a":"é/"}],"n":2} {"k":[{"a":"e\n"}],"n":3}`,
+			want:    `[1,2] [3]`,
+		},
+		{
 			name:    "$each looks into the list",
 			mapping: "group: id\nmap: {l: {$each: $group.a, b: '{{ b }}'}}",
 			input:   `{"id":1,"a":[{"b":1},{"b":2}]} {"id":1,"a":{"b":3}}`,

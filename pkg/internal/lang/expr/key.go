@@ -1,6 +1,8 @@
 package expr
 
 import (
+	"strings"
+
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/mapping"
 )
@@ -31,5 +33,27 @@ func AppendKey(key []byte, a *value.Arena, v value.Value) []byte {
 	if v.IsNull() {
 		return append(key, 0)
 	}
-	return value.AppendSized(append(key, 1), a.Text(v))
+	text := a.Text(v)
+	if v.Kind() > value.String && strings.Contains(text, `\`) {
+		text = a.Text(withoutEscapes(a, a.AsData(v)))
+	}
+	return value.AppendSized(append(key, 1), text)
+}
+
+// withoutEscapes returns v with its strings decoded, so that its JSON does not depend on how they were spelt.
+func withoutEscapes(a *value.Arena, v value.Value) value.Value {
+	switch v.Kind() {
+	case value.String:
+		return value.NewString(a.Text(v))
+	case value.List, value.Object:
+		members := a.CopyMembers(a.Members(v))
+		for i := range members {
+			members[i].Value = withoutEscapes(a, members[i].Value)
+		}
+		if v.Kind() == value.List {
+			return a.ListOf(members)
+		}
+		return a.ObjectOf(members)
+	}
+	return v
 }
