@@ -60,7 +60,7 @@ func newConversion(streams Streams) *conversion {
 func (c *conversion) command(table formats.Table) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "evmap [-m MAPPING]... [flags] [INPUT...]",
-		Short: "Map events between JSON, XML, CSV, key-value and text",
+		Short: "Map events between JSON, XML, CSV, other formats and databases",
 		Args:  cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 && isTerminal(c.streams.In) {
