@@ -13,7 +13,7 @@ func javaFunctions() []Function {
 	return []Function{
 		{
 			Name: "siddhi", Params: "name, …",
-			Help: "The function of that name in Siddhi's extensions, if it is one that evmap has nothing like.",
+			Help:     "The function of that name in Siddhi's extensions, if it is one that evmap has nothing like.",
 			Examples: examples(`siddhi('math:power', 2, 10)`, `1024.0`, `siddhi('str:repeat', 'ab', 2)`, `"abab"`),
 			build:    buildExtension,
 		},
