@@ -40,8 +40,9 @@ bench() {
   (($(wc -l <out.csv) == $(wc -l <rows.csv))) || fail "$1: rows are missing"
 }
 
-# upsert NAME URL CLIENT TIME_TYPE prints the median seconds of a plain load into a table with a primary key,
+# upsert NAME URL CLIENT TIME_TYPE NATIVE prints the least seconds of a plain load into a table with a primary key,
 # and of a load by that key into the empty table, into the full one, and into that with every row changed.
+# NATIVE changes every row with the database's own tools.
 upsert() {
   local columns="id bigint PRIMARY KEY, name text, city varchar(40), amount decimal(10,2), qty int, at $4"
   local empty="$3 'DROP TABLE IF EXISTS bench; CREATE TABLE bench ($columns)'"
@@ -50,9 +51,10 @@ upsert() {
     --prepare "$empty" -n plain "$load rows.csv" \
     --prepare "$empty" -n empty "$load -O key=id rows.csv" \
     --prepare "$empty && $load rows.csv" -n same "$load -O key=id rows.csv" \
-    --prepare "$empty && $load rows.csv" -n changed "$load -O key=id changed.csv" 2>log || fail "$(<log)"
-  awk -F, -v name="$1" 'NR == 2 { plain = $4; printf "| %s | %.2f |", name, plain }
-    NR > 2 { printf " %.2f (%.1fx) |", $4, $4 / plain } END { print "" }' times.csv
+    --prepare "$empty && $load rows.csv" -n changed "$load -O key=id changed.csv" \
+    --prepare "$empty && $load rows.csv" -n native "$5" 2>log || fail "$(<log)"
+  awk -F, -v name="$1" 'NR == 2 { plain = $7; printf "| %s | %.2f |", name, plain }
+    NR > 2 { printf " %.2f (%.1fx) |", $7, $7 / plain } END { print "" }' times.csv
 }
 
 mariadb="mariadb --no-defaults --socket=$MYSQL_UNIX_PORT -u root evmap"
@@ -67,9 +69,17 @@ bench SQLite sqlite:bench.db "sqlite3 bench.db" datetime \
   "sqlite3 bench.db '.import --csv --skip 1 rows.csv bench'" "sqlite3 -csv -header bench.db 'SELECT * FROM bench'"
 
 echo
-echo "| database | plain, s | by key: empty table | the same rows again | every row changed |"
-echo "|---|--:|--:|--:|--:|"
-upsert PostgreSQL "$EVMAP_TEST_POSTGRES" "psql -X -q -c" timestamp
-upsert MariaDB "$EVMAP_TEST_MARIADB" "$mariadb -e" datetime
-upsert MySQL "$EVMAP_TEST_MYSQL" "mariadb --no-defaults --socket=${EVMAP_TEST_MYSQL#*socket=} -u root evmap -e" datetime
-upsert SQLite sqlite:bench.db "sqlite3 bench.db" datetime
+# Each database's own way is one bulk load into a temporary table, and then one statement.
+staged="CREATE TEMPORARY TABLE s AS SELECT * FROM bench LIMIT 0"
+update="UPDATE bench SET name = s.name, city = s.city, amount = s.amount, qty = s.qty, at = s.at FROM s WHERE s.id = bench.id"
+by_mysql="$staged; LOAD DATA INFILE '$dir/changed.csv' INTO TABLE s FIELDS TERMINATED BY ',' IGNORE 1 LINES;
+  INSERT INTO bench SELECT * FROM s ON DUPLICATE KEY UPDATE name = s.name, city = s.city, amount = s.amount, qty = s.qty, at = s.at"
+mysql="mariadb --no-defaults --socket=${EVMAP_TEST_MYSQL#*socket=} -u root evmap"
+echo "| database | plain, s | by key: empty table | the same rows again | every row changed | that with native tools |"
+echo "|---|--:|--:|--:|--:|--:|"
+upsert PostgreSQL "$EVMAP_TEST_POSTGRES" "psql -X -q -c" timestamp \
+  "psql -X -q -c '$staged' -c '\copy s from changed.csv csv header' -c 'ANALYZE s; $update'"
+upsert MariaDB "$EVMAP_TEST_MARIADB" "$mariadb -e" datetime "$mariadb -e \"$by_mysql\""
+upsert MySQL "$EVMAP_TEST_MYSQL" "$mysql -e" datetime "$mysql -e \"$by_mysql\""
+upsert SQLite sqlite:bench.db "sqlite3 bench.db" datetime \
+  "sqlite3 bench.db '$staged' '.import --csv --skip 1 --schema temp changed.csv s' '$update'"

@@ -151,6 +151,13 @@ func (t *keyedTable) sameKey(given func(place int) string) string {
 	return strings.Join(conditions, " AND ")
 }
 
+// mayRespell reports whether the key of a change could equal one of another text. That of plain integers cannot.
+func (t *keyedTable) mayRespell(c change) bool {
+	return slices.ContainsFunc(t.key, func(part keyPart) bool {
+		return t.columns[part.place].class != integer || c.cells[part.place].Raw() == "-0"
+	})
+}
+
 // updated returns those of some places that change in a row which is there. Its key keeps its spelling.
 func (t *keyedTable) updated(places []int) []int {
 	return slices.DeleteFunc(slices.Clone(places), func(place int) bool {

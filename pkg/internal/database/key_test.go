@@ -152,6 +152,46 @@ func TestUnchangedRowIsNotWrittenAgain(t *testing.T) {
 	}, "postgres")
 }
 
+func TestUnchangedAndNewRowsFollowChangedOnes(t *testing.T) {
+	const changed, stored, all = 40_000, 41_000, 41_500
+	var first, second strings.Builder
+	for id := range all {
+		if id < stored {
+			fmt.Fprintf(&first, `{"id":%d,"v":1}`+"\n", id)
+		}
+		fmt.Fprintf(&second, `{"id":%d,"v":%d}`+"\n", id, id/changed)
+	}
+	each(t, func(d *db) {
+		d.exec("CREATE TABLE t (id int PRIMARY KEY, v int)")
+		d.must(d.load(first.String()))
+		d.must(d.load(second.String(), "-O", "key=id"))
+		rewritten := "SELECT count(*) AS n FROM t WHERE NOT xmin = (SELECT xmin FROM t WHERE id = 40000)"
+		d.equal(lines(`{"n":40500}`), d.query(rewritten))
+		d.equal(lines(`{"v":0,"n":40000}`, `{"v":1,"n":1500}`),
+			d.query("SELECT v, count(*) AS n FROM t GROUP BY v ORDER BY v"))
+	}, "postgres")
+}
+
+func TestZeroWithASignIsTheSameKey(t *testing.T) {
+	each(t, func(d *db) {
+		d.exec("CREATE TABLE t (id INT PRIMARY KEY, v INT, mail INT UNIQUE); INSERT INTO t (id, v) VALUES (0, 2)")
+		d.must(d.load(lines(`{"id":0,"v":1}`, `{"id":-0,"v":2}`), "-O", "key=id"))
+		d.wantRows(`{"id":0,"v":2,"mail":null}`)
+	})
+}
+
+func TestFailureOfAnEarlyBatchUndoesTheLoad(t *testing.T) {
+	var events strings.Builder
+	for id := range 60_000 {
+		fmt.Fprintf(&events, `{"id":%d,"v":%d}`+"\n", id, id)
+	}
+	each(t, func(d *db) {
+		d.exec("CREATE TABLE t (id INT PRIMARY KEY, v INT, CONSTRAINT odd CHECK (v <> 30000))")
+		d.wantFailure(d.load(events.String(), "-O", "key=id"), 3, "odd")
+		d.wantRows()
+	})
+}
+
 func TestKeyIsAColumnThatEventsCanGive(t *testing.T) {
 	each(t, func(d *db) {
 		d.exec("CREATE TABLE t (a INT, twice INT GENERATED ALWAYS AS (a * 2) STORED, UNIQUE (twice))")

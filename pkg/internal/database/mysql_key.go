@@ -42,42 +42,73 @@ func (c *mysqlConn) constraints(ctx context.Context, table string) (constraints,
 
 // mysqlChanger applies changes by ON DUPLICATE KEY UPDATE where that is right, since it takes half the time of staging.
 type mysqlChanger struct {
+	*batchLoader
 	conn    *mysqlConn
 	table   *keyedTable
 	staging *staging
+	// wholeRows is the upsert of rows that have every column, or nil. It goes
+	// on from batch to batch, so that its statement is prepared only once.
+	wholeRows loader
 	// partialRowsFail says that an upsert has failed for a column which its rows lack.
 	partialRowsFail bool
 }
 
 func (c *mysqlConn) loadByKey(ctx context.Context, table *keyedTable) (keyedLoader, error) {
-	changer := &mysqlChanger{conn: c, table: table, staging: newStaging(c, table)}
-	return newBatchLoader(func(changes []change) error { return changer.apply(ctx, changes) }), nil
+	m := &mysqlChanger{conn: c, table: table, staging: newStaging(c, table)}
+	m.batchLoader = newBatchLoader(func(changes []change) error { return m.applyBatch(ctx, changes) })
+	return m, nil
 }
 
-func (m *mysqlChanger) apply(ctx context.Context, changes []change) error {
+func (m *mysqlChanger) applyBatch(ctx context.Context, changes []change) error {
 	places := givenPlaces(changes[0].cells)
-	isPartial := len(places) < len(m.table.columns)
-	mayUpsert := m.table.suitsUpsert() && (!isPartial || !m.partialRowsFail)
-	if !mayUpsert || !storeSameColumns(changes) {
-		return m.staging.apply(ctx, changes)
+	mayUpsert := m.table.suitsUpsert() && storeSameColumns(changes)
+	if mayUpsert && len(places) == len(m.table.columns) {
+		return m.upsertWholeRows(ctx, changes, places)
 	}
-	err := m.upsert(ctx, changes, places)
-	if !isViolation(err) || !isPartial {
+	if err := m.endWholeRows(); err != nil {
 		return err
 	}
-	m.partialRowsFail = true
-	return m.staging.apply(ctx, changes) // which gives the same for the rows that were stored already
+	if mayUpsert && !m.partialRowsFail {
+		err := loadAll(m.newUpsert(ctx, places), changes, places)
+		if !isViolation(err) {
+			return err
+		}
+		m.partialRowsFail = true
+	}
+	return m.staging.apply(ctx, changes) // which gives the same for any rows that the upsert has stored
 }
 
-func (m *mysqlChanger) upsert(ctx context.Context, changes []change, places []int) error {
+func (m *mysqlChanger) upsertWholeRows(ctx context.Context, changes []change, places []int) error {
+	if m.wholeRows == nil {
+		m.wholeRows = m.newUpsert(ctx, places)
+	}
+	for _, c := range changes {
+		if err := m.wholeRows.add(c.cells); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (m *mysqlChanger) endWholeRows() error {
+	if m.wholeRows == nil {
+		return nil
+	}
+	err := m.wholeRows.end()
+	m.wholeRows = nil
+	return err
+}
+
+func (m *mysqlChanger) end() error { return cmp.Or(m.batchLoader.end(), m.endWholeRows()) }
+
+func (m *mysqlChanger) newUpsert(ctx context.Context, places []int) loader {
 	t := m.table
 	assignments := listOf(t.updated(places), func(place int) string {
 		return t.stored(place) + " = VALUES(" + t.stored(place) + ")"
 	})
 	key := t.stored(t.key[0].place)
 	clause := " ON DUPLICATE KEY UPDATE " + cmp.Or(assignments, key+" = "+key)
-	loader := m.conn.newLoader(ctx, t.name, appendAt(nil, t.columns, places), clause)
-	return loadAll(loader, changes, places)
+	return m.conn.newLoader(ctx, t.name, appendAt(nil, t.columns, places), clause)
 }
 
 // stage makes a new table each time, since TRUNCATE would commit. The outer join lets its columns be null.
@@ -92,6 +123,10 @@ func (c *mysqlConn) stage(ctx context.Context, table *keyedTable, places []int) 
 		return nil, err
 	}
 	return c.load(ctx, table.stageName(), stageColumns(table, places))
+}
+
+func (c *mysqlConn) update(ctx context.Context, table *keyedTable, rows *shape) (int64, error) {
+	return c.affect(ctx, table.updateStaged(rows, ""))
 }
 
 func (c *mysqlConn) affect(ctx context.Context, statement string) (int64, error) {

@@ -18,9 +18,10 @@ const postgresSettings = `SET LOCAL TimeZone = 'UTC'; SET LOCAL DateStyle = ISO;
 	SET LOCAL extra_float_digits = 3; SET LOCAL bytea_output = hex; SET LOCAL array_nulls = on;`
 
 type postgresConn struct {
-	pg       *pgconn.PgConn
-	target   *postgresTarget // nil until the first load
-	hasStage bool            // the open transaction has made the staging table
+	pg         *pgconn.PgConn
+	target     *postgresTarget // nil until the first load
+	hasStage   bool            // the open transaction has made the staging table
+	changedAll bool            // the last update from there has changed all of its rows
 }
 
 func openPostgres(ctx context.Context, config *pgconn.Config, a access) (connection, error) {

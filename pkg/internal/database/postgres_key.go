@@ -86,6 +86,25 @@ func (s stageCopy) end() error {
 	return err
 }
 
+// update leaves out the rows that it would not change, which PostgreSQL
+// would write again. A trigger has to see them, since it may change them.
+func (c *postgresConn) update(ctx context.Context, table *keyedTable, rows *shape) (int64, error) {
+	if table.hasTriggers {
+		return c.affect(ctx, table.updateStaged(rows, ""))
+	}
+	counts, err := c.askRow(ctx, table.updateDiffering(rows, c.changedAll))
+	if err != nil {
+		return 0, err
+	}
+	changed, err := strconv.ParseInt(counts[0], 10, 64)
+	if err != nil {
+		return 0, err
+	}
+	c.changedAll = changed == int64(rows.rows)
+	unchanged, err := strconv.ParseInt(counts[1], 10, 64)
+	return changed + unchanged, err
+}
+
 func (c *postgresConn) affect(ctx context.Context, statement string) (int64, error) {
 	tag, err := c.pg.ExecParams(ctx, statement, nil, nil, nil, nil).Close()
 	return tag.RowsAffected(), postgresError(err)

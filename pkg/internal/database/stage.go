@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
@@ -15,6 +16,8 @@ import (
 type stager interface {
 	// stage begins to fill an empty stage with the stageColumns for some places.
 	stage(ctx context.Context, table *keyedTable, places []int) (loader, error)
+	// update changes the rows of a shape that the table has, and returns how many those are.
+	update(ctx context.Context, table *keyedTable, rows *shape) (int64, error)
 	load(ctx context.Context, table string, columns []*Column) (loader, error)
 	exec(ctx context.Context, statement string) error
 	// affect returns how many rows a statement has found to change.
@@ -112,14 +115,22 @@ func (s *staging) applySet(ctx context.Context, changes []change) error {
 	if err := s.fill(ctx, set); err != nil {
 		return err
 	}
-	respelt, err := s.server.count(ctx, s.table.countRespeltKeys())
-	if err != nil {
+	if err := s.checkSpellings(ctx, set); err != nil {
 		return err
 	}
+	return s.atomically(ctx, func() error { return s.merge(ctx, set) })
+}
+
+// checkSpellings refuses a set in which the database finds two keys equal.
+func (s *staging) checkSpellings(ctx context.Context, set *changeSet) error {
+	if !slices.ContainsFunc(set.changes, s.table.mayRespell) {
+		return nil
+	}
+	respelt, err := s.server.count(ctx, s.table.countRespeltKeys())
 	if respelt > 0 {
 		return errOrderMatters
 	}
-	return s.atomically(ctx, func() error { return s.merge(ctx, set) })
+	return err
 }
 
 // atomically undoes all that some work has done if it fails.
@@ -203,20 +214,10 @@ func (s *staging) update(ctx context.Context, rows *shape) (int64, error) {
 	if err := s.checkIdentities(ctx, rows); err != nil {
 		return 0, err
 	}
-	t := s.table
-	places := t.updated(rows.places())
-	if len(places) == 0 {
-		return s.server.count(ctx, t.countStored(rows, ""))
+	if len(s.table.updated(rows.places())) == 0 {
+		return s.server.count(ctx, s.table.countStored(rows, ""))
 	}
-	if !t.sparesUnchanged() {
-		return s.server.affect(ctx, t.updateStaged(rows, ""))
-	}
-	unchanged, err := s.server.count(ctx, t.countStored(rows, " AND NOT "+t.differs(places)))
-	if err != nil || unchanged == int64(rows.rows) {
-		return unchanged, err
-	}
-	changed, err := s.server.affect(ctx, t.updateStaged(rows, " AND "+t.differs(places)))
-	return unchanged + changed, err
+	return s.server.update(ctx, s.table, rows)
 }
 
 // checkIdentities refuses another value for a column that cannot be updated. The same one is no change.

@@ -94,9 +94,21 @@ func (t *keyedTable) updateStaged(rows *shape, condition string) string {
 		t.quoted(), assignments, t.stage(), ofShape(rows.number), t.sameKey(staged)+condition)
 }
 
-// sparesUnchanged reports whether an UPDATE leaves out the rows that it would not change, which
-// PostgreSQL would write again. A trigger has to see them, since it may change them.
-func (t *keyedTable) sparesUnchanged() bool { return t.dialect == sql.Postgres && !t.hasTriggers }
+// updateDiffering returns PostgreSQL's statement that updates only the rows of a shape which differ from the
+// stored ones. It gives their number, and that of the rows which are stored as they are.
+//
+// Each number takes a pass over the rows, and the server leaves out the second if the first
+// has found them all. The unchanged ones come first, unless no row is expected to be.
+func (t *keyedTable) updateDiffering(rows *shape, expectsAllChanged bool) string {
+	const statement = `WITH evmap_unchanged AS (%s), evmap_changed AS (%s RETURNING 1)
+		SELECT count(*), CASE WHEN count(*) < %d THEN (TABLE evmap_unchanged) ELSE 0 END FROM evmap_changed`
+	differs := t.differs(t.updated(rows.places()))
+	condition := " AND " + differs
+	if !expectsAllChanged {
+		condition += " AND (TABLE evmap_unchanged) < " + strconv.Itoa(rows.rows)
+	}
+	return fmt.Sprintf(statement, t.countStored(rows, " AND NOT "+differs), t.updateStaged(rows, condition), rows.rows)
+}
 
 // differs returns the condition that a stored row has other bytes at some places. It needs no type to have an =.
 func (t *keyedTable) differs(places []int) string {
