@@ -25,6 +25,15 @@ func detect(head format.Head) format.Evidence {
 	return format.Signature.If(hasMark && strings.ContainsFunc(start, isBinary))
 }
 
+// The leaves that are read share this much memory, however many they are.
+const (
+	shelfRoom   = 40 << 20 // for their readers, dictionaries and pages
+	allSegments = 2 << 20  // for one of each leaf
+)
+
+// readerSize is about what the reader of a leaf takes with its goroutine, before it holds any data.
+const readerSize = 16 << 10
+
 // source is what all that read from one file share.
 type source struct {
 	file     *io.SectionReader
@@ -32,7 +41,17 @@ type source struct {
 	limit    int // of a piece of the file in memory
 	decoders unpack.Decoders
 	shelf    *shelf
-	packed   sync.Pool // of *[]byte, for a page until it is decompressed
+	// These are for a page until it is decompressed, and for a segment on its way to or from the parking.
+	packed, inTransit bufferPool
+}
+
+type bufferPool struct{ sync.Pool }
+
+func (p *bufferPool) get() *[]byte {
+	if buffer, ok := p.Get().(*[]byte); ok {
+		return buffer
+	}
+	return new([]byte)
 }
 
 // fileRows implements [format.Batches]. A goroutine for each leaf that is needed decodes
@@ -62,8 +81,7 @@ type feed struct {
 func openRows(file *io.SectionReader, demand format.Demand, _ format.Options) (format.Batches, error) {
 	r := &fileRows{demand: demand}
 	r.file = file
-	const keptDictionaries, allBursts = 16 << 20, 56 << 20
-	r.shelf = newShelf(keptDictionaries, allBursts)
+	r.shelf = newShelf(shelfRoom)
 	r.limit = unpack.Limit(demand.MaxEventSize)
 	var err error
 	r.footer, err = readFooter(file, r.limit)
@@ -103,6 +121,7 @@ func (r *fileRows) Next(ctx context.Context, wanted []int) (format.Batch, error)
 
 func (r *fileRows) start(ctx context.Context, wanted []int) {
 	r.selection = selectFields(r.fields, wanted, r.demand)
+	r.shelf.room.Add(-readerSize * int64(len(r.selection.leaves)))
 	ctx, r.stop = context.WithCancel(context.WithoutCancel(ctx))
 	const allAhead, mostAhead = 64, 8 // segments, which keep the workers busy while a page is decompressed
 	for _, leaf := range r.selection.leaves {
@@ -172,5 +191,5 @@ func (r *fileRows) Close() error {
 		r.stop()
 		r.decoding.Wait()
 	}
-	return nil
+	return r.shelf.parking.close()
 }

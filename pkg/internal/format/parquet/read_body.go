@@ -51,14 +51,59 @@ func checkSum(packed *io.SectionReader, sum uint32) error {
 // openBody makes body the data of a page, which claims to have that size.
 func (p *pageReader) openBody(codec unpack.Codec, packed *io.SectionReader, size int) error {
 	largest := max(size, int(packed.Size()))
-	var err error
-	if largest > p.heldSize && codec.Streams(largest) {
-		p.stream, err = p.decoders.Open(codec, packed, p.limit)
-		p.body.Stream(p.stream, p.limit)
-		return err
+	streams := largest > p.heldSize && codec.Streams(largest)
+	need := largest
+	if streams {
+		need = codec.StreamSize()
 	}
+	switch {
+	case largest <= p.limit && !p.shelf.grow(&p.pageShare, need):
+		return p.parkBody(codec, packed, size)
+	case streams:
+		return p.streamBody(codec, packed)
+	}
+	return p.holdBody(codec, packed, size)
+}
+
+func (p *pageReader) streamBody(codec unpack.Codec, packed *io.SectionReader) (err error) {
+	p.stream, err = p.decoders.Open(codec, packed, p.limit)
+	p.body.Stream(p.stream, p.limit)
+	return err
+}
+
+func (p *pageReader) holdBody(codec unpack.Codec, packed *io.SectionReader, size int) (err error) {
 	p.held, err = p.readWhole(p.held, codec, packed, size)
 	p.body.Hold(p.held)
+	return err
+}
+
+// parkBody decompresses a page into the parking. The loan also limits how many streams are open for that.
+func (p *pageReader) parkBody(codec unpack.Codec, packed *io.SectionReader, size int) (err error) {
+	buffer := <-p.shelf.buffers
+	defer func() { p.shelf.buffers <- buffer }()
+	p.parked.reset()
+	p.body.Stream(&p.parked, p.limit)
+	if size > largestHeld && codec.Streams(size) {
+		return p.parkStream(codec, packed, size)
+	}
+	buffer, err = p.readWhole(buffer, codec, packed, size)
+	if err != nil {
+		return err
+	}
+	_, err = p.parked.Write(buffer)
+	return err
+}
+
+func (p *pageReader) parkStream(codec unpack.Codec, packed *io.SectionReader, size int) error {
+	stream, err := p.decoders.Open(codec, packed, p.limit)
+	if err != nil {
+		return err
+	}
+	defer p.decoders.Release(stream)
+	length, err := io.Copy(&p.parked, io.LimitReader(stream, int64(size)+1))
+	if length > int64(size) {
+		return unpack.ErrTooLong
+	}
 	return err
 }
 
@@ -70,10 +115,7 @@ func (p *pageReader) readWhole(buffer []byte, codec unpack.Codec, packed *io.Sec
 	case codec == unpack.None || packed.Size() == 0: // a page of nulls need not be compressed
 		return readSection(buffer, packed)
 	}
-	shared, ok := p.packed.Get().(*[]byte)
-	if !ok {
-		shared = new([]byte)
-	}
+	shared := p.packed.get()
 	defer p.packed.Put(shared)
 	var err error
 	*shared, err = readSection(*shared, packed)

@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,11 +21,12 @@ var (
 type leafReader struct {
 	*source
 	leaf  *leaf
-	pages pageReader
+	pages *pageReader
 	size  int // that a segment should have
 	// spares are segments to use again. A sync.Pool would strand one for each leaf on each core.
 	spares chan *segment
-	burst  []*segment // decoded, and to be sent
+	burst  []parkedSegment // decoded, and to be sent
+	parked parked          // their data
 
 	repetitions, definitions []uint8
 	rowsDone                 int64 // of the row group, in earlier segments
@@ -32,38 +34,38 @@ type leafReader struct {
 
 // newLeafReader returns the reader of one of so many leaves, which share the memory.
 func newLeafReader(from *source, of *leaf, leaves int) *leafReader {
-	const allSegments, smallest, largest = 4 << 20, 2 << 10, 64 << 10
-	const allPages, mostSpares = 32 << 20, 64
-	r := &leafReader{source: from, leaf: of, size: min(max(allSegments/leaves, smallest), largest)}
-	r.spares = make(chan *segment, mostSpares)
-	r.pages = pageReader{source: from, leaf: of, heldSize: min(allPages/leaves, 8<<20)}
-	r.pages.burstSize = from.shelf.bursts / leaves
-	return r
+	const smallest, largest, mostSpares = 2 << 10, 64 << 10, 64
+	return &leafReader{
+		source: from,
+		leaf:   of,
+		pages:  newPageReader(from, of, leaves),
+		size:   min(max(allSegments/leaves, smallest), largest),
+		spares: make(chan *segment, mostSpares),
+		parked: parked{in: &from.shelf.parking},
+	}
 }
 
 // run sends segments until all rows are sent, one has an error, or ctx ends.
 func (r *leafReader) run(ctx context.Context, segments chan<- *segment) {
-	send := func(s *segment) bool {
-		select {
-		case segments <- s:
-			return true
-		case <-ctx.Done():
-			return false
-		}
-	}
 	for i := range r.footer.Groups {
-		err := r.readGroup(&r.footer.Groups[i], send)
-		if err != nil {
+		if err := r.readGroup(ctx, &r.footer.Groups[i], segments); err != nil {
 			place := fmt.Sprintf("column %s of row group %d", message.Quote(r.leaf.path), i+1)
-			send(&segment{err: damaged(place, err)})
-		}
-		if err != nil || ctx.Err() != nil {
+			_ = send(ctx, segments, &segment{err: damaged(place, err)}) // no one asks once ctx has ended
 			return
 		}
 	}
 }
 
-func (r *leafReader) readGroup(group *groupEntry, send func(*segment) bool) error {
+func send(ctx context.Context, to chan<- *segment, s *segment) error {
+	select {
+	case to <- s:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (r *leafReader) readGroup(ctx context.Context, group *groupEntry, segments chan<- *segment) error {
 	if group.Rows == 0 {
 		return nil
 	}
@@ -71,36 +73,51 @@ func (r *leafReader) readGroup(group *groupEntry, send func(*segment) bool) erro
 		return err
 	}
 	for r.rowsDone = 0; r.rowsDone < group.Rows; {
-		err := r.readBurst(group.Rows)
-		for _, s := range r.burst {
-			if !send(s) {
-				return nil
-			}
+		first, failure := r.readBurst(group.Rows)
+		if first == nil {
+			return failure
 		}
-		if err != nil {
+		if err := cmp.Or(r.sendBurst(ctx, first, segments), failure); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// readBurst decodes the next segment of a row group, or several if that takes a borrowed dictionary.
-func (r *leafReader) readBurst(rows int64) (err error) {
+// readBurst decodes the next segment of a row group. If that takes a borrowed dictionary, it
+// goes on and parks some more. A failure comes after the segments that it has got so far.
+func (r *leafReader) readBurst(rows int64) (first *segment, err error) {
 	defer unpack.Recover(&err)
 	defer r.pages.giveBack()
-	clear(r.burst)
 	r.burst = r.burst[:0]
-	for size := 0; ; {
-		s, err := r.readSegment(rows)
+	r.parked.reset()
+	first, err = r.readSegment(rows)
+	for err == nil && r.rowsDone < rows && r.pages.wantsMore(first.size()+r.parked.written) {
+		var next *segment
+		next, err = r.readSegment(rows)
+		if err == nil {
+			err = r.park(next)
+		}
+	}
+	return first, err
+}
+
+func (r *leafReader) sendBurst(ctx context.Context, first *segment, segments chan<- *segment) error {
+	first.finish()
+	if err := send(ctx, segments, first); err != nil {
+		return err
+	}
+	for _, next := range r.burst {
+		s, err := r.unpark(next)
 		if err != nil {
 			return err
 		}
-		r.burst = append(r.burst, s)
-		size += s.size()
-		if r.rowsDone == rows || !r.pages.wantsMore(size) {
-			return nil
+		s.finish()
+		if err := send(ctx, segments, s); err != nil {
+			return err
 		}
 	}
+	return nil
 }
 
 // readSegment decodes the next segment of a row group that has so many rows.
@@ -116,7 +133,6 @@ func (r *leafReader) readSegment(rows int64) (*segment, error) {
 	case r.rowsDone > rows, !ended && r.rowsDone == rows:
 		return nil, errMoreRows
 	}
-	s.finish()
 	return s, nil
 }
 
@@ -125,7 +141,7 @@ func (r *leafReader) emptySegment() *segment {
 	select {
 	case s = <-r.spares:
 	default:
-		const slack = 4
+		const slack = 2
 		s = &segment{leaf: r.leaf, room: slack * r.size, spares: r.spares}
 	}
 	s.reset()

@@ -19,6 +19,8 @@ type pageReader struct {
 	heldSize  int // that a page may have in memory, if there is another way
 	burstSize int // of the segments that are decoded with one loan from the shelf
 
+	dictionaryShare, pageShare share
+
 	codec       unpack.Codec
 	offset      int64 // of the next page
 	entriesLeft int64 // in the pages from that on
@@ -31,10 +33,27 @@ type pageReader struct {
 	// These are of the current page.
 	body                     unpack.Window
 	stream                   io.Reader // that body reads from, if the page is not held
+	parked                   parked    // that body reads from, if there is no room for the page or its stream
 	held, joined, headerText []byte
 	repetitions, definitions levelReader
 	values                   valueReader
 	left                     int // entries whose levels are not decoded
+}
+
+// largestHeld is the size of the largest page that is decompressed at once, if there is another way.
+const largestHeld = 8 << 20
+
+func newPageReader(from *source, of *leaf, leaves int) *pageReader {
+	const allHeld, allBursts, largestBurst = 32 << 20, 64 << 20, 1 << 20
+	const allSteps, smallestStep, largestStep = 4 << 20, 1 << 10, 16 << 10
+	return &pageReader{
+		source:    from,
+		leaf:      of,
+		heldSize:  min(allHeld/leaves, largestHeld),
+		burstSize: min(allBursts/leaves, largestBurst),
+		body:      unpack.Window{Step: min(max(allSteps/leaves, smallestStep), largestStep)},
+		parked:    parked{in: &from.shelf.parking},
+	}
 }
 
 func (p *pageReader) begin(chunk *chunkEntry) error {
@@ -128,7 +147,7 @@ func (p *pageReader) readDictionary(header *meta.DictionaryPageHeader, packed *i
 	}
 	page := dictionaryPage{packed, size, int(header.NumValues)}
 	p.giveBack()
-	if !p.mayKeep(size) {
+	if !p.shelf.grow(&p.dictionaryShare, size) {
 		p.unkept = &page
 		return nil
 	}

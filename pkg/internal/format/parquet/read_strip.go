@@ -8,8 +8,11 @@ import (
 	"github.com/evmap/evmap/pkg/internal/format/logical"
 )
 
-// stripRows is the most rows that a strip has.
-const stripRows = 64
+// A strip ends at whichever comes first, but has a row.
+const (
+	stripRows  = 64
+	stripCells = 2048
+)
 
 // strip is the values of a batch's flat columns, for the rows from first up to end.
 // They are made a column at a time, in which the processor works on several at once.
@@ -26,8 +29,9 @@ func (s *strip) fill(b *batch, row int) {
 	s.memory.Reset()
 	s.begin(&s.memory)
 	s.first = row
-	s.end = min(row+stripRows, b.rows)
-	rows, columns := s.end-s.first, len(b.flat)
+	columns := len(b.flat)
+	rows := min(stripRows, 1+stripCells/(1+columns), b.rows-row)
+	s.end = row + rows
 	s.cells = resized(s.cells, rows*columns)
 	s.spellings = resized(s.spellings, rows*columns)
 	for i, column := range b.flat {

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -126,6 +128,7 @@ func TestReadPagesOfManySegments(t *testing.T) {
 	for _, codec := range libraryCodecs() {
 		file := writtenByLibrary(notes, library.Compression(codec), library.PageBufferSize(16<<20))
 		formattest.CheckRows(t, formattest.ReadTable(t, Format(), file, formattest.Demand()), want...)
+		formattest.CheckRows(t, formattest.ReadTable(t, withoutRoom(), file, formattest.Demand()), want...)
 	}
 }
 
@@ -147,16 +150,77 @@ func TestReadWithBorrowedDictionaries(t *testing.T) {
 			rows[i].F = &text
 		}
 	}
-	withoutRoom := Format()
-	withoutRoom.OpenBatches = func(file *io.SectionReader, d format.Demand, o format.Options) (format.Batches, error) {
+	file := writtenByLibrary(rows, library.Compression(&library.Snappy), library.MaxRowsPerRowGroup(25_000))
+	formattest.CheckRows(t, formattest.ReadTable(t, withoutRoom(), file, formattest.Demand()), linesOf(rows)...)
+}
+
+// withoutRoom returns the format with a reader that parks all that it can.
+func withoutRoom() format.Format {
+	cramped := Format()
+	cramped.OpenBatches = func(file *io.SectionReader, d format.Demand, o format.Options) (format.Batches, error) {
 		batches, err := openRows(file, d, o)
 		if err == nil {
-			batches.(*fileRows).shelf = newShelf(0, 1<<10)
+			batches.(*fileRows).shelf = newShelf(0)
 		}
 		return batches, err
 	}
-	file := writtenByLibrary(rows, library.Compression(&library.Snappy), library.MaxRowsPerRowGroup(25_000))
-	formattest.CheckRows(t, formattest.ReadTable(t, withoutRoom, file, formattest.Demand()), linesOf(rows)...)
+	return cramped
+}
+
+func TestReadWithoutRoomOrATemporaryFolder(t *testing.T) {
+	crates := []crate{{Plain: strings.Repeat("x", 100_000), Port: strings.Repeat("y", 100_000)}}
+	file := writtenByLibrary(crates, library.Compression(&library.Zstd))
+	want := formattest.ReadTable(t, Format(), file, formattest.Demand()).Rows
+	t.Setenv("TMPDIR", filepath.Join(t.TempDir(), "absent"))
+	formattest.CheckRows(t, formattest.ReadTable(t, withoutRoom(), file, formattest.Demand()), want...)
+}
+
+func TestReadWideFileInFixedMemory(t *testing.T) {
+	const columns, values, most = 200, 1000, 112 << 20
+	schema := library.Group{}
+	for i := range columns {
+		schema[fmt.Sprint("plain", i)] = library.Encoded(library.String(), &library.Plain)
+		schema[fmt.Sprint("coded", i)] = library.Encoded(library.String(), &library.RLEDictionary)
+	}
+	rows := make([]any, values)
+	for i := range rows {
+		text := fmt.Sprintf("%0400d", i)
+		row := map[string]any{}
+		for name := range schema {
+			row[name] = text
+		}
+		rows[i] = row
+	}
+	file := writtenByLibrary(rows,
+		library.NewSchema("wide", schema), library.Compression(&library.Lz4Raw), library.PageBufferSize(1<<20))
+
+	before := liveBytes()
+	section := io.NewSectionReader(bytes.NewReader(file), 0, int64(len(file)))
+	batches, err := openRows(section, formattest.Demand(), format.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	all := make([]int, len(schema))
+	for i := range all {
+		all[i] = i
+	}
+	if _, err := batches.Next(t.Context(), all); err != nil {
+		t.Fatal(err)
+	}
+	if held := liveBytes() - before; held > most {
+		t.Errorf("the reader holds %d MiB", held>>20)
+	}
+	if err := batches.Close(); err != nil {
+		t.Error(err)
+	}
+}
+
+func liveBytes() int64 {
+	runtime.GC()
+	runtime.GC() // which empties the pools
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	return int64(memory.HeapAlloc)
 }
 
 func TestReadOnlyWhatIsNeeded(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"compress/bzip2"
 	"errors"
 	"io"
+	"math"
 	"slices"
 	"sync"
 
@@ -38,18 +39,21 @@ const (
 // ErrTooLong says that data decompresses to more than was allowed.
 var ErrTooLong = errors.New("it is longer than its header says")
 
-// Streams reports whether the codec has a stream that takes less memory than data of this length does.
-func (c Codec) Streams(length int) bool {
+// StreamSize returns about how much memory a stream of the codec takes, if it has one.
+func (c Codec) StreamSize() int {
 	switch c {
 	case None:
-		return true
+		return 0
 	case Snappy, Deflate, Gzip:
-		return length > 256<<10
+		return 256 << 10
 	case LZ4, HadoopLZ4:
-		return false
+		return math.MaxInt
 	}
-	return length > 4<<20
+	return 4 << 20
 }
+
+// Streams reports whether the codec has a stream that takes less memory than data of this length does.
+func (c Codec) Streams(length int) bool { return length > c.StreamSize() }
 
 // Decoders keeps the state of decompression, which is costly to make, for all goroutines that read a file.
 type Decoders struct {

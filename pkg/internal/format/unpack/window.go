@@ -1,6 +1,7 @@
 package unpack
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -9,6 +10,9 @@ import (
 // Window is the next bytes of a stream, or all that is left of some in memory.
 // What it returns is good until it is next asked for more than it has.
 type Window struct {
+	// Step is how much it reads ahead, if that is not to be the usual 16 KiB.
+	Step int
+
 	data   []byte    // not yet taken; a part of buffer if there is a source
 	source io.Reader // nil once it has ended
 	buffer []byte
@@ -63,7 +67,7 @@ func (w *Window) Peek(n int) ([]byte, error) {
 
 // read fills the buffer. That grows towards the wanted size only when it is full, since the size may be a lie.
 func (w *Window) read(wanted int) error {
-	const least = 16 << 10
+	least := cmp.Or(w.Step, 16<<10)
 	if len(w.data) >= len(w.buffer) {
 		w.buffer = make([]byte, max(least, min(4*len(w.data), wanted+least)))
 	}
