@@ -173,6 +173,7 @@ func FuzzAgainstStrconv(f *testing.F) {
 func TestKeysOfSeveralWords(t *testing.T) {
 	formattest.Check(t, kv.Format(), []formattest.Case{
 		{Name: "semicolons", Input: "Db=x;User Id=sa;Pwd=p w;", Want: `{"Db":"x","User Id":"sa","Pwd":"p w"}`},
+		{Name: "a short one", Input: "Server=db;User Id=sa", Want: `{"Server":"db","User Id":"sa"}`},
 		{Name: "all of them", Input: "a b=1; c d=2; e f=3", Want: `{"a b":"1","c d":"2","e f":"3"}`},
 		{Name: "commas", Input: "id=1,first name=Bo,pwd=x", Want: `{"id":"1","first name":"Bo","pwd":"x"}`},
 		{Name: "bars", Input: "a b=1|c=x y", Want: `{"a b":"1","c":"x y"}`},

@@ -1,6 +1,7 @@
 package kv
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/text/bytescan"
@@ -94,6 +95,7 @@ func (s spelling) partsAll(line string) bool {
 	count := 0
 	isSure := false // which flags=A|B n=1 is not, though "B n" could be a key
 	for i := s.nextKey(line, 0); i < len(line); i = s.nextKey(line, i) {
+		key := i
 		_, start := s.word(line, i)
 		if start == noPair {
 			return false
@@ -107,10 +109,16 @@ func (s spelling) partsAll(line string) bool {
 		if i < 0 || !provesDelimiter && s.isNested(line[start:i]) {
 			return false
 		}
-		isSure = isSure || provesDelimiter
+		isSure = isSure || provesDelimiter || s.isOfConnection(line[key:start])
 		count++
 	}
-	return isSure || s.delimiter == ';' && count > 2
+	return isSure && count > 1 || s.delimiter == ';' && count > 2
+}
+
+// isOfConnection reports whether a key, with its sign, shows that the line is a connection string.
+func (s spelling) isOfConnection(key string) bool {
+	keys := []string{"user id=", "data source=", "initial catalog=", "integrated security="}
+	return s.delimiter == ';' && slices.Contains(keys, strings.ToLower(key))
 }
 
 // hasKeyOfWords reports whether text begins with names that blanks part, and then =, as in User Id=sa.
