@@ -3,8 +3,10 @@ package expr
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/evmap/evmap/pkg/internal/data/number"
+	"github.com/evmap/evmap/pkg/internal/data/timestamp"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 )
 
@@ -97,16 +99,23 @@ func (c *converter) order(a, b value.Value) (sign int, ok bool) {
 	return number.Compare(x, y), hasLeft && hasRight
 }
 
-// sortKey returns text, but a time in UTC without its Z and trailing zeros. Otherwise 00.5Z would be less than 00Z.
+// sortKey returns text, but a time with a zone as it is in UTC, without its Z and trailing zeros.
+// Otherwise 00.5Z would be less than 00Z, and 10:00+05:00 more than 06:00Z.
 func sortKey(text string) string {
-	const seconds = len("2006-01-02T15:04:05")
-	local, isUTC := strings.CutSuffix(text, "Z")
-	if !isUTC || len(local) < seconds {
+	const date, seconds = len("2006-01-02"), len("2006-01-02T15:04:05")
+	if len(text) <= seconds || text[len("2006-01-02T15:04")] != ':' || text[date] != 'T' && text[date] != ' ' {
 		return text
 	}
-	isTime := local[len("2006-01-02")] == 'T' && local[len("2006-01-02T15:04")] == ':'
-	if !isTime {
-		return text
+	local, isUTC := strings.CutSuffix(text, "Z")
+	if !isUTC {
+		if !strings.ContainsAny(text[seconds:], "+-") {
+			return text
+		}
+		t, err := timestamp.Parse(text, time.UTC)
+		if err != nil {
+			return text
+		}
+		local = t.UTC().Format("2006-01-02" + text[date:date+1] + "15:04:05.000000000")
 	}
 	fraction := strings.TrimRight(local[seconds:], ".0")
 	return local[:seconds+len(fraction)]
