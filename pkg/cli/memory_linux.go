@@ -6,9 +6,9 @@ import (
 	"syscall"
 )
 
-// FitMemory makes the garbage collector keep the process inside a limit on its address space, as ulimit -v sets.
+// limitHeap makes the garbage collector keep the process inside a limit on its address space, as ulimit -v sets.
 // Left alone, it lets the heap grow to twice what is in use, and the process dies at the limit.
-func FitMemory() {
+func limitHeap() {
 	const reserved = 2560 << 20 // by the runtime, and lost between large allocations
 	var space syscall.Rlimit
 	err := syscall.Getrlimit(syscall.RLIMIT_AS, &space)

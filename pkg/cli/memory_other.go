@@ -2,5 +2,5 @@
 
 package cli
 
-// FitMemory does nothing here. On Linux it keeps the process inside a limit on its address space.
-func FitMemory() {}
+// limitHeap does nothing here. On Linux it keeps the process inside a limit on its address space.
+func limitHeap() {}
