@@ -22,7 +22,7 @@ func (w *worker) Hold(step int, event plan.Event) {
 }
 
 // Collect is Hold for a group.
-func (w *worker) Collect(step int, member *plan.Member) {
+func (w *worker) Collect(step int, member plan.Member) {
 	switch {
 	case w.stopped:
 	case w.journal != nil:
@@ -35,12 +35,13 @@ func (w *worker) Collect(step int, member *plan.Member) {
 	}
 }
 
-func (w *worker) appendRecord(dst []byte, member *plan.Member) []byte {
+func (w *worker) appendRecord(dst []byte, member plan.Member) []byte {
 	p := w.pipeline
 	if group := p.evaluator.Group; group != nil {
 		return w.recorder.AppendResult(dst, member, group)
 	}
-	origin := p.originWithoutSource()
+	var origin plan.Origin
+	p.locate(&origin)
 	if w.run.origins.KeepsSources {
 		origin.Source = p.source()
 	}
@@ -48,7 +49,9 @@ func (w *worker) appendRecord(dst []byte, member *plan.Member) []byte {
 }
 
 func (w *worker) pushNow(step int, event plan.Event) {
-	if err := w.run.steps[step].Push(event, &w.resumers[step]); err != nil {
+	r := &w.resumers[step]
+	r.event = event
+	if err := w.run.steps[step].Push(&r.event, r); err != nil {
 		w.run.abort(err)
 		w.stopped = true
 	}
@@ -57,11 +60,18 @@ func (w *worker) pushNow(step int, event plan.Event) {
 // resumer is the [plan.Emitter] that evaluates at once what a step emits.
 type resumer struct {
 	*worker
-	step   int
-	record []byte // that the step is being given
+	step    int
+	event   plan.Event // that the step is being given
+	ofGroup plan.Event // that it is emitting
+	record  []byte     // the memory of its Records
 }
 
-func (r *resumer) Emit(event plan.Event) { r.pipeline.resume(r.step, &event) }
+func (r *resumer) Emit(event *plan.Event) { r.pipeline.resume(r.step, event) }
+
+func (r *resumer) EmitGroup(group *gather.Group, index int64) {
+	r.run.origins.EventOf(&r.ofGroup, group, index)
+	r.Emit(&r.ofGroup)
+}
 
 func (r *resumer) Reject(group *gather.Group, reason string) { r.rejectGroup(group, reason) }
 func (r *resumer) End()                                      { r.end(r.step) }
@@ -69,10 +79,15 @@ func (r *resumer) End()                                      { r.end(r.step) }
 // flusher is a resumer for events that come while no other is being evaluated.
 type flusher struct{ *resumer }
 
-func (f flusher) Emit(event plan.Event) {
+func (f flusher) Emit(event *plan.Event) {
 	if !f.stopped {
 		f.arena.Reset()
 		f.pipeline.evaluator.Frame.Generation++
 		f.resumer.Emit(event)
 	}
+}
+
+func (f flusher) EmitGroup(group *gather.Group, index int64) {
+	f.run.origins.EventOf(&f.ofGroup, group, index)
+	f.Emit(&f.ofGroup)
 }

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"unsafe"
+
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/flow/gather"
 	"github.com/evmap/evmap/pkg/internal/format"
@@ -24,7 +26,7 @@ type entry struct {
 	message  string     // of a problem, or the text of an aside
 	event    plan.Event // of a problem, only the origin
 	changes  value.Changes
-	end      int // of its records, which begin where those of the entry before end
+	end      int // of its records or groups, which begin where those of the entry before end
 }
 
 type entryKind uint8
@@ -32,6 +34,7 @@ type entryKind uint8
 const (
 	eventEntry entryKind = iota
 	recordsEntry
+	groupsEntry // of which event has the $index of the first
 	filteredEntry
 	problemEntry
 	rejectedGroupEntry
@@ -63,13 +66,16 @@ func (w *worker) record(e entry) {
 // recordLatest enters the record that has just been added. It joins the one before, if nothing has happened between.
 func (w *worker) recordLatest() {
 	j := w.journal
-	last := len(j.entries) - 1
-	if last < 0 || j.entries[last].kind != recordsEntry || w.arena.Changes != (value.Changes{}) {
+	if !endsIn(j.entries, recordsEntry) || w.arena.Changes.Any() {
 		w.record(entry{kind: recordsEntry, end: len(j.records)})
 		return
 	}
-	j.entries[last].end = len(j.records)
+	j.entries[len(j.entries)-1].end = len(j.records)
 	w.checkJournal()
+}
+
+func endsIn(entries []entry, kind entryKind) bool {
+	return len(entries) > 0 && entries[len(entries)-1].kind == kind
 }
 
 func (w *worker) checkJournal() {
@@ -80,41 +86,62 @@ func (w *worker) checkJournal() {
 
 // size returns about how many bytes the journal holds.
 func (j *journal) size() int {
-	const entrySize = 256
+	const entrySize = int(unsafe.Sizeof(entry{}))
 	return len(j.entries)*entrySize + len(j.records) + j.arena.Spent.Bytes()
 }
 
 // passedEntries is a journal's entries after an ordered step, of which it is the [plan.Emitter].
 type passedEntries struct {
 	entries []entry
+	groups  []gather.Group
 	changes value.Changes // that no entry has yet
 	ended   bool
 }
 
-func (p *passedEntries) Emit(event plan.Event) { p.add(entry{kind: eventEntry, event: event}) }
-func (p *passedEntries) Filter()               { p.add(entry{kind: filteredEntry}) }
+func (p *passedEntries) Emit(event *plan.Event) { p.add(eventEntry).event = *event }
+func (p *passedEntries) Filter()                { p.add(filteredEntry) }
+func (p *passedEntries) End()                   { p.ended = true }
 
-func (p *passedEntries) End() { p.ended = true }
+// EmitGroup adds to the entry before, if nothing has happened between.
+func (p *passedEntries) EmitGroup(group *gather.Group, index int64) {
+	if !endsIn(p.entries, groupsEntry) || p.changes.Any() {
+		p.add(groupsEntry).event.Index = index
+	}
+	p.groups = append(p.groups, *group)
+	p.entries[len(p.entries)-1].end = len(p.groups)
+}
 
 func (p *passedEntries) Reject(group *gather.Group, reason string) {
-	p.add(rejectedGroup(group, reason))
+	p.pass(rejectedGroup(group, reason))
 }
 
 // rejectedGroup returns the one entry for all events of a group, which may be millions.
 func rejectedGroup(group *gather.Group, reason string) entry {
-	return entry{kind: rejectedGroupEntry, message: reason, event: plan.Event{Group: group}}
+	return entry{kind: rejectedGroupEntry, message: reason, event: plan.Event{Group: *group}}
 }
 
-func (p *passedEntries) add(e entry) {
+// add returns a new entry, for the caller to fill in.
+func (p *passedEntries) add(kind entryKind) *entry {
+	p.entries = append(p.entries, entry{})
+	e := &p.entries[len(p.entries)-1]
+	e.kind = kind
 	e.changes = p.changes
 	p.changes = value.Changes{}
-	p.entries = append(p.entries, e)
+	return e
+}
+
+// pass adds a copy of an entry, without its changes.
+func (p *passedEntries) pass(e entry) {
+	added := p.add(e.kind)
+	e.changes = added.changes
+	*added = e
 }
 
 // push gives the events of the journal to a step. It has to be the block's turn there.
 func (w *worker) push(step *orderedStep) error {
 	passed := &w.passed
 	passed.entries = passed.entries[:0]
+	passed.groups = passed.groups[:0]
 	passed.changes = value.Changes{}
 	passed.ended = step.ended
 	start := 0
@@ -124,12 +151,13 @@ func (w *worker) push(step *orderedStep) error {
 		var err error
 		switch e.kind {
 		case eventEntry:
-			err = step.Push(e.event, passed)
+			err = step.Push(&e.event, passed)
 		case recordsEntry:
-			err = step.Push(plan.Event{Records: value.View(w.journal.records[start:e.end])}, passed)
+			e.event.Records = value.View(w.journal.records[start:e.end])
+			err = step.Push(&e.event, passed)
 			start = e.end
 		default:
-			passed.add(*e)
+			passed.pass(*e)
 		}
 		if err != nil {
 			return err
@@ -144,6 +172,8 @@ func (w *worker) replay(step int) {
 	frame := w.pipeline.evaluator.Frame
 	frame.Block++
 	frame.Ancestors = frame.Ancestors[:0] // those of the last event that was scanned
+	resume := flusher{&w.resumers[step]}
+	start := 0
 	for i := range w.passed.entries {
 		if w.stopped {
 			break
@@ -152,15 +182,18 @@ func (w *worker) replay(step int) {
 		addChanges(&w.arena.Changes, &e.changes)
 		switch e.kind {
 		case eventEntry:
-			w.arena.Reset()
-			frame.Generation++
-			w.pipeline.resume(step, &e.event)
+			resume.Emit(&e.event)
+		case groupsEntry:
+			for n := range e.end - start {
+				resume.EmitGroup(&w.passed.groups[start+n], e.event.Index+int64(n))
+			}
+			start = e.end
 		case filteredEntry:
 			w.Filter()
 		case problemEntry:
 			w.report(e.severity, e.message, e.event.Origin)
 		case rejectedGroupEntry:
-			w.rejectGroup(e.event.Group, e.message)
+			w.rejectGroup(&e.event.Group, e.message)
 		case asideEntry:
 			w.aside(e.message)
 		}

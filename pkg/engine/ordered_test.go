@@ -155,7 +155,7 @@ type reverser struct {
 	held []plan.Event
 }
 
-func (r *reverser) Push(event plan.Event, out plan.Emitter) error {
+func (r *reverser) Push(event *plan.Event, out plan.Emitter) error {
 	r.seen++
 	if r.seen%3 == 0 {
 		out.Filter()
@@ -163,14 +163,14 @@ func (r *reverser) Push(event plan.Event, out plan.Emitter) error {
 	}
 	event.Value = event.Value.Clone()
 	event.Source = strings.Clone(event.Source)
-	r.held = append(r.held, event)
+	r.held = append(r.held, *event)
 	return nil
 }
 
 func (r *reverser) Flush(out plan.Emitter) (bool, error) {
 	for range min(7, len(r.held)) {
 		last := len(r.held) - 1
-		out.Emit(r.held[last])
+		out.Emit(&r.held[last])
 		r.held = r.held[:last]
 	}
 	return len(r.held) > 0, nil
@@ -208,7 +208,7 @@ func TestStepsCanHoldEventsBack(t *testing.T) {
 
 type failingStep struct{ reverser }
 
-func (*failingStep) Push(plan.Event, plan.Emitter) error { return errors.New("the disk is full") }
+func (*failingStep) Push(*plan.Event, plan.Emitter) error { return errors.New("the disk is full") }
 
 func TestAStepThatFailsEndsTheRun(t *testing.T) {
 	for _, jobs := range []int{1, 4} {

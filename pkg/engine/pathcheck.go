@@ -51,21 +51,22 @@ func (c *pathCheck) Filter() { c.events++ }
 
 func (c *pathCheck) Hold(step int, event plan.Event) {
 	event.Origin = c.current.origin()
-	_ = c.steps[step].Push(event, checkResumer{c, step}) // the run's own step meets the same error
+	_ = c.steps[step].Push(&event, checkResumer{c, step}) // the run's own step meets the same error
 }
 
 // Collect is never called, since in a check each event is a group of its own.
-func (*pathCheck) Collect(int, *plan.Member) {}
+func (*pathCheck) Collect(int, plan.Member) {}
 
 type checkResumer struct {
 	*pathCheck
 	step int
 }
 
-func (checkResumer) Reject(*gather.Group, string) {}
-func (r checkResumer) End()                       { r.events = checkedEvents }
+func (checkResumer) EmitGroup(*gather.Group, int64) {}
+func (checkResumer) Reject(*gather.Group, string)   {}
+func (r checkResumer) End()                         { r.events = checkedEvents }
 
-func (r checkResumer) Emit(event plan.Event) { r.current.resume(r.step, &event) }
+func (r checkResumer) Emit(event *plan.Event) { r.current.resume(r.step, event) }
 
 func (r *run) checkPaths(b *block) {
 	c := &r.pathCheck

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"strings"
+
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/lang/expr"
@@ -113,14 +115,18 @@ func (p *pipeline) line() int64 {
 
 // origin describes the event that is being evaluated. Its Source lasts as long as the block does.
 func (p *pipeline) origin() plan.Origin {
-	origin := p.originWithoutSource()
+	var origin plan.Origin
+	p.locate(&origin)
 	origin.Source = p.source()
 	return origin
 }
 
-func (p *pipeline) originWithoutSource() plan.Origin {
-	frame := p.evaluator.Frame
-	return plan.Origin{File: frame.File, Sheet: frame.Sheet, Line: p.line(), Header: p.header()}
+// locate fills in all of that but its Source.
+func (p *pipeline) locate(origin *plan.Origin) {
+	origin.File = p.evaluator.Frame.File
+	origin.Sheet = p.evaluator.Frame.Sheet
+	origin.Line = p.line()
+	origin.Header = p.header()
 }
 
 // source returns the text of the event that is being evaluated, which a typed row has to be given.
@@ -168,6 +174,9 @@ type lineCounter struct {
 	text   string
 	offset int
 	line   int64 // at offset
+
+	isSearched bool // for carriage returns, without which it is quicker to count
+	hasReturns bool
 }
 
 func (c *lineCounter) at(offset int) int64 {
@@ -175,10 +184,21 @@ func (c *lineCounter) at(offset int) int64 {
 		offset--
 	}
 	if offset >= c.offset {
-		c.line += int64(format.CountLines(c.text[c.offset:offset]))
+		c.line += c.count(c.offset, offset)
 	} else {
-		c.line -= int64(format.CountLines(c.text[offset:c.offset]))
+		c.line -= c.count(offset, c.offset)
 	}
 	c.offset = offset
 	return c.line
+}
+
+func (c *lineCounter) count(from, to int) int64 {
+	if !c.isSearched {
+		c.isSearched = true
+		c.hasReturns = strings.Contains(c.text, "\r")
+	}
+	if c.hasReturns {
+		return int64(format.CountLines(c.text[from:to]))
+	}
+	return int64(strings.Count(c.text[from:to], "\n"))
 }

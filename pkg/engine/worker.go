@@ -81,6 +81,7 @@ func (w *worker) begin(of *reading, r *result) {
 		w.pipeline = newPipeline(&w.arena, of, w, nil)
 		w.pipelines[of] = w.pipeline
 	}
+	w.pipeline.evaluator.Frame.Leeway = format.LeewayOf(w.encoders)
 	r.reset()
 	// These are set for every event. Room to spare keeps those of two workers out of one cache line.
 	const spare = 7

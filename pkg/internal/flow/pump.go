@@ -1,5 +1,5 @@
 // Package flow holds the two ways in which evmap's goroutines wait: for a
-// stream that another goroutine reads, and for their turn.
+// stream that another goroutine reads, and for their turn. It also makes the large buffers that they pass on.
 package flow
 
 import (

@@ -18,9 +18,8 @@ func Flatten(a *value.Arena, dst []value.Member, event value.Value) ([]value.Mem
 	if event.Kind() != value.Object {
 		return append(dst, value.Member{Key: ScalarColumn, Value: event}), nil
 	}
-	members := a.Members(event)
-	if !holdsObject(members) {
-		a.CheckText(textLength(members))
+	members, isFlat := FlatFields(a, event)
+	if isFlat {
 		return append(dst, members...), nil
 	}
 	start := len(dst)
@@ -30,29 +29,34 @@ func Flatten(a *value.Arena, dst []value.Member, event value.Value) ([]value.Mem
 		dst, inner = flattenInto(a, dst, members[i].Key, members[i].Value)
 		dotted = dotted || inner
 	}
-	a.CheckText(textLength(dst[start:]))
+	checkFields(a, dst[start:])
 	if !dotted {
 		return dst, nil // so the joined keys differ as the keys did
 	}
 	return dst, checkDistinct(dst[start:])
 }
 
-// textLength returns the least that fields take when they are written. Many can share one long value.
-func textLength(fields []value.Member) int {
-	length := 0
-	for i := range fields {
-		length += len(fields[i].Key) + len(fields[i].Value.Raw())
+// FlatFields returns an event's own fields, and whether they are what [Flatten] would copy.
+func FlatFields(a *value.Arena, event value.Value) (fields []value.Member, isFlat bool) {
+	if event.Kind() != value.Object {
+		return nil, false
 	}
-	return length
+	fields = a.Members(event)
+	return fields, !checkFields(a, fields)
 }
 
-func holdsObject(members []value.Member) bool {
-	for i := range members {
-		if members[i].Value.Kind() == value.Object {
-			return true
+// checkFields holds fields to the limit on text, since many can share one long value.
+func checkFields(a *value.Arena, fields []value.Member) (holdsObject bool) {
+	length := 0
+	for i := range fields {
+		field := &fields[i]
+		length += len(field.Key) + len(field.Value.Raw())
+		if field.Value.Kind() == value.Object {
+			holdsObject = true
 		}
 	}
-	return false
+	a.CheckText(length)
+	return holdsObject
 }
 
 func hasDot(m value.Member) bool { return strings.IndexByte(m.Key, '.') >= 0 }

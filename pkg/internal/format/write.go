@@ -61,6 +61,30 @@ type Encoder interface {
 	Append(dst []byte, record *Record) ([]byte, error)
 }
 
+// Leeway is a set of the ways in which an encoder writes the same bytes for values that are quicker to make.
+type Leeway uint8
+
+// The ways.
+const (
+	// CopiesJSON takes a list or object that is JSON text for one that has been built.
+	CopiesJSON Leeway = 1 << iota
+	// CastsNumbers takes any number in a hole of ints or doubles, and rejects one that the cast would.
+	CastsNumbers
+)
+
+// LeewayOf returns what all of the encoders allow. One that allows anything has the method Leeway.
+func LeewayOf(encoders []Encoder) Leeway {
+	common := ^Leeway(0)
+	for _, e := range encoders {
+		lenient, ok := e.(interface{ Leeway() Leeway })
+		if !ok {
+			return 0
+		}
+		common &= lenient.Leeway()
+	}
+	return common
+}
+
 // AsideEncoder is an Encoder that keeps the text between events. See [ErrAside].
 type AsideEncoder interface {
 	// AppendAside adds such text to a block of output.

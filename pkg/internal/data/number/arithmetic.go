@@ -81,7 +81,7 @@ func divideWords(x, y uint64) (Decimal, bool) {
 	if scale > maxScale {
 		return Decimal{}, false
 	}
-	high, low := bits.Mul64(x, uint64(pow10(scale)))
+	high, low := bits.Mul64(x, uint64(PowerOfTen(scale)))
 	if high >= y {
 		return Decimal{}, false
 	}
@@ -121,9 +121,9 @@ func align(a, b Decimal) (x, y int64, scale int, ok bool) {
 	switch {
 	case !ok:
 	case a.scale < b.scale:
-		x, ok = product(x, pow10(b.scale-a.scale))
+		x, ok = product(x, PowerOfTen(b.scale-a.scale))
 	case a.scale > b.scale:
-		y, ok = product(y, pow10(a.scale-b.scale))
+		y, ok = product(y, PowerOfTen(a.scale-b.scale))
 	}
 	return x, y, max(a.scale, b.scale), ok
 }

@@ -28,13 +28,12 @@ type Decimal struct {
 
 const maxScale = 18
 
-func pow10(n int) int64 {
-	power := int64(1)
-	for range n {
-		power *= 10
-	}
-	return power
+var powersOfTen = [maxScale + 1]int64{
+	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18,
 }
+
+// PowerOfTen takes an exponent from 0 to 18.
+func PowerOfTen(exponent int) int64 { return powersOfTen[exponent] }
 
 // FromInt returns n, which must not be math.MinInt64, as a Decimal.
 func FromInt[N int | int64](n N) Decimal { return Decimal{units: int64(n)} }
@@ -81,6 +80,6 @@ func (d Decimal) Int64() (int64, bool) {
 		whole := d.large.BigInt()
 		return whole.Int64(), d.large.IsInteger() && whole.IsInt64()
 	}
-	step := pow10(d.scale)
+	step := PowerOfTen(d.scale)
 	return d.units / step, d.units%step == 0
 }

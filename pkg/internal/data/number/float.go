@@ -19,8 +19,8 @@ func AppendFloat(dst []byte, digits string, size int) ([]byte, bool) {
 		}
 		return dst, true
 	}
-	f, err := strconv.ParseFloat(digits, size)
-	if err != nil || f == 0 && !isZero(digits) {
+	f, ok := Float(digits, size)
+	if !ok {
 		return dst, false
 	}
 	if abs := math.Abs(f); abs == 0 || abs >= 1e-3 && abs < 1e7 {
@@ -35,21 +35,10 @@ func AppendFloat(dst []byte, digits string, size int) ([]byte, bool) {
 	return strconv.AppendInt(dst, int64(exponent), 10), true
 }
 
-// IsUsualDouble reports whether a JSON number is short, and just what [AppendFloat] makes of it for 64 bits.
-func IsUsualDouble(digits string) bool {
-	const longest, longestWhole = 15, 7
-	point := strings.IndexByte(digits, '.')
-	if point < 0 || point > longestWhole || len(digits) > longest {
-		return false
-	}
-	fraction := digits[point+1:]
-	for i := range len(fraction) {
-		if fraction[i] > '9' {
-			return false // an exponent
-		}
-	}
-	isPadded := len(fraction) > 1 && fraction[len(fraction)-1] == '0'
-	return !isPadded && !strings.HasPrefix(fraction, "000")
+// Float rounds a JSON number to an IEEE float of 32 or 64 bits. It fails if that is infinite, or zero for what is not.
+func Float(digits string, size int) (float64, bool) {
+	f, err := strconv.ParseFloat(digits, size)
+	return f, err == nil && (f != 0 || isZero(digits))
 }
 
 // withPoint gives the number at dst[start:] a fraction, if it has none.

@@ -34,14 +34,3 @@ func TestFloatsArePrintedAsJavaDoes(t *testing.T) {
 		}
 	})
 }
-
-func TestAUsualDoubleIsPrintedAsItIs(t *testing.T) {
-	numbers := rapid.StringMatching(`-?(0|[1-9][0-9]{0,8})(\.[0-9]{1,9})?([eE]-?[0-9])?`)
-	rapid.Check(t, func(t *rapid.T) {
-		digits := numbers.Draw(t, "number")
-		printed, _ := number.AppendFloat(nil, digits, 64)
-		if number.IsUsualDouble(digits) && string(printed) != digits {
-			t.Fatalf("%s is printed as %s", digits, printed)
-		}
-	})
-}

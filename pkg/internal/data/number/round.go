@@ -23,7 +23,7 @@ func (d Decimal) Round(places int, how Rounding) Decimal {
 	if d.scale <= places {
 		return d
 	}
-	step := pow10(d.scale - places)
+	step := PowerOfTen(d.scale - places)
 	units, rest := d.units/step, d.units%step
 	if how.goesOutward(rest, step) {
 		units += int64(d.Sign())

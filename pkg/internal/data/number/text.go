@@ -10,24 +10,44 @@ import (
 
 // Parse reads a JSON number.
 func Parse(text string) (Decimal, error) {
+	if units, places, ok := Unscaled(text); ok {
+		return Decimal{units: units, scale: places}, nil
+	}
+	return parseLarge(text)
+}
+
+// Unscaled returns a JSON number without its point, and how many digits followed that.
+// It fails for all but the usual numbers, which have no exponent and fit a word.
+func Unscaled(text string) (units int64, places int, ok bool) {
+	const mostDigits = 19
+	if text == "" {
+		return 0, 0, false
+	}
 	sign := 0
-	if text != "" && text[0] == '-' {
+	if text[0] == '-' {
 		sign = 1
 	}
-	digits := text[sign:]
-	var d Decimal
-	for i := range len(digits) {
-		switch c := digits[i]; {
-		case c-'0' <= 9 && d.units < math.MaxInt64/10:
-			d.units = d.units*10 + int64(c-'0')
-		case c == '.' && len(digits)-i-1 <= maxScale:
-			d.scale = len(digits) - i - 1
-		default:
-			return parseLarge(text)
-		}
+	size, i := readDigits(0, text, sign)
+	digits := len(text) - sign
+	if uint(i) < uint(len(text)) && text[i] == '.' {
+		digits--
+		places = len(text) - i - 1
+		size, i = readDigits(size, text, i+1)
 	}
-	d.units *= int64(1 - 2*sign) // without a branch, since signs are hard to predict
-	return d, nil
+	ok = i == len(text) && digits <= mostDigits && size <= math.MaxInt64
+	return int64(size) * int64(1-2*sign), places, ok // without a branch, since signs are hard to predict
+}
+
+// readDigits adds the digits from text[i] on to those of n, and returns where they end.
+func readDigits(n uint64, text string, i int) (uint64, int) {
+	for ; uint(i) < uint(len(text)); i++ {
+		digit := uint64(text[i]) - '0'
+		if digit > 9 {
+			break
+		}
+		n = 10*n + digit
+	}
+	return n, i
 }
 
 func parseLarge(text string) (Decimal, error) {

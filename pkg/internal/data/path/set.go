@@ -74,6 +74,18 @@ func (s *Set) Add(keys []string, use Use) int {
 	return node.Slot
 }
 
+// Slot returns the slot of a path, or NoSlot.
+func (s *Set) Slot(keys []string) int {
+	node := &s.Root
+	for _, key := range keys {
+		node = node.Child(key)
+		if node == nil {
+			return NoSlot
+		}
+	}
+	return node.Slot
+}
+
 // Name returns the last name of the node's path.
 func (n *Node) Name() string { return n.Keys[len(n.Keys)-1] }
 

@@ -31,6 +31,12 @@ const (
 // Changes counts each kind of [Change].
 type Changes [changeCount]int64
 
+// noChanges is never written. Comparing with it is quicker than with a literal, which is cleared first.
+var noChanges Changes
+
+// Any reports whether there has been a change.
+func (c *Changes) Any() bool { return *c != noChanges }
+
 // Arena is the memory for the values of one event. It belongs to one goroutine,
 // and allocates nothing once it has grown to fit. The zero Arena is ready to use.
 type Arena struct {
@@ -48,7 +54,8 @@ type Arena struct {
 
 	chunks        [][]byte // one for each Buffer that is open at the same time
 	open          int
-	pending       []Member // the members of composites still being built
+	made          bytescan.Block // the first of those, with its spare room
+	pending       []Member       // the members of composites still being built
 	members       []Member
 	nodes         []Node
 	values        []Value
@@ -105,7 +112,8 @@ func (a *Arena) release() {
 // Pairs of the two calls may nest.
 func (a *Arena) Buffer() []byte {
 	if a.open == len(a.chunks) {
-		a.chunks = append(a.chunks, make([]byte, 0, 1024))
+		a.chunks = append(a.chunks, nil)
+		a.renewChunk(1024)
 	}
 	chunk := a.chunks[a.open]
 	a.open++
@@ -122,9 +130,18 @@ func (a *Arena) Keep(buf []byte) string {
 	} else {
 		// buf outgrew the chunk and moved to the heap; have room next time.
 		const maxChunk = 1 << 20
-		*chunk = make([]byte, 0, min(2*(cap(*chunk)+len(buf)), maxChunk))
+		a.renewChunk(min(2*(cap(*chunk)+len(buf)), maxChunk))
 	}
 	return View(buf)
+}
+
+// renewChunk replaces the chunk of the next Buffer.
+func (a *Arena) renewChunk(size int) {
+	chunk := make([]byte, size)
+	a.chunks[a.open] = chunk[:0]
+	if a.open == 0 {
+		a.made = bytescan.NewBlock(View(chunk))
+	}
 }
 
 // Mark begins a list or object. Push its members, then pass the mark to

@@ -1,6 +1,11 @@
 package value
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/evmap/evmap/pkg/internal/text/bytescan"
+)
 
 // Encode and Decode keep a value as bytes, with all that it borrows: an element's
 // markup, its edits and the start tags of its ancestors too. The bytes are
@@ -13,6 +18,21 @@ func Encode(dst []byte, v Value) []byte {
 	}
 	dst = binary.AppendUvarint(append(dst, byte(v.kind)), uint64(v.flags))
 	return AppendSized(dst, v.text)
+}
+
+// EncodeSlots is [Encode] for those of the slots that are picked, and quicker for short parts of the input.
+func (a *Arena) EncodeSlots(dst []byte, slots []Value, picked []int) []byte {
+	for _, slot := range picked {
+		v := &slots[slot]
+		if v.node != nil || v.flags >= 0x80 || !a.Input.Has(v.text) || !bytescan.HasRoom(dst) {
+			dst = Encode(dst, *v)
+			continue
+		}
+		room := bytescan.RoomAfter(dst)
+		room[0], room[1], room[2] = byte(v.kind), byte(v.flags), byte(len(v.text))
+		dst = dst[:len(dst)+room.Put(3, v.text)]
+	}
+	return dst
 }
 
 // The ways in which a value holds more than its text. One shares a byte with the kind.
@@ -60,6 +80,23 @@ func encodeIn(dst []byte, v Value, holder *Node) []byte {
 func AppendSized(dst []byte, text string) []byte {
 	dst = binary.AppendUvarint(dst, uint64(len(text)))
 	return append(dst, text...)
+}
+
+// BeginSized and [EndSized] do as [AppendSized] for what is appended between them.
+func BeginSized(dst []byte) (_ []byte, start int) { return append(dst, 0), len(dst) + 1 }
+
+// EndSized takes the start that [BeginSized] has returned.
+func EndSized(dst []byte, start int) []byte {
+	if len(dst)-start >= 0x80 {
+		return endLongSized(dst, start)
+	}
+	dst[start-1] = byte(len(dst) - start)
+	return dst
+}
+
+func endLongSized(dst []byte, start int) []byte {
+	var length [binary.MaxVarintLen64]byte
+	return slices.Replace(dst, start-1, start, binary.AppendUvarint(length[:0], uint64(len(dst)-start))...)
 }
 
 func encodeMembers(dst []byte, members []Member, holder *Node) []byte {
@@ -116,29 +153,44 @@ type Decoder struct {
 
 // Number reads what binary.AppendUvarint has written.
 func (d *Decoder) Number() uint64 {
-	n, rest := CutNumber(d.Rest)
-	d.Rest = rest
+	n, end := NumberAt(d.Rest, 0)
+	d.Rest = d.Rest[end:]
 	return n
 }
 
 // Sized reads what AppendSized has written.
 func (d *Decoder) Sized() string {
-	text, rest := CutSized(d.Rest)
-	d.Rest = rest
+	start, end := SizedAt(d.Rest, 0)
+	text := d.Rest[start:end]
+	d.Rest = d.Rest[end:]
 	return text
 }
 
-// CutNumber is [Decoder.Number] for a loop that keeps the rest in registers.
-func CutNumber(text string) (n uint64, rest string) {
-	for i := 0; ; i++ {
-		n |= uint64(text[i]&0x7F) << (7 * i & 63)
-		if text[i] < 0x80 {
-			return n, text[i+1:]
+// NumberAt is [Decoder.Number] for a loop that keeps its place in a register.
+func NumberAt(text string, i int) (n uint64, end int) {
+	for shift := 0; ; shift += 7 {
+		c := text[i]
+		i++
+		n |= uint64(c&0x7F) << (shift & 63)
+		if c < 0x80 {
+			return n, i
 		}
 	}
 }
 
-// CutSized is the same for [Decoder.Sized].
+// SizedAt is the same for [Decoder.Sized], and returns the bounds of the text.
+func SizedAt(text string, i int) (start, end int) {
+	size, start := NumberAt(text, i)
+	return start, start + int(size)
+}
+
+// CutNumber is [NumberAt] at the start of text, and returns the rest.
+func CutNumber(text string) (n uint64, rest string) {
+	n, end := NumberAt(text, 0)
+	return n, text[end:]
+}
+
+// CutSized is the same for [SizedAt].
 func CutSized(text string) (sized, rest string) {
 	size, rest := CutNumber(text)
 	return rest[:size], rest[size:]
@@ -147,14 +199,35 @@ func CutSized(text string) (sized, rest string) {
 // Value reads what Encode has written.
 func (d *Decoder) Value() Value { return d.valueIn(nil) }
 
+// DecodeAll fills values from what Encode has written of as many, at an offset of text.
+func (a *Arena) DecodeAll(values []Value, text string, at int) {
+	for i := range values {
+		const header = 3
+		kind, flags, length := Kind(text[at]), text[at+1], text[at+2]
+		if kind > Object || flags|length >= 0x80 { // so it is no short text
+			a.decodeRest(values[i:], text[at:])
+			return
+		}
+		at += header + int(length)
+		values[i] = Value{kind: kind, flags: Flags(flags), text: text[at-int(length) : at]}
+	}
+}
+
+func (a *Arena) decodeRest(values []Value, text string) {
+	d := Decoder{Arena: a, Rest: text}
+	for i := range values {
+		values[i] = d.Value()
+	}
+}
+
 func (d *Decoder) valueIn(holder *Node) Value {
 	tag := d.Rest[0]
-	flags, rest := CutNumber(d.Rest[1:])
+	flags, end := NumberAt(d.Rest, 1)
 	v := Value{kind: Kind(tag &^ formBits), flags: Flags(flags)}
+	d.Rest = d.Rest[end:]
 	if v.kind != Element {
-		v.text, rest = CutSized(rest)
+		v.text = d.Sized()
 	}
-	d.Rest = rest
 	if tag&formBits == textOnly {
 		return v
 	}

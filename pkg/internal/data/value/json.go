@@ -56,21 +56,24 @@ func skipDigits(text string, i int) int {
 	return i
 }
 
+// jsonSpecials finds the quotes, backslashes and control characters of a word. Only the first is sure to be one.
+func jsonSpecials(w uint64) uint64 {
+	const ones, tops = 0x01010101_01010101, 0x80808080_80808080
+	const flip = ones * 2 // which puts the quote next above the control characters
+	return ((w ^ flip - ones*'!') | (w ^ ones*'\\' - ones)) &^ w & tops
+}
+
 // nextJSONSpecial returns the offset of the first quote, backslash or control
-// character from i on, or len(text).
-func nextJSONSpecial(text string, i int) int {
+// character, or len(text).
+func nextJSONSpecial(text string) int {
+	i := 0
 	for ; i+8 <= len(text); i += 8 {
-		w := bytescan.Word(text, i)
-		found := bytescan.Below(w, ' ') | bytescan.Equal(w, '"') | bytescan.Equal(w, '\\')
-		if found != 0 {
+		if found := jsonSpecials(bytescan.Word(text, i)); found != 0 {
 			return i + bytescan.First(found)
 		}
 	}
-	if len(text) >= 8 && i < len(text) { // the last word, without the bytes that have been seen
-		w := bytescan.Word(text, len(text)-8)
-		found := bytescan.Below(w, ' ') | bytescan.Equal(w, '"') | bytescan.Equal(w, '\\')
-		found >>= 8 * uint(i+8-len(text))
-		return min(i+bytescan.First(found), len(text))
+	if len(text) >= 8 && i < len(text) { // the last word, some of which has been seen
+		return len(text) - 8 + bytescan.First(jsonSpecials(bytescan.Word(text, len(text)-8)))
 	}
 	for ; uint(i) < uint(len(text)); i++ {
 		if c := text[i]; c < ' ' || c == '"' || c == '\\' {

@@ -88,7 +88,7 @@ func appendCompact(dst []byte, text string) []byte {
 // AppendJSONEscaped appends text as the inside of a JSON string.
 func AppendJSONEscaped(dst []byte, text string) []byte {
 	for {
-		i := nextJSONSpecial(text, 0)
+		i := nextJSONSpecial(text)
 		dst = append(dst, text[:i]...)
 		if i == len(text) {
 			return dst

@@ -36,10 +36,10 @@ type Spent struct{ values, text int }
 // Bytes returns about how much memory that is.
 func (s Spent) Bytes() int { return s.values*int(unsafe.Sizeof(Member{})) + s.text }
 
-// AsCredit returns the Spent that leaves room for several times as much, on top of the limits.
-func (s Spent) AsCredit() Spent {
+// AsCredit returns the Spent that leaves room for several times as much, and as many more values, on top of the limits.
+func (s Spent) AsCredit(values int) Spent {
 	const times = 8
-	return Spent{values: -times * s.values, text: -times * s.text}
+	return Spent{values: -times * (s.values + values), text: -times * s.text}
 }
 
 // Within calls run, and ends it with an error if it passes one of the arena's limits.

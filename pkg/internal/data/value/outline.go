@@ -1,7 +1,5 @@
 package value
 
-import "unsafe"
-
 // Outline is where a reader has found the fields of an object that is JSON text, which spares a second scan.
 type Outline struct {
 	Object string
@@ -21,14 +19,19 @@ func (o *Outline) Begin(start int) {
 
 // FieldPlace is where a field stands.
 type FieldPlace struct {
-	Key   string // as it is written between its quotes
+	Key   string // as it is written between its quotes; it borrows nothing
 	Gap   int    // where the value before it ends
 	Value int    // where its own begins
 }
 
+// HasKey reports whether o, which may be nil, has that very key at a place. Such a key can be kept.
+func (o *Outline) HasKey(place int, key string) bool {
+	return o != nil && place < len(o.Fields) && SameText(o.Fields[place].Key, key)
+}
+
 // ask reports whether o, which may be nil, has the fields of text.
 func (o *Outline) ask(text string) bool {
-	if o == nil || len(o.Object) != len(text) || unsafe.StringData(o.Object) != unsafe.StringData(text) {
+	if o == nil || !SameText(o.Object, text) {
 		return false
 	}
 	o.Asked = true
@@ -38,11 +41,11 @@ func (o *Outline) ask(text string) bool {
 // splitByOutline is split for an object in which no key is repeated.
 func (a *Arena) splitByOutline(o *Outline, maybe Flags) Value {
 	members := a.allocate(len(o.Fields) - 1)
+	fields, next, start := o.Fields[:len(members)], o.Fields[1:][:len(members)], o.Start
 	for i := range members {
-		field, m := &o.Fields[i], &members[i]
-		text := o.Object[field.Value-o.Start : o.Fields[i+1].Gap-o.Start]
-		m.Key = field.Key
-		m.Value = OfJSON(text, maybe&^Escaped)
+		m := &members[i]
+		m.Key = fields[i].Key
+		m.Value = OfJSON(o.Object[fields[i].Value-start:next[i].Gap-start], maybe&^Escaped)
 	}
 	if maybe&Escaped != 0 {
 		for i := range members {

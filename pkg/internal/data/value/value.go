@@ -197,7 +197,12 @@ func Same(a, b Value) bool {
 	if a.text == "" {
 		return a.node == b.node
 	}
-	return unsafe.StringData(a.text) == unsafe.StringData(b.text) && (a.kind <= Object || a.node == b.node)
+	return SameText(a.text, b.text) && (a.kind <= Object || a.node == b.node)
+}
+
+// SameText is [Same] for two texts.
+func SameText(a, b string) bool {
+	return len(a) == len(b) && unsafe.StringData(a) == unsafe.StringData(b)
 }
 
 // View returns b as a string without copying. The string is only good for as

@@ -55,7 +55,10 @@ func drawRecords(t *rapid.T) ([]gather.Group, gather.Limits) {
 	}
 }
 
-func bytesOf(r gather.Group) string { return string(r.AppendFront(nil, len(r.Data))) + r.Data }
+func bytesOf(r gather.Group) string {
+	record, start := gather.BeginRecord(nil, r.Key)
+	return string(gather.EndRecord(append(record, r.Data...), start, r.Head, r.Size))
+}
 
 func must(t *rapid.T, err error) {
 	if err != nil {

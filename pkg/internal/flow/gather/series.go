@@ -13,11 +13,11 @@ type Series struct {
 	text    []byte // is only ever added to
 }
 
-// Add takes records, as [Group.AppendFront] begins them.
+// Add takes records, as [BeginRecord] begins them.
 func (s *Series) Add(records string) {
 	var record Group
-	for records != "" {
-		records = record.read(records)
+	for at := 0; at < len(records); {
+		at = record.read(records, at)
 		s.add(&record)
 	}
 }

@@ -6,11 +6,19 @@ import (
 	"sync/atomic"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/flow"
 	"github.com/evmap/evmap/pkg/internal/format"
 )
 
 // extentSize is the most that an extent holds, unless it is one large group.
-const extentSize = 64 << 10
+const extentSize = 32 << 10
+
+// Until the file is needed, buffers are pieces of slabs. Their size tells them from others,
+// since after that none may be used again: one piece would keep a whole slab alive.
+const (
+	pieceSize = extentSize + cacheLine
+	slabSize  = 512 * pieceSize
+)
 
 // extent is some whole groups.
 type extent struct {
@@ -23,12 +31,14 @@ type extent struct {
 // space keeps extents, in memory while that lasts and then in one temporary file.
 // Any goroutine may use it. It keeps its first error, after which extents may be empty.
 type space struct {
-	memory int
-	err    atomic.Pointer[error]
+	memory   int
+	heaviest int // the weight of a partition that is gathered in memory
+	err      atomic.Pointer[error]
 
 	mu       sync.Mutex
 	used     int
-	spare    [][]byte // buffers of extentSize
+	spare    [][]byte  // buffers of extentSize, or pieces
+	slab     flow.Slab // from which more are cut
 	file     *format.Temporary
 	fileSize int64
 	holes    []int64 // places of extentSize in the file that are free again
@@ -38,13 +48,19 @@ func (s *space) newBuffer(size int) []byte {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	last := len(s.spare) - 1
-	if size != extentSize || last < 0 {
-		return make([]byte, 0, size)
+	switch {
+	case size == extentSize && last >= 0:
+		buffer := s.spare[last]
+		s.spare[last] = nil
+		s.spare = s.spare[:last]
+		return buffer
+	case size == extentSize && s.file == nil && s.memory >= slabSize:
+		if cap(s.slab) == 0 {
+			s.slab = flow.NewLarge(slabSize)
+		}
+		return s.slab.Cut(pieceSize)
 	}
-	buffer := s.spare[last]
-	s.spare[last] = nil
-	s.spare = s.spare[:last]
-	return buffer
+	return make([]byte, 0, size)
 }
 
 // recycle takes back a buffer from which nothing borrows any more.
@@ -52,8 +68,9 @@ func (s *space) recycle(buffer []byte) {
 	value.Poison(buffer)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	const mostSpare = 256
-	if cap(buffer) == extentSize && len(s.spare) < mostSpare {
+	const mostSpare = 512
+	isUsual := cap(buffer) == extentSize || cap(buffer) == pieceSize && s.file == nil
+	if isUsual && len(s.spare) < mostSpare {
 		s.spare = append(s.spare, buffer[:0])
 	}
 }
@@ -78,14 +95,17 @@ func (s *space) place(buffer []byte) (at extent, inMemory bool) {
 	if s.file != nil {
 		room /= 4 // it no longer spares the file, and what is read from that makes garbage
 	}
-	if s.used+cap(buffer) <= room {
+	mayStay := s.file == nil || cap(buffer) != pieceSize
+	if mayStay && s.used+cap(buffer) <= room {
 		s.used += cap(buffer)
-		return extent{text: buffer}, true
+		return extent{text: buffer, size: len(buffer)}, true
 	}
 	if s.file == nil && s.failure() == nil {
 		var err error
 		s.file, err = format.NewTemporary()
 		s.fail(err)
+		s.spare = nil
+		s.slab = nil
 	}
 	at.size = len(buffer)
 	if last := len(s.holes) - 1; last >= 0 && at.size <= extentSize {
@@ -96,6 +116,12 @@ func (s *space) place(buffer []byte) (at extent, inMemory bool) {
 		s.fileSize += int64(max(at.size, extentSize))
 	}
 	return at, false
+}
+
+func (s *space) hasFile() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.file != nil
 }
 
 // take returns the text of an extent, which is then gone.

@@ -1,7 +1,6 @@
 package gather
 
 import (
-	"container/heap"
 	"hash/maphash"
 	"sync"
 )
@@ -18,21 +17,22 @@ type Store struct {
 
 	seed       maphash.Seed
 	partitions []partition // nil once they have been gathered
-	runs       runs
+	runs       *merger
 	added      uint64
 	given      int64
+	hasSpilled bool
 }
 
 const (
-	partitionCount = 128
-	// A worker holds a partition of up to an eighth of the memory, so together they take half as much again.
-	partitionShare = 8
+	partitionCount = 256
 	mostWorkers    = 4
 )
 
 // NewStore returns an empty store, which takes a temporary file for what is past the memory.
 func NewStore(limits Limits, memory, workers int) *Store {
-	return newStore(limits, &space{memory: memory}, min(workers, mostWorkers))
+	workers = min(workers, mostWorkers)
+	// The partitions that are being gathered take half as much again.
+	return newStore(limits, &space{memory: memory, heaviest: memory / 2 / max(workers, 2)}, workers)
 }
 
 func newStore(limits Limits, in *space, workers int) *Store {
@@ -44,14 +44,24 @@ func newStore(limits Limits, in *space, workers int) *Store {
 	return s
 }
 
-// Add copies records, as [Group.AppendFront] begins them.
+// Add copies records, as [BeginRecord] begins them.
 func (s *Store) Add(records string) error {
-	var record Group
-	for records != "" {
-		rest := record.read(records)
+	if share := len(records) / partitionCount; share > cacheLine {
+		for i := range s.partitions {
+			s.partitions[i].expect(share)
+		}
+	}
+	for at := 0; at < len(records); {
+		key, end := keyAndEnd(records, at)
 		s.added++
-		s.partitionOf(record.Key).add(s.added, record.Key, records[:len(records)-len(rest)])
-		records = rest
+		s.partitionOf(key).add(s.added, records[at:end])
+		at = end
+	}
+	if !s.hasSpilled && s.space.hasFile() {
+		s.hasSpilled = true
+		for i := range s.partitions {
+			s.partitions[i].storeAgain()
+		}
 	}
 	return s.space.failure()
 }
@@ -65,20 +75,15 @@ func (s *Store) Next(g *Group) (bool, error) {
 	if s.partitions != nil {
 		s.gatherPartitions()
 	}
-	if len(s.runs) == 0 || !s.runs[0].next(g) || s.space.failure() != nil {
+	if !s.runs.next(g) || s.space.failure() != nil {
 		return false, s.space.failure()
-	}
-	if s.runs[0].peek() {
-		heap.Fix(&s.runs, 0)
-	} else {
-		heap.Pop(&s.runs)
 	}
 	s.given += g.Count
 	return true, nil
 }
 
 func (s *Store) gatherPartitions() {
-	gathered := make([]stream, partitionCount)
+	s.runs = new(merger)
 	todo := make(chan int, partitionCount)
 	for i := range partitionCount {
 		todo <- i
@@ -87,23 +92,19 @@ func (s *Store) gatherPartitions() {
 	var workers sync.WaitGroup
 	for range s.workers {
 		workers.Go(func() {
-			t := table{Limits: s.Limits}
+			t := table{Limits: s.Limits, seed: maphash.MakeSeed()}
 			for i := range todo {
-				gathered[i].space = s.space
-				t.gather(&s.partitions[i], &gathered[i])
+				run := stream{space: s.space} // apart from those of other workers, while it is written
+				t.gather(&s.partitions[i], &run)
+				run.seal()
+				s.runs.streams[i] = run
 			}
 		})
 	}
 	workers.Wait()
 
 	s.partitions = nil
-	for i := range gathered {
-		gathered[i].seal()
-		if gathered[i].peek() {
-			s.runs = append(s.runs, &gathered[i])
-		}
-	}
-	heap.Init(&s.runs)
+	s.runs.begin()
 }
 
 // Held returns the number of records that have not been given out.
@@ -111,17 +112,3 @@ func (s *Store) Held() int64 { return int64(s.added) - s.given }
 
 // Close frees the temporary file.
 func (s *Store) Close() error { return s.space.close() }
-
-// runs is a heap of streams, by the group that comes next in each.
-type runs []*stream
-
-func (r runs) Len() int           { return len(r) }
-func (r runs) Less(i, j int) bool { return r[i].coming < r[j].coming }
-func (r runs) Swap(i, j int)      { r[i], r[j] = r[j], r[i] }
-func (r *runs) Push(x any)        { *r = append(*r, x.(*stream)) }
-
-func (r *runs) Pop() any {
-	last := (*r)[len(*r)-1]
-	*r = (*r)[:len(*r)-1]
-	return last
-}

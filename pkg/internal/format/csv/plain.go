@@ -13,7 +13,14 @@ import (
 // All its cells are text as it stands, so nothing has to be known of them but where they begin.
 type plainRows struct {
 	starts []int // of each cell, and of one after the last; empty if the input can have no such rows
-	misses int   // how many rows have not been plain since the last that was
+	picks  []plainPick
+	misses int // how many rows have not been plain since the last that was
+}
+
+// plainPick is a cell that goes into a slot.
+type plainPick struct {
+	starts *[2]int // its own and the next, among those of the row
+	slot   int
 }
 
 // allowPlainRows makes room for their starts, if the header and the options let the input have any.
@@ -23,6 +30,12 @@ func (s *scanner) allowPlainRows() {
 		count = s.usualWidth + 1
 	}
 	s.plain.starts = slices.Grow(s.plain.starts[:0], count)[:count]
+	s.plain.picks = s.plain.picks[:0]
+	for _, p := range s.picks {
+		if count > 0 {
+			s.plain.picks = append(s.plain.picks, plainPick{(*[2]int)(s.plain.starts[p.column:]), p.slot})
+		}
+	}
 }
 
 // isWorthTrying reports whether the next row may be plain, and counts it as a miss until it turns out to be.
@@ -42,20 +55,26 @@ func (s *scanner) takePlainRow(event *format.Event) bool {
 	if s.suspects.has(text, cell{start: start, end: starts[1] - 1}) {
 		return false
 	}
-	safe, slots := s.splitter.safe, event.Slots
-	for _, p := range s.picks {
-		from := starts[p.column]
-		if text[from] == '\'' { // which may guard a formula
-			return false
-		}
-		slots[p.slot] = value.New(value.String, text[from:starts[p.column+1]-1], safe)
-	}
-	if s.Whole && !s.fillPlainObject(event) {
+	if !pickCells(event.Slots, s.plain.picks, text, s.splitter.safe) || s.Whole && !s.fillPlainObject(event) {
 		return false
 	}
 	s.plain.misses = 0
 	s.passLineEnd(end)
 	event.Source = text[start:end]
+	return true
+}
+
+// pickCells is not inlined, since its loop would then lack registers.
+//
+//go:noinline
+func pickCells(slots []value.Value, picks []plainPick, text string, safe value.Flags) bool {
+	for _, p := range picks {
+		rest := text[p.starts[0]:]
+		if rest[0] == '\'' { // which may guard a formula
+			return false
+		}
+		slots[p.slot] = value.New(value.String, rest[:p.starts[1]-p.starts[0]-1], safe)
+	}
 	return true
 }
 
@@ -75,10 +94,12 @@ func (s *scanner) fillPlainObject(event *format.Event) bool {
 
 // findStarts fills starts for the row at i. It returns the offset of the mark
 // after the last cell, or -1 if the marks before that are not all delimiters.
+//
+//go:noinline
 func findStarts(starts []int, text string, marks bytescan.Bitmap, i int, delimiter byte) int {
 	starts[0] = i
 	word := marks.From(i) & bytescan.InReach // those from i on that are not yet taken
-	for n := 1; ; n++ {
+	for n := 1; n < len(starts); n++ {
 		for word == 0 {
 			i += bytescan.Reach
 			word = marks.From(i) & bytescan.InReach
@@ -86,11 +107,12 @@ func findStarts(starts []int, text string, marks bytescan.Bitmap, i int, delimit
 		at := i + bits.TrailingZeros64(word)
 		word &= word - 1
 		starts[n] = at + 1
-		if n == len(starts)-1 {
+		if uint(at) >= uint(len(text)) || text[at] != delimiter {
+			if n < len(starts)-1 {
+				break
+			}
 			return at
 		}
-		if uint(at) >= uint(len(text)) || text[at] != delimiter {
-			return -1
-		}
 	}
+	return -1
 }

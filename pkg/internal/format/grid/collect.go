@@ -46,11 +46,11 @@ type Collector struct {
 	shape   *format.Shape
 	limit   int
 
-	fields []value.Member
-	cells  []value.Value
-	names  []string       // of the last row in the block
-	index  map[string]int // of names
-	end    int            // of that row
+	flattened []value.Member
+	cells     []value.Value
+	names     []string       // of the last row in the block
+	index     map[string]int // of names
+	end       int            // of that row
 
 	guesses [256]int // by quickHash, the column that was last found, which mostly spares a look at the index
 }
@@ -63,23 +63,21 @@ func NewCollector(encoder CellEncoder, arena *value.Arena, shape *format.Shape, 
 // Append makes a collector a [format.Encoder].
 func (c *Collector) Append(dst []byte, record *format.Record) ([]byte, error) {
 	event, _ := c.shape.Assemble(c.arena, record.Holes)
-	var err error
-	c.fields, err = format.Flatten(c.arena, c.fields[:0], event)
+	fields, err := c.fieldsOf(event)
 	if err != nil {
 		return dst, err
 	}
-	if len(c.fields) > c.limit {
-		c.fields = c.fields[:c.limit+1] // enough for the sink to refuse
-	}
+	fields = fields[:min(len(fields), c.limit+1)] // enough for the sink to refuse
+
 	follows := len(dst) > 0 && len(dst) == c.end
 	// Rows stay narrow while events have few of the columns each.
-	restart := !follows || len(c.names) > 4*len(c.fields)+16
+	restart := !follows || len(c.names) > 4*len(fields)+16
 	if restart {
 		c.names = c.names[:0]
 		clear(c.index)
 	}
 	known := len(c.names)
-	c.placeFields()
+	c.placeFields(fields)
 	c.end = 0 // so that the names start anew if this row is rejected
 	if restart || len(c.names) > known {
 		if err := c.encoder.CheckNames(c.names[known:]); err != nil {
@@ -95,20 +93,42 @@ func (c *Collector) Append(dst []byte, record *format.Record) ([]byte, error) {
 	}
 	dst = format.EndPacket(dst, start)
 	c.end = len(dst)
-	padding := (len(c.cells) - len(c.fields)) * c.encoder.NullSize()
+	padding := (len(c.cells) - len(fields)) * c.encoder.NullSize()
 	record.Size = len(dst) - start - padding
 	return dst, nil
 }
 
-// placeFields puts each field into the cell of its column.
-func (c *Collector) placeFields() {
-	fields, names := c.fields, c.names
-	c.cells = c.cells[:len(names)]
-	inOrder := 0
-	for inOrder < min(len(fields), len(names)) && fields[inOrder].Key == names[inOrder] {
-		c.cells[inOrder] = fields[inOrder].Value
-		inOrder++
+func (c *Collector) fieldsOf(event value.Value) (_ []value.Member, err error) {
+	if fields, isFlat := format.FlatFields(c.arena, event); isFlat {
+		return fields, nil
 	}
+	c.flattened, err = format.Flatten(c.arena, c.flattened[:0], event)
+	return c.flattened, err
+}
+
+// placeInOrder puts fields into cells as long as each has the name of its place, and returns how many.
+func (c *Collector) placeInOrder(fields []value.Member) int {
+	count := min(len(fields), len(c.names))
+	names, cells := c.names[:count], c.cells[:count]
+	for i := range fields[:count] {
+		field := &fields[i]
+		if !value.SameText(field.Key, names[i]) {
+			if field.Key != names[i] {
+				return i
+			}
+			if c.arena.Outline.HasKey(i, field.Key) {
+				names[i] = field.Key // so that its bytes need not be compared again
+			}
+		}
+		cells[i] = field.Value
+	}
+	return count
+}
+
+// placeFields puts each field into the cell of its column.
+func (c *Collector) placeFields(fields []value.Member) {
+	c.cells = c.cells[:len(c.names)]
+	inOrder := c.placeInOrder(fields)
 	clear(c.cells[inOrder:])
 	for i := inOrder; i < len(fields); i++ {
 		column := c.columnOf(fields[i].Key)

@@ -1,6 +1,7 @@
 package json
 
 import (
+	"github.com/evmap/evmap/pkg/internal/data/path"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/text/bytescan"
 )
@@ -161,14 +162,14 @@ func (p *Parser) habitual(last *step, i int) (_ *step, end int, atValue bool) {
 		if p.copying {
 			p.note(s, i, start)
 		}
-		if s.slot == closes {
-			last, i = s.from.owner, start
-			if last.to == nil { // which is what follow waits for
-				break
+		if s.slot < path.NoSlot {
+			if s.slot == closes {
+				last, i = s.from.owner, start
+				if last.to == nil { // which is what follow waits for
+					break
+				}
+				continue
 			}
-			continue
-		}
-		if s.slot == hasPaths {
 			p.clearSlots(s.field.below)
 		}
 
@@ -191,7 +192,7 @@ func (p *Parser) habitual(last *step, i int) (_ *step, end int, atValue bool) {
 				return s, start, true
 			}
 			if uint(s.slot) < uint(len(p.slots)) {
-				p.slots[s.slot] = value.NewNumber(text[start : i+end])
+				p.slots[s.slot] = value.NewNumber(w.Text(at, end-at))
 			}
 			i += end
 		case isOpener(c):

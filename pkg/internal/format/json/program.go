@@ -1,25 +1,27 @@
 package json
 
 import (
+	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
 	"github.com/evmap/evmap/pkg/internal/text/bytescan"
 )
 
 // program is a value's constant text, with holes in it.
 type program struct {
-	holes []hole
-	last  bytescan.Literal // what follows them
-}
-
-type hole struct {
-	lead     bytescan.Literal // the text before it
-	inString bool             // it is inside quotes, and not a value of its own
+	leads    []value.Lead     // the text before each hole
+	inString []bool           // by hole: it is inside quotes, and not a value of its own
+	last     bytescan.Literal // what follows them
 }
 
 func (p *program) addText(text string) { p.last = bytescan.NewLiteral(p.last.String() + text) }
 
 func (p *program) addHole(inString bool) {
-	p.holes = append(p.holes, hole{p.last, inString})
+	hole := len(p.leads)
+	if inString {
+		hole = value.NoValue
+	}
+	p.leads = append(p.leads, value.NewLead(p.last.String(), hole))
+	p.inString = append(p.inString, inString)
 	p.last = bytescan.Literal{}
 }
 

@@ -7,15 +7,15 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
-	"github.com/evmap/evmap/pkg/internal/text/bytescan"
 	"github.com/evmap/evmap/pkg/mapping"
 )
 
 type writer struct {
 	programs [][]program // by template, one for each of its values
+	only     *program    // if set, all that is written of each event, its end included
 	envelope format.Envelope
-	lead     string           // before each event
-	end      bytescan.Literal // after each event
+	lead     string // before each event
+	end      string // after each event
 	newline  string
 	omitNull bool
 	indent   *pretty.Options
@@ -24,11 +24,11 @@ type writer struct {
 func newWriter(layout format.Layout, options format.Options) (format.Writer, error) {
 	w := &writer{newline: options.Newline(), omitNull: options.Switch("omit-null")}
 	array := options.Switch("array")
-	w.end = bytescan.NewLiteral(w.newline)
+	w.end = w.newline
 	w.envelope = options.Envelope("", "")
 	if array {
 		w.lead = "," + w.newline
-		w.end = bytescan.Literal{}
+		w.end = ""
 		w.envelope = options.Envelope("["+w.newline, "]"+w.newline)
 		w.envelope.Lead = len(w.lead)
 		w.envelope.LastEnd = w.newline
@@ -55,8 +55,14 @@ func newWriter(layout format.Layout, options format.Options) (format.Writer, err
 		faults.Add(template.Pos, err)
 		w.programs = append(w.programs, values)
 	}
+	if len(w.programs) == 1 && len(w.programs[0]) == 1 && !array && !w.rewrites() {
+		w.only = new(w.programs[0][0])
+		w.only.addText(w.end)
+	}
 	return w, faults.Err()
 }
+
+func (w *writer) rewrites() bool { return w.omitNull || w.indent != nil }
 
 func (w *writer) Open(out format.Target) format.Sink { return w.envelope.Open(out) }
 
@@ -67,47 +73,48 @@ type encoder struct {
 	arena *value.Arena
 }
 
+func (*encoder) Leeway() format.Leeway { return format.CopiesJSON }
+
 func (e *encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
+	if e.only != nil {
+		return e.run(dst, e.only, record.Holes), nil
+	}
 	programs, values := e.programs[record.Template], record.Holes
 	for i := range programs {
 		p := &programs[i]
-		if e.lead != "" {
-			dst = append(dst, e.lead...)
-		}
+		dst = append(dst, e.lead...)
 		start := len(dst)
-		dst = e.appendHoles(dst, p.holes, values)
-		dst = p.last.AppendTo(dst)
-		if e.omitNull || e.indent != nil {
+		dst = e.run(dst, p, values)
+		if e.rewrites() {
 			dst = e.rewrite(dst, start)
 		}
-		dst = e.end.AppendTo(dst)
-		values = values[len(p.holes):]
+		dst = append(dst, e.end...)
+		values = values[len(p.leads):]
 	}
 	return dst, nil
 }
 
-// appendHoles appends the first of values, each after the lead of its hole.
-func (e *encoder) appendHoles(dst []byte, holes []hole, values []value.Value) []byte {
-	input := &e.arena.Input
-	for i := range values[:len(holes)] {
-		h, v := &holes[i], &values[i]
-		dst = h.lead.AppendTo(dst)
-		switch {
-		case v.Kind() == value.Number, h.inString && v.Has(value.JSONSafe|value.Escaped):
-			dst = input.Append(dst, v.Raw())
-		case h.inString:
-			dst = value.AppendJSONEscaped(dst, e.arena.Text(*v))
-		case v.Has(value.JSONSafe):
-			dst = append(dst, '"')
-			dst = input.Append(dst, v.Raw())
-			dst = append(dst, '"')
-		case v.Kind() == value.String && !v.Has(value.Escaped):
-			dst = appendString(dst, v.Raw())
-		default:
-			dst = e.arena.AppendJSON(dst, *v)
+// run appends a program, with the first of values in its holes.
+func (e *encoder) run(dst []byte, p *program, values []value.Value) []byte {
+	for hole := 0; hole < len(p.leads); hole++ {
+		var count int
+		dst, count = e.arena.AppendUsual(dst, p.leads[hole:], values)
+		hole += count
+		if hole < len(p.leads) {
+			dst = e.appendValue(p.leads[hole].AppendTo(dst), &values[hole], p.inString[hole])
 		}
 	}
-	return dst
+	return p.last.AppendTo(dst)
+}
+
+func (e *encoder) appendValue(dst []byte, v *value.Value, inString bool) []byte {
+	switch {
+	case v.Kind() == value.Number, inString && v.Has(value.JSONSafe|value.Escaped):
+		return e.arena.Input.Append(dst, v.Raw())
+	case inString:
+		return value.AppendJSONEscaped(dst, e.arena.Text(*v))
+	}
+	return e.arena.AppendJSON(dst, *v)
 }
 
 // rewrite takes the nulls out of the value at dst[start:] and indents it, as far as either is wanted.

@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"bytes"
+	"encoding/binary"
 	"hash/maphash"
 	"math/bits"
 	"slices"
@@ -17,8 +18,9 @@ type dictionaryBuilder struct {
 	indexes  []int32 // of each of the column's values
 
 	// A value's slot is the first from its hash on that is 0, or has one more than its index. Half stay 0.
-	slots []int32
-	seed  maphash.Seed
+	slots      []int32
+	seed       maphash.Seed
+	multiplier uint64 // hashes a word
 }
 
 // largestDictionary is a size in bytes, as other writers have it.
@@ -34,9 +36,7 @@ func (d *dictionaryBuilder) build(c *columnBuffer) bool {
 	}
 	d.reset(c)
 	for values := c.values; len(values) > 0; {
-		_, rest := c.cut(values)
-		d.indexes = append(d.indexes, d.indexOf(values[:len(values)-len(rest)]))
-		values = rest
+		values = d.add(c, values, trial)
 		failsTrial := len(d.indexes) == trial && d.count() > trial-trial/16
 		if failsTrial || len(d.distinct) > largestDictionary {
 			return false
@@ -47,32 +47,73 @@ func (d *dictionaryBuilder) build(c *columnBuffer) bool {
 }
 
 func (d *dictionaryBuilder) reset(c *columnBuffer) {
-	const smallestValue = 4
 	if d.slots == nil {
 		d.seed = maphash.MakeSeed()
+		d.multiplier = maphash.String(d.seed, "") | 1
 	}
-	values := min(len(c.definitions), len(c.values)/smallestValue) // at most
-	size := 2 << bits.Len(uint(min(values, largestDictionary/smallestValue)))
-	d.slots = slices.Grow(d.slots[:0], size)[:size]
-	clear(d.slots)
+	d.slots = d.slots[:0]
 	d.distinct = slices.Grow(d.distinct[:0], min(len(c.values), largestDictionary))
 	d.starts = append(d.starts[:0], 0)
-	d.indexes = slices.Grow(d.indexes[:0], values)
+	d.indexes = slices.Grow(d.indexes[:0], len(c.definitions))
 }
 
-// indexOf adds a value in the plain encoding if it is new.
-func (d *dictionaryBuilder) indexOf(plain []byte) int32 {
-	last := uint64(len(d.slots) - 1)
-	for at := maphash.Bytes(d.seed, plain); ; at++ {
-		slot := &d.slots[at&last]
+// add takes up to that many values, and returns the others.
+func (d *dictionaryBuilder) add(c *columnBuffer, values []byte, most int) []byte {
+	d.makeRoom(min(most, len(c.definitions)))
+	for ; most > 0 && len(values) > 0 && len(d.distinct) <= largestDictionary; most-- {
+		size := c.size
+		if size == 0 {
+			size = 4 + int(binary.LittleEndian.Uint32(values))
+		}
+		plain := values[:size]
+		slot := d.slotOf(plain)
 		if *slot == 0 {
 			d.distinct = append(d.distinct, plain...)
 			d.starts = append(d.starts, int32(len(d.distinct)))
 			*slot = int32(d.count())
-			return *slot - 1
 		}
-		if bytes.Equal(plain, d.distinct[d.starts[*slot-1]:d.starts[*slot]]) {
-			return *slot - 1
+		d.indexes = append(d.indexes, *slot-1)
+		values = values[size:]
+	}
+	return values
+}
+
+// makeRoom is for that many more distinct values. The table is kept small, so that it stays in the cache.
+func (d *dictionaryBuilder) makeRoom(more int) {
+	if 2*(d.count()+more) <= len(d.slots) {
+		return
+	}
+	size := 2 << bits.Len(uint(d.count()+more))
+	d.slots = slices.Grow(d.slots[:0], size)[:size]
+	clear(d.slots)
+	for i := range d.count() {
+		*d.slotOf(d.distinct[d.starts[i]:d.starts[i+1]]) = int32(i + 1)
+	}
+}
+
+// slotOf returns the slot that has a value in the plain encoding, or else is to have it.
+func (d *dictionaryBuilder) slotOf(plain []byte) *int32 {
+	last := uint64(len(d.slots) - 1)
+	if len(plain) == 8 {
+		word := binary.LittleEndian.Uint64(plain)
+		high, low := bits.Mul64(word, d.multiplier)
+		for at := high ^ low>>32; ; at++ {
+			slot := &d.slots[at&last]
+			if *slot == 0 || d.hasWord(*slot-1, word) {
+				return slot
+			}
 		}
 	}
+	for at := maphash.Bytes(d.seed, plain); ; at++ {
+		slot := &d.slots[at&last]
+		if *slot == 0 || bytes.Equal(plain, d.distinct[d.starts[*slot-1]:d.starts[*slot]]) {
+			return slot
+		}
+	}
+}
+
+// hasWord reports whether a value begins with a word. A text has its length there, and so is no more than that.
+func (d *dictionaryBuilder) hasWord(index int32, word uint64) bool {
+	value := d.distinct[d.starts[index]:]
+	return len(value) >= 8 && binary.LittleEndian.Uint64(value) == word
 }

@@ -6,6 +6,7 @@ import (
 
 	meta "github.com/parquet-go/parquet-go/format"
 
+	"github.com/evmap/evmap/pkg/internal/flow"
 	"github.com/evmap/evmap/pkg/internal/format/typed"
 )
 
@@ -24,9 +25,13 @@ type groupPacker struct {
 }
 
 func (p *groupPacker) Pack(chunk typed.Chunk) error {
+	isLarge := len(chunk) > rowGroupSize/2
 	b := <-p.file.idle
 	if b == nil {
-		b = &groupBuilder{shredder: newShredder(p.file.event), pages: pageWriter{compressor: p.file.compressor}}
+		b = newGroupBuilder(p.file, isLarge)
+	}
+	if p.pages == nil && isLarge {
+		p.pages = flow.NewLarge(rowGroupSize)
 	}
 	b.pages.out = p.pages[:0]
 	b.groups = p.groups[:0]
@@ -44,22 +49,35 @@ type groupBuilder struct {
 	shredder *shredder
 	pages    pageWriter
 	groups   []meta.RowGroup
+	slab     flow.Slab // for its first buffers
+}
+
+func newGroupBuilder(file *outputFile, isLarge bool) *groupBuilder {
+	b := &groupBuilder{shredder: newShredder(file.event), pages: pageWriter{compressor: file.compressor}}
+	if isLarge {
+		const usualPage = largestDictionary + largestDictionary/4
+		b.slab = flow.NewLarge(2 * rowGroupSize)
+		b.pages.body = b.slab.Cut(usualPage)
+		b.pages.compressed = b.slab.Cut(usualPage)
+		b.pages.dictionary.distinct = b.slab.Cut(usualPage)
+	}
+	return b
 }
 
 func (b *groupBuilder) build(chunk typed.Chunk) error {
 	const sampled = 32 // that part of the chunk shows how much room each column needs
 	isSampled := false
 	rows, taken := 0, 0
-	for record := range chunk.Records {
+	for taken < len(chunk) {
 		if b.shredder.gaps >= rowGroupSize {
 			if err := b.endGroup(rows); err != nil {
 				return err
 			}
 			rows = 0
 		}
-		b.shredder.addEvent(record)
-		rows++
-		taken += len(record)
+		count, size := b.shredder.addEvents(chunk[taken:])
+		rows += count
+		taken += size
 		if !isSampled && taken > len(chunk)/sampled {
 			isSampled = true
 			b.makeRoom(len(chunk) / taken)
@@ -72,7 +90,7 @@ func (b *groupBuilder) build(chunk typed.Chunk) error {
 func (b *groupBuilder) makeRoom(times int) {
 	times = min(times, rowGroupSize/max(1, b.shredder.gaps))
 	for _, c := range b.shredder.event.columns {
-		c.expect(times)
+		c.expect(times, &b.slab)
 	}
 }
 

@@ -11,67 +11,6 @@ import (
 	"github.com/evmap/evmap/pkg/internal/format/typed"
 )
 
-// columnBuffer is the values of one column in a row group.
-type columnBuffer struct {
-	*typed.Type
-	path     []string
-	physical meta.Type
-	size     int // of each value, or 0 if each has its length before it
-	deepest  nestingLevels
-
-	// An entry is a value, or else a null or an empty list somewhere on the path. Each has its levels.
-	definitions []byte
-	repetitions []byte // unless the path has no list
-	values      []byte // in the plain encoding, but with a byte for each bool
-}
-
-// nestingLevels count the fields on a path that may be absent, and those of them that repeat.
-type nestingLevels struct{ definition, repetition byte }
-
-func (c *columnBuffer) addEntry(definition, repetition byte) {
-	c.definitions = append(c.definitions, definition)
-	if c.deepest.repetition > 0 {
-		c.repetitions = append(c.repetitions, repetition)
-	}
-}
-
-func (c *columnBuffer) addText(text string) {
-	c.values = binary.LittleEndian.AppendUint32(c.values, uint32(len(text)))
-	c.values = append(c.values, text...)
-}
-
-func (c *columnBuffer) addInteger(n int64) {
-	if c.size == 4 {
-		c.values = binary.LittleEndian.AppendUint32(c.values, uint32(n))
-	} else {
-		c.values = binary.LittleEndian.AppendUint64(c.values, uint64(n))
-	}
-}
-
-// cut returns the first value in a part of c.values, without its length, and the others.
-func (c *columnBuffer) cut(values []byte) (first, rest []byte) {
-	if c.size > 0 {
-		return values[:c.size], values[c.size:]
-	}
-	end := 4 + int(binary.LittleEndian.Uint32(values))
-	return values[4:end], values[end:]
-}
-
-// expect makes room for that many times what the column has. Growing by steps would leave much garbage.
-func (c *columnBuffer) expect(times int) {
-	for _, part := range []*[]byte{&c.definitions, &c.repetitions, &c.values} {
-		if need := times * len(*part); need > cap(*part) {
-			*part = slices.Grow(*part, need+need/8)
-		}
-	}
-}
-
-func (c *columnBuffer) reset() {
-	c.definitions = c.definitions[:0]
-	c.repetitions = c.repetitions[:0]
-	c.values = c.values[:0]
-}
-
 // shredField is a field of the schema, with the columns that are in it.
 type shredField struct {
 	*typed.Type
@@ -89,6 +28,8 @@ type shredField struct {
 // shredder takes events apart into columns.
 type shredder struct {
 	event   *shredField
+	isFlat  bool  // each of its fields is a column
+	places  []int // see addRows
 	cursor  typed.Cursor
 	arena   value.Arena
 	objects int // how many it has begun
@@ -97,7 +38,9 @@ type shredder struct {
 }
 
 func newShredder(event *typed.Type) *shredder {
-	return &shredder{event: newShredField(event, nil, nestingLevels{})}
+	s := &shredder{event: newShredField(event, nil, nestingLevels{})}
+	s.isFlat = !slices.ContainsFunc(s.event.fields, func(f *shredField) bool { return f.column == nil })
+	return s
 }
 
 func newShredField(t *typed.Type, path []string, at nestingLevels) *shredField {
@@ -129,9 +72,15 @@ func newShredField(t *typed.Type, path []string, at nestingLevels) *shredField {
 	return f
 }
 
-func (s *shredder) addEvent(record []byte) {
-	s.cursor.Reset(record)
+// addEvents takes some records that a chunk begins with, and returns how many and their size.
+func (s *shredder) addEvents(chunk typed.Chunk) (count, size int) {
+	body, size := chunk.First()
+	if s.isFlat && typed.Tag(body[0]) == typed.RowTag {
+		return s.addRows(chunk)
+	}
+	s.cursor.Reset(body)
 	s.add(s.event, 0)
+	return 1, size
 }
 
 // add takes the next value. The first entry that it gives each column has the repetition level.

@@ -5,12 +5,14 @@ import (
 	"cmp"
 	"encoding/binary"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/parquet-go/bitpack/unsafecast"
 	meta "github.com/parquet-go/parquet-go/format"
 
 	"github.com/evmap/evmap/pkg/internal/format/typed"
+	"github.com/evmap/evmap/pkg/internal/text/bytescan"
 )
 
 // boundsOf returns a value that none of a column's is below, and one that none is above, or else two nils.
@@ -73,19 +75,30 @@ func boundsBy(c *columnBuffer, values []byte, compare func(a, b []byte) int) (le
 	const longest = 256
 	least, values = c.cut(values)
 	greatest = least
+	low, high := startOf(least), startOf(least)
 	for len(values) > 0 {
 		var v []byte
 		v, values = c.cut(values)
-		if compare(v, least) < 0 {
-			least = v
-		} else if compare(v, greatest) > 0 {
-			greatest = v
+		switch start := startOf(v); {
+		case c.size == 0 && low < start && start < high:
+		case compare(v, least) < 0:
+			least, low = v, start
+		case compare(v, greatest) > 0:
+			greatest, high = v, start
 		}
 	}
 	if max(len(least), len(greatest)) > longest {
 		return nil, nil
 	}
 	return bytes.Clone(least), bytes.Clone(greatest)
+}
+
+// startOf returns the first eight bytes of a text, padded with zeros, as a number that has the same order.
+func startOf(text []byte) uint64 {
+	if cap(text) < 8 {
+		text = append(make([]byte, 0, 8), text...)
+	}
+	return bits.ReverseBytes64(binary.LittleEndian.Uint64(text[:8]) & bytescan.LowBytes(min(len(text), 8)))
 }
 
 // compareSigned compares two integers of one size, whose highest byte is the first.

@@ -12,12 +12,18 @@ type Chunk []byte
 // Records yields the body of each.
 func (c Chunk) Records(yield func(body []byte) bool) {
 	for len(c) > 0 {
-		end := c.firstSize()
-		if !yield(c[lengthSize:end]) {
+		body, size := c.First()
+		if !yield(body) {
 			return
 		}
-		c = c[end:]
+		c = c[size:]
 	}
+}
+
+// First returns the body of the first record, which is the end of that, and the size of the record.
+func (c Chunk) First() (body []byte, size int) {
+	size = c.firstSize()
+	return c[lengthSize:size], size
 }
 
 func (c Chunk) firstSize() int { return lengthSize + int(binary.LittleEndian.Uint32(c)) }
@@ -31,6 +37,9 @@ type Cursor struct {
 // Reset puts the cursor at the start of a record's body.
 func (c *Cursor) Reset(body []byte) { *c = Cursor{text: value.View(body)} }
 
+// Offset returns how many bytes have been read.
+func (c *Cursor) Offset() int { return c.at }
+
 // Tag reads a tag.
 func (c *Cursor) Tag() Tag {
 	tag := c.text[c.at]
@@ -40,8 +49,8 @@ func (c *Cursor) Tag() Tag {
 
 // Count reads a count.
 func (c *Cursor) Count() int {
-	count, rest := value.CutNumber(c.text[c.at:])
-	c.at = len(c.text) - len(rest)
+	count, end := value.NumberAt(c.text, c.at)
+	c.at = end
 	return int(count)
 }
 

@@ -54,32 +54,52 @@ type encoder struct {
 	start int // of the record
 }
 
+func (e *encoder) Leeway() format.Leeway { return e.leeway }
+
 func (e *encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
 	e.start = len(dst)
 	dst = BeginRecord(dst)
 	if e.holes == nil {
 		return EndRecord(e.appendEvent(dst, record.Holes[0]), e.start)
 	}
-	for i := range e.holes {
-		h, v := &e.holes[i], &record.Holes[i]
+	values := record.Holes[:len(e.holes)]
+	for i := range values {
+		h, v := &e.holes[i], &values[i]
 		for range h.rows {
 			dst = append(dst, byte(RowTag))
 		}
-		if h.sure == value.AnyType || v.IsNull() || v.Kind() == h.kind {
-			dst = e.appendValue(dst, v)
-			continue
-		}
-		word, fits := wordOf(v, h.sure)
 		switch {
-		case !fits:
-			return dst, fmt.Errorf("%s: %s is not of the field's type, %s", h.path, e.arena.Describe(*v), h.sure)
-		case e.format.TakesWords:
-			dst = binary.LittleEndian.AppendUint64(append(dst, byte(WordTag)), word)
-		default:
+		case v.Kind() == value.Number && h.isDouble:
+			f, fits := double(v.Raw())
+			if !fits {
+				return dst, e.misfit(h, v)
+			}
+			dst = appendWord(dst, math.Float64bits(f))
+		case v.Kind() == value.String && h.takesText && !v.Has(value.Escaped|value.Binary|value.Dated):
+			dst = e.appendText(dst, StringTag, v.Raw())
+		case h.sure == value.AnyType || v.IsNull() || v.Kind() == h.kind:
 			dst = e.appendValue(dst, v)
+		default:
+			word, fits := wordOf(v, h.sure)
+			if !fits {
+				return dst, e.misfit(h, v)
+			}
+			if e.format.TakesWords {
+				dst = appendWord(dst, word)
+			} else {
+				dst = e.appendValue(dst, v)
+			}
 		}
 	}
 	return EndRecord(dst, e.start)
+}
+
+func (e *encoder) misfit(h *hole, v *value.Value) error {
+	return fmt.Errorf("%s: %s is not of the field's type, %s", h.path, e.arena.Describe(*v), h.sure)
+}
+
+func appendWord(dst []byte, word uint64) []byte {
+	return binary.LittleEndian.AppendUint64(append(dst, byte(WordTag)), word)
 }
 
 // wordOf fails for a value that is no number of the type. The mapping takes any whole constant for an integer.
@@ -119,18 +139,18 @@ func (e *encoder) appendEvent(dst []byte, event value.Value) []byte {
 func (e *encoder) appendValue(dst []byte, v *value.Value) []byte {
 	switch v.Kind() {
 	case value.Number:
-		return appendText(dst, NumberTag, v.Raw())
+		return e.appendText(dst, NumberTag, v.Raw())
 	case value.String:
 		if v.Has(value.Escaped) {
-			return appendText(dst, StringTag, e.arena.Text(*v))
+			return e.appendText(dst, StringTag, e.arena.Text(*v))
 		}
 		if v.Has(value.Binary) {
-			return appendText(dst, BytesTag, v.Raw())
+			return e.appendText(dst, BytesTag, v.Raw())
 		}
 		if v.Has(value.Dated) {
-			return appendText(dst, DatedTag, v.Raw())
+			return e.appendText(dst, DatedTag, v.Raw())
 		}
-		return appendText(dst, StringTag, v.Raw())
+		return e.appendText(dst, StringTag, v.Raw())
 	case value.Bool:
 		if v.IsTrue() {
 			return append(dst, byte(TrueTag))
@@ -144,10 +164,10 @@ func (e *encoder) appendValue(dst []byte, v *value.Value) []byte {
 	return append(dst, byte(NullTag))
 }
 
-func appendText(dst []byte, tag Tag, text string) []byte {
+func (e *encoder) appendText(dst []byte, tag Tag, text string) []byte {
 	if len(text) < 0x80 {
 		dst = append(dst, byte(tag), byte(len(text)))
-		return append(dst, text...)
+		return e.arena.Input.Append(dst, text)
 	}
 	return value.AppendSized(append(dst, byte(tag)), text)
 }

@@ -24,6 +24,7 @@ type Format struct {
 type Events struct {
 	format  Format
 	promise *promise
+	leeway  format.Leeway
 	holes   []hole // nil unless the mapping fixes the event's keys
 }
 
@@ -33,9 +34,12 @@ type hole struct {
 	rows int        // how many objects begin before it
 	sure value.Type // if the mapping sees to it
 	kind value.Kind // that which is of that type without a closer look, if any
+
+	isDouble  bool // and goes as a word
+	takesText bool
 }
 
-func newHole(p *promise, keys []string, rows int) hole {
+func (f Format) newHole(p *promise, keys []string, rows int) hole {
 	h := hole{path: strings.Join(keys, "."), rows: rows}
 	if p.isSure {
 		h.sure = p.Type
@@ -46,6 +50,8 @@ func newHole(p *promise, keys []string, rows int) hole {
 	case value.StringType:
 		h.kind = value.String
 	}
+	h.isDouble = h.sure == value.DoubleType && f.TakesWords
+	h.takesText = h.sure == value.AnyType || h.sure == value.StringType
 	return h
 }
 
@@ -57,6 +63,9 @@ func (f Format) NewWriter(layout format.Layout) (*Events, error) {
 		return nil, mapping.Errorf(layout.Shape.Pos, fault, deepest)
 	}
 	if layout.Shape.Object {
+		if f.TakesWords {
+			e.leeway = format.CastsNumbers
+		}
 		e.addHoles(e.promise, nil, 0)
 	}
 	return e, nil
@@ -64,7 +73,10 @@ func (f Format) NewWriter(layout format.Layout) (*Events, error) {
 
 func (e *Events) addHoles(p *promise, keys []string, rows int) {
 	if !p.isRow {
-		e.holes = append(e.holes, newHole(p, keys, rows))
+		if p.isOfInput { // so that its numbers are surveyed as they are spelt
+			e.leeway = 0
+		}
+		e.holes = append(e.holes, e.format.newHole(p, keys, rows))
 		return
 	}
 	rows++

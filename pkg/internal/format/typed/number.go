@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/evmap/evmap/pkg/internal/data/number"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 )
 
@@ -14,33 +15,6 @@ import (
 
 // DigitsInWord is how many decimal digits always fit 64 bits.
 const DigitsInWord = 18
-
-var powersOfTen = [DigitsInWord + 1]int64{
-	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18,
-}
-
-// short returns a number without its point, and how many digits followed that.
-// It fails for all but the usual numbers, which are short and have no exponent.
-func short(digits string) (unscaled int64, places int, ok bool) {
-	unsigned := withoutSign(digits)
-	if len(unsigned) > DigitsInWord {
-		return 0, 0, false
-	}
-	for i := range len(unsigned) {
-		switch c := unsigned[i]; {
-		case c-'0' <= 9:
-			unscaled = unscaled*10 + int64(c-'0')
-		case c == '.':
-			places = len(unsigned) - i - 1
-		default:
-			return 0, 0, false
-		}
-	}
-	if len(unsigned) < len(digits) {
-		unscaled = -unscaled
-	}
-	return unscaled, places, true
-}
 
 func withoutSign(digits string) string {
 	if digits[0] == '-' {
@@ -98,11 +72,11 @@ func (n numeral) unscaled(precision, scale int) (*big.Int, bool) {
 
 // Integer returns a number that is whole and fits 64 bits, however it is spelt.
 func Integer(digits string) (int64, bool) {
-	switch n, places, ok := short(digits); {
+	switch n, places, ok := number.Unscaled(digits); {
 	case ok && places == 0:
 		return n, true
 	case ok:
-		return n / powersOfTen[places], n%powersOfTen[places] == 0
+		return n / number.PowerOfTen(places), n%number.PowerOfTen(places) == 0
 	}
 	if n, err := strconv.ParseInt(digits, 10, 64); err == nil {
 		return n, true
@@ -127,13 +101,13 @@ func Unscaled(digits string, scale int) (int64, bool) {
 }
 
 func shortUnscaled(digits string, precision, scale int) (int64, bool) {
-	n, places, ok := short(digits)
+	n, places, ok := number.Unscaled(digits)
 	zeros := scale - places
 	room := min(precision, DigitsInWord) - zeros
-	if !ok || zeros < 0 || room < 0 || max(n, -n) >= powersOfTen[room] {
+	if !ok || zeros < 0 || room < 0 || max(n, -n) >= number.PowerOfTen(room) {
 		return 0, false
 	}
-	return n * powersOfTen[zeros], true
+	return n * number.PowerOfTen(zeros), true
 }
 
 // DecimalSize returns how many bytes hold every decimal of a precision.
@@ -167,21 +141,30 @@ func AppendDecimal(dst []byte, digits string, precision, scale, size int) ([]byt
 
 // NearestFloat returns the float of 32 or 64 bits that is nearest to a number, or that "NaN" and the like stand for.
 func NearestFloat(digits string, bits int) float64 {
-	const largestExact = 1 << 53
-	if n, places, ok := short(digits); ok && bits == 64 && n != 0 && max(n, -n) <= largestExact {
-		return float64(n) / float64(powersOfTen[places]) // of two exact floats, and so rightly rounded
+	if bits == 64 {
+		f, _ := double(digits)
+		return f
 	}
 	f, _ := strconv.ParseFloat(digits, bits) // or an infinity
 	return f
 }
 
+// double is [number.Float] for 64 bits, and quicker.
+func double(digits string) (float64, bool) {
+	const largestExact = 1 << 53
+	if n, places, ok := number.Unscaled(digits); ok && n != 0 && max(n, -n) <= largestExact {
+		return float64(n) / float64(number.PowerOfTen(places)), true // of two exact floats, and so rightly rounded
+	}
+	return number.Float(digits, 64)
+}
+
 // FitsFloat reports whether the nearest float of 32 or 64 bits is read as the same number.
 func FitsFloat(digits string, bits int) bool {
-	alwaysKept := powersOfTen[15]
+	alwaysKept := number.PowerOfTen(15)
 	if bits == 32 {
-		alwaysKept = powersOfTen[6]
+		alwaysKept = number.PowerOfTen(6)
 	}
-	if n, _, ok := short(digits); ok && max(n, -n) < alwaysKept {
+	if n, _, ok := number.Unscaled(digits); ok && max(n, -n) < alwaysKept {
 		return true
 	}
 	f, err := strconv.ParseFloat(digits, bits)

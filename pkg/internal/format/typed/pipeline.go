@@ -1,6 +1,10 @@
 package typed
 
-import "sync"
+import (
+	"sync"
+
+	"github.com/evmap/evmap/pkg/internal/flow"
+)
 
 // Packer does the work on one chunk at a time, in two steps.
 type Packer interface {
@@ -68,7 +72,7 @@ func (p *pipeline) add(records Chunk) error {
 func (p *pipeline) fill(s *slot, records Chunk) {
 	const few, spare = 16, 64
 	if need := len(s.chunk) + len(records); need > cap(s.chunk) && need > p.chunkSize/few {
-		s.chunk = append(make(Chunk, 0, max(need, p.chunkSize+p.chunkSize/spare)), s.chunk...)
+		s.chunk = append(flow.NewLarge(max(need, p.chunkSize+p.chunkSize/spare)), s.chunk...)
 	}
 	s.chunk = append(s.chunk, records...)
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/evmap/evmap/pkg/internal/data/number"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 )
 
@@ -49,7 +50,7 @@ func (s *numberSurvey) add(digits string, promised value.Type) {
 }
 
 func surveyOfShort(digits string) (numberSurvey, bool) {
-	unscaled, places, ok := short(digits)
+	unscaled, places, ok := number.Unscaled(digits)
 	s := numberSurvey{places: places, fewestPlaces: places, traits: anyNumber}
 	if !ok {
 		return s, false

@@ -40,13 +40,12 @@ func (c *call) literal(i int, what string) (string, bool) {
 func (c *call) fault(i int, err error) Expr { return c.faultf(c.node.Args[i], "%v", err) }
 
 // unary builds a function of the first argument, which null passes through.
-func (c *call) unary(apply func(value.Value) value.Value) Expr {
-	return nullable(c.arg(0).Eval, apply)
-}
+func (c *call) unary(apply func(value.Value) value.Value) Expr { return c.nullable(c.arg(0), apply) }
 
-func nullable(x func() value.Value, apply func(value.Value) value.Value) Expr {
+func (c *call) nullable(x Expr, apply func(value.Value) value.Value) Expr {
+	f := c.Frame
 	return Expr{Eval: func() value.Value {
-		v := x()
+		v := f.Value(&x)
 		if v.IsNull() || v.Has(value.Nil) {
 			return absent(v)
 		}

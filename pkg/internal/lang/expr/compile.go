@@ -19,13 +19,16 @@ type Expr struct {
 	Slot int
 	// Preferred is like Slot, for a slot that Eval only gives if it is not missing.
 	Preferred int
+	// Cast is like Slot, for a slot that Eval converts.
+	Cast Cast
 
 	memo         *memo // that Eval comes from, if it does
 	constant     bool
-	isEvent      bool                          // Eval gives Frame.Event
-	optional     bool                          // gives Missing if it is to be left out
-	neverReturns bool                          // always fails
-	number       func() (number.Decimal, bool) // Eval without the round trip through text; false is null
+	isEvent      bool                    // Eval gives Frame.Event
+	optional     bool                    // gives Missing if it is to be left out
+	neverReturns bool                    // always fails
+	number       *operand                // Eval without the round trip through text
+	appendJSON   func(dst []byte) []byte // appends the list or object that Eval would build
 }
 
 // Needs is what the expressions compiled so far ask of their input.
@@ -51,6 +54,8 @@ type Compiler struct {
 	Root, Parent *path.Set
 	// FromReader says that the event is still the one that the reader gave.
 	FromReader bool
+	// IsOutput says that nothing but a writer is given the values of nodes.
+	IsOutput bool
 	// Front, while it is set, gives a value whose fields hide those of the event.
 	Front func() value.Value
 

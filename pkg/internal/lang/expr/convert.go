@@ -68,7 +68,11 @@ func (c *converter) decimal(v value.Value) (number.Decimal, bool) {
 			return number.Decimal{}, false
 		}
 	}
-	d, err := number.Parse(digits)
+	return c.checked(number.Parse(digits))
+}
+
+// checked fails the frame if there is an error.
+func (c *converter) checked(d number.Decimal, err error) (number.Decimal, bool) {
 	if err != nil {
 		c.Fail(err)
 	}
@@ -130,9 +134,6 @@ func absent(v value.Value) value.Value {
 }
 
 func (c *converter) float(v value.Value, bits int, what string) value.Value {
-	if bits == 64 && v.Kind() == value.Number && number.IsUsualDouble(v.Raw()) {
-		return value.NewNumber(v.Raw())
-	}
 	digits, ok := c.digits(v, what, true)
 	if !ok {
 		return absent(v)

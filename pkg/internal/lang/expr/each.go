@@ -144,6 +144,7 @@ func (c *Compiler) nestedEach(source mapping.Expr, body func()) func(visit func(
 	if n != nil {
 		n = c.ownPath(n)
 		s.ancestors = AncestorsOf(n)
+		s.rows = c.rowsOf(n)
 	}
 	c.scopes = append(c.scopes, s)
 	leave := c.enterLoop(event)
@@ -153,6 +154,9 @@ func (c *Compiler) nestedEach(source mapping.Expr, body func()) func(visit func(
 	c.source = source
 	if n == nil {
 		return func(func(value.Value)) {}
+	}
+	if s.rows != nil {
+		return c.eachRow(s)
 	}
 	return c.matches(n, s, false)
 }

@@ -31,6 +31,9 @@ type Frame struct {
 	Index int64
 	Draws Draws
 
+	// Leeway is what the encoders allow of a value that is only written. See Compiler.IsOutput.
+	Leeway format.Leeway
+
 	// Generation must change whenever the arena is reset, so that what closures
 	// remember of one event is not taken for the next.
 	Generation uint64
@@ -74,6 +77,14 @@ func (f *Frame) Unwind(ancestors []value.Value) {
 	f.Ancestors = ancestors
 	f.Err = nil
 	f.top = value.Value{}
+}
+
+// Value is e.Eval, without the call if e is a slot that holds a scalar.
+func (f *Frame) Value(e *Expr) value.Value {
+	if slot := uint(e.Slot - 1); slot < uint(len(f.Slots)) && f.Slots[slot].Kind() <= value.String {
+		return f.Slots[slot]
+	}
+	return e.Eval()
 }
 
 // sheet returns $sheet.

@@ -170,7 +170,7 @@ func buildSetElement(c *call) Expr {
 	pathOf := prepared(c, 1, parseJaywayPath)
 	element := c.arg(2)
 	key := c.argOr(3, value.NewNull())
-	return nullable(c.jsonDocument().Eval, func(document value.Value) value.Value {
+	return c.nullable(c.jsonDocument(), func(document value.Value) value.Value {
 		p, ok := pathOf()
 		if !ok {
 			return value.NewNull()

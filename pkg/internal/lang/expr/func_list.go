@@ -79,7 +79,7 @@ func listFunctions() []Function {
 
 func buildGet(c *call) Expr {
 	key := c.arg(1)
-	return nullable(c.holder(c.node.Args[0]).Eval, func(v value.Value) value.Value {
+	return c.nullable(c.holder(c.node.Args[0]), func(v value.Value) value.Value {
 		name, ok := c.convert.text(key.Eval())
 		if !ok {
 			return value.NewNull()

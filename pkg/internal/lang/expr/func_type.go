@@ -14,7 +14,7 @@ func typeFunctions() []Function {
 			Name: "string", Params: "x", result: value.StringType,
 			Help:     "x as text. A list or object becomes JSON.",
 			Examples: examples(`1.50 | string`, `"1.50"`, `[1, true] | string`, `"[1,true]"`),
-			build:    func(c *call) Expr { return c.unary(c.asString) },
+			build:    func(c *call) Expr { return c.conversion(value.StringType, c.asString) },
 		},
 		{
 			Name: "bool", Params: "x", result: value.BoolType,
@@ -36,13 +36,17 @@ func typeFunctions() []Function {
 				`'' | int`, `null`,
 				`1.5 | int`, `error: 1.5 is not an int`,
 			),
-			build: buildInt,
+			build: func(c *call) Expr {
+				return c.conversion(value.IntType, func(v value.Value) value.Value {
+					return c.convert.integer(v, 64).With(value.Long)
+				})
+			},
 		},
 		{
 			Name: "number", Params: "x", result: value.NumberType,
 			Help:     "A number of any size, with its digits kept.",
 			Examples: examples(`' 019.90' | number`, `19.90`, `'1,5' | number`, `error: "1,5" is not a number`),
-			build:    buildNumber,
+			build:    func(c *call) Expr { return c.conversion(value.NumberType, c.convert.number) },
 		},
 		{
 			Name: "exactInt", Params: "x", result: value.IntType,
@@ -92,7 +96,9 @@ func typeFunctions() []Function {
 				`'NaN' | double`, `error: "NaN" is not a double`,
 			),
 			build: func(c *call) Expr {
-				return c.unary(func(v value.Value) value.Value { return c.convert.float(v, 64, "a double") })
+				return c.conversion(value.DoubleType, func(v value.Value) value.Value {
+					return c.convert.float(v, 64, "a double")
+				})
 			},
 		},
 		{
@@ -136,36 +142,4 @@ func (c *call) asString(v value.Value) value.Value {
 		return v.Without(value.Binary | value.Dated)
 	}
 	return value.NewString(c.a.Text(v))
-}
-
-// buildNumber spares a picked cell that is a number as it stands all further calls.
-func buildNumber(c *call) Expr {
-	arg := c.arg(0)
-	general := nullable(arg.Eval, c.convert.number)
-	if arg.Slot == 0 || c.convert.notation != (number.Notation{}) {
-		return general
-	}
-	f, slot := c.Frame, arg.Slot-1
-	return Expr{Eval: func() value.Value {
-		if v := &f.Slots[slot]; v.Kind() == value.String && !v.Has(value.Nil) && value.IsNumber(v.Raw()) {
-			return value.NewNumber(v.Raw())
-		}
-		return general.Eval()
-	}}
-}
-
-// buildInt is buildNumber for int.
-func buildInt(c *call) Expr {
-	arg := c.arg(0)
-	general := nullable(arg.Eval, func(v value.Value) value.Value { return c.convert.integer(v, 64).With(value.Long) })
-	if arg.Slot == 0 {
-		return general
-	}
-	f, slot := c.Frame, arg.Slot-1
-	return Expr{Eval: func() value.Value {
-		if v := &f.Slots[slot]; v.Kind() <= value.String && !v.Has(value.Nil) && isSmallInt(v.Raw(), 64) {
-			return value.NewNumber(v.Raw()).With(value.Long)
-		}
-		return general.Eval()
-	}}
 }

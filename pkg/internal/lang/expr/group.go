@@ -16,6 +16,10 @@ type Grouping struct {
 	Carried []func() value.Value
 	// IsRead says that some expression has $group in it.
 	IsRead bool
+	// NeedsList says that one takes it from Frame.Group, and not from Rows.
+	NeedsList bool
+	// Rows, if set, is the quicker way through its events.
+	Rows *Rows
 
 	scopes, steps int // how many came before it
 }
@@ -29,15 +33,15 @@ func (c *Compiler) Group() *Grouping {
 	return g
 }
 
-// Field returns the function that gives what some names lead to in the event, if they lead anywhere.
-func (c *Compiler) Field(keys []string) func() value.Value {
+// Field returns what some names lead to in the event, if they lead anywhere.
+func (c *Compiler) Field(keys []string) Expr {
 	n := &syntax.Node{Kind: syntax.PathNode, Name: syntax.Here}
 	for _, key := range keys {
 		n.Steps = append(n.Steps, syntax.Step{Key: key})
 	}
 	c.optional++
 	defer func() { c.optional-- }()
-	return c.path(n, several).Eval
+	return c.path(n, several)
 }
 
 // groupsSince returns the groups that stand between a path and the $parent, $root or $ID that it starts at.
@@ -89,9 +93,16 @@ func (c *Compiler) groupVariable(n *syntax.Node) Expr {
 		return c.faultf(n, "$group is the events of a group, and only exists after group")
 	}
 	f := c.Frame
-	c.groups[len(c.groups)-1].IsRead = true
-	c.Needs.Context = true
+	c.readGroup().NeedsList = true
 	return Expr{Type: value.ListType, Eval: c.masking(-1, func() value.Value { return f.Group })}
+}
+
+// readGroup returns the latest group, whose events are read.
+func (c *Compiler) readGroup() *Grouping {
+	g := c.groups[len(c.groups)-1]
+	g.IsRead = true
+	c.Needs.Context = true
+	return g
 }
 
 // UsedFields returns the paths in an event that the steps after a group can read, of

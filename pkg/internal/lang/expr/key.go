@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"encoding/binary"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
@@ -14,13 +15,19 @@ func (c *Compiler) Key(sources []mapping.Expr) func() (key []byte, isNull bool) 
 	for i, source := range sources {
 		parts[i] = c.Expression(source)
 	}
-	a := c.Frame.Arena
-	var key []byte
+	f, a := c.Frame, c.Frame.Arena
+	key := make([]byte, 0, 256) // which shares no cache line with another worker's
 	return func() ([]byte, bool) {
+		if len(parts) == 1 && parts[0].Slot > 0 { // the usual key, in one call
+			if v := &f.Slots[parts[0].Slot-1]; isPlainScalar(v) {
+				key = appendText(key[:0], a, v.Raw())
+				return key, false
+			}
+		}
 		key = key[:0]
 		isNull := true
 		for i := range parts {
-			v := parts[i].Eval().Scalar()
+			v := f.Value(&parts[i]).Scalar()
 			key = AppendKey(key, a, v)
 			isNull = isNull && v.IsNull()
 		}
@@ -37,7 +44,16 @@ func AppendKey(key []byte, a *value.Arena, v value.Value) []byte {
 	if v.Kind() > value.String && strings.Contains(text, `\`) {
 		text = a.Text(withoutEscapes(a, a.AsData(v)))
 	}
-	return value.AppendSized(append(key, 1), text)
+	return appendText(key, a, text)
+}
+
+func appendText(key []byte, a *value.Arena, text string) []byte {
+	return a.Input.Append(binary.AppendUvarint(key, uint64(len(text)+1)), text)
+}
+
+// isPlainScalar reports whether v is not null, and its text is as it is held.
+func isPlainScalar(v *value.Value) bool {
+	return value.Null < v.Kind() && v.Kind() <= value.String && !v.Has(value.Escaped)
 }
 
 // withoutEscapes returns v with its strings decoded, so that its JSON does not depend on how they were spelt.

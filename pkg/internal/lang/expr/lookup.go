@@ -152,11 +152,13 @@ func (c *Compiler) tableOf(n *syntax.Node) Table {
 func DescribeKey(key string) string {
 	var parts []string
 	for d := (value.Decoder{Rest: key}); d.Rest != ""; {
-		if isNull := d.Number() == 0; isNull {
+		length := d.Number()
+		if length == 0 {
 			parts = append(parts, "null")
-		} else {
-			parts = append(parts, message.Quote(d.Sized()))
+			continue
 		}
+		parts = append(parts, message.Quote(d.Rest[:length-1]))
+		d.Rest = d.Rest[length-1:]
 	}
 	return strings.Join(parts, ", ")
 }

@@ -117,6 +117,9 @@ func (c *Compiler) hoisted(n *syntax.Node, prepare func(value.Value) value.Value
 	if r.sources == 0 || r.sources&(anything|item|variable) != 0 {
 		return Expr{}, false
 	}
+	if r.sources&event != 0 && c.inNested() {
+		c.wantEvent() // which tells one item from the next
+	}
 	defer c.enterLoop(r.sources & -r.sources)()
 	e := c.compileHere(n)
 	m := &memo{frame: c.Frame, reading: r, keys: make([]value.Value, len(r.values))}

@@ -113,7 +113,11 @@ func (c *Compiler) fields(n *mapping.Node, outer string) (Expr, *format.Shape) {
 		shape.Fields = append(shape.Fields, inner)
 	}
 	blame := func(item int) { f.Blame(names[item], n.Fields[item].Value.Pos) }
-	return c.build(n.Kind == mapping.Object, keys, items, blame), shape
+	e := c.build(n.Kind == mapping.Object, keys, items, blame)
+	if c.IsOutput && n.Kind == mapping.Object && len(c.scopes) > 0 {
+		e.appendJSON = c.Frame.objectAsJSON(keys, items, blame)
+	}
+	return e, shape
 }
 
 // repeated compiles an object with $each.
@@ -122,29 +126,11 @@ func (c *Compiler) repeated(n *mapping.Node, field string, shape *format.Shape) 
 		c.Faults.Addf(n.Each.Pos, "$each makes an object of each match, and needs fields beside it; "+
 			"for the matches themselves write \"{{ %s[*] }}\"", n.Each.Text)
 	}
-	var item Expr
-	f, a := c.Frame, c.Frame.Arena
-	each := c.nestedEach(*n.Each, func() {
-		item = c.single(n, field+"[*]", shape)
+	l := &loop{Frame: c.Frame}
+	l.each = c.nestedEach(*n.Each, func() {
+		l.item = c.single(n, field+"[*]", shape)
 	})
-	add := func(match value.Value) {
-		f.Event = a.Open(match)
-		if v := item.Eval(); v.Kind() != value.Missing || !item.optional {
-			a.Push("", v.Present())
-		}
-		f.position++
-	}
-	return Expr{Type: value.ListType, Eval: func() value.Value {
-		outer, position, top := f.Event, f.position, f.top
-		f.position = 0
-		if top.Kind() == value.Missing {
-			f.top = outer
-		}
-		mark := a.Mark()
-		each(add)
-		f.Event, f.position, f.top = outer, position, top
-		return a.List(mark)
-	}}
+	return l.compile(c.IsOutput)
 }
 
 // Text compiles a string with placeholders. One lone placeholder keeps its value's type.

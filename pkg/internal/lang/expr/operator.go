@@ -1,7 +1,6 @@
 package expr
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/number"
@@ -67,77 +66,6 @@ func commonType(all ...Expr) value.Type {
 
 func isWholeConstant(e Expr) bool {
 	return e.constant && e.Type == value.NumberType && !strings.ContainsAny(e.Eval().Raw(), ".eE")
-}
-
-// fromNumber returns the expression for a computed number, written with at least the given decimal places.
-func (c *Compiler) fromNumber(compute func() (number.Decimal, bool), places int) Expr {
-	a := c.Frame.Arena
-	return Expr{Type: value.NumberType, number: compute, Eval: func() value.Value {
-		d, ok := compute()
-		if !ok {
-			return value.NewNull()
-		}
-		return value.NewNumber(a.Keep(d.Append(a.Buffer(), places)))
-	}}
-}
-
-// asNumber returns e as an operand of arithmetic.
-func (c *Compiler) asNumber(e Expr) func() (number.Decimal, bool) {
-	if e.number != nil {
-		return e.number
-	}
-	convert := c.converter()
-	if e.constant && e.Type == value.NumberType {
-		if d, err := number.Parse(e.Eval().Raw()); err == nil {
-			return func() (number.Decimal, bool) { return d, true }
-		}
-	}
-	f, slot, eval := c.Frame, e.Slot-1, e.Eval
-	return func() (number.Decimal, bool) {
-		if slot >= 0 && f.Slots[slot].Kind() == value.Number { // the usual case, in one call
-			if d, err := number.Parse(f.Slots[slot].Raw()); err == nil {
-				return d, true
-			}
-		}
-		return convert.decimal(eval())
-	}
-}
-
-func (c *Compiler) arithmetic(n *syntax.Node) Expr {
-	var operands []func() (number.Decimal, bool)
-	for _, arg := range n.Args {
-		e := c.compile(arg)
-		if n.Name == "+" && e.constant && e.Type == value.StringType && !value.IsNumber(e.Eval().Raw()) {
-			c.faultf(n, "+ never joins text; use concat(a, b), or put both placeholders in one string")
-		}
-		operands = append(operands, c.asNumber(e))
-	}
-	operation := number.Sub
-	switch n.Name {
-	case "negate":
-		operands = slices.Insert(operands, 0, c.asNumber(constant(value.NewNumber("0"))))
-	case "+":
-		operation = number.Add
-	case "*":
-		operation = number.Mul
-	case "/":
-		operation = number.Div
-	case "%":
-		operation = number.Mod
-	}
-	f, left, right := c.Frame, operands[0], operands[1]
-	return c.fromNumber(func() (number.Decimal, bool) {
-		x, hasLeft := left()
-		y, hasRight := right()
-		if !hasLeft || !hasRight {
-			return x, false
-		}
-		result, err := operation(x, y)
-		if err != nil {
-			f.Fail(err)
-		}
-		return result, err == nil
-	}, 0)
 }
 
 // truth compiles n as a condition.
@@ -210,10 +138,10 @@ func (c *Compiler) comparison(n *syntax.Node) func() truth {
 		}
 	}
 	if left.Type == value.NumberType || right.Type == value.NumberType {
-		x, y := c.asNumber(left), c.asNumber(right)
+		x, y := c.operand(left), c.operand(right)
 		return func() truth {
-			a, hasLeft := x()
-			if b, hasRight := y(); hasLeft && hasRight {
+			a, hasLeft := x.get()
+			if b, hasRight := y.get(); hasLeft && hasRight {
 				return accepts[1+number.Compare(a, b)]
 			}
 			return no

@@ -16,6 +16,9 @@ type scope struct {
 	ancestors  int  // how many its path adds, or varying
 	streamed   bool // the reader gives the one before those
 	usesParent bool
+
+	rows      *Rows // if it is a $each over those
+	usesEvent bool  // and not only its slots
 }
 
 // varying is the number of ancestors that a path with ..name adds, which is one or more.
@@ -75,15 +78,27 @@ func (c *Compiler) origin(n *syntax.Node, picks bool) (Expr, []syntax.Step) {
 func (c *Compiler) field(n *syntax.Node, picks bool) (Expr, []syntax.Step) {
 	f := c.Frame
 	keys, use := leadingKeys(n.Steps)
-	if c.Fields != nil && len(keys) > 0 && !c.inNested() {
-		if c.optional == 0 {
-			use |= path.Required
-		}
-		if slot := c.Fields.Add(keys, use); picks && c.PathCheck == nil {
-			return Expr{Slot: slot + 1, Eval: func() value.Value { return f.Slots[slot] }}, n.Steps[len(keys):]
-		}
+	if c.optional == 0 {
+		use |= path.Required
+	}
+	if slot := c.slotOf(keys, use); slot != path.NoSlot && picks && c.PathCheck == nil {
+		return Expr{Slot: slot + 1, Eval: func() value.Value { return f.Slots[slot] }}, n.Steps[len(keys):]
 	}
 	return Expr{Eval: c.event(), isEvent: true}, n.Steps
+}
+
+// slotOf returns the slot that has a field of the event, if there is one. The reader is asked to fill it.
+func (c *Compiler) slotOf(keys []string, use path.Use) int {
+	switch {
+	case len(keys) == 0:
+	case c.inNested():
+		if rows := c.scopes[len(c.scopes)-1].rows; rows != nil {
+			return rows.Fields.Slot(keys)
+		}
+	case c.Fields != nil:
+		return c.Fields.Add(keys, use)
+	}
+	return path.NoSlot
 }
 
 // context is origin for $root, $parent and the result of a step.
@@ -123,10 +138,19 @@ func (c *Compiler) inNested() bool { return len(c.scopes) > 0 && c.scopes[len(c.
 // event returns the closure for $.
 func (c *Compiler) event() func() value.Value {
 	f := c.Frame
-	c.Needs.Event = c.Needs.Event || c.FromReader && !c.inNested()
+	c.wantEvent()
 	return func() value.Value {
 		f.Event = f.Arena.Open(f.Event)
 		return f.Event
+	}
+}
+
+// wantEvent notes that Frame.Event is read.
+func (c *Compiler) wantEvent() {
+	if c.inNested() {
+		c.scopes[len(c.scopes)-1].usesEvent = true
+	} else if c.FromReader {
+		c.Needs.Event = true
 	}
 }
 

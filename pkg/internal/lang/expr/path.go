@@ -42,7 +42,10 @@ func (c *Compiler) pathFrom(n *syntax.Node, start Expr, steps []syntax.Step, plu
 		e.Type = value.ListType
 	case len(n.Steps) == 0 && isEventPath(n) && c.filters == 0:
 		e.Eval = func() value.Value { return whole(eval()) }
-	case len(n.Steps) == 0 || plural == several:
+	case len(n.Steps) == 0:
+	case start.Slot > 0 && len(steps) == 0 && plural == several:
+		e.Slot = start.Slot
+	case plural == several:
 	case start.Slot > 0 && len(steps) == 0:
 		e = f.singleSlot(start.Slot - 1)
 	default:

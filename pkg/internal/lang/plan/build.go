@@ -43,7 +43,7 @@ type builder struct {
 }
 
 func (p *Plan) build(arena *value.Arena, out Output, check *expr.PathCheck) *builder {
-	frame := &expr.Frame{Arena: arena}
+	frame := &expr.Frame{Arena: arena, Ancestors: make([]value.Value, 0, 8)}
 	b := &builder{plan: p, out: out, evaluator: &Evaluator{Frame: frame, out: out}, numbered: map[int]bool{}}
 	b.demand.Fields = path.NewSet()
 	b.layout = format.Layout{PassesOn: true, Untouched: true}
@@ -247,17 +247,21 @@ func (b *builder) replaced(shape *format.Shape) {
 
 // failed rejects the event if the frame has failed.
 func (b *builder) failed(field string, pos mapping.Pos) bool {
-	f := b.Frame
-	if f.Err == nil {
+	if b.Frame.Err == nil {
 		return false
 	}
+	b.reject(field, pos)
+	return true
+}
+
+func (b *builder) reject(field string, pos mapping.Pos) {
+	f := b.Frame
 	f.Blame(field, pos)
 	if b.conceal != nil {
 		b.conceal()
 	}
 	b.out.Reject(f.Err)
 	f.Err = nil
-	return true
 }
 
 func (b *builder) where(source mapping.Expr) {
@@ -342,7 +346,7 @@ func (b *builder) pipe() {
 				begin(v, false)
 			}
 			outer.draws = f.Draws // which go on counting
-			e.moveTo(outer)
+			e.moveTo(&outer)
 		}
 	})
 }

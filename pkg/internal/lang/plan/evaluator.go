@@ -19,7 +19,7 @@ type Output interface {
 	// set its Origin, to give it to the step, and to resume what the step emits.
 	Hold(step int, event Event)
 	// Collect is Hold for a group, which is to be given the member's record.
-	Collect(step int, member *Member)
+	Collect(step int, member Member)
 }
 
 // Evaluator runs a plan in one goroutine.
@@ -117,25 +117,34 @@ func (e *Evaluator) apart(stage func()) {
 // since the last event, the caller has to change Frame.Generation.
 func (e *Evaluator) Resume(step int, event *Event) {
 	f := e.Frame
-	outer := e.position()
+	outer, input := e.position(), f.Arena.Input
 	f.InBatch = event.InBatch
 	f.Index = event.Index
 	f.Draws = event.Draws
 	f.File = event.File
 	f.Sheet = event.Sheet
 	e.Source = event.Source
-	e.Group = event.Group
+	e.Group = nil
+	if event.Group.Count > 0 {
+		e.Group = &event.Group
+		f.Arena.Input = event.Group.Around
+	}
 	spent := f.Arena.Spent
 	f.Arena.Spent = value.Spent{} // as it is where the event has waited for its turn
 	e.apart(func() { e.resumes[step](event) })
 	f.Arena.Spent = spent
-	e.moveTo(outer)
+	f.Arena.Input = input
+	e.moveTo(&outer)
 }
 
 // held returns the event in the frame as an ordered step is given it.
 func (e *Evaluator) held() Event {
 	f := e.Frame
-	return Event{Value: f.Event, InBatch: f.InBatch, Index: f.Index, Draws: f.Draws, Group: e.Group}
+	event := Event{Value: f.Event, InBatch: f.InBatch, Index: f.Index, Draws: f.Draws}
+	if e.Group != nil {
+		event.Group = *e.Group
+	}
+	return event
 }
 
 // position is what expressions know of where an event stands.
@@ -158,7 +167,7 @@ func (e *Evaluator) position() position {
 	}
 }
 
-func (e *Evaluator) moveTo(p position) {
+func (e *Evaluator) moveTo(p *position) {
 	f := e.Frame
 	f.Root = p.root
 	f.Group = p.group

@@ -66,7 +66,7 @@ type uniqueGate struct {
 	keys value.Arena
 }
 
-func (g *uniqueGate) Push(event Event, out Emitter) error {
+func (g *uniqueGate) Push(event *Event, out Emitter) error {
 	if _, seen := g.seen[event.Key]; seen {
 		out.Filter()
 		return nil
@@ -82,7 +82,7 @@ func (*uniqueGate) Flush(Emitter) (bool, error) { return false, nil }
 
 type limitGate struct{ left int64 }
 
-func (g *limitGate) Push(event Event, out Emitter) error {
+func (g *limitGate) Push(event *Event, out Emitter) error {
 	out.Emit(event)
 	g.left--
 	if g.left == 0 {

@@ -15,13 +15,14 @@ import (
 type grouper struct {
 	*expr.Frame
 	grouping *expr.Grouping
-	fields   *path.Set            // that are kept of each event; nil for all
-	reads    []func() value.Value // by slot of fields, or the one that gives the event
+	fields   *path.Set   // that are kept of each event; nil for all
+	reads    []expr.Expr // by slot of fields, or the one that gives the event
+	picked   []int       // the reader's slots, of those of them that are one
 	shared   shared
 
-	member Member
-	packed []byte
-	slots  []value.Value
+	key   string // of the event that is being packed
+	head  []byte
+	slots []value.Value
 }
 
 // group compiles the group of steps[0]. The others are those after it in its mapping.
@@ -38,7 +39,7 @@ func (b *builder) group(steps []mapping.Step) {
 	step := b.addOrdered(func(r Resources) Ordered { return newGroupStep(how, r) })
 	b.stages = append(b.stages, func(next func()) func() {
 		b.evaluator.resumes[step] = func(event *Event) {
-			b.Frame.Err = g.unpack(event.Group)
+			b.Frame.Err = g.unpack(&event.Group)
 			if !b.failed("", how.Pos) {
 				next()
 			}
@@ -50,14 +51,15 @@ func (b *builder) group(steps []mapping.Step) {
 			case b.PathCheck != nil:
 				g.standAlone(next)
 			default:
-				b.out.Collect(step, g.pack(value.View(text)))
+				g.key = value.View(text)
+				b.out.Collect(step, Member{g})
 			}
 		}
 	})
 }
 
 func (b *builder) newGrouper(steps []mapping.Step) *grouper {
-	g := &grouper{Frame: b.Frame, packed: newScratch()}
+	g := &grouper{Frame: b.Frame}
 	after := slices.Clone(steps)
 	after[0] = fromGroupOn(after[0])
 	if b.PathCheck == nil {
@@ -67,14 +69,22 @@ func (b *builder) newGrouper(steps []mapping.Step) *grouper {
 		g.fields = path.NewSet()
 		for _, keys := range paths {
 			g.fields.Add(keys, 0)
-			g.reads = append(g.reads, b.Field(keys))
+			read := b.Field(keys)
+			g.reads = append(g.reads, read)
+			if read.Slot > 0 {
+				g.picked = append(g.picked, read.Slot-1)
+			}
 		}
-		g.slots = make([]value.Value, len(paths))
 	} else {
 		b.Needs.Event = b.Needs.Event || b.FromReader
-		g.reads = []func() value.Value{func() value.Value { return g.Event.Present() }}
+		g.reads = []expr.Expr{{Eval: func() value.Value { return g.Event.Present() }}}
 	}
+	g.slots = make([]value.Value, len(g.reads))
 	g.grouping = b.Group()
+	if g.fields != nil {
+		e := b.evaluator
+		g.grouping.Rows = &expr.Rows{Fields: g.fields, All: func() string { return e.Group.Data }, Next: g.unpackFields}
+	}
 	return g
 }
 
@@ -119,21 +129,26 @@ func (b *builder) checkGroups(m *mapping.Mapping) {
 	b.groups = nil
 }
 
-// pack returns what is kept of the event in the frame. That is good until the next call.
-func (g *grouper) pack(key string) *Member {
-	packed := g.shared.appendMarks(g.packed[:0])
-	for _, read := range g.reads {
-		packed = value.Encode(packed, read())
+// endRecord appends the fields of the event in the frame to its record, which has its origins, and ends that.
+func (g *grouper) endRecord(dst []byte, record int) []byte {
+	dst, fields := value.BeginSized(dst)
+	if g.shared.size() > 0 {
+		dst = g.shared.appendMarks(dst)
 	}
-	fields := len(packed)
+	if len(g.picked) == len(g.reads) {
+		dst = g.Arena.EncodeSlots(dst, g.Slots, g.picked)
+	} else {
+		for i := range g.reads {
+			dst = value.Encode(dst, g.reads[i].Eval())
+		}
+	}
+	const perEvent = 16 // so that the limit also bounds how many there are
+	size := perEvent + len(dst) - fields
+	g.head = g.head[:0] // what is read of its surroundings, if it turns out to be the first
 	for _, read := range g.grouping.Carried {
-		packed = value.Encode(packed, read())
+		g.head = value.Encode(g.head, read())
 	}
-	g.packed = packed
-	g.member.Key = key
-	g.member.Fields = value.View(packed[:fields])
-	g.member.Context = value.View(packed[fields:])
-	return &g.member
+	return gather.EndRecord(value.EndSized(dst, fields), record, value.View(g.head), size)
 }
 
 // unpack puts a group into the frame, unless its events differ in what they have to share.
@@ -143,9 +158,14 @@ func (g *grouper) unpack(group *gather.Group) error {
 	}
 	a := g.Arena
 	guards := a.BeginReading()
-	events := a.NewMembers(int(group.Count))
-	for _, fields := range membersOf(group) {
-		events = value.AddMember(events, "", g.unpackEvent(fields[g.shared.size():]))
+	count := 1 // which is enough to tell one group from another
+	if g.grouping.NeedsList {
+		count = int(group.Count)
+	}
+	events := a.NewMembers(count)
+	for at := 0; len(events) < count; {
+		at = g.unpackFields(g.slots, group.Data, at)
+		events = value.AddMember(events, "", g.assemble())
 	}
 	g.Group = a.ListOf(events)
 	g.Event = events[0].Value
@@ -155,17 +175,22 @@ func (g *grouper) unpack(group *gather.Group) error {
 		g.Carried = append(g.Carried, context.Value())
 	}
 	a.EndReading(guards)
-	a.Spent = a.Spent.AsCredit() // a group is any number of events
+	a.Spent = a.Spent.AsCredit((int(group.Count) - count) * (len(g.slots) + 1)) // a group is any number of events
 	return nil
 }
 
-func (g *grouper) unpackEvent(fields string) value.Value {
-	d := value.Decoder{Arena: g.Arena, Rest: fields}
+// unpackFields fills slots from the event at an offset of a group's data, and returns where that ends.
+func (g *grouper) unpackFields(slots []value.Value, data string, at int) int {
+	_, at = value.SizedAt(data, at) // its origins
+	start, end := value.SizedAt(data, at)
+	g.Arena.DecodeAll(slots, data, start+g.shared.size())
+	return end
+}
+
+// assemble returns the event whose fields are in g.slots.
+func (g *grouper) assemble() value.Value {
 	if g.fields == nil {
-		return d.Value()
-	}
-	for slot := range g.slots {
-		g.slots[slot] = d.Value()
+		return g.slots[0]
 	}
 	return g.fields.Root.Assemble(g.Arena, g.slots)
 }

@@ -3,22 +3,19 @@ package plan
 import (
 	"encoding/binary"
 	"iter"
-	"math/bits"
 	"sync"
+	"sync/atomic"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/flow/gather"
+	"github.com/evmap/evmap/pkg/internal/lang/expr"
 )
 
 // The data of a group is, for each event, its origins and then its fields, each after
 // its length. There are several origins if the event is itself the result of a group.
 
-// Member is what a group keeps of an event, apart from where that came from.
-type Member struct {
-	Key     string
-	Fields  string
-	Context string // what is read of its surroundings, if it turns out to be the first
-}
+// Member is the event in an evaluator's frame, on its way into a group.
+type Member struct{ grouper *grouper }
 
 // Origins writes and reads the origins of the events in the groups of one run. Any goroutine may use it.
 type Origins struct {
@@ -26,12 +23,17 @@ type Origins struct {
 	KeepsSources bool
 
 	mu      sync.Mutex
-	tables  []table
+	tables  atomic.Pointer[[]table] // is only ever added to
 	indexes map[table]int
 }
 
 // table is what many origins share, so that each has only its index.
 type table struct{ file, sheet, header string }
+
+// isOf reports whether t is sure to be that of an origin, without a look at their texts.
+func (t *table) isOf(o *Origin) bool {
+	return value.SameText(t.file, o.File) && value.SameText(t.sheet, o.Sheet) && value.SameText(t.header, o.Header)
+}
 
 func (o *Origins) indexOf(t table) int {
 	o.mu.Lock()
@@ -42,10 +44,12 @@ func (o *Origins) indexOf(t table) int {
 	}
 	if o.indexes == nil {
 		o.indexes = map[table]int{}
+		o.tables.Store(new([]table))
 	}
-	o.indexes[t] = len(o.tables)
-	o.tables = append(o.tables, t)
-	return len(o.tables) - 1
+	index = len(o.indexes)
+	o.indexes[t] = index
+	o.tables.Store(new(append(*o.tables.Load(), t)))
+	return index
 }
 
 // Of yields where the events of a group came from.
@@ -61,10 +65,17 @@ func (o *Origins) Of(group *gather.Group) iter.Seq[Origin] {
 	}
 }
 
+// EventOf makes event the one that stands for a group, and has the origin of its first.
+func (o *Origins) EventOf(event *Event, group *gather.Group, index int64) {
+	start, end := value.SizedAt(group.Data, 0)
+	event.Origin = o.read(&value.Decoder{Rest: group.Data[start:end]})
+	event.Group = *group
+	event.Index = index
+	event.Draws = expr.Draws{Event: index}
+}
+
 func (o *Origins) read(d *value.Decoder) Origin {
-	o.mu.Lock()
-	t := o.tables[d.Number()]
-	o.mu.Unlock()
+	t := &(*o.tables.Load())[d.Number()]
 	origin := Origin{File: t.file, Sheet: t.sheet, Header: t.header, Line: int64(d.Number())}
 	if o.KeepsSources {
 		origin.Source = d.Sized()
@@ -75,11 +86,9 @@ func (o *Origins) read(d *value.Decoder) Origin {
 // membersOf yields the origins and the fields of each event of a group.
 func membersOf(group *gather.Group) iter.Seq2[string, string] {
 	return func(yield func(string, string) bool) {
-		for rest := group.Data; rest != ""; {
-			var origins, fields string
-			origins, rest = value.CutSized(rest)
-			fields, rest = value.CutSized(rest)
-			if !yield(origins, fields) {
+		for d := (value.Decoder{Rest: group.Data}); d.Rest != ""; {
+			origins := d.Sized()
+			if !yield(origins, d.Sized()) {
 				return
 			}
 		}
@@ -88,50 +97,36 @@ func membersOf(group *gather.Group) iter.Seq2[string, string] {
 
 // Recorder makes the records that a group takes, in one goroutine.
 type Recorder struct {
-	all     *Origins
-	latest  table
-	index   int // one more than that of latest
-	origins []byte
+	all    *Origins
+	latest table
+	index  int // one more than that of latest
 }
 
 // NewRecorder returns a recorder for the groups of a run.
-func NewRecorder(origins *Origins) Recorder {
-	return Recorder{all: origins, origins: newScratch()}
-}
-
-// newScratch returns a buffer that is written for every event, and so must share no cache line with another worker's.
-func newScratch() []byte { return make([]byte, 0, 256) }
+func NewRecorder(origins *Origins) Recorder { return Recorder{all: origins} }
 
 // Append appends the record of an event that came from one place.
-func (r *Recorder) Append(dst []byte, member *Member, from *Origin) []byte {
-	if t := (table{from.File, from.Sheet, from.Header}); r.index == 0 || t != r.latest {
-		r.latest = t
-		r.index = r.all.indexOf(t) + 1
+func (r *Recorder) Append(dst []byte, member Member, from *Origin) []byte {
+	if r.index == 0 || !r.latest.isOf(from) {
+		r.latest = table{from.File, from.Sheet, from.Header}
+		r.index = r.all.indexOf(r.latest) + 1
 	}
-	r.origins = binary.AppendUvarint(r.origins[:0], uint64(r.index-1))
-	r.origins = binary.AppendUvarint(r.origins, uint64(from.Line))
+	dst, record := gather.BeginRecord(dst, member.grouper.key)
+	dst, origins := value.BeginSized(dst)
+	dst = binary.AppendUvarint(dst, uint64(r.index-1))
+	dst = binary.AppendUvarint(dst, uint64(from.Line))
 	if r.all.KeepsSources {
-		r.origins = value.AppendSized(r.origins, from.Source)
+		dst = value.AppendSized(dst, from.Source)
 	}
-	return r.appendRecord(dst, member)
+	return member.grouper.endRecord(value.EndSized(dst, origins), record)
 }
 
 // AppendResult appends the record of an event that a group has given.
-func (r *Recorder) AppendResult(dst []byte, member *Member, of *gather.Group) []byte {
-	r.origins = r.origins[:0]
+func (r *Recorder) AppendResult(dst []byte, member Member, of *gather.Group) []byte {
+	dst, record := gather.BeginRecord(dst, member.grouper.key)
+	dst, start := value.BeginSized(dst)
 	for origins := range membersOf(of) {
-		r.origins = append(r.origins, origins...)
+		dst = append(dst, origins...)
 	}
-	return r.appendRecord(dst, member)
+	return member.grouper.endRecord(value.EndSized(dst, start), record)
 }
-
-func (r *Recorder) appendRecord(dst []byte, member *Member) []byte {
-	const perEvent = 16 // so that the limit also bounds how many there are
-	record := gather.Group{Key: member.Key, Head: member.Context, Count: 1, Size: perEvent + len(member.Fields)}
-	dst = record.AppendFront(dst, sizedLength(len(r.origins))+sizedLength(len(member.Fields)))
-	dst = value.AppendSized(dst, value.View(r.origins))
-	return value.AppendSized(dst, member.Fields)
-}
-
-// sizedLength returns how many bytes [value.AppendSized] appends for a text of that length.
-func sizedLength(length int) int { return (bits.Len(uint(length)|1)+6)/7 + length }

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"github.com/evmap/evmap/pkg/internal/flow/gather"
-	"github.com/evmap/evmap/pkg/internal/lang/expr"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 	"github.com/evmap/evmap/pkg/mapping"
 )
@@ -23,10 +22,10 @@ type Holder interface {
 type groupStep struct {
 	Resources
 	how      *mapping.Group
-	tooLarge string // the reason why such a group is rejected
-	emitted  int64  // groups
-	released int64  // events
-	slab     []gather.Group
+	tooLarge string       // the reason why such a group is rejected
+	emitted  int64        // groups
+	released int64        // events
+	group    gather.Group // that is being emitted
 }
 
 func newGroupStep(how *mapping.Group, resources Resources) Ordered {
@@ -37,7 +36,7 @@ func newGroupStep(how *mapping.Group, resources Resources) Ordered {
 		return &keyStep{groupStep: step, Store: gather.NewStore(limits, resources.Memory, resources.Jobs)}
 	}
 	s := &seriesStep{groupStep: step}
-	s.Series = gather.Series{Limits: limits, Emit: func(g gather.Group) { s.emit(&g, s.out) }}
+	s.Series = gather.Series{Limits: limits, Emit: s.take}
 	return s
 }
 
@@ -47,33 +46,15 @@ func (s *groupStep) WaitsForAll() bool {
 	return !s.how.Adjacent && (len(s.how.By) > 0 || s.how.Size == 0)
 }
 
-// emit passes a group on, or rejects its events if it is too large.
-func (s *groupStep) emit(g *gather.Group, out Emitter) {
-	group := s.keep(g)
-	s.released += group.Count
-	if group.Size > s.MaxEventSize {
-		out.Reject(group, s.tooLarge)
+// emit passes on s.group, or rejects its events if it is too large.
+func (s *groupStep) emit(out Emitter) {
+	s.released += s.group.Count
+	if s.group.Size > s.MaxEventSize {
+		out.Reject(&s.group, s.tooLarge)
 		return
 	}
-	event := Event{Group: group, Index: s.emitted, Draws: expr.Draws{Event: s.emitted}}
-	for event.Origin = range s.Origins.Of(group) {
-		break
-	}
 	s.emitted++
-	out.Emit(event)
-}
-
-// keep returns a lasting copy of a group. Small ones share an allocation; large ones would keep each other alive.
-func (s *groupStep) keep(g *gather.Group) *gather.Group {
-	const small, perSlab = 4 << 10, 64
-	if len(g.Data) > small {
-		return new(*g)
-	}
-	if len(s.slab) == cap(s.slab) {
-		s.slab = make([]gather.Group, 0, perSlab)
-	}
-	s.slab = append(s.slab, *g)
-	return &s.slab[len(s.slab)-1]
+	out.EmitGroup(&s.group, s.emitted-1)
 }
 
 // seriesStep groups events that follow one another, and so holds one group at a time.
@@ -83,10 +64,15 @@ type seriesStep struct {
 	out Emitter // of the call that is running
 }
 
-func (s *seriesStep) Push(event Event, out Emitter) error {
+func (s *seriesStep) Push(event *Event, out Emitter) error {
 	s.out = out
 	s.Add(event.Records)
 	return nil
+}
+
+func (s *seriesStep) take(group gather.Group) {
+	s.group = group
+	s.emit(s.out)
 }
 
 func (s *seriesStep) Flush(out Emitter) (bool, error) {
@@ -101,16 +87,15 @@ type keyStep struct {
 	*gather.Store
 }
 
-func (s *keyStep) Push(event Event, _ Emitter) error { return s.Add(event.Records) }
+func (s *keyStep) Push(event *Event, _ Emitter) error { return s.Add(event.Records) }
 
 func (s *keyStep) Flush(out Emitter) (more bool, err error) {
-	const worthAJob = 256 << 10
-	var group gather.Group
-	for size := 0; size < worthAJob; size += len(group.Data) {
-		if found, err := s.Next(&group); !found {
+	const worthAJob = 384 << 10
+	for size := 0; size < worthAJob; size += len(s.group.Data) {
+		if found, err := s.Next(&s.group); !found {
 			return false, err
 		}
-		s.emit(&group, out)
+		s.emit(out)
 	}
 	return true, nil
 }

@@ -15,7 +15,7 @@ import (
 type Ordered interface {
 	// Push takes the next event, which it may emit. To keep any of it past the call
 	// it has to make a copy. An error ends the run.
-	Push(event Event, out Emitter) error
+	Push(event *Event, out Emitter) error
 	// Flush is called after the last event, and again while it reports more. Each
 	// call should emit no more than a block's worth, which goes to one worker.
 	Flush(out Emitter) (more bool, err error)
@@ -23,11 +23,13 @@ type Ordered interface {
 
 // Emitter takes what an ordered step makes of its events.
 type Emitter interface {
-	// Emit passes an event on: the one being pushed, or one whose memory the step will not change.
-	Emit(Event)
+	// Emit passes an event on: the one being pushed, or one whose values the step will not change.
+	Emit(*Event)
+	// EmitGroup passes on the event that [Origins.EventOf] makes of a group, whose text will not change.
+	EmitGroup(group *gather.Group, index int64)
 	// Filter reports that an event was left out as the mapping asked.
 	Filter()
-	// Reject reports that the events of a group have failed. Its memory will not change.
+	// Reject reports that the events of a group have failed. Its text will not change.
 	Reject(group *gather.Group, reason string)
 	// End says that the step wants no further event. Nothing that comes after its latest counts.
 	End()
@@ -51,8 +53,8 @@ type Event struct {
 	Index   int64 // its $index
 	Draws   expr.Draws
 	Origin
-	// Group is set if the event stands for several. Origin is then that of the first.
-	Group *gather.Group
+	// Group has a Count if the event stands for several. Origin is then that of the first.
+	Group gather.Group
 
 	// Key is what the step goes by.
 	Key string
@@ -73,7 +75,7 @@ type Origin struct {
 // numberer is the step that gives a later mapping of a chain its $index.
 type numberer struct{ next int64 }
 
-func (n *numberer) Push(event Event, out Emitter) error {
+func (n *numberer) Push(event *Event, out Emitter) error {
 	event.Index = n.next
 	event.Draws = expr.Draws{Event: n.next}
 	n.next++

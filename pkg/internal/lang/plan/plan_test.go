@@ -188,7 +188,7 @@ func (r *recorder) Write(record *format.Record) error {
 func (r *recorder) Reject(error) { r.notes = append(r.notes, "rejected") }
 func (r *recorder) Filter()      { r.notes = append(r.notes, "filtered") }
 
-func (r *recorder) Collect(int, *plan.Member) { r.notes = append(r.notes, "collected") }
+func (r *recorder) Collect(int, plan.Member) { r.notes = append(r.notes, "collected") }
 
 func (r *recorder) Hold(_ int, event plan.Event) {
 	event.Own(&r.kept)

@@ -20,7 +20,7 @@ func (b *builder) template(source mapping.Template) (format.Template, func() []v
 			holes = append(holes, hole{b.Expression(*part.Expr), cmp.Or(part.Name, part.Expr.Text), part.Expr.Pos})
 		}
 	}
-	return format.TemplateOf(source), b.filler(holes)
+	return format.TemplateOf(source), b.newFiller(holes).fill
 }
 
 // templates compiles a step's template or choice of them.

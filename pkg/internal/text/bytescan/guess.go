@@ -7,7 +7,7 @@ import (
 
 // Window is a view of the text ahead, in which any offset that has been cut down
 // to its six low bits can be read without a check of bounds.
-type Window [96]byte
+type Window [128]byte
 
 // HasWindow reports whether a window can begin at text[i]. In a hot loop, it is cheaper than comparing one with nil.
 func HasWindow(text string, i int) bool { return i >= 0 && i <= len(text)-len(Window{}) }
@@ -25,6 +25,9 @@ func (w *Window) Word(at int) uint64 { return binary.LittleEndian.Uint64(w[at&63
 
 // Byte returns the byte at an offset below 64.
 func (w *Window) Byte(at int) byte { return w[at&63] }
+
+// Text returns that many bytes, fewer than 64, at an offset below 64.
+func (w *Window) Text(at, length int) string { return unsafe.String(&w[at&63], length&63) }
 
 // Guess is a short text that is expected to come again, such as the key and the
 // punctuation that stood at some place of the last event. Checking it is quicker

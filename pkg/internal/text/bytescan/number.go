@@ -15,8 +15,11 @@ func (w *Window) IntegerEnd(at int, nonDigits uint64) (end int, rest uint64) {
 	}
 	at += sign
 	rest = nonDigits & (^uint64(0) << (at & 63))
+	if rest == 0 {
+		return 0, 0
+	}
 	end = bits.TrailingZeros64(rest)
-	if rest == 0 || end == at || w.Byte(at) == '0' && end > at+1 {
+	if end == at || w.Byte(at) == '0' && end > at+1 {
 		return 0, 0
 	}
 	return end, rest
@@ -28,8 +31,11 @@ func (w *Window) FractionEnd(at int, nonDigits uint64) (end int, rest uint64) {
 		return at, nonDigits
 	}
 	rest = nonDigits & (nonDigits - 1)
+	if rest == 0 {
+		return 0, 0
+	}
 	end = bits.TrailingZeros64(rest)
-	if rest == 0 || end == at+1 {
+	if end == at+1 {
 		return 0, 0
 	}
 	return end, rest
