@@ -76,8 +76,8 @@ func (s *Sorter) turnTo(name string) error {
 		return nil
 	}
 	if len(s.Files) == s.maxFiles {
-		return fmt.Errorf("the events need more than %d files, the latest %s; raise -O max-files if that is meant",
-			s.maxFiles, message.Quote(name))
+		return fmt.Errorf("the events need more than %s, the latest %s; raise -O max-files if that is meant",
+			message.Counted(s.maxFiles, "file"), message.Quote(name))
 	}
 	name = strings.Clone(name)
 	s.current = s.newFile(name)

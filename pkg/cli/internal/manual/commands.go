@@ -97,7 +97,7 @@ func flagTable(cmd *cobra.Command) table {
 func exitStatuses() table {
 	return table{"status", []row{
 		{"0", "Every event was written, or left out as asked."},
-		{"1", "Some events were rejected."},
+		{"1", "Some events were rejected, or --strict met a warning."},
 		{"2", "Bad usage or a bad mapping. Nothing was written."},
 		{"3", "An input could not be read to its end, or the output could not be written."},
 	}}

@@ -32,7 +32,7 @@ func (f *outputFile) endPart() error {
 	var text []byte
 	if !f.isBegun {
 		f.isBegun = true
-		text = binary.AppendVarint([]byte("Obj\x01"), 2)
+		text = binary.AppendVarint([]byte(containerMark), 2)
 		for _, part := range []string{"avro.schema", f.schema.text, "avro.codec", f.compressor.name} {
 			text = appendSized(text, part)
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/twmb/avro"
 
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/format/logical"
 	"github.com/evmap/evmap/pkg/internal/format/typed"
 )
 
@@ -188,8 +189,8 @@ func (t *target) setInteger(n *avro.SchemaNode) {
 }
 
 // clockOfLogical returns what a logical type of time means and the type that has to carry it, or else "".
-func clockOfLogical(logical string) (_ typed.Clock, carrier string) {
-	switch logical {
+func clockOfLogical(name string) (_ typed.Clock, carrier string) {
+	switch name {
 	case "date":
 		return typed.Clock{Calendar: format.Date}, "int"
 	case "time-millis":
@@ -198,11 +199,11 @@ func clockOfLogical(logical string) (_ typed.Clock, carrier string) {
 		return typed.Clock{Calendar: format.TimeOfDay, Unit: time.Microsecond}, "long"
 	}
 	clock := typed.Clock{Calendar: format.Instant}
-	logical, isLocal := strings.CutPrefix(logical, "local-")
+	name, isLocal := strings.CutPrefix(name, "local-")
 	if isLocal {
 		clock.Calendar = format.LocalTime
 	}
-	unit, isTimestamp := strings.CutPrefix(logical, "timestamp-")
+	unit, isTimestamp := strings.CutPrefix(name, "timestamp-")
 	clock.Unit = unitNamed(unit)
 	if !isTimestamp || clock.Unit == 0 {
 		return clock, ""
@@ -211,10 +212,9 @@ func clockOfLogical(logical string) (_ typed.Clock, carrier string) {
 }
 
 func (t *target) setSequence(n *avro.SchemaNode) {
-	const uuidSize = 16
 	isText := n.Type == "string"
 	switch {
-	case n.LogicalType == "uuid" && (isText || t.size == uuidSize):
+	case n.LogicalType == "uuid" && (isText || t.size == logical.UUIDSize):
 		t.kind = toUUID
 		t.name = "uuid"
 	case isText && holdsJSON(n):

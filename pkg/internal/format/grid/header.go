@@ -36,7 +36,7 @@ func ColumnsOption() format.Option {
 	return format.Option{
 		Name: "columns", Type: format.Names,
 		Help: "Names for the columns. The first row is then data, " +
-			"unless it is mostly these names or header=true is given, which renames.",
+			"unless it has most of these names. With header=true, they replace its own.",
 	}
 }
 

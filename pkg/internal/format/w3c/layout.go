@@ -2,7 +2,6 @@ package w3c
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/format"
@@ -37,7 +36,7 @@ func newLayout(d directives, demand format.Demand) *layout {
 	} else {
 		l.readZeek(text)
 	}
-	l.numberRepeats()
+	format.NumberRepeats(l.names)
 	l.columns = linewise.NewFlatColumns(demand, l.names...)
 	for column := range l.names {
 		if l.columns.Wants(column) {
@@ -83,23 +82,4 @@ func (l *layout) readZeek(names string) {
 
 func zeekEscapes() linewise.Escapes {
 	return linewise.Escapes{Mark: '\\', Codes: `\`, Meanings: `\`, Hex: `\x`}
-}
-
-// numberRepeats calls a second v v_2, or by the next number that is free, as in a CSV header.
-func (l *layout) numberRepeats() {
-	isTaken := map[string]bool{}
-	for _, name := range l.names {
-		isTaken[name] = true
-	}
-	latest := map[string]int{}
-	for i, name := range l.names {
-		latest[name]++
-		for latest[name] > 1 && isTaken[name+"_"+strconv.Itoa(latest[name])] {
-			latest[name]++
-		}
-		if latest[name] > 1 {
-			l.names[i] = name + "_" + strconv.Itoa(latest[name])
-			isTaken[l.names[i]] = true
-		}
-	}
 }
