@@ -28,11 +28,26 @@ func (c *Compiler) Key(sources []mapping.Expr) func() (key []byte, isNull bool) 
 		isNull := true
 		for i := range parts {
 			v := f.Value(&parts[i]).Scalar()
-			key = AppendKey(key, a, v)
+			key = appendExactKey(key, a, v)
 			isNull = isNull && v.IsNull()
 		}
 		return key, isNull
 	}
+}
+
+// appendExactKey is [AppendKey], but adds the spelling of a value that has half a surrogate pair.
+// Every half decodes to U+FFFD, so different events would otherwise count as one.
+func appendExactKey(key []byte, a *value.Arena, v value.Value) []byte {
+	const spellingFollows = "\x80\x00" // which begins no part
+	halves := a.Changes[value.HalfSurrogate]
+	key = AppendKey(key, a, v)
+	if a.Changes[value.HalfSurrogate] == halves {
+		return key
+	}
+	key, start := value.BeginSized(append(key, spellingFollows...))
+	key = a.AppendJSON(key, v)
+	a.Changes[value.HalfSurrogate] = halves // since nothing has been replaced in the event
+	return value.EndSized(key, start)
 }
 
 // AppendKey appends v as a part of a key. Two parts are the same if their text is, and null and missing are one.
