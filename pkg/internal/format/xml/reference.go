@@ -114,7 +114,8 @@ func undeclaredEntity(name string) string {
 	if _, ok := htmlEntity(name); ok {
 		return "the entity " + quoteEntity(name) + " is HTML's, not XML's" + lenientHint
 	}
-	return "the entity " + quoteEntity(name) + " is not declared in the document, and nothing external is read"
+	// Its name may be a part of a password that lacks its escapes.
+	return "an entity is not declared in the document, and nothing external is read"
 }
 
 func quoteEntity(name string) string { return message.Quote("&" + name + ";") }
