@@ -17,6 +17,7 @@ import (
 	"github.com/evmap/evmap/pkg/fileio"
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/format/logical"
 	"github.com/evmap/evmap/pkg/internal/format/xml"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 )
@@ -56,10 +57,7 @@ func partKey(name string) string {
 
 func (a *archive) has(name string) bool { return a.parts[name] != nil }
 
-var (
-	errNotUTF8 = errors.New("the text is not UTF-8")
-	errNoPart  = errors.New("the part is missing")
-)
+var errNoPart = errors.New("the part is missing")
 
 // damaged returns the error for a fault in a part.
 func damaged(part string, cause error) error {
@@ -100,7 +98,7 @@ func (a *archive) read(name string) (string, error) {
 	case err != nil:
 		return "", damaged(name, err)
 	case !utf8.Valid(text):
-		return "", damaged(name, errNotUTF8)
+		return "", damaged(name, logical.ErrNotUTF8)
 	}
 	return value.View(text), nil
 }

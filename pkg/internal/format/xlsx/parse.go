@@ -10,6 +10,7 @@ import (
 	simd "github.com/segmentio/asm/utf8"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format/logical"
 	"github.com/evmap/evmap/pkg/internal/format/xml"
 	"github.com/evmap/evmap/pkg/internal/text/message"
 )
@@ -71,7 +72,7 @@ func (p *parser) parse(text string, number int32) {
 	}
 	if !simd.Valid(value.Bytes(text[:p.used])) {
 		p.rows = p.rows[:0]
-		p.fault = errNotUTF8
+		p.fault = logical.ErrNotUTF8
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/format/logical"
 	"github.com/evmap/evmap/pkg/internal/format/xml"
 )
 
@@ -143,7 +144,7 @@ func nextShared(w *xml.Walker) (string, bool) {
 func (s *sharedStrings) add(text string) error {
 	switch {
 	case !utf8.ValidString(text):
-		return damaged(s.part, errNotUTF8)
+		return damaged(s.part, logical.ErrNotUTF8)
 	case len(s.ends) == mostShared || int64(s.size)+int64(len(text)) > math.MaxUint32:
 		return fmt.Errorf("the workbook has more than %d different texts, or more than 4 GiB of them", mostShared)
 	case s.file == nil && s.size+len(text) > s.inMemory:
