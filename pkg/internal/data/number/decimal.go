@@ -38,6 +38,9 @@ func PowerOfTen(exponent int) int64 { return powersOfTen[exponent] }
 // FromInt returns n, which must not be math.MinInt64, as a Decimal.
 func FromInt[N int | int64](n N) Decimal { return Decimal{units: int64(n)} }
 
+// FromUnscaled returns the number of which [Unscaled] gives these.
+func FromUnscaled(units int64, places int) Decimal { return Decimal{units: units, scale: places} }
+
 func fromLarge(d decimal.Decimal) (Decimal, error) {
 	digits, exponent := d.NumDigits(), int(d.Exponent())
 	switch {

@@ -65,3 +65,44 @@ func IsUsualDouble(text string, point int) bool {
 	mayNeedExponent := len(fraction) > 3 && fraction[:3] == "000"
 	return !isPadded && !mayNeedExponent
 }
+
+// UnscaledIn is [Unscaled] for a text that may be part of a block. A number of up to eight digits then takes no
+// branch on its length, which is hard to predict.
+func UnscaledIn(block *bytescan.Block, text string) (units int64, places int, ok bool) {
+	const (
+		mostDigits = 8
+		digitBits  = 0x10101010_10101010 // which no other byte of a JSON number has
+	)
+	if len(text) > len("-.")+mostDigits || !block.Has(text) {
+		return Unscaled(text)
+	}
+	bytes := bytescan.Words(text)
+	sign := 0
+	if bytes[0] == '-' {
+		sign = 1
+	}
+	count := len(text) - sign
+	word := binary.LittleEndian.Uint64(bytes[sign:])
+	others := ^word & digitBits
+	if point := bytescan.First(others); point < count {
+		if bytes[(sign+point)&15] != '.' {
+			return Unscaled(text)
+		}
+		count--
+		places = count - point
+		fromPoint := others>>4 | -(others >> 4)
+		word = word&^fromPoint | binary.LittleEndian.Uint64(bytes[sign+1:])&fromPoint
+	}
+	unused := uint(mostDigits-count) * 8 & 63
+	if hasExponent := (^word&digitBits)<<unused != 0; hasExponent || count > mostDigits {
+		return Unscaled(text)
+	}
+	return int64(valueOfDigits(word<<unused)) * int64(1-2*sign), places, true
+}
+
+// valueOfDigits returns the number that a word of digits spells. It joins neighbours, then pairs, then fours.
+func valueOfDigits(word uint64) uint64 {
+	word = word & 0x0f0f0f0f_0f0f0f0f * (10<<8 + 1) >> 8
+	word = word & 0x00ff00ff_00ff00ff * (100<<16 + 1) >> 16
+	return word & 0x0000ffff_0000ffff * (10000<<32 + 1) >> 32
+}

@@ -59,3 +59,26 @@ func TestUnscaledTakesWhatFitsAWord(t *testing.T) {
 		}
 	})
 }
+
+func FuzzUnscaledIn(f *testing.F) {
+	for _, sign := range []string{"", "-"} {
+		for _, text := range []string{
+			"0", "7", "0.0", "0.050", "12345678", "123456789", "1234567.8", "12345678.9", "1.2345678", "1.23456789",
+			"1e5", "1E5", "1.5e3", "1.23456e5", "1234567e1", "12345678e1", "1e-5",
+		} {
+			for _, after := range []string{",", ".5", "99", "e1"} {
+				f.Add(sign+text, after)
+			}
+		}
+	}
+	f.Fuzz(func(t *testing.T, text, after string) {
+		if !value.IsNumber(text) {
+			return
+		}
+		whole := text + after + strings.Repeat("9", 40)
+		units, places, ok := number.UnscaledIn(new(bytescan.NewBlock(whole)), whole[:len(text)])
+		if wantUnits, wantPlaces, wantOK := number.Unscaled(text); ok != wantOK || units != wantUnits || places != wantPlaces {
+			t.Fatalf("%s before %q gives %d, %d, %v", text, after, units, places, ok)
+		}
+	})
+}

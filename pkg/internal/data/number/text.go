@@ -11,7 +11,7 @@ import (
 // Parse reads a JSON number.
 func Parse(text string) (Decimal, error) {
 	if units, places, ok := Unscaled(text); ok {
-		return Decimal{units: units, scale: places}, nil
+		return FromUnscaled(units, places), nil
 	}
 	return parseLarge(text)
 }
