@@ -120,6 +120,19 @@ func TestAnyValueSurvivesEveryPairOfNestingFormats(t *testing.T) {
 	checkEveryPair(t, nests, rapid.SliceOfN(rapid.MapOfN(plainNames(), field, 1, 3), 1, 5))
 }
 
+// Parquet takes events that have the same keys side by side.
+func TestRunsOfLikeEventsSurviveEveryPairOfBinaryFormats(t *testing.T) {
+	const (
+		price  = `(null|-?[1-9][0-9]{0,16}\.[0-9]0)`
+		place  = `(null|\{"x":(null|-?[0-9]\.[1-9]{1,14})(,"on":(true|false|null))?\})`
+		tags   = `(null|\[\]|\[\{"n":[1-9][0-9]{0,17}\}(,null|,\{"s":"a{0,3}(b{130})?","n":0\})*\])`
+		events = `\{"price":` + price + `,"at":` + place + `(,"tags":` + tags + `)?\}|\{"at":` + place + `,"id":1\}`
+	)
+	event := rapid.Map(rapid.StringMatching(events), func(text string) json.RawMessage { return json.RawMessage(text) })
+	isBinary := func(f format.Format) bool { return f.Binary && !f.HasHeaderRow }
+	checkEveryPair(t, isBinary, rapid.SliceOfN(event, 1, 30))
+}
+
 func TestBinaryOutputDoesNotDependOnBlocksOrWorkers(t *testing.T) {
 	var events strings.Builder
 	for i := range 40_000 { // for several blocks of Avro, and two row groups

@@ -21,34 +21,29 @@ type columnBuffer struct {
 	definitions []byte
 	repetitions []byte // unless the path has no list
 	values      []byte // in the plain encoding, but with a byte for each bool
-	// unlisted is how many values follow those in definitions. Only a column outside any list has such.
-	unlisted int
+
+	distinct int // how many values its latest dictionary had, which the next is made ready for
 }
 
 // nestingLevels count the fields on a path that may be absent, and those of them that repeat.
 type nestingLevels struct{ definition, repetition byte }
 
-func (c *columnBuffer) addEntry(definition, repetition byte) {
-	if c.unlisted > 0 {
-		c.list()
-	}
-	c.definitions = append(c.definitions, definition)
+// addEntries adds that many with the same levels, and returns their definitions.
+func (c *columnBuffer) addEntries(count int, levels nestingLevels) []byte {
 	if c.deepest.repetition > 0 {
-		c.repetitions = append(c.repetitions, repetition)
+		c.repetitions = appendRepeated(c.repetitions, levels.repetition, count)
 	}
+	c.definitions = appendRepeated(c.definitions, levels.definition, count)
+	return c.definitions[len(c.definitions)-count:]
 }
 
-// list gives the unlisted values their entries.
-func (c *columnBuffer) list() {
-	for start := len(c.definitions); c.unlisted > 0; {
-		listed := c.definitions[start:]
-		if len(listed) == 0 {
-			listed = []byte{c.deepest.definition}
-		}
-		count := min(len(listed), c.unlisted)
-		c.definitions = append(c.definitions, listed[:count]...)
-		c.unlisted -= count
+// appendRepeated appends a word at a time.
+func appendRepeated(dst []byte, level byte, count int) []byte {
+	end := len(dst) + count
+	for len(dst) < end {
+		dst = binary.LittleEndian.AppendUint64(dst, uint64(level)*0x01010101_01010101)
 	}
+	return dst[:end]
 }
 
 func (c *columnBuffer) addText(text string) {
@@ -75,7 +70,6 @@ func (c *columnBuffer) cut(values []byte) (first, rest []byte) {
 
 // expect makes room for that many times what the column has. Growing by steps would leave much garbage.
 func (c *columnBuffer) expect(times int, slab *flow.Slab) {
-	c.list()
 	for _, part := range []*[]byte{&c.definitions, &c.repetitions, &c.values} {
 		if need := times * len(*part); need > cap(*part) {
 			*part = append(slab.Cut(need+need/8), *part...)

@@ -75,9 +75,9 @@ func (b *groupBuilder) build(chunk typed.Chunk) error {
 			}
 			rows = 0
 		}
-		count, size := b.shredder.addEvents(chunk[taken:])
+		var count int
+		count, taken = b.shredder.addEvents(chunk, taken)
 		rows += count
-		taken += size
 		if !isSampled && taken > len(chunk)/sampled {
 			isSampled = true
 			b.makeRoom(len(chunk) / taken)

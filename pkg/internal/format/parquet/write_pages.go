@@ -29,7 +29,6 @@ var errPageTooLarge = errors.New("a column of one event has more than 2 GiB, whi
 
 // addColumn appends the pages of a column to w.out, and describes them by their offsets there.
 func (w *pageWriter) addColumn(c *columnBuffer) (meta.ColumnMetaData, error) {
-	c.list()
 	start := len(w.out)
 	column := meta.ColumnMetaData{
 		Type:         c.physical,

@@ -1,11 +1,7 @@
 package parquet
 
 import (
-	"encoding/binary"
-	"math"
 	"slices"
-
-	meta "github.com/parquet-go/parquet-go/format"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format/typed"
@@ -20,27 +16,27 @@ type shredField struct {
 
 	item   *shredField
 	fields []*shredField
-	byName map[string]*shredField
-	// lastIn is the latest of the shredder's objects that has had this field.
-	lastIn int
+	byName map[string]int // the index in fields
+
+	// These are the keys of the latest object, their fields, and the fields that it lacks.
+	keys    []byte
+	present []*shredField
+	absent  []*shredField
 }
 
 // shredder takes events apart into columns.
 type shredder struct {
-	event   *shredField
-	isFlat  bool  // each of its fields is a column
-	places  []int // see addRows
-	cursor  typed.Cursor
-	arena   value.Arena
-	objects int // how many it has begun
-	gaps    int // how many entries of the columns have no value
-	misfit  *columnBuffer
+	event  *shredField
+	chunk  typed.Chunk
+	places []int
+	arena  value.Arena
+	digits []byte
+	gaps   int // how many entries of the columns are for an absent field, or for a list or object without values
+	misfit *columnBuffer
 }
 
 func newShredder(event *typed.Type) *shredder {
-	s := &shredder{event: newShredField(event, nil, nestingLevels{})}
-	s.isFlat = !slices.ContainsFunc(s.event.fields, func(f *shredField) bool { return f.column == nil })
-	return s
+	return &shredder{event: newShredField(event, nil, nestingLevels{})}
 }
 
 func newShredField(t *typed.Type, path []string, at nestingLevels) *shredField {
@@ -50,13 +46,14 @@ func newShredField(t *typed.Type, path []string, at nestingLevels) *shredField {
 	item := nestingLevels{entry.definition + 1, entry.repetition}
 	switch t.Kind {
 	case typed.Record:
-		f.byName = map[string]*shredField{}
+		f.byName = map[string]int{}
 		for _, member := range t.Members {
 			field := newShredField(member, below(member.Name), nestingLevels{at.definition + 1, at.repetition})
+			f.byName[member.Name] = len(f.fields)
 			f.fields = append(f.fields, field)
-			f.byName[member.Name] = field
 			f.columns = append(f.columns, field.columns...)
 		}
+		f.absent = slices.Clone(f.fields)
 	case typed.List:
 		f.item = newShredField(t.Item, below(listGroupName, listItemName), item)
 		f.columns = f.item.columns
@@ -72,133 +69,107 @@ func newShredField(t *typed.Type, path []string, at nestingLevels) *shredField {
 	return f
 }
 
-// addEvents takes some records that a chunk begins with, and returns how many and their size.
-func (s *shredder) addEvents(chunk typed.Chunk) (count, size int) {
-	body, size := chunk.First()
-	if s.isFlat && typed.Tag(body[0]) == typed.RowTag {
-		return s.addRows(chunk)
-	}
-	s.cursor.Reset(body)
-	s.add(s.event, 0)
-	return 1, size
+// addEvents takes some records from an offset of a chunk on, and returns how many and where they end.
+func (s *shredder) addEvents(chunk typed.Chunk, start int) (count, end int) {
+	s.chunk = chunk
+	s.places, end = chunk.AppendPlaces(s.places[:0], start)
+	s.add(s.event, s.places, 0)
+	return len(s.places), end
 }
 
-// add takes the next value. The first entry that it gives each column has the repetition level.
-func (s *shredder) add(f *shredField, repetition byte) {
-	switch tag := s.cursor.Tag(); {
-	case tag == typed.NullTag:
-		s.addGap(f, f.definition-1, repetition)
-	case tag == typed.WordTag:
-		f.column.addEntry(f.definition, repetition)
-		f.column.addInteger(int64(s.cursor.Word()))
-	case f.Kind == typed.String:
-		f.column.addEntry(f.definition, repetition)
-		f.column.addText(s.cursor.Text())
-	case f.column != nil:
-		f.column.addEntry(f.definition, repetition)
-		s.addScalar(f.column, tag)
-	case f.item != nil:
-		s.addItems(f, repetition)
-	case tag == typed.RowTag:
-		for _, field := range f.fields {
-			s.add(field, repetition)
+// add takes the values at some places. The first entry that each gives a column has the repetition level.
+func (s *shredder) add(f *shredField, places []int, repetition byte) {
+	if f.column != nil {
+		s.addScalars(f.column, places, repetition)
+		return
+	}
+	for len(places) > 0 {
+		count := 1
+		switch {
+		case typed.Tag(s.chunk[places[0]]) == typed.NullTag:
+			places[0]++
+			s.addGaps(f, 1, nestingLevels{f.definition - 1, repetition})
+		case f.Kind == typed.List:
+			s.addList(f, places[:1], repetition)
+		case f.Kind == typed.Map:
+			s.addMap(f, places[:1], repetition)
+		default:
+			count = s.addObjects(f, places, repetition)
 		}
-	default:
-		s.addObject(f, repetition)
+		places = places[count:]
 	}
 }
 
-func (s *shredder) addGap(f *shredField, definition, repetition byte) {
+func (s *shredder) addGaps(f *shredField, count int, levels nestingLevels) {
 	for _, column := range f.columns {
-		column.addEntry(definition, repetition)
+		column.addEntries(count, levels)
 	}
-	s.gaps += len(f.columns)
+	s.gaps += count * len(f.columns)
 }
 
-// addItems takes a list or a map.
-func (s *shredder) addItems(f *shredField, repetition byte) {
-	count := s.cursor.Count()
+func (s *shredder) addList(f *shredField, place []int, repetition byte) {
+	cursor := s.chunk.At(place[0] + 1)
+	count := cursor.Count()
+	place[0] = cursor.Offset()
 	if count == 0 {
-		s.addGap(f, f.definition, repetition)
+		s.addGaps(f, 1, nestingLevels{f.definition, repetition})
 	}
 	for range count {
-		if f.Kind == typed.Map {
-			keys := f.columns[0]
-			keys.addEntry(keys.deepest.definition, repetition)
-			keys.addText(s.cursor.Text())
-		}
-		s.add(f.item, repetition)
+		s.add(f.item, place, repetition)
 		repetition = f.item.repetition
 	}
 }
 
-func (s *shredder) addObject(f *shredField, repetition byte) {
-	s.objects++
-	object := s.objects
-	count := s.cursor.Count()
-	for i := range count {
-		field := f.fields[i]
-		if key := s.cursor.Text(); key != field.Name {
-			field = f.byName[key]
-		}
-		field.lastIn = object
-		s.add(field, repetition)
+func (s *shredder) addMap(f *shredField, place []int, repetition byte) {
+	_, keys, _ := s.chunk.Enter(place)
+	if keys == "" {
+		s.addGaps(f, 1, nestingLevels{f.definition, repetition})
 	}
-	if count == len(f.fields) {
+	column := f.columns[0]
+	for key := range keys.All {
+		column.addEntries(1, nestingLevels{column.deepest.definition, repetition})
+		column.addText(key)
+		s.add(f.item, place, repetition)
+		repetition = f.item.repetition
+	}
+}
+
+// addObjects takes the first object and those after it that are alike, and returns how many.
+func (s *shredder) addObjects(f *shredField, places []int, repetition byte) int {
+	tag, keys, alike := s.chunk.Enter(places)
+	if tag == typed.UsualTag {
+		keys = f.UsualKeys
+	}
+	present := f.fields
+	if tag != typed.RowTag {
+		f.lookUp(keys)
+		present = f.present
+		for _, field := range f.absent {
+			s.addGaps(field, len(alike), nestingLevels{f.definition, repetition})
+		}
+	}
+	for _, field := range present {
+		s.add(field, alike, repetition)
+	}
+	return len(alike)
+}
+
+// lookUp makes keys those of the latest object.
+func (f *shredField) lookUp(keys typed.Keys) {
+	if string(keys) == string(f.keys) {
 		return
 	}
-	for _, field := range f.fields {
-		if field.lastIn != object {
-			s.addGap(field, f.definition, repetition)
+	f.keys = append(f.keys[:0], keys...)
+	f.present = f.present[:0]
+	f.absent = append(f.absent[:0], f.fields...)
+	next := 0 // keys mostly keep their order, even if some are absent
+	for key := range keys.All {
+		if next == len(f.fields) || f.fields[next].Name != key {
+			next = f.byName[key]
 		}
+		f.present = append(f.present, f.fields[next])
+		f.absent[next] = nil
+		next++
 	}
-}
-
-func (s *shredder) addScalar(c *columnBuffer, tag typed.Tag) {
-	switch c.Kind {
-	case typed.Double:
-		c.addInteger(int64(math.Float64bits(typed.NearestFloat(s.cursor.Text(), 64))))
-	case typed.Float:
-		c.addInteger(int64(math.Float32bits(float32(typed.NearestFloat(s.cursor.Text(), 32)))))
-	case typed.Bool:
-		c.values = append(c.values, byte(tag-typed.FalseTag))
-	case typed.Bytes, typed.JSON:
-		s.addBuilt(c, tag)
-	default:
-		if !c.addExact(s.cursor.Text()) {
-			s.misfit = c
-		}
-	}
-}
-
-// addExact takes an integer, a decimal or a time, and reports whether it fits.
-func (c *columnBuffer) addExact(text string) (fits bool) {
-	var n int64
-	switch {
-	case c.Kind == typed.Time:
-		n, fits = c.Clock.Read(text)
-	case c.Kind != typed.Decimal:
-		n, fits = typed.Integer(text)
-	case c.physical != meta.FixedLenByteArray:
-		n, fits = typed.Unscaled(text, c.Scale)
-	default:
-		c.values, fits = typed.AppendDecimal(c.values, text, c.Precision, c.Scale, c.size)
-		return fits
-	}
-	c.addInteger(n)
-	return fits
-}
-
-// addBuilt takes a value whose length is only known once it is written.
-func (s *shredder) addBuilt(c *columnBuffer, tag typed.Tag) {
-	s.arena.Reset()
-	v := s.cursor.Value(&s.arena, tag, nil)
-	c.addText("")
-	start := len(c.values)
-	if c.Kind == typed.JSON {
-		c.values = s.arena.AppendJSON(c.values, v)
-	} else {
-		c.values = s.arena.AppendBytes(c.values, v)
-	}
-	binary.LittleEndian.PutUint32(c.values[start-4:], uint32(len(c.values)-start))
+	f.absent = slices.DeleteFunc(f.absent, func(field *shredField) bool { return field == nil })
 }

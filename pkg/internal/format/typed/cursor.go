@@ -6,28 +6,6 @@ import (
 	"github.com/evmap/evmap/pkg/internal/data/value"
 )
 
-// Chunk is whole records.
-type Chunk []byte
-
-// Records yields the body of each.
-func (c Chunk) Records(yield func(body []byte) bool) {
-	for len(c) > 0 {
-		body, size := c.First()
-		if !yield(body) {
-			return
-		}
-		c = c[size:]
-	}
-}
-
-// First returns the body of the first record, which is the end of that, and the size of the record.
-func (c Chunk) First() (body []byte, size int) {
-	size = c.firstSize()
-	return c[lengthSize:size], size
-}
-
-func (c Chunk) firstSize() int { return lengthSize + int(binary.LittleEndian.Uint32(c)) }
-
 // Cursor reads the values of a record that [Events] has encoded, and trusts them. What it returns borrows from it.
 type Cursor struct {
 	text string
@@ -67,6 +45,9 @@ func (c *Cursor) Text() string {
 	return c.text[c.at-length : c.at]
 }
 
+// Keys reads those of an object.
+func (c *Cursor) Keys() Keys { return Keys(c.Text()) }
+
 // Value reads the rest of a value whose tag has been read. t is its type, which names the fields of a row.
 func (c *Cursor) Value(a *value.Arena, tag Tag, t *Type) value.Value {
 	switch tag {
@@ -76,6 +57,8 @@ func (c *Cursor) Value(a *value.Arena, tag Tag, t *Type) value.Value {
 		return value.NewBool(tag == TrueTag)
 	case NumberTag:
 		return value.NewNumber(c.Text())
+	case ScaledTag:
+		return value.NewNumber(a.Keep(Scaled(c.Word()).Append(a.Buffer())))
 	case StringTag, DatedTag:
 		return value.NewString(c.Text())
 	case BytesTag:
@@ -89,8 +72,11 @@ func (c *Cursor) Value(a *value.Arena, tag Tag, t *Type) value.Value {
 		}
 		return a.List(mark)
 	case ObjectTag:
-		for range c.Count() {
-			key := c.Text()
+		for key := range c.Keys().All {
+			a.Push(key, c.Value(a, c.Tag(), nil))
+		}
+	case UsualTag:
+		for key := range t.UsualKeys.All {
 			a.Push(key, c.Value(a, c.Tag(), nil))
 		}
 	default:
@@ -106,13 +92,14 @@ func (c *Cursor) skip(tag Tag) {
 	switch tag {
 	case NumberTag, StringTag, DatedTag, BytesTag:
 		c.Text()
-	case WordTag:
+	case WordTag, ScaledTag:
 		c.Word()
-	case ListTag, ObjectTag:
+	case ListTag:
 		for range c.Count() {
-			if tag == ObjectTag {
-				c.Text()
-			}
+			c.skip(c.Tag())
+		}
+	case ObjectTag:
+		for range c.Keys().All {
 			c.skip(c.Tag())
 		}
 	}

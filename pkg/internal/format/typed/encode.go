@@ -24,9 +24,11 @@ const (
 	DatedTag  // text, which its input has as a date or a time
 	BytesTag  // text, which is base64
 	ListTag   // a count, and that many values
-	ObjectTag // a count, and that many pairs of text and value
+	ObjectTag // text, which is [Keys], and a value for each of those
+	UsualTag  // a value for each of [Type.UsualKeys]; only an event is such
 	RowTag    // a value for each field of the Record
 	WordTag   // a word, which is an integer or the bits of a float, as the type says; see [Format.TakesWords]
+	ScaledTag // a word, which is a [Scaled]; likewise
 )
 
 // A record is its length in this many bytes, and then a body.
@@ -69,37 +71,45 @@ func (e *encoder) Append(dst []byte, record *format.Record) ([]byte, error) {
 			dst = append(dst, byte(RowTag))
 		}
 		switch {
-		case v.Kind() == value.Number && h.isDouble:
-			f, fits := double(v.Raw())
-			if !fits {
-				return dst, e.misfit(h, v)
+		case v.Kind() == value.Number && h.mostPlaces >= 0:
+			if n, ok := scaledIn(&e.arena.Input, v.Raw()); ok && n.places() <= h.mostPlaces {
+				dst = appendWord(dst, ScaledTag, uint64(n))
+				continue
 			}
-			dst = appendWord(dst, math.Float64bits(f))
-		case v.Kind() == value.String && h.takesText && !v.Has(value.Escaped|value.Binary|value.Dated):
+		case v.Kind() == value.String && h.takesText && !v.Has(unplain):
 			dst = e.appendText(dst, StringTag, v.Raw())
-		case h.sure == value.AnyType || v.IsNull() || v.Kind() == h.kind:
-			dst = e.appendValue(dst, v)
-		default:
-			word, fits := wordOf(v, h.sure)
-			if !fits {
-				return dst, e.misfit(h, v)
-			}
-			if e.format.TakesWords {
-				dst = appendWord(dst, word)
-			} else {
-				dst = e.appendValue(dst, v)
-			}
+			continue
 		}
+		longer, fits := e.appendHole(dst, h, v)
+		if !fits {
+			return dst, e.misfit(h, v)
+		}
+		dst = longer
 	}
 	return EndRecord(dst, e.start)
+}
+
+// unplain are the flags of a string that is more than its text.
+const unplain = value.Escaped | value.Binary | value.Dated
+
+// appendHole appends any value, and reports whether it is of the hole's type.
+func (e *encoder) appendHole(dst []byte, h *hole, v *value.Value) (_ []byte, fits bool) {
+	if h.sure == value.AnyType || v.IsNull() || v.Kind() == h.kind {
+		return e.appendValue(dst, v), true
+	}
+	word, fits := wordOf(v, h.sure)
+	if e.format.TakesWords {
+		return appendWord(dst, WordTag, word), fits
+	}
+	return e.appendValue(dst, v), fits
 }
 
 func (e *encoder) misfit(h *hole, v *value.Value) error {
 	return fmt.Errorf("%s: %s is not of the field's type, %s", h.path, e.arena.Describe(*v), h.sure)
 }
 
-func appendWord(dst []byte, word uint64) []byte {
-	return binary.LittleEndian.AppendUint64(append(dst, byte(WordTag)), word)
+func appendWord(dst []byte, tag Tag, word uint64) []byte {
+	return binary.LittleEndian.AppendUint64(append(dst, byte(tag)), word)
 }
 
 // wordOf fails for a value that is no number of the type. The mapping takes any whole constant for an integer.
@@ -107,7 +117,10 @@ func wordOf(v *value.Value, t value.Type) (word uint64, fits bool) {
 	digits := v.Raw()
 	isNumber := v.Kind() == value.Number
 	switch {
-	case t == value.DoubleType && (isNumber || number.IsNonFinite(digits)):
+	case t == value.DoubleType && isNumber:
+		f, fits := double(digits)
+		return math.Float64bits(f), fits
+	case t == value.DoubleType && number.IsNonFinite(digits):
 		return math.Float64bits(NearestFloat(digits, 64)), true
 	case t == value.FloatType && (isNumber || number.IsNonFinite(digits)):
 		return uint64(math.Float32bits(float32(NearestFloat(digits, 32)))), true
@@ -123,17 +136,11 @@ func fitsInt32(n int64) bool { return math.MinInt32 <= n && n <= math.MaxInt32 }
 func (e *encoder) appendEvent(dst []byte, event value.Value) []byte {
 	switch {
 	case event.Kind() != value.Object:
-		dst = append(dst, byte(ObjectTag), 1)
-		return e.appendValue(value.AppendSized(dst, format.ScalarColumn), &event)
+		return e.appendObject(dst, []value.Member{{Key: format.ScalarColumn, Value: event}})
 	case !e.promise.isRow:
-		return e.appendValue(dst, &event)
+		return e.appendObject(dst, e.arena.Members(event))
 	}
-	dst = append(dst, byte(RowTag))
-	cells := e.arena.Members(event)
-	for i := range cells {
-		dst = e.appendValue(dst, &cells[i].Value)
-	}
-	return dst
+	return e.appendValues(append(dst, byte(RowTag)), e.arena.Members(event))
 }
 
 func (e *encoder) appendValue(dst []byte, v *value.Value) []byte {
@@ -157,9 +164,10 @@ func (e *encoder) appendValue(dst []byte, v *value.Value) []byte {
 		}
 		return append(dst, byte(FalseTag))
 	case value.List:
-		return e.appendMembers(dst, ListTag, e.arena.Members(*v))
+		items := e.arena.Members(*v)
+		return e.appendValues(binary.AppendUvarint(append(dst, byte(ListTag)), uint64(len(items))), items)
 	case value.Object:
-		return e.appendMembers(dst, ObjectTag, e.arena.Members(*v))
+		return e.appendObject(dst, e.arena.Members(*v))
 	}
 	return append(dst, byte(NullTag))
 }
@@ -172,14 +180,30 @@ func (e *encoder) appendText(dst []byte, tag Tag, text string) []byte {
 	return value.AppendSized(append(dst, byte(tag)), text)
 }
 
-func (e *encoder) appendMembers(dst []byte, tag Tag, members []value.Member) []byte {
-	dst = binary.AppendUvarint(append(dst, byte(tag)), uint64(len(members)))
+func (e *encoder) appendObject(dst []byte, fields []value.Member) []byte {
+	dst, start := value.BeginSized(append(dst, byte(ObjectTag)))
+	for i := range fields {
+		dst = value.AppendSized(dst, fields[i].Key)
+	}
+	return e.appendValues(value.EndSized(dst, start), fields)
+}
+
+func (e *encoder) appendValues(dst []byte, members []value.Member) []byte {
 	for i := range members {
-		if tag == ObjectTag {
-			dst = value.AppendSized(dst, members[i].Key)
+		v := &members[i].Value
+		switch {
+		case v.Kind() == value.Number && e.format.TakesWords:
+			if n, ok := scaledIn(&e.arena.Input, v.Raw()); ok {
+				dst = appendWord(dst, ScaledTag, uint64(n))
+				continue
+			}
+		case v.Kind() == value.String && !v.Has(unplain) && e.arena.Input.Has(v.Raw()):
+			dst = e.appendText(dst, StringTag, v.Raw())
+			continue
 		}
-		dst = e.appendValue(dst, &members[i].Value)
+		dst = e.appendValue(dst, v)
 		e.arena.CheckText(len(dst) - e.start) // many members can share one value
 	}
+	e.arena.CheckText(len(dst) - e.start)
 	return dst
 }

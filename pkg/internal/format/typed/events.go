@@ -13,7 +13,7 @@ import (
 type Format struct {
 	Abilities
 	Packing
-	// TakesWords says that workers are to convert the numbers whose type the mapping declares.
+	// TakesWords says that workers are to read the numbers that are short, or whose type the mapping declares.
 	TakesWords bool
 	// Begin returns a file for events of a type, which is a Record. It writes nothing yet.
 	// Each record that its packers get is an event, for a [Cursor].
@@ -35,8 +35,9 @@ type hole struct {
 	sure value.Type // if the mapping sees to it
 	kind value.Kind // that which is of that type without a closer look, if any
 
-	isDouble  bool // and goes as a word
 	takesText bool
+	// mostPlaces is how many a number may have that goes as a [Scaled], or -1 if none does.
+	mostPlaces int
 }
 
 func (f Format) newHole(p *promise, keys []string, rows int) hole {
@@ -50,8 +51,13 @@ func (f Format) newHole(p *promise, keys []string, rows int) hole {
 	case value.StringType:
 		h.kind = value.String
 	}
-	h.isDouble = h.sure == value.DoubleType && f.TakesWords
 	h.takesText = h.sure == value.AnyType || h.sure == value.StringType
+	switch {
+	case f.TakesWords && (h.sure == value.AnyType || h.sure == value.DoubleType):
+		h.mostPlaces = digitsInDouble
+	case !f.TakesWords || h.sure != value.IntType:
+		h.mostPlaces = -1
+	}
 	return h
 }
 

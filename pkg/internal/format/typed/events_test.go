@@ -48,8 +48,9 @@ func (l *lister) Write() error {
 
 func (l *listing) format(chunkSize int) Format {
 	return Format{
-		Abilities: Abilities{UsualDigits: 38, MostDigits: 76, FinestTimeOfDay: time.Microsecond},
-		Packing:   Packing{ChunkSize: chunkSize, MostJobs: 4},
+		Abilities:  Abilities{UsualDigits: 38, MostDigits: 76, FinestTimeOfDay: time.Microsecond},
+		Packing:    Packing{ChunkSize: chunkSize, MostJobs: 4},
+		TakesWords: true,
 		Begin: func(_ format.Target, event *Type) (File, error) {
 			l.event = event
 			return l, nil
@@ -268,11 +269,29 @@ func TestChunksDoNotDependOnBlocksOrJobs(t *testing.T) {
 	})
 }
 
+func TestEventsSideBySideGetTheTypesOfOneAfterAnother(t *testing.T) {
+	const scalar = `(null|true|[01]|2\.50?|"x")`
+	const object = `(null|\{\}|\{"c":` + scalar + `(,"d":\[` + scalar + `?\])?\}|\{"d":null,"c":1\})`
+	event := rapid.StringMatching(`\{"a":` + object + `(,"b":` + scalar + `)?\}|\{"b":1,"a":null\}|\{\}`)
+	rapid.Check(t, func(t *rapid.T) {
+		events := rapid.SliceOfN(event, 1, 8).Draw(t, "events")
+		want, wantErr := trial{layout: formattest.Layout(), chunkSize: 1, perBlock: 1}.write(events)
+		got, gotErr := trial{layout: formattest.Layout(), chunkSize: 1 << 20, perBlock: 1}.write(events)
+		if err := errors.Join(wantErr, gotErr); err != nil {
+			t.Fatal(err)
+		}
+		if got.event.String() != want.event.String() || !slices.Equal(got.notes, want.notes) {
+			t.Fatalf("got %s with %q, want %s with %q", got.event, got.notes, want.event, want.notes)
+		}
+		if got.chunks[0] != strings.Join(events, "") {
+			t.Fatalf("the packer got %s", got.chunks[0])
+		}
+	})
+}
+
 func TestEncoderAllocations(t *testing.T) {
 	f := format.Format{NewWriter: func(layout format.Layout, _ format.Options) (format.Writer, error) {
-		withWords := new(listing).format(1 << 20)
-		withWords.TakesWords = true
-		return withWords.NewWriter(layout)
+		return new(listing).format(1 << 20).NewWriter(layout)
 	}}
 	declared := formattest.Layout("n", "f", "s")
 	for i, t := range []value.Type{value.IntType, value.DoubleType, value.StringType} {

@@ -102,9 +102,16 @@ func Unscaled(digits string, scale int) (int64, bool) {
 
 func shortUnscaled(digits string, precision, scale int) (int64, bool) {
 	n, places, ok := number.Unscaled(digits)
-	zeros := scale - places
+	if !ok {
+		return 0, false
+	}
+	return rescaled(n, scale-places, precision)
+}
+
+// rescaled returns n with some more zeros, if it then has at most precision digits and surely fits a word.
+func rescaled(n int64, zeros, precision int) (int64, bool) {
 	room := min(precision, DigitsInWord) - zeros
-	if !ok || zeros < 0 || room < 0 || max(n, -n) >= number.PowerOfTen(room) {
+	if zeros < 0 || room < 0 || max(n, -n) >= number.PowerOfTen(room) {
 		return 0, false
 	}
 	return n * number.PowerOfTen(zeros), true
@@ -112,20 +119,15 @@ func shortUnscaled(digits string, precision, scale int) (int64, bool) {
 
 // DecimalSize returns how many bytes hold every decimal of a precision.
 func DecimalSize(precision int) int {
-	return int(math.Ceil((float64(precision)*math.Log2(10) + 1) / 8))
+	const bitsInDigit = math.Ln10 / math.Ln2
+	return int(math.Ceil((float64(precision)*bitsInDigit + 1) / 8))
 }
 
 // AppendDecimal appends a number × 10^scale as size bytes of two's complement, the highest first.
 // It fails unless that is a whole number of at most precision digits, which size has to hold.
 func AppendDecimal(dst []byte, digits string, precision, scale, size int) ([]byte, bool) {
-	const word = 8
 	if n, ok := shortUnscaled(digits, precision, scale); ok {
-		for range size - word {
-			dst = append(dst, byte(n>>63))
-		}
-		var low [word]byte
-		binary.BigEndian.PutUint64(low[:], uint64(n))
-		return append(dst, low[max(0, word-size):]...), true
+		return AppendBigEndian(dst, n, size), true
 	}
 	n, ok := numeralOf(digits).unscaled(precision, scale)
 	if !ok {
@@ -137,6 +139,17 @@ func AppendDecimal(dst []byte, digits string, precision, scale, size int) ([]byt
 	dst = append(dst, make([]byte, size)...)
 	n.FillBytes(dst[len(dst)-size:])
 	return dst, true
+}
+
+// AppendBigEndian appends n as size bytes of two's complement, the highest first, which have to hold it.
+func AppendBigEndian(dst []byte, n int64, size int) []byte {
+	const word = 8
+	for range size - word {
+		dst = append(dst, byte(n>>63))
+	}
+	var low [word]byte
+	binary.BigEndian.PutUint64(low[:], uint64(n))
+	return append(dst, low[max(0, word-size):]...)
 }
 
 // NearestFloat returns the float of 32 or 64 bits that is nearest to a number, or that "NaN" and the like stand for.
@@ -153,14 +166,19 @@ func NearestFloat(digits string, bits int) float64 {
 func double(digits string) (float64, bool) {
 	const largestExact = 1 << 53
 	if n, places, ok := number.Unscaled(digits); ok && n != 0 && max(n, -n) <= largestExact {
-		return float64(n) / float64(number.PowerOfTen(places)), true // of two exact floats, and so rightly rounded
+		return exactQuotient(n, places), true
 	}
 	return number.Float(digits, 64)
 }
 
+// exactQuotient returns units / 10^places. If a double holds units, that is of two exact ones, and so rightly rounded.
+func exactQuotient(units int64, places int) float64 {
+	return float64(units) / float64(number.PowerOfTen(places))
+}
+
 // FitsFloat reports whether the nearest float of 32 or 64 bits is read as the same number.
 func FitsFloat(digits string, bits int) bool {
-	alwaysKept := number.PowerOfTen(15)
+	alwaysKept := number.PowerOfTen(digitsInDouble)
 	if bits == 32 {
 		alwaysKept = number.PowerOfTen(6)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
+	"github.com/evmap/evmap/pkg/internal/text/bytescan"
 )
 
 // failer is what *testing.T and *rapid.T have in common.
@@ -68,7 +69,23 @@ func checkFloat(t failer, digits string, bits int) {
 	}
 }
 
+func checkScaled(t failer, digits string, scale int) {
+	n, ok := scaledIn(new(bytescan.Block), digits)
+	if !ok {
+		return
+	}
+	want, _ := strconv.ParseFloat(digits, 64)
+	if spelt := n.Append(nil); string(spelt) != digits || math.Float64bits(n.Double()) != math.Float64bits(want) {
+		t.Fatalf("%s is spelt %s, and is the double %v", digits, spelt, n.Double())
+	}
+	unscaled, ok := n.Unscaled(scale)
+	if wantUnscaled, fits := Unscaled(digits, scale); ok && (!fits || unscaled != wantUnscaled) {
+		t.Fatalf("%s with %d places is %d", digits, scale, unscaled)
+	}
+}
+
 func checkNumber(t failer, digits string, precision, scale int) {
+	checkScaled(t, digits, scale)
 	checkInteger(t, digits)
 	checkDecimal(t, digits, precision, scale)
 	checkFloat(t, digits, 32)
@@ -83,9 +100,27 @@ func TestNumbersAgreeWithBigOnes(t *testing.T) {
 	})
 }
 
+func TestASurveyCoversJustWhatWouldNotChangeIt(t *testing.T) {
+	numbers := rapid.OneOf(
+		rapid.StringMatching(`-?(0|[19][09]{0,2})(\.[019]{1,3})?(e-?[12])?`),
+		rapid.StringMatching(`-?(214748364[789]|9{15,20})`),
+	)
+	rapid.Check(t, func(t *rapid.T) {
+		var s numberSurvey
+		for _, digits := range rapid.SliceOfN(numbers, 1, 12).Draw(t, "numbers") {
+			before := s
+			s.add(digits, value.AnyType)
+			if n, ok := scaledIn(new(bytescan.Block), digits); ok && before.covers(n) != (s == before) {
+				t.Fatalf("%s makes %+v of %+v", digits, s, before)
+			}
+		}
+	})
+}
+
 func FuzzNumbers(f *testing.F) {
 	for _, seed := range []string{
-		"-0", "0.00", "19.90", "-9223372036854775808", "9223372036854775808", "9007199254740993", "1e400", "4.9e-324",
+		"-0", "-0.0", "0.00", "-0.050", "999999999999999", "0.0000000000001",
+		"19.90", "-9223372036854775808", "9223372036854775808", "9007199254740993", "1e400", "4.9e-324",
 		"16777217", "999999999999999999", "-1200e-2",
 	} {
 		f.Add(seed, uint8(18), uint8(2))

@@ -29,7 +29,9 @@ func (r *resolver) ofEvent(s *survey) *Type {
 				message.Counted(s.objects, "empty event"), format.ScalarColumn))
 		}
 	}
-	return r.ofFields(s, "")
+	event := r.ofFields(s, "")
+	event.UsualKeys = s.usualKeys
+	return event
 }
 
 func (r *resolver) ofFields(s *survey, path string) *Type {

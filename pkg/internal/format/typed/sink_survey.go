@@ -1,8 +1,11 @@
 package typed
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/binary"
 	"fmt"
+	"strings"
 
 	"github.com/klauspost/compress/s2"
 
@@ -17,11 +20,41 @@ type surveyingSink struct {
 	survey *survey
 	begin  func(*survey) (File, error)
 
+	usualHeader []byte // which the body of the first event begins with
+	shortened   []byte
+
 	spool        format.Spool // of pieces, each of which is whole records
 	isCompressed []bool       // by piece
 	spooled      int64        // bytes
 	// plainRoom is how many bytes are kept as they are. Compressing the others takes time, and saves disk.
 	plainRoom int64
+}
+
+// Write takes the keys out of the events that have those of the first, since they can be most of a record.
+func (s *surveyingSink) Write(block []byte) error {
+	if s.survey.promise.isRow {
+		return s.pipeline.add(block)
+	}
+	s.shortened = s.shortened[:0]
+	for body := range Chunk(block).Records {
+		if s.usualHeader == nil {
+			s.learnKeys(body)
+		}
+		values, isUsual := bytes.CutPrefix(body, s.usualHeader)
+		if isUsual {
+			s.shortened = append(binary.LittleEndian.AppendUint32(s.shortened, uint32(1+len(values))), byte(UsualTag))
+		} else {
+			s.shortened = binary.LittleEndian.AppendUint32(s.shortened, uint32(len(body)))
+		}
+		s.shortened = append(s.shortened, values...)
+	}
+	return s.pipeline.add(s.shortened)
+}
+
+func (s *surveyingSink) learnKeys(body []byte) {
+	cursor := Chunk(body).At(1)
+	s.survey.usualKeys = Keys(strings.Clone(cursor.Text()))
+	s.usualHeader = bytes.Clone(body[:cursor.at])
 }
 
 func (s *surveyingSink) Close(complete bool) error {
@@ -69,6 +102,7 @@ type surveyor struct {
 	survey *survey  // of the chunk
 	pieces [][]byte // of the chunk, or else of compressed
 
+	places     []int
 	compressed []byte
 	scratch    []byte
 }
@@ -76,14 +110,12 @@ type surveyor struct {
 func (s *surveyor) Pack(chunk Chunk) error {
 	const pieceSize = 256 << 10 // which stays in the cache from its survey to its compression
 	s.survey = newSurvey("", s.to.survey.promise, 0)
+	s.survey.usualKeys = s.to.survey.usualKeys
 	s.pieces = s.pieces[:0]
 	s.compressed = s.compressed[:0]
-	var cursor Cursor
-	start, end := 0, 0
-	for body := range chunk.Records {
-		cursor.Reset(body)
-		s.survey.add(&cursor)
-		end += lengthSize + len(body)
+	for start, end := 0, 0; end < len(chunk); {
+		s.places, end = chunk.AppendPlaces(s.places[:0], end)
+		s.survey.add(chunk, s.places)
 		if end-start >= pieceSize || end == len(chunk) {
 			s.survey.narrow()
 			s.addPiece(chunk[start:end])

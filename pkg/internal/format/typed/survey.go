@@ -2,10 +2,7 @@ package typed
 
 import (
 	"strings"
-	"time"
 
-	"github.com/evmap/evmap/pkg/internal/data/number"
-	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format"
 )
 
@@ -37,17 +34,23 @@ type survey struct {
 	fields   []*survey
 	byName   map[string]*survey
 	anyField *survey
+
+	usualKeys Keys // of the events
+	place     int  // among the fields of its object
+	// These are the keys of the latest object, which they borrow from, and their fields.
+	keys  Keys
+	keyed []*survey
 }
 
 type tagSet uint16
 
 const (
 	bools   tagSet = 1<<FalseTag | 1<<TrueTag
-	numbers tagSet = 1<<NumberTag | 1<<WordTag
+	numbers tagSet = 1<<NumberTag | 1<<WordTag | 1<<ScaledTag
 	texts   tagSet = 1<<StringTag | 1<<DatedTag
 	blobs   tagSet = 1 << BytesTag
 	lists   tagSet = 1 << ListTag
-	objects tagSet = 1<<ObjectTag | 1<<RowTag
+	objects tagSet = 1<<ObjectTag | 1<<UsualTag | 1<<RowTag
 )
 
 // textTraits is a set of what some string has shown.
@@ -89,6 +92,7 @@ func (s *survey) field(name string) *survey {
 		s.byName = map[string]*survey{}
 	}
 	field := newSurvey(strings.Clone(name), s.promise.ofField(name), s.depth+1)
+	field.place = len(s.fields)
 	s.byName[field.name] = field
 	s.fields = append(s.fields, field)
 	return field
@@ -123,6 +127,7 @@ func (s *survey) joinFields() {
 	}
 	s.fields = nil
 	s.byName = nil
+	s.keys, s.keyed = "", nil
 }
 
 func (s *survey) items() *survey {
@@ -132,78 +137,6 @@ func (s *survey) items() *survey {
 	return s.item
 }
 
-// add takes the next value into account.
-func (s *survey) add(c *Cursor) {
-	tag := c.Tag()
-	if tag == NullTag {
-		s.nulls++
-		return
-	}
-	s.seen |= 1 << tag
-	s.values++
-	switch {
-	case tag == NumberTag:
-		s.numbers.add(c.Text(), s.promise.Type)
-	case tag == StringTag:
-		s.addText(c.Text())
-	case tag == DatedTag:
-		s.addDated(c.Text())
-	case tag == RowTag:
-		s.objects++
-		for _, field := range s.fields {
-			field.add(c)
-		}
-	case s.depth == deepest:
-		c.skip(tag)
-	case tag == ObjectTag:
-		s.addObject(c)
-	case tag == ListTag:
-		for range c.Count() {
-			s.items().add(c)
-		}
-	default:
-		c.skip(tag)
-	}
-}
-
-func (s *survey) addObject(c *Cursor) {
-	s.objects++
-	for i := range c.Count() {
-		key := c.Text()
-		switch {
-		case i < len(s.fields) && s.fields[i].name == key:
-			s.fields[i].add(c)
-		case s.depth == 0 && len(s.fields) > widestEvent: // which fails the output
-			c.skip(c.Tag())
-		default:
-			s.field(key).add(c)
-		}
-	}
-}
-
-func (s *survey) addText(text string) {
-	switch {
-	case s.text&unpromised != 0:
-	case s.promise.Calendar != format.NoCalendar:
-		s.text |= traitsOfTime(text, s.promise.Calendar)
-	case s.promisesFloat() && number.IsNonFinite(text):
-		s.text |= nonFinite
-	default:
-		s.text |= unpromised
-	}
-}
-
-// addDated lets a value bring its own calendar to a field of which neither that nor text is promised.
-func (s *survey) addDated(text string) {
-	if s.promise.Calendar != format.NoCalendar || s.promise.Type == value.StringType {
-		s.addText(text)
-		return
-	}
-	calendar := format.CalendarOf(text)
-	s.addCalendar(calendar)
-	s.text |= traitsOfTime(text, calendar)
-}
-
 func (s *survey) addCalendar(calendar format.Calendar) {
 	switch {
 	case s.calendar == format.NoCalendar:
@@ -211,26 +144,6 @@ func (s *survey) addCalendar(calendar format.Calendar) {
 	case calendar != format.NoCalendar && calendar != s.calendar:
 		s.text |= unpromised
 	}
-}
-
-func (s *survey) promisesFloat() bool {
-	return s.promise.Type == value.FloatType || s.promise.Type == value.DoubleType
-}
-
-func traitsOfTime(text string, calendar format.Calendar) textTraits {
-	nanos := Clock{calendar, time.Nanosecond}
-	t, ok := nanos.Parse(text)
-	if !ok {
-		return unpromised
-	}
-	var found textTraits
-	if t.Nanosecond()%int(time.Microsecond) != 0 {
-		found |= pastMicros
-	}
-	if _, ok := nanos.Count(t); !ok {
-		found |= pastNanos
-	}
-	return found
 }
 
 // merge takes into account the values that other has had. Its fields come after those of s.

@@ -41,33 +41,43 @@ func (s *numberSurvey) add(digits string, promised value.Type) {
 	if promised == value.FloatType && !FitsFloat(digits, 32) {
 		one.traits |= pastFloat
 	}
-	const alwaysKept = 15
-	mayPassDouble := !ok || len(digits) > alwaysKept
+	mayPassDouble := !ok || len(digits) > digitsInDouble
 	if mayPassDouble && !s.has(pastDouble) && !FitsFloat(digits, 64) {
 		one.traits |= pastDouble
 	}
 	s.merge(one)
 }
 
+// covers reports whether adding n would change nothing, unless a float is promised.
+func (s *numberSurvey) covers(n Scaled) bool {
+	units, places := n.units(), n.places()
+	return s.fewestPlaces <= places && places <= s.places &&
+		max(units, -units) < number.PowerOfTen(min(s.whole+places, DigitsInWord)) &&
+		traitsOfShort(units, places)&^s.traits == 0
+}
+
 func surveyOfShort(digits string) (numberSurvey, bool) {
-	unscaled, places, ok := number.Unscaled(digits)
-	s := numberSurvey{places: places, fewestPlaces: places, traits: anyNumber}
+	units, places, ok := number.Unscaled(digits)
 	if !ok {
-		return s, false
+		return numberSurvey{}, false
 	}
-	unsigned := withoutSign(digits)
-	if unsigned[0] != '0' {
+	s := numberSurvey{places: places, fewestPlaces: places, traits: traitsOfShort(units, places)}
+	if unsigned := withoutSign(digits); unsigned[0] != '0' {
 		s.whole = len(unsigned) - places - min(places, len("."))
 	}
-	switch {
-	case places > 1 && digits[len(digits)-1] == '0':
-		s.traits |= pastInt32 | pastInt64 | spelledAsDecimal
-	case places > 0:
-		s.traits |= pastInt32 | pastInt64
-	case !fitsInt32(unscaled):
-		s.traits |= pastInt32
-	}
 	return s, true
+}
+
+func traitsOfShort(units int64, places int) traits {
+	switch {
+	case places > 1 && units%10 == 0:
+		return anyNumber | pastInt32 | pastInt64 | spelledAsDecimal
+	case places > 0:
+		return anyNumber | pastInt32 | pastInt64
+	case !fitsInt32(units):
+		return anyNumber | pastInt32
+	}
+	return anyNumber
 }
 
 func surveyOfLong(digits string) numberSurvey {

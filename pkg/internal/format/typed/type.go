@@ -41,6 +41,8 @@ type Type struct {
 
 	Item    *Type   // of a List, or the values of a Map
 	Members []*Type // the fields of a Record, or the branches of a Union
+
+	UsualKeys Keys // of the events: those of the first, unless all are rows
 }
 
 // Abilities are the types that a format has besides the usual ones.
