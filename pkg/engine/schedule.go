@@ -1,7 +1,5 @@
 package engine
 
-import "runtime"
-
 // work is the life of a worker.
 func (r *run) work() {
 	w := r.takeWorker()
@@ -17,7 +15,6 @@ func (r *run) work() {
 		}
 		r.prepare(j, w)
 		r.handIn(j, w)
-		runtime.Gosched() // or else a collection waits to be scheduled, and slows all workers for as long
 	}
 }
 
