@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -12,21 +13,30 @@ import (
 func FitMemory() {
 	limitHeap()
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(firstPercent)
-		paceAfterCollection(firstPercent)
+		first := pace{percent: firstPercent, limit: debug.SetMemoryLimit(-1)}
+		debug.SetGCPercent(first.percent)
+		paceAfterCollection(first, first.limit)
 	}
 }
 
-// paceAfterCollection sets, after each collection, how far the heap may grow past what is in use.
-func paceAfterCollection(current int) {
+// pace is how far the heap may grow past what is in use, and how many bytes the process should stay within.
+type pace struct {
+	percent int
+	limit   int64
+}
+
+// paceAfterCollection sets the pace after each collection, with no higher limit than most.
+func paceAfterCollection(current pace, most int64) {
 	runtime.AddCleanup(new([32]byte), func(int) {
-		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		metrics.Read(live)
-		percent := percentFor(live[0].Value.Uint64())
-		if percent != current {
-			debug.SetGCPercent(percent)
+		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(sample)
+		live := sample[0].Value.Uint64()
+		next := pace{percentFor(live), min(limitFor(live), most)}
+		if next != current {
+			debug.SetGCPercent(next.percent)
+			debug.SetMemoryLimit(next.limit)
 		}
-		paceAfterCollection(percent)
+		paceAfterCollection(next, most)
 	}, 0)
 }
 
@@ -41,4 +51,13 @@ func percentFor(live uint64) int {
 		return 50
 	}
 	return 100
+}
+
+// limitFor keeps a job whose buffers fit within 256 MiB, with the program's code. Without a limit, the
+// runtime is slow to give back what a reader of many columns has freed when a writer takes large buffers.
+func limitFor(live uint64) int64 {
+	if 32<<20 < live && live < 160<<20 {
+		return 216 << 20
+	}
+	return math.MaxInt64
 }
