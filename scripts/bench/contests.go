@@ -171,6 +171,14 @@ func formatContests() []contest {
 			want: asDoubles(want), readBack: "evmap", peers: fromJSON("$IN", "parquet"),
 		},
 		{
+			name: "JSON to Parquet, no mapping", dataset: "json", mapping: "output: {format: parquet}\n",
+			want: allCells, readBack: "evmap",
+			peers: peers{
+				"DuckDB": duckdb("from read_ndjson('$IN')", "parquet"),
+				"Polars": polars("pl.scan_ndjson('$IN')", "parquet"),
+			},
+		},
+		{
 			name: "Parquet to JSON", dataset: "parquet", mapping: pickMap(), want: asDoubles(want),
 			peers: peers{
 				"DuckDB": duckdb("select "+picked+" from '$IN'", "json"),
