@@ -27,9 +27,21 @@ func (c *converter) equal(a, b value.Value) bool {
 	case a.Kind() != b.Kind():
 		return false
 	case a.Kind() <= value.String:
-		return c.Arena.Text(a) == c.Arena.Text(b)
+		return c.equalTexts(a, b)
 	}
 	return c.equalMembers(c.Arena.Members(a), c.Arena.Open(b))
+}
+
+// equalTexts compares as [AppendKey] does, and so by their spelling if either has half a surrogate pair.
+func (c *converter) equalTexts(a, b value.Value) bool {
+	halves := &c.Arena.Changes[value.HalfSurrogate]
+	before := *halves
+	isEqual := c.Arena.Text(a) == c.Arena.Text(b)
+	if *halves == before {
+		return isEqual
+	}
+	*halves = before // since nothing has been replaced in the event
+	return isEqual && a.Raw() == b.Raw()
 }
 
 // equalMembers compares lists item by item, and objects key by key in any order.

@@ -28,19 +28,19 @@ func (c *Compiler) Key(sources []mapping.Expr) func() (key []byte, isNull bool) 
 		isNull := true
 		for i := range parts {
 			v := f.Value(&parts[i]).Scalar()
-			key = appendExactKey(key, a, v)
+			key = AppendKey(key, a, v)
 			isNull = isNull && v.IsNull()
 		}
 		return key, isNull
 	}
 }
 
-// appendExactKey is [AppendKey], but adds the spelling of a value that has half a surrogate pair.
-// Every half decodes to U+FFFD, so different events would otherwise count as one.
-func appendExactKey(key []byte, a *value.Arena, v value.Value) []byte {
+// AppendKey appends v as a part of a key. Two parts are the same if their text is, and null and missing are one.
+// A value that has half a surrogate pair also counts by its spelling, since every half decodes to U+FFFD.
+func AppendKey(key []byte, a *value.Arena, v value.Value) []byte {
 	const spellingFollows = "\x80\x00" // which begins no part
 	halves := a.Changes[value.HalfSurrogate]
-	key = AppendKey(key, a, v)
+	key = appendDecoded(key, a, v)
 	if a.Changes[value.HalfSurrogate] == halves {
 		return key
 	}
@@ -50,8 +50,7 @@ func appendExactKey(key []byte, a *value.Arena, v value.Value) []byte {
 	return value.EndSized(key, start)
 }
 
-// AppendKey appends v as a part of a key. Two parts are the same if their text is, and null and missing are one.
-func AppendKey(key []byte, a *value.Arena, v value.Value) []byte {
+func appendDecoded(key []byte, a *value.Arena, v value.Value) []byte {
 	if v.IsNull() {
 		return append(key, 0)
 	}
