@@ -27,8 +27,8 @@ func detect(head format.Head) format.Evidence {
 		return format.NoEvidence
 	}
 	for line := range head.WholeLines() {
-		if namesFields(line) {
-			return format.Stated
+		if namesFields(line) { // to YAML that is a comment, but what follows must not change the verdict
+			return format.Signature
 		}
 		if !strings.HasPrefix(line, "#") && !format.IsBlank(line) {
 			return format.NoEvidence

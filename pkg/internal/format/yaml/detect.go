@@ -27,6 +27,9 @@ func detect(head format.Head) format.Evidence {
 			return format.NoEvidence
 		}
 	}
+	if strings.HasPrefix(head.Line, "#") { // a comment with a comma must not pass for a header just because it came alone
+		return format.Pending.If(!head.Ended)
+	}
 	return format.NotYet.If(!head.Ended)
 }
 
