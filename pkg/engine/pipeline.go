@@ -151,7 +151,8 @@ func (p *pipeline) header() string {
 
 // originOf describes the place of a problem that the cursor has found.
 func (p *pipeline) originOf(problem *format.Problem) plan.Origin {
-	origin := plan.Origin{File: p.evaluator.Frame.File, Source: problem.Source, Header: p.header(), Unread: true}
+	origin := plan.Origin{File: p.evaluator.Frame.File, Source: problem.Source, Header: p.header()}
+	origin.Unread = !problem.IsRead
 	if p.at.batch != nil {
 		origin.Sheet = p.evaluator.Frame.Sheet
 		origin.Line = p.rows.Number()

@@ -130,6 +130,7 @@ type Problem struct {
 	Source   string // the text of a rejected event
 	Message  string
 	Lasting  bool // a Fatal problem that no separator can get past, such as a bad header
+	IsRead   bool // the text is well-formed, so the problem casts no doubt on its format
 }
 
 func (p *Problem) Error() string { return p.Message }
@@ -137,6 +138,13 @@ func (p *Problem) Error() string { return p.Message }
 // Reject reports that text[start:end] is a bad event.
 func Reject(text string, start, end int, format string, args ...any) *Problem {
 	return &Problem{Severity: Rejected, Offset: start, Source: text[start:end], Message: fmt.Sprintf(format, args...)}
+}
+
+// LacksEach rejects the document at text[start:end], in which the path of each finds nothing for a reason.
+func LacksEach(text string, start, end int, reason string) *Problem {
+	problem := Reject(text, start, end, "each: %s", reason)
+	problem.IsRead = true
+	return problem
 }
 
 // Fail reports that the input cannot be read beyond offset.

@@ -84,5 +84,5 @@ func (s *scanner) closeDocument(end int) error {
 
 // noEvents rejects text[start:end] for lacking the path of Each. document is its value, if that is at hand.
 func (s *scanner) noEvents(start, end int, document value.Value) error {
-	return format.Reject(s.text, start, end, "each: %s", s.Each.Explain(s.arena, document))
+	return format.LacksEach(s.text, start, end, s.Each.Explain(s.arena, document))
 }

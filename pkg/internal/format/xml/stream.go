@@ -220,7 +220,7 @@ func (s *scanner) nothingFound(end int) error {
 		root, _ := s.read(start, nil, true, s.arena)
 		document = s.arena.Document(root)
 	}
-	problem := format.Reject(s.text, start, end, "each: %s", s.Each.Explain(s.arena, document))
+	problem := format.LacksEach(s.text, start, end, s.Each.Explain(s.arena, document))
 	if s.reached {
 		problem.Severity = format.NoteIfEmpty
 	}
