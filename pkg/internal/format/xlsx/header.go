@@ -1,14 +1,11 @@
 package xlsx
 
 import (
-	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
 	"github.com/evmap/evmap/pkg/internal/format/grid"
-	"github.com/evmap/evmap/pkg/internal/text/message"
 )
 
 // candidate is a row near the top of a sheet, as text.
@@ -108,7 +105,7 @@ func (r *reader) namingRow(t *top) header {
 		h.note = grid.BelowTitles(at)
 	case isWanted || r.rule == grid.StatedHeader:
 	case t.beginsWithTitle():
-		h.doubt = t.refuseTitle()
+		h.doubt = t.refuseTitle(r.readsAll && len(r.book.sheets) > 1)
 	case grid.HasValues(grid.Keys(t.used(0))):
 		h.note = grid.LooksLikeData
 	}
@@ -151,63 +148,6 @@ func (r *reader) rowWithAllColumns(t *top) int32 {
 		}
 	}
 	return 0
-}
-
-// widest returns the first row that lacks at most one of the cells that the fullest has, and has more than the first.
-func (t *top) widest() candidate {
-	most := 0
-	for _, c := range t.rows {
-		most = max(most, grid.Filled(c.names))
-	}
-	enough := max(most-1, grid.Filled(t.rows[0].names)+1)
-	at := slices.IndexFunc(t.rows, func(c candidate) bool { return grid.Filled(c.names) >= enough })
-	return t.rows[max(at, 0)]
-}
-
-// beginsWithTitle reports whether the first row names at most half of the columns, and lacks several
-// or, in a table of two, the second, with two names below.
-func (t *top) beginsWithTitle() bool {
-	filled := grid.Filled(t.rows[0].names)
-	widest := t.widest()
-	width := grid.Filled(widest.names)
-	if filled == 1 && width == 2 {
-		return len(t.rows[0].names) < len(widest.names) && widest.number == t.rows[1].number &&
-			!grid.HasValues(grid.Keys(t.used(1)))
-	}
-	return width > filled+1 && width >= 2*filled
-}
-
-// belowPlainTitles returns the widest row if that has only names, and each above it a single cell. Otherwise it is 0.
-func (t *top) belowPlainTitles() int {
-	at := slices.IndexFunc(t.rows, func(c candidate) bool { return grid.Filled(c.names) > 1 })
-	if !t.beginsWithTitle() || t.rows[at].number != t.widest().number || grid.HasValues(grid.Keys(t.used(at))) {
-		return 0
-	}
-	return at
-}
-
-// likeliest returns the row to suggest as the header. That is the widest, unless it
-// looks like data and one above it does not, as when names are merged over two columns.
-func (t *top) likeliest() candidate {
-	widest := t.widest()
-	if !grid.HasValues(grid.Keys(widest.names)) {
-		return widest
-	}
-	for _, c := range t.rows[1:] {
-		isWide := 2*grid.Filled(c.names) >= grid.Filled(widest.names)
-		if c.number < widest.number && isWide && !grid.HasValues(grid.Keys(c.names)) {
-			return c
-		}
-	}
-	return widest
-}
-
-func (t *top) refuseTitle() error {
-	const text = "row %d, %s, is no header: some names are empty; if it is a title, pass over it with -I skip=%d, " +
-		"or else give -I header=false if it is data, or -I header=true if it is the header all the same"
-	first := t.rows[0]
-	title := strings.Join(strings.Fields(strings.Join(grid.Keys(first.names), " ")), " ")
-	return fmt.Errorf(text, first.number, message.Quote(title), t.likeliest().number-1)
 }
 
 // nameColumns gives the columns up to width names that differ. One that the header does not name is

@@ -68,6 +68,11 @@ func TestHeaders(t *testing.T) {
 		{"x,y;a,b;1,2", needing("b"), `columns are named in row 2, below rows that may be data…`},
 		{"x,y;a,b;1,2", needing("b,c"), `there is no column "b", "c"…`},
 		{"Title;a,b,,c,;x,1,7,3,9", needing(""), `pass over it with -I skip=1…`},
+		{"a,b;1,2;3,4,,x,y,z", needing(""), `2{"a":1,"b":2} 3{"a":3,"b":4,"field4":"x","field5":"y","field6":"z"}`},
+		{"By,Ann;On,Monday;a,b,c,d;1,2,3,4", needing(""), `pass over it with -I skip=2…`},
+		{"By,Ann;,,,a,b,c,d;,,,1,2,3,4", needing(""), `pass over it with -I skip=1…`},
+		{"By,Ann;;a,b,,c,d;1,2,,3,4", needing(""), `pass over it with -I skip=2…`},
+		{"Title;7,2,9", needing(""), `pass over it with -I skip=N…`},
 		{"a,b;1,2;a,b;a,4;a,b", needing(""), `2{"a":1,"b":2} 4{"a":"a","b":4}`},
 		{"x,y;1,2;x,y", needing("", "columns=a,b", "header=true"), `2{"a":1,"b":2}`},
 		{"a,b;1,2;b,a;3,4", needing(""), `the header comes again with its columns in other places…`},
@@ -89,6 +94,11 @@ func TestHeaders(t *testing.T) {
 	} {
 		check(t, fmt.Sprint(c.grid, c.how.options), c.how, bookOf(gridOf(c.grid)).zipped(), c.want)
 	}
+}
+
+func TestASkipIsNotAdvisedForAllSheets(t *testing.T) {
+	file := bookOf(gridOf("a,b;1,2"), gridOf("By,Ann;a,b,c,d;1,2,3,4")).zipped()
+	check(t, "a title", needing("", "sheet=*"), file, `read this sheet alone with -I skip=1…`)
 }
 
 func TestACellFarBelowAndRightOfTheHeaderIsKept(t *testing.T) {
