@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	errNoTime    = errors.New(`the line is none of an access log: it has no [time] before a "request"`)
+	errNoTime    = errors.New(`the line is none of an access log: it has no [time] right before a "request"`)
 	errNoClient  = errors.New("the line does not begin with an address, an identity and a user")
 	errNoStatus  = errors.New("the request is not followed by a status and a size")
 	errOpenQuote = errors.New("a quote after the size is not closed")

@@ -46,6 +46,8 @@ func TestTraditional(t *testing.T) {
 		head + "app[web.1]:up":        fields + `"app":"app","pid":"web.1","message":"up"}`,
 		head + "kernel:":              fields + `"app":"kernel"}`,
 		head + "Google Chrome[7]: up": fields + `"app":"Google Chrome","pid":"7","message":"up"}`,
+		head + "h sshd[7]: up":        fields + `"app":"sshd","pid":"7","message":"up"}`,
+		head + "h is up":              fields + `"message":"h is up"}`,
 		head + "launchd[1] (a[2]): b": fields + `"app":"launchd","pid":"1","message":"(a[2]): b"}`,
 		head + "message repeated: 2":  fields + `"message":"message repeated: 2"}`,
 		head + "http://a/b":           fields + `"message":"http://a/b"}`,

@@ -31,13 +31,13 @@ func (e *entry) parseTag(text string) (message string) {
 	return strings.TrimPrefix(rest, " ")
 }
 
-// takeWords keeps the name of a program that has several words, or has the severity before it as F5's devices write.
+// takeWords keeps the name of a program that has several words. Some devices put the severity or the host before it.
 func (e *entry) takeWords(name string) bool {
 	first, rest := cutWord(name)
 	if first == "" || strings.HasSuffix(name, " ") {
 		return false
 	}
-	if e.takeSeverity(first) {
+	if first == e.host || e.takeSeverity(first) {
 		name = rest
 	} else if slices.Contains(severities[:], first) {
 		return false
