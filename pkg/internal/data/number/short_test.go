@@ -77,7 +77,8 @@ func FuzzUnscaledIn(f *testing.F) {
 		}
 		whole := text + after + strings.Repeat("9", 40)
 		units, places, ok := number.UnscaledIn(new(bytescan.NewBlock(whole)), whole[:len(text)])
-		if wantUnits, wantPlaces, wantOK := number.Unscaled(text); ok != wantOK || units != wantUnits || places != wantPlaces {
+		wantUnits, wantPlaces, wantOK := number.Unscaled(text)
+		if ok != wantOK || units != wantUnits || places != wantPlaces {
 			t.Fatalf("%s before %q gives %d, %d, %v", text, after, units, places, ok)
 		}
 	})

@@ -27,7 +27,8 @@ func detect(head format.Head) format.Evidence {
 			return format.NoEvidence
 		}
 	}
-	if strings.HasPrefix(head.Line, "#") { // a comment with a comma must not pass for a header just because it came alone
+	// A comment with a comma must not pass for a header just because it came alone.
+	if strings.HasPrefix(head.Line, "#") {
 		return format.Pending.If(!head.Ended)
 	}
 	return format.NotYet.If(!head.Ended)
