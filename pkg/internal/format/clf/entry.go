@@ -11,6 +11,7 @@ import (
 var (
 	errNoTime    = errors.New(`the line is none of an access log: it has no [time] right before a "request"`)
 	errNoClient  = errors.New("the line does not begin with an address, an identity and a user")
+	errOwnField  = errors.New("the line has a field of its own between the user and the time; read it with -I pattern")
 	errNoStatus  = errors.New("the request is not followed by a status and a size")
 	errOpenQuote = errors.New("a quote after the size is not closed")
 )
@@ -34,6 +35,9 @@ func (e *entry) parse(line string) error {
 	e.time = time
 	if !e.parseClient(client) {
 		return errNoClient
+	}
+	if e.hasFieldAfterUser() {
+		return errOwnField
 	}
 	rest, found := e.parseRequestAndResult(rest)
 	if !found {
@@ -77,6 +81,12 @@ func (e *entry) parseClient(text string) bool {
 		e.prefix, e.ip = cutAddress(addresses)
 	}
 	return isAddress(e.ip)
+}
+
+// hasFieldAfterUser reports that the dashes of an anonymous client have been taken for other parts, as in "h - - 12".
+func (e *entry) hasFieldAfterUser() bool {
+	isShifted := e.ip == "-" && e.prefix != "" && e.user != "" && e.user != "-"
+	return isShifted || strings.HasPrefix(e.user, "- ")
 }
 
 // cutUser finds a name that has blanks in it by the dash before it, which is what nearly all servers have as ident.
