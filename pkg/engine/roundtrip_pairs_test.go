@@ -120,8 +120,8 @@ func TestAnyValueSurvivesEveryPairOfNestingFormats(t *testing.T) {
 	checkEveryPair(t, nests, rapid.SliceOfN(rapid.MapOfN(plainNames(), field, 1, 3), 1, 5))
 }
 
-// Parquet takes events that have the same keys side by side.
-func TestRunsOfLikeEventsSurviveEveryPairOfBinaryFormats(t *testing.T) {
+// Parquet takes events side by side: in one way if they have the same keys, and in another if they are mixed.
+func TestRunsOfEventsSurviveEveryPairOfBinaryFormats(t *testing.T) {
 	const (
 		price  = `(null|-?[1-9][0-9]{0,16}\.[0-9]0)`
 		place  = `(null|\{"x":(null|-?[0-9]\.[1-9]{1,14})(,"on":(true|false|null))?\})`
@@ -130,7 +130,7 @@ func TestRunsOfLikeEventsSurviveEveryPairOfBinaryFormats(t *testing.T) {
 	)
 	event := rapid.Map(rapid.StringMatching(events), func(text string) json.RawMessage { return json.RawMessage(text) })
 	isBinary := func(f format.Format) bool { return f.Binary && !f.HasHeaderRow }
-	checkEveryPair(t, isBinary, rapid.SliceOfN(event, 1, 30))
+	checkEveryPair(t, isBinary, rapid.SliceOfN(event, 10, 40))
 }
 
 func TestBinaryOutputDoesNotDependOnBlocksOrWorkers(t *testing.T) {

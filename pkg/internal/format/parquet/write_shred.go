@@ -14,14 +14,10 @@ type shredField struct {
 	columns       []*columnBuffer
 	column        *columnBuffer // of a scalar
 
-	item   *shredField
-	fields []*shredField
-	byName map[string]int // the index in fields
-
-	// These are the keys of the latest object, their fields, and the fields that it lacks.
-	keys    []byte
-	present []*shredField
-	absent  []*shredField
+	item     *shredField
+	fields   []*shredField
+	numbered typed.Fields
+	lastIn   int // the latest of the shredder's runs of objects that has had this field
 }
 
 // shredder takes events apart into columns.
@@ -30,8 +26,9 @@ type shredder struct {
 	chunk  typed.Chunk
 	places []int
 	arena  value.Arena
-	digits []byte
-	gaps   int // how many entries of the columns are for an absent field, or for a list or object without values
+	digits []byte // of a number that is spelt again
+	runs   int    // how many it has begun
+	gaps   int    // how many entries of the columns are for an absent field, or for a list or object without values
 	misfit *columnBuffer
 }
 
@@ -46,14 +43,12 @@ func newShredField(t *typed.Type, path []string, at nestingLevels) *shredField {
 	item := nestingLevels{entry.definition + 1, entry.repetition}
 	switch t.Kind {
 	case typed.Record:
-		f.byName = map[string]int{}
 		for _, member := range t.Members {
 			field := newShredField(member, below(member.Name), nestingLevels{at.definition + 1, at.repetition})
-			f.byName[member.Name] = len(f.fields)
+			f.numbered.Add(member.Name)
 			f.fields = append(f.fields, field)
 			f.columns = append(f.columns, field.columns...)
 		}
-		f.absent = slices.Clone(f.fields)
 	case typed.List:
 		f.item = newShredField(t.Item, below(listGroupName, listItemName), item)
 		f.columns = f.item.columns
@@ -93,8 +88,10 @@ func (s *shredder) add(f *shredField, places []int, repetition byte) {
 			s.addList(f, places[:1], repetition)
 		case f.Kind == typed.Map:
 			s.addMap(f, places[:1], repetition)
+		case s.chunk.AreMixed(places):
+			count = s.addMixed(f, places, repetition)
 		default:
-			count = s.addObjects(f, places, repetition)
+			count = s.addAlike(f, places, repetition)
 		}
 		places = places[count:]
 	}
@@ -134,42 +131,45 @@ func (s *shredder) addMap(f *shredField, place []int, repetition byte) {
 	}
 }
 
-// addObjects takes the first object and those after it that are alike, and returns how many.
-func (s *shredder) addObjects(f *shredField, places []int, repetition byte) int {
+// addAlike takes the first object and those after it that have the same keys, and returns how many.
+func (s *shredder) addAlike(f *shredField, places []int, repetition byte) int {
 	tag, keys, alike := s.chunk.Enter(places)
-	if tag == typed.UsualTag {
+	switch tag {
+	case typed.RowTag:
+		for _, field := range f.fields {
+			s.add(field, alike, repetition)
+		}
+		return len(alike)
+	case typed.UsualTag:
 		keys = f.UsualKeys
 	}
-	present := f.fields
-	if tag != typed.RowTag {
-		f.lookUp(keys)
-		present = f.present
-		for _, field := range f.absent {
+	s.runs++
+	run := s.runs
+	numbers, _ := f.numbered.Numbers(keys) // the survey has met them all
+	for _, number := range numbers {
+		f.fields[number].lastIn = run
+		s.add(f.fields[number], alike, repetition)
+	}
+	for _, field := range f.fields {
+		if field.lastIn != run {
 			s.addGaps(field, len(alike), nestingLevels{f.definition, repetition})
 		}
-	}
-	for _, field := range present {
-		s.add(field, alike, repetition)
 	}
 	return len(alike)
 }
 
-// lookUp makes keys those of the latest object.
-func (f *shredField) lookUp(keys typed.Keys) {
-	if string(keys) == string(f.keys) {
-		return
-	}
-	f.keys = append(f.keys[:0], keys...)
-	f.present = f.present[:0]
-	f.absent = append(f.absent[:0], f.fields...)
-	next := 0 // keys mostly keep their order, even if some are absent
-	for key := range keys.All {
-		if next == len(f.fields) || f.fields[next].Name != key {
-			next = f.byName[key]
+// addMixed takes the objects that the places begin with, and returns how many.
+func (s *shredder) addMixed(f *shredField, places []int, repetition byte) int {
+	absent := nestingLevels{f.definition, repetition}
+	count := f.numbered.Sort(s.chunk, places, f.UsualKeys)
+	for number, field := range f.fields {
+		next := 0
+		for first, run := range f.numbered.Pile(number).Runs {
+			s.addGaps(field, first-next, absent)
+			s.add(field, run, repetition)
+			next = first + len(run)
 		}
-		f.present = append(f.present, f.fields[next])
-		f.absent[next] = nil
-		next++
+		s.addGaps(field, count-next, absent)
 	}
-	f.absent = slices.DeleteFunc(f.absent, func(field *shredField) bool { return field == nil })
+	return count
 }

@@ -274,7 +274,7 @@ func TestEventsSideBySideGetTheTypesOfOneAfterAnother(t *testing.T) {
 	const object = `(null|\{\}|\{"c":` + scalar + `(,"d":\[` + scalar + `?\])?\}|\{"d":null,"c":1\})`
 	event := rapid.StringMatching(`\{"a":` + object + `(,"b":` + scalar + `)?\}|\{"b":1,"a":null\}|\{\}`)
 	rapid.Check(t, func(t *rapid.T) {
-		events := rapid.SliceOfN(event, 1, 8).Draw(t, "events")
+		events := rapid.SliceOfN(event, 1, 60).Draw(t, "events")
 		want, wantErr := trial{layout: formattest.Layout(), chunkSize: 1, perBlock: 1}.write(events)
 		got, gotErr := trial{layout: formattest.Layout(), chunkSize: 1 << 20, perBlock: 1}.write(events)
 		if err := errors.Join(wantErr, gotErr); err != nil {

@@ -21,7 +21,7 @@ type surveyingSink struct {
 	begin  func(*survey) (File, error)
 
 	usualHeader []byte // which the body of the first event begins with
-	shortened   []byte
+	shortened   []byte // the latest block, without that
 
 	spool        format.Spool // of pieces, each of which is whole records
 	isCompressed []bool       // by piece

@@ -32,14 +32,10 @@ type survey struct {
 	// Objects have fields until there are too many, and from then on only anyField.
 	objects  int64
 	fields   []*survey
-	byName   map[string]*survey
+	numbered Fields
 	anyField *survey
 
 	usualKeys Keys // of the events
-	place     int  // among the fields of its object
-	// These are the keys of the latest object, which they borrow from, and their fields.
-	keys  Keys
-	keyed []*survey
 }
 
 type tagSet uint16
@@ -79,8 +75,8 @@ func (s *survey) expectFields() {
 
 // field returns the survey of the field with a name.
 func (s *survey) field(name string) *survey {
-	if known := s.byName[name]; known != nil {
-		return known
+	if number, isKnown := s.numbered.byName[name]; isKnown {
+		return s.fields[number]
 	}
 	if len(s.fields) == widestInner && s.canBeMap() {
 		s.joinFields()
@@ -88,12 +84,8 @@ func (s *survey) field(name string) *survey {
 	if s.anyField != nil {
 		return s.anyField
 	}
-	if s.byName == nil {
-		s.byName = map[string]*survey{}
-	}
 	field := newSurvey(strings.Clone(name), s.promise.ofField(name), s.depth+1)
-	field.place = len(s.fields)
-	s.byName[field.name] = field
+	s.numbered.Add(field.name)
 	s.fields = append(s.fields, field)
 	return field
 }
@@ -126,8 +118,7 @@ func (s *survey) joinFields() {
 		s.anyField.merge(field)
 	}
 	s.fields = nil
-	s.byName = nil
-	s.keys, s.keyed = "", nil
+	s.numbered = Fields{}
 }
 
 func (s *survey) items() *survey {

@@ -19,6 +19,7 @@ func (s *survey) add(chunk Chunk, places []int) {
 		switch {
 		case tag == RowTag || tag == UsualTag || tag == ObjectTag && s.depth < deepest:
 			count = s.addObjects(chunk, places)
+			s.objects += int64(count)
 		case tag == ListTag && s.depth < deepest:
 			s.addList(chunk, places[:1])
 		default:
@@ -86,55 +87,52 @@ func (s *survey) addList(chunk Chunk, place []int) {
 	}
 }
 
-// addObjects takes the first object and those after it that are alike, and returns how many.
+// addObjects takes the first object and some after it, and returns how many.
 func (s *survey) addObjects(chunk Chunk, places []int) int {
-	tag, keys, alike := chunk.Enter(places)
-	s.objects += int64(len(alike))
-	fields := s.fields
-	switch tag {
-	case ObjectTag:
-		fields = s.fieldsOf(keys)
-	case UsualTag:
-		fields = s.fieldsOf(s.usualKeys)
+	if chunk.AreMixed(places) {
+		count := s.numbered.Sort(chunk, places, s.usualKeys)
+		for _, number := range s.numbered.piled {
+			s.fields[number].add(chunk, s.numbered.Pile(number).Places)
+		}
+		if count > 0 {
+			return count
+		}
 	}
-	if s.anyField == nil {
-		for _, field := range fields {
+	tag, keys, alike := chunk.Enter(places)
+	switch tag {
+	case RowTag:
+		for _, field := range s.fields {
 			field.add(chunk, alike)
 		}
-		return len(alike)
-	}
-	for i := range alike { // so that fields within the values are met in the order of the events
-		for range keys.All {
-			s.anyField.add(chunk, alike[i:i+1])
-		}
+	case UsualTag:
+		s.addAlike(chunk, s.usualKeys, alike)
+	default:
+		s.addAlike(chunk, keys, alike)
 	}
 	return len(alike)
 }
 
-// fieldsOf returns the field of each key, unless they are joined.
-func (s *survey) fieldsOf(keys Keys) []*survey {
-	if keys == s.keys {
-		return s.keyed
-	}
-	s.keys, s.keyed = keys, s.keyed[:0]
-	next := 0 // keys mostly keep their order, even if some are absent
-	for key := range keys.All {
-		var field *survey
-		switch {
-		case next < len(s.fields) && s.fields[next].name == key:
-			field = s.fields[next]
-		case s.depth == 0 && len(s.fields) > widestEvent: // which fails the output
-			field = newSurvey("", new(promise), deepest)
-		default:
-			field = s.field(key)
+// addAlike takes the values of objects that all have some keys.
+func (s *survey) addAlike(chunk Chunk, keys Keys, places []int) {
+	if numbers, areKnown := s.numbered.Numbers(keys); areKnown {
+		for _, number := range numbers {
+			s.fields[number].add(chunk, places)
 		}
-		if s.anyField != nil {
-			return nil
-		}
-		s.keyed = append(s.keyed, field)
-		next = field.place + 1
+		return
 	}
-	return s.keyed
+	for i := range places { // one by one, so that fields which are joined meet theirs in the order of the events
+		for key := range keys.All {
+			s.fieldOrSpare(key).add(chunk, places[i:i+1])
+		}
+	}
+}
+
+// fieldOrSpare keeps no more fields of an event that has too many, which fails the output.
+func (s *survey) fieldOrSpare(name string) *survey {
+	if s.depth == 0 && len(s.fields) > widestEvent {
+		return newSurvey("", new(promise), deepest)
+	}
+	return s.field(name)
 }
 
 func (s *survey) addText(text string) {
