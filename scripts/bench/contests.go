@@ -186,6 +186,14 @@ func formatContests() []contest {
 			},
 		},
 		{
+			name: "Parquet to Parquet", dataset: "parquet", mapping: "output: {format: parquet}\n",
+			want: asDoubles(allCells), readBack: "evmap",
+			peers: peers{
+				"DuckDB": duckdb("from '$IN'", "parquet"),
+				"Polars": polars("pl.scan_parquet('$IN')", "parquet"),
+			},
+		},
+		{
 			name: "Workbook to CSV", dataset: "xlsx", mapping: toCSV, want: asDoubles(allCells),
 			peers: peers{"qsv": `qsv excel -q "$IN"`},
 		},

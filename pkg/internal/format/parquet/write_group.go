@@ -31,7 +31,7 @@ func (p *groupPacker) Pack(chunk typed.Chunk) error {
 		b = newGroupBuilder(p.file, isLarge)
 	}
 	if p.pages == nil && isLarge {
-		p.pages = flow.NewLarge(rowGroupSize)
+		p.pages = flow.NewLarge(rowGroupSize + rowGroupSize/4) // text that does not shrink takes a little more there
 	}
 	b.pages.out = p.pages[:0]
 	b.groups = p.groups[:0]

@@ -35,7 +35,6 @@ func (f *Fields) Add(name string) {
 	}
 	f.byName[name] = len(f.names)
 	f.names = append(f.names, name)
-	f.piles = append(f.piles, Pile{})
 }
 
 // Numbers returns that of each key, if all have one. They last until the next call.

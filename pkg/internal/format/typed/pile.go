@@ -45,6 +45,7 @@ func (f *Fields) Sort(chunk Chunk, places []int, usual Keys) int {
 		pile.Places, pile.objects = pile.Places[:0], pile.objects[:0]
 	}
 	f.piled = f.piled[:0]
+	f.piles = append(f.piles, make([]Pile, len(f.names)-len(f.piles))...)
 	for i, place := range places {
 		cursor, keys := chunk.At(place), usual
 		tag := cursor.Tag()

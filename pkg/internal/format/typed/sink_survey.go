@@ -99,12 +99,17 @@ type surveyor struct {
 	to         *surveyingSink
 	compresses bool
 
-	survey *survey  // of the chunk
-	pieces [][]byte // of the chunk, or else of compressed
+	survey *survey // of the chunk
+	pieces []piece
 
-	places     []int
-	compressed []byte
-	scratch    []byte
+	places  []int
+	scratch []byte
+}
+
+// piece is a part of a chunk.
+type piece struct {
+	data         []byte
+	isCompressed bool
 }
 
 func (s *surveyor) Pack(chunk Chunk) error {
@@ -112,27 +117,28 @@ func (s *surveyor) Pack(chunk Chunk) error {
 	s.survey = newSurvey("", s.to.survey.promise, 0)
 	s.survey.usualKeys = s.to.survey.usualKeys
 	s.pieces = s.pieces[:0]
-	s.compressed = s.compressed[:0]
 	for start, end := 0, 0; end < len(chunk); {
 		s.places, end = chunk.AppendPlaces(s.places[:0], end)
 		s.survey.add(chunk, s.places)
 		if end-start >= pieceSize || end == len(chunk) {
 			s.survey.narrow()
-			s.addPiece(chunk[start:end])
+			s.pieces = append(s.pieces, s.pieceOf(chunk[start:end]))
 			start = end
 		}
 	}
 	return nil
 }
 
-func (s *surveyor) addPiece(piece []byte) {
-	if s.compresses {
-		s.scratch = s2.Encode(s.scratch[:cap(s.scratch)], piece)
-		start := len(s.compressed)
-		s.compressed = append(s.compressed, s.scratch...)
-		piece = s.compressed[start:]
+// pieceOf compresses records in their own place, if they shrink.
+func (s *surveyor) pieceOf(records []byte) piece {
+	if !s.compresses {
+		return piece{data: records}
 	}
-	s.pieces = append(s.pieces, piece)
+	s.scratch = s2.Encode(s.scratch[:cap(s.scratch)], records)
+	if len(s.scratch) >= len(records) {
+		return piece{data: records}
+	}
+	return piece{data: append(records[:0], s.scratch...), isCompressed: true}
 }
 
 func (s *surveyor) Write() error {
@@ -145,11 +151,11 @@ func (s *surveyor) Write() error {
 			"if keys are data, pick fields with --select or use entries()", widestEvent, message.Quote(latest))
 	}
 	for _, piece := range s.pieces {
-		if err := to.spool.Add(piece); err != nil {
+		if err := to.spool.Add(piece.data); err != nil {
 			return err
 		}
-		to.isCompressed = append(to.isCompressed, s.compresses)
-		to.spooled += int64(len(piece))
+		to.isCompressed = append(to.isCompressed, piece.isCompressed)
+		to.spooled += int64(len(piece.data))
 	}
 	s.compresses = to.spooled > to.plainRoom
 	return nil
