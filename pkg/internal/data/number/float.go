@@ -37,6 +37,11 @@ func AppendFloat(dst []byte, digits string, size int) ([]byte, bool) {
 
 // Float rounds a JSON number to an IEEE float of 32 or 64 bits. It fails if that is infinite, or zero for what is not.
 func Float(digits string, size int) (float64, bool) {
+	if units, places, isUsual := Unscaled(digits); isUsual && size == 64 {
+		if f, ok := Double(units, places); ok {
+			return f, true
+		}
+	}
 	f, err := strconv.ParseFloat(digits, size)
 	return f, err == nil && (f != 0 || isZero(digits))
 }
@@ -55,17 +60,18 @@ func isZero(digits string) bool {
 	return !strings.ContainsAny(mantissa, "123456789")
 }
 
-// survives reports whether a number has so few digits that a float gives them
-// back, and a size that is printed without an exponent.
+// survives reports whether a float surely gives a number's digits back, and its size is printed without an exponent.
 func survives(digits string, size int) bool {
-	exact := 15
+	exact := int64(1e15)
 	if size == 32 {
-		exact = 6
+		exact = 1e6
 	}
-	digits = strings.TrimPrefix(digits, "-")
-	whole := leadingDigits(digits)
-	fraction := strings.TrimPrefix(digits[len(whole):], ".")
-	hasExponent := len(leadingDigits(fraction)) < len(fraction)
-	needsExponent := len(whole) > 7 || whole == "0" && strings.HasPrefix(fraction, "000")
-	return !hasExponent && !needsExponent && len(whole)+len(fraction) <= exact
+	units, places, ok := Unscaled(digits)
+	if !ok {
+		return false
+	}
+	unsigned := max(units, -units)
+	isTiny := places > 3 && unsigned < PowerOfTen(places-3)
+	isHuge := places+7 <= maxScale && unsigned >= PowerOfTen(places+7)
+	return !isTiny && !isHuge && (unsigned < exact || size == 64 && IsShortestDouble(units, places))
 }

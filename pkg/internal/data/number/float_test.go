@@ -25,7 +25,7 @@ func TestFloatsArePrintedAsJavaDoes(t *testing.T) {
 		}
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		text := rapid.StringMatching(`-?(0|[1-9][0-9]{0,8})(\.[0-9]{1,10})?`).Draw(t, "number")
+		text := rapid.StringMatching(`-?(0|[1-9][0-9]{0,8})(\.0{0,4}[0-9]{1,17})?`).Draw(t, "number")
 		size := rapid.SampledFrom([]int{32, 64}).Draw(t, "size")
 		// An exponent keeps the number from the short cut that copies its digits.
 		short, _ := number.AppendFloat(nil, text, size)

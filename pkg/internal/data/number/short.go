@@ -38,12 +38,13 @@ func ShortIn(block *bytescan.Block, text string) (point int, ok bool) {
 	return point, point > sign && (bytes[sign] != '0' || point == sign+1)
 }
 
+const topBits = 0x80808080_80808080
+
 // firstBytes has, for each length from one on, the top bits of so many bytes of two words.
 var firstBytes = func() (masks [longestShort][2]uint64) {
-	const tops = 0x80808080_80808080
 	for i := range masks {
-		masks[i][0] = tops & bytescan.LowBytes(min(i+1, 8))
-		masks[i][1] = tops & bytescan.LowBytes(max(i+1-8, 0))
+		masks[i][0] = topBits & bytescan.LowBytes(min(i+1, 8))
+		masks[i][1] = topBits & bytescan.LowBytes(max(i+1-8, 0))
 	}
 	return masks
 }()

@@ -1,6 +1,7 @@
 package number
 
 import (
+	"encoding/binary"
 	"math"
 	"strconv"
 	"strings"
@@ -32,7 +33,14 @@ func Unscaled(text string) (units int64, places int, ok bool) {
 	if uint(i) < uint(len(text)) && text[i] == '.' {
 		digits--
 		places = len(text) - i - 1
-		size, i = readDigits(size, text, i+1)
+		for i++; len(text)-i >= 8; i += 8 {
+			word := binary.LittleEndian.Uint64([]byte(text[i : i+8]))
+			if nonDigits(word)&topBits != 0 {
+				break
+			}
+			size = size*wordLimit + valueOfDigits(word)
+		}
+		size, i = readDigits(size, text, i)
 	}
 	ok = i == len(text) && digits <= mostDigits && size <= math.MaxInt64
 	return int64(size) * int64(1-2*sign), places, ok // without a branch, since signs are hard to predict

@@ -58,12 +58,16 @@ func appendShortTexts(dst, chunk []byte, places []int) (_ []byte, taken int) {
 
 func appendDoubles(dst []byte, chunk typed.Chunk, places []int) (_ []byte, taken int) {
 	for i, at := range places {
-		n, end, ok := chunk.ScaledAt(at)
-		if !ok {
+		cursor := chunk.At(at)
+		switch cursor.Tag() {
+		case typed.ScaledTag:
+			dst = binary.LittleEndian.AppendUint64(dst, math.Float64bits(typed.Scaled(cursor.Word()).Double()))
+		case typed.WordTag:
+			dst = binary.LittleEndian.AppendUint64(dst, cursor.Word())
+		default:
 			return dst, i
 		}
-		places[i] = end
-		dst = binary.LittleEndian.AppendUint64(dst, math.Float64bits(n.Double()))
+		places[i] = cursor.Offset()
 	}
 	return dst, len(places)
 }

@@ -118,7 +118,7 @@ func wordOf(v *value.Value, t value.Type) (word uint64, fits bool) {
 	isNumber := v.Kind() == value.Number
 	switch {
 	case t == value.DoubleType && isNumber:
-		f, fits := double(digits)
+		f, fits := number.Float(digits, 64)
 		return math.Float64bits(f), fits
 	case t == value.DoubleType && number.IsNonFinite(digits):
 		return math.Float64bits(NearestFloat(digits, 64)), true

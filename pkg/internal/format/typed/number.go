@@ -154,26 +154,8 @@ func AppendBigEndian(dst []byte, n int64, size int) []byte {
 
 // NearestFloat returns the float of 32 or 64 bits that is nearest to a number, or that "NaN" and the like stand for.
 func NearestFloat(digits string, bits int) float64 {
-	if bits == 64 {
-		f, _ := double(digits)
-		return f
-	}
-	f, _ := strconv.ParseFloat(digits, bits) // or an infinity
+	f, _ := number.Float(digits, bits) // or an infinity
 	return f
-}
-
-// double is [number.Float] for 64 bits, and quicker.
-func double(digits string) (float64, bool) {
-	const largestExact = 1 << 53
-	if n, places, ok := number.Unscaled(digits); ok && n != 0 && max(n, -n) <= largestExact {
-		return exactQuotient(n, places), true
-	}
-	return number.Float(digits, 64)
-}
-
-// exactQuotient returns units / 10^places. If a double holds units, that is of two exact ones, and so rightly rounded.
-func exactQuotient(units int64, places int) float64 {
-	return float64(units) / float64(number.PowerOfTen(places))
 }
 
 // FitsFloat reports whether the nearest float of 32 or 64 bits is read as the same number.
@@ -182,7 +164,8 @@ func FitsFloat(digits string, bits int) bool {
 	if bits == 32 {
 		alwaysKept = number.PowerOfTen(6)
 	}
-	if n, _, ok := number.Unscaled(digits); ok && max(n, -n) < alwaysKept {
+	n, places, ok := number.Unscaled(digits)
+	if ok && (max(n, -n) < alwaysKept || bits == 64 && number.IsShortestDouble(n, places)) {
 		return true
 	}
 	f, err := strconv.ParseFloat(digits, bits)

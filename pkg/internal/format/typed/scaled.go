@@ -25,7 +25,7 @@ func (n Scaled) units() int64 { return int64(n >> 8) }
 func (n Scaled) places() int  { return int(n & 15) }
 
 // Double returns the nearest.
-func (n Scaled) Double() float64 { return exactQuotient(n.units(), n.places()) }
+func (n Scaled) Double() float64 { return number.ExactQuotient(n.units(), n.places()) }
 
 // Unscaled returns n × 10^scale, if n has no more places than that and the result has at most DigitsInWord digits.
 func (n Scaled) Unscaled(scale int) (int64, bool) {

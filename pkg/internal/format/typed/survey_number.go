@@ -34,15 +34,18 @@ const (
 func (s *numberSurvey) has(some traits) bool { return s.traits&some != 0 }
 
 func (s *numberSurvey) add(digits string, promised value.Type) {
-	one, ok := surveyOfShort(digits)
-	if !ok {
+	var one numberSurvey
+	units, places, isShort := number.Unscaled(digits)
+	if isShort {
+		one = surveyOfShort(digits, units, places)
+	} else {
 		one = surveyOfLong(digits)
 	}
 	if promised == value.FloatType && !FitsFloat(digits, 32) {
 		one.traits |= pastFloat
 	}
-	mayPassDouble := !ok || len(digits) > digitsInDouble
-	if mayPassDouble && !s.has(pastDouble) && !FitsFloat(digits, 64) {
+	fitsDouble := isShort && (len(digits) <= digitsInDouble || number.IsShortestDouble(units, places))
+	if !fitsDouble && !s.has(pastDouble) && !FitsFloat(digits, 64) {
 		one.traits |= pastDouble
 	}
 	s.merge(one)
@@ -56,16 +59,12 @@ func (s *numberSurvey) covers(n Scaled) bool {
 		traitsOfShort(units, places)&^s.traits == 0
 }
 
-func surveyOfShort(digits string) (numberSurvey, bool) {
-	units, places, ok := number.Unscaled(digits)
-	if !ok {
-		return numberSurvey{}, false
-	}
+func surveyOfShort(digits string, units int64, places int) numberSurvey {
 	s := numberSurvey{places: places, fewestPlaces: places, traits: traitsOfShort(units, places)}
 	if unsigned := withoutSign(digits); unsigned[0] != '0' {
 		s.whole = len(unsigned) - places - min(places, len("."))
 	}
-	return s, true
+	return s
 }
 
 func traitsOfShort(units int64, places int) traits {
