@@ -83,10 +83,37 @@ func (e *entry) parseClient(text string) bool {
 	return isAddress(e.ip)
 }
 
-// hasFieldAfterUser reports that the dashes of an anonymous client have been taken for other parts, as in "h - - 12".
+// hasFieldAfterUser reports that such a field has been taken for the user, as in "h - - 12", or for a part of the name.
 func (e *entry) hasFieldAfterUser() bool {
-	isShifted := e.ip == "-" && e.prefix != "" && e.user != "" && e.user != "-"
-	return isShifted || strings.HasPrefix(e.user, "- ")
+	if e.user == "" {
+		return false
+	}
+	isShifted := e.ip == "-" && e.prefix != "" && e.user != "-"
+	return isShifted || !isName(e.user)
+}
+
+// isName reports whether text is one word, the subject of a certificate, or words such as people's names have.
+func isName(text string) bool {
+	first, rest, _ := strings.Cut(text, " ")
+	if rest == "" || strings.Contains(first, "=") {
+		return true
+	}
+	for word := range strings.SplitSeq(rest, " ") {
+		if !isWordOfName(word) {
+			return false
+		}
+	}
+	return first != "-" && first != `""`
+}
+
+// isWordOfName tells "Ek" and "Jr." from numbers, hosts, paths and what is in quotes or brackets.
+func isWordOfName(word string) bool {
+	if strings.Contains(word, `\x`) { // a letter outside ASCII
+		return true
+	}
+	hasSigns := strings.ContainsAny(word, `0123456789:/="[`)
+	isHost := strings.Contains(word, ".") && !strings.HasSuffix(word, ".")
+	return word != "-" && !hasSigns && !isHost
 }
 
 // cutUser finds a name that has blanks in it by the dash before it, which is what nearly all servers have as ident.

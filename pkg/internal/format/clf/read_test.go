@@ -43,6 +43,24 @@ func TestClients(t *testing.T) {
 	})
 }
 
+func TestANameWithBlanksIsToldFromAFieldAfterIt(t *testing.T) {
+	const rest, fields = time + request, at + got
+	cases := map[string]string{
+		`h - Jo \xc3\x96berg` + rest: `{"ip":"h","user":"Jo Öberg",` + fields + "}",
+	}
+	for _, name := range []string{"jo van der Ek", "Jo A.B. O'Ek-Li Jr.", "Jo Öberg", "/DC=org/CN=Jo Ek 1234", "jo12"} {
+		cases["h - "+name+rest] = `{"ip":"h","user":"` + name + `",` + fields + "}"
+	}
+	for _, field := range []string{"12", "0.003", "-", "a.org", "::1", "f3a9", `"x"`, "[main]", "rt=x", "12 HIT"} {
+		for _, user := range []string{"jo", "Jo Ek", "-", `""`} {
+			cases["h - "+user+" "+field+rest] = "the line has a field of its own"
+		}
+	}
+	delete(cases, "h - - -"+rest) // which is also a virtual host before a client without an address
+	cases[`h - "" HIT`+rest] = "the line has a field of its own"
+	logtest.Check(t, clf.Format(), cases)
+}
+
 func TestRequests(t *testing.T) {
 	const head, fields = "h - -" + time, `{"ip":"h",` + at
 	logtest.Check(t, clf.Format(), map[string]string{
