@@ -14,8 +14,13 @@ const secondsInDay = 24 * 60 * 60
 // Date returns the date that is so many days after the first of 1970.
 func Date(a *value.Arena, days int32) value.Value {
 	midnight := time.Unix(int64(days)*secondsInDay, 0)
-	dst := timestamp.Append(a.Buffer(), midnight) // which is quicker than any other layout
-	return plain(a, dst[:len(dst)-len("T00:00:00Z")]).With(value.Dated)
+	return plain(a, AppendDate(a.Buffer(), midnight)).With(value.Dated)
+}
+
+// AppendDate appends the day that begins at a midnight in UTC.
+func AppendDate(dst []byte, midnight time.Time) []byte {
+	dst = timestamp.Append(dst, midnight) // which is quicker than any other layout
+	return dst[:len(dst)-len("T00:00:00Z")]
 }
 
 // Instant returns the time that is so many units after the start of 1970, in UTC.
@@ -29,9 +34,13 @@ func InstantAt(a *value.Arena, t time.Time) value.Value {
 	return plain(a, timestamp.Append(a.Buffer(), t)).With(value.Dated)
 }
 
-// TimeOfDay returns the time that is so many units after midnight. One outside the day keeps its sign and its hours.
+// TimeOfDay returns the time that is so many units after midnight.
 func TimeOfDay(a *value.Arena, count int64, unit time.Duration) value.Value {
-	dst := a.Buffer()
+	return plain(a, AppendTimeOfDay(a.Buffer(), count, unit)).With(value.Dated)
+}
+
+// AppendTimeOfDay appends hours, minutes and seconds. A time outside the day keeps its sign and its hours.
+func AppendTimeOfDay(dst []byte, count int64, unit time.Duration) []byte {
 	size := uint64(count)
 	if count < 0 {
 		dst = append(dst, '-')
@@ -44,7 +53,7 @@ func TimeOfDay(a *value.Arena, count int64, unit time.Duration) value.Value {
 	dst = appendPadded(dst, seconds/60%60)
 	dst = append(dst, ':')
 	dst = appendPadded(dst, seconds%60)
-	return plain(a, appendFraction(dst, size%perSecond, perSecond)).With(value.Dated)
+	return appendFraction(dst, size%perSecond, perSecond)
 }
 
 // IntervalSize is the length of the raw form of an interval.

@@ -1,14 +1,13 @@
 package xlsx
 
 import (
-	"bytes"
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/evmap/evmap/pkg/internal/data/value"
+	"github.com/evmap/evmap/pkg/internal/format/logical"
 )
 
 // A date is stored as a serial: the days since an epoch, with the time of day as their fraction.
@@ -74,38 +73,17 @@ func (e epoch) appendDate(dst []byte, millis int64) []byte {
 			millis += millisPerDay
 		}
 	}
-	year, month, day := time.UnixMilli(int64(e)*millisPerDay + millis).UTC().Date()
-	if year < 1 || year > 9999 {
+	const day = 24 * time.Hour
+	midnight := time.UnixMilli(int64(e)*millisPerDay + millis).UTC().Truncate(day)
+	if year := midnight.Year(); year < 1 || year > 9999 {
 		return dst
 	}
-	dst = appendPair(dst, int64(year/100))
-	dst = appendPair(dst, int64(year%100))
-	dst = appendPair(append(dst, '-'), int64(month))
-	return appendPair(append(dst, '-'), int64(day))
+	return logical.AppendDate(dst, midnight)
 }
 
 // appendDuration appends hours, of which there may be any number, minutes and seconds.
 func appendDuration(dst []byte, millis int64) []byte {
-	if millis < 0 {
-		dst = append(dst, '-')
-		millis = -millis
-	}
-	seconds := millis / 1000
-	dst = appendPair(dst, seconds/3600)
-	dst = appendPair(append(dst, ':'), seconds/60%60)
-	dst = appendPair(append(dst, ':'), seconds%60)
-	if millis%1000 == 0 {
-		return dst
-	}
-	return bytes.TrimRight(fmt.Appendf(dst, ".%03d", millis%1000), "0")
-}
-
-// appendPair appends n in two digits or more.
-func appendPair(dst []byte, n int64) []byte {
-	if n < 10 {
-		dst = append(dst, '0')
-	}
-	return strconv.AppendInt(dst, n, 10)
+	return logical.AppendTimeOfDay(dst, millis, time.Millisecond)
 }
 
 // isoValue returns a date that a strict file spells out, in the form that a serial gets.
